@@ -1,0 +1,63 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { runAll, select } from "../checklist.js";
+import { Failure } from "../failure.js";
+import { root } from "../paths.js";
+import { run } from "../programs.js";
+import { build, nativeTree, wasmTree, withTests } from "../targets/cmake.js";
+import { library } from "../targets/library.js";
+import { nativePython } from "../targets/python.js";
+import { site } from "../targets/site.js";
+import { wheels } from "../targets/wheels.js";
+import { chromium } from "../tools/system.js";
+
+const pythonTests = "tests/python/main.py";
+
+/** Each suite builds what it needs. */
+const suites = {
+  scripts: () => nodeTest("tests/scripts"),
+  "core-native": async () => googleTest(await nativeTree()),
+  "core-wasm": async () => googleTest(await wasmTree()),
+  async js() {
+    await library();
+    await nodeTest("tests/js");
+  },
+  async "python-native"() {
+    await run([await nativePython(), pythonTests]);
+  },
+  async "python-wasm"() {
+    await Promise.all([library(), wheels()]);
+    await run([process.execPath, "cli/sampan.js", "run", pythonTests]);
+  },
+  async cli() {
+    await site();
+    await nodeTest("tests/cli");
+  },
+  async browser() {
+    const env = { SAMPAN_CHROMIUM: chromium() };
+    await site();
+    await nodeTest("tests/browser", env);
+  },
+};
+
+/** @param {string[]} names */
+export default async function test(names) {
+  await runAll(select(suites, names));
+}
+
+/** @param {import("../targets/cmake.js").Tree} tree */
+async function googleTest(tree) {
+  await build(await withTests(tree), "sampan_tests");
+  await run(["ctest", "--test-dir", tree.folder, "--output-on-failure", "--no-tests=error"], tree);
+}
+
+/**
+ * @param {string} folder
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+async function nodeTest(folder, env) {
+  const names = (await readdir(join(root, folder))).filter((name) => name.endsWith(".test.js"));
+  if (names.length === 0) throw new Failure(`${folder} holds no tests.`);
+  const files = names.map((name) => join(folder, name));
+  await run([process.execPath, "--test", "--test-reporter=spec", ...files], { env });
+}

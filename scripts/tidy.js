@@ -1,0 +1,64 @@
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { join, resolve } from "node:path";
+import { Failure, report } from "./failure.js";
+import { root } from "./paths.js";
+import { capture } from "./programs.js";
+import { sources } from "./sources.js";
+import { nativeTree, wasmTree, withTests } from "./targets/cmake.js";
+import { core } from "./targets/library.js";
+import { nativeWheel } from "./targets/python.js";
+import { lintTools } from "./tools/venvs.js";
+
+/** Runs clang-tidy on every translation unit, with the flags of the first build that has it. */
+export async function tidy() {
+  const program = join(await lintTools(), "clang-tidy");
+  const trees = await databases();
+  const files = await sources(/\.cpp$/);
+  const queue = files.entries();
+  let failures = 0;
+
+  const work = async () => {
+    for (const [index, file] of queue) {
+      console.error(`[${index + 1}/${files.length}] ${file}`);
+      try {
+        const tree = trees.find(({ units }) => units.has(join(root, file)));
+        if (!tree) throw new Failure(`No build compiles ${file}.`);
+        const flags = tree.flags.map((flag) => `--extra-arg=${flag}`);
+        await capture([program, "--quiet", `-p=${tree.folder}`, ...flags, file]);
+      } catch (error) {
+        report(error);
+        failures++;
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (failures > 0)
+    throw new Failure(`clang-tidy objects to ${failures} of ${files.length} files.`);
+}
+
+async function databases() {
+  const native = await withTests(await nativeTree());
+  const wasm = await wasmTree();
+  await core(); // Emscripten lays out its sysroot when it first compiles.
+  await nativeWheel();
+  const sysroot = `${wasm.env.EM_CACHE}/sysroot`;
+  const asEmcc = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`];
+  // The compiler's own warnings belong to the build, and GCC has flags that Clang lacks.
+  return Promise.all([
+    database(native.folder, ["-w"]),
+    database(wasm.folder, ["-w", ...asEmcc, `-isystem${sysroot}/include/compat`]),
+    database("build/python", ["-w"]),
+  ]);
+}
+
+/**
+ * @param {string} folder
+ * @param {string[]} flags
+ */
+async function database(folder, flags) {
+  /** @type {{ directory: string, file: string }[]} */
+  const commands = JSON.parse(await readFile(join(root, folder, "compile_commands.json"), "utf8"));
+  const units = new Set(commands.map(({ directory, file }) => resolve(directory, file)));
+  return { folder, flags, units };
+}
