@@ -22,6 +22,10 @@ const suites = {
     await library();
     await nodeTest("tests/js");
   },
+  async numpy() {
+    await wheels();
+    await nodeTest("tests/numpy");
+  },
   async "python-native"() {
     await run([await nativePython(), pythonTests]);
   },

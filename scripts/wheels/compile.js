@@ -1,12 +1,10 @@
-import { createWriteStream } from "node:fs";
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { availableParallelism, constants, setPriority } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
+import { runInBackground } from "../background.js";
 import { cached } from "../cache.js";
 import { Failure } from "../failure.js";
-import { capture, launch, pathWith } from "../programs.js";
-import { say } from "../progress.js";
+import { capture, pathWith } from "../programs.js";
 import { createEnvironment, findConda } from "../tools/conda.js";
 import { emscripten } from "../tools/emscripten.js";
 import { pip } from "../tools/python.js";
@@ -18,10 +16,11 @@ const recipe = {
   platform: `pyemscripten_${lock.info.abi_version}_wasm32`,
   tools: ["cython==3.0.12", "meson-python==0.18.0", "ninja==1.13.2"],
   options: ["-Dblas=none", "-Dlapack=none", "-Ddisable-optimization=true", "-Doptimization=1"],
+  parts: ["runtime", "python-runtime", "tests"],
   // A side module links whatever it lacks, so every probe for a function succeeds. The stub macro
   // is how Meson is told of the one that Pyodide does not have.
   compile: ["-fPIC", "-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm", "-D__stub_backtrace"],
-  link: ["-sSIDE_MODULE=2", "-Wl,--export-dynamic", "-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm"],
+  link: ["-sSIDE_MODULE=1", "-fwasm-exceptions", "-sSUPPORT_LONGJMP=wasm"],
 };
 
 /**
@@ -32,9 +31,16 @@ export async function compileNumpy() {
   const folder = await cached("numpy-wasm", recipe, async (folder) => {
     const work = join(folder, "work");
     await mkdir(work);
-    await buildWheel(await crossPython(work), work, folder);
+    const bin = await crossPython(work);
+    await buildWheel(bin, work, folder);
+    await runScript(bin, "trim.py", await wheelIn(folder));
     await rm(work, { recursive: true });
   });
+  return wheelIn(folder);
+}
+
+/** @param {string} folder */
+async function wheelIn(folder) {
   const [wheel] = (await readdir(folder)).filter((name) => name.endsWith(".whl"));
   return join(folder, wheel);
 }
@@ -54,8 +60,17 @@ async function crossPython(work) {
   const bin = join(work, "python/bin");
   await createEnvironment(conda, join(work, "python"), [`python=${recipe.python}`, "pip"]);
   await pip(bin, ["install", "--quiet", "--root-user-action=ignore", ...recipe.tools]);
-  await capture([join(bin, "python"), join(import.meta.dirname, "retarget.py"), standardLibrary]);
+  await runScript(bin, "retarget.py", standardLibrary);
   return bin;
+}
+
+/**
+ * @param {string} bin
+ * @param {string} name
+ * @param {string} argument
+ */
+function runScript(bin, name, argument) {
+  return capture([join(bin, "python"), join(import.meta.dirname, name), argument]);
 }
 
 /**
@@ -71,14 +86,14 @@ async function buildWheel(bin, work, output) {
     `build-dir=${join(work, "build")}`,
     ...[`--cross-file=${machine}`, ...recipe.options].map((option) => `setup-args=${option}`),
     `compile-args=-j${availableParallelism()}`,
-    "install-args=--tags=runtime,python-runtime",
+    `install-args=--tags=${recipe.parts}`,
   ];
   const command = [
     ...[join(bin, "python"), "-m", "pip", "wheel", `numpy==${recipe.numpy}`, "--verbose"],
     ...["--no-binary=numpy", "--no-build-isolation", "--no-cache-dir", `--wheel-dir=${output}`],
     ...settings.map((setting) => `--config-settings=${setting}`),
   ];
-  await runInBackground(command, join(output, "build.log"), {
+  await runInBackground("NumPy", command, join(output, "build.log"), {
     ...env,
     PATH: pathWith(bin),
     TMPDIR: work,
@@ -117,36 +132,4 @@ cpu_family = 'wasm32'
 cpu = 'wasm'
 endian = 'little'
 `;
-}
-
-/**
- * Runs at the lowest priority, with the output in a log and a line for every tenth of the work.
- * @param {string[]} command
- * @param {string} log
- * @param {NodeJS.ProcessEnv} env
- */
-async function runInBackground(command, log, env) {
-  say(`Compiling NumPy, which takes minutes, once. The log is ${log}`);
-  const { child, done } = launch(command, ["ignore", "pipe", "pipe"], { env });
-  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const file = createWriteStream(log);
-  let shown = 0;
-  for (const input of [child.stdout, child.stderr].filter((pipe) => pipe !== null)) {
-    createInterface({ input }).on("line", (line) => {
-      file.write(`${line}\n`);
-      const [, step, steps] = line.match(/^\s*\[(\d+)\/(\d+)\]/) ?? [];
-      const percent = 10 * Math.floor((10 * Number(step)) / Number(steps));
-      if (percent > shown) {
-        shown = percent;
-        say(`Compiling NumPy: ${percent}%`);
-      }
-    });
-  }
-  try {
-    await done;
-  } catch {
-    throw new Failure(`NumPy did not compile. The log is ${log}`);
-  } finally {
-    await new Promise((resolve) => file.end(resolve));
-  }
 }

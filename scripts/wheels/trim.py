@@ -1,0 +1,24 @@
+"""Rewrites a NumPy wheel without its tests and type stubs, which a browser need not download."""
+
+import re
+import sys
+from zipfile import ZIP_DEFLATED, ZipFile
+
+UNUSED = re.compile(r"/tests/|/_examples/|(_tests|_simd)\..*\.so$|\.pyi$")
+# numpy.testing imports this one, so Meson's own way to leave the tests out would break it.
+NEEDED = "numpy/_core/tests/_natype.py"
+
+
+def keeps(name: str) -> bool:
+    return name == NEEDED or not UNUSED.search(name)
+
+
+with ZipFile(sys.argv[1]) as wheel:
+    files = {name: wheel.read(name) for name in wheel.namelist() if keeps(name)}
+
+with ZipFile(sys.argv[1], "w", ZIP_DEFLATED, compresslevel=9) as wheel:
+    for name, data in files.items():
+        if name.endswith(".dist-info/RECORD"):
+            rows = data.decode().splitlines(keepends=True)
+            data = "".join(row for row in rows if keeps(row.split(",")[0])).encode()
+        wheel.writestr(name, data)
