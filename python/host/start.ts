@@ -1,0 +1,55 @@
+import { loadPyodide, type PyodideAPI } from "pyodide";
+import { load } from "../../wasm/src/load.js";
+import { pythonBridge } from "./bridge.js";
+
+/** What differs between Node and a browser's worker. */
+export interface Platform {
+  /** The folder of Pyodide's own files, where it cannot find them itself. */
+  indexURL?: string;
+  /** Makes the contents of python/sampan appear in this empty folder. */
+  placePackage(pyodide: PyodideAPI, folder: string): void;
+  /** A file from the folder of wheels, or undefined if it is not there. */
+  readWheelFile(name: string): Uint8Array | undefined;
+  /** Polled while Python runs. Each `true` raises one KeyboardInterrupt. */
+  takeInterrupt(): boolean;
+  environment: Record<string, string | undefined>;
+}
+
+const SIGINT = 2;
+
+/** Starts Python with `sampan` imported, over the same core that JavaScript uses. */
+export async function startPython(platform: Platform): Promise<PyodideAPI> {
+  const [pyodide] = await Promise.all([loadPyodide({ indexURL: platform.indexURL }), load()]);
+  const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
+  pyodide.FS.mkdir(`${sitePackages}/sampan`);
+  platform.placePackage(pyodide, `${sitePackages}/sampan`);
+  pyodide.registerJsModule("_sampan_wasm", pythonBridge());
+  pyodide
+    .pyimport("sampan._runner.wheels")
+    .install_wheel_finder(platform.readWheelFile, sitePackages);
+
+  // Set only now, because a PYTHONHOME or PYTHONPATH meant for native Python would derail the
+  // start. Matplotlib's default back end in Pyodide needs a page, which no platform here has.
+  const environment = { MPLBACKEND: "agg", ...platform.environment };
+  pyodide.pyimport("os").environ.update(pyodide.toPy(environment));
+  pollForInterrupts(pyodide, platform.takeInterrupt);
+  return pyodide;
+}
+
+function pollForInterrupts(pyodide: PyodideAPI, takeInterrupt: () => boolean): void {
+  let dropped = false;
+  // Pyodide reads element 0 and then clears it. With a real shared array, a request that arrived
+  // between those two steps would be lost.
+  const buffer = {
+    get 0() {
+      const requested = takeInterrupt() || dropped;
+      dropped = false;
+      return requested ? SIGINT : 0;
+    },
+    set 0(_cleared) {},
+  };
+  pyodide.pyimport("sampan._runner.interrupts").keep_interrupts(() => {
+    dropped = true;
+  });
+  pyodide.setInterruptBuffer(buffer as unknown as Int32Array);
+}

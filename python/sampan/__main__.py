@@ -1,0 +1,32 @@
+"""The native runner: `python -m sampan [--paddle 2] FILE [args]`."""
+
+import argparse
+import sys
+
+from sampan import set_dialect
+from sampan._runner.script import run_script
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m sampan",
+        description="Run a program in which `import paddle` gives Sampan.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--paddle", type=int, choices=(2, 3), default=3, help="the dialect (default: 3)"
+    )
+    # One positional, so that every word after the file reaches the program, `--` included.
+    parser.add_argument(
+        "program",
+        nargs=argparse.PARSER,
+        metavar="FILE",
+        help="a .py or .ipynb file, then its arguments",
+    )
+    options = parser.parse_args()
+    set_dialect(options.paddle)
+    return run_script(*options.program)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Runs users' programs and notebook cells, alike on Pyodide and CPython."""
