@@ -1,0 +1,14 @@
+import { workerData } from "node:worker_threads";
+import { startPythonInNode } from "../../python/host/node.js";
+import type { PythonJob } from "./python.js";
+
+const { file, args, dialect, interrupt } = workerData as PythonJob;
+
+const pyodide = await startPythonInNode(() => Atomics.exchange(interrupt, 0, 0) !== 0);
+pyodide.pyimport("sampan").set_dialect(dialect);
+const status = pyodide.pyimport("sampan._runner.script").run_script(file, ...args);
+
+// As CPython does on its way out: run atexit functions, and flush the files that are still open.
+const python = (pyodide as unknown as { _module: { _Py_FinalizeEx(): number } })._module;
+const FLUSH_FAILED = 120;
+process.exit(python._Py_FinalizeEx() < 0 ? FLUSH_FAILED : status);

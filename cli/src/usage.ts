@@ -1,0 +1,9 @@
+export const USAGE = `Usage:
+  sampan run [--paddle 2] FILE [args]   run a .py, .ipynb, .js or .mjs file on WebAssembly
+  sampan site DIR                       write the notebook as static files
+
+Options of run, which go before FILE:
+  --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].`;
+
+/** A request that cannot be carried out as it was typed. */
+export class UsageError extends Error {}
