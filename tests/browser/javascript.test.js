@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { NotebookPage, printed, resultOf } from "./notebook.js";
+
+let notebook;
+before(async () => {
+  notebook = await NotebookPage.open();
+});
+after(() => notebook.close());
+
+async function evaluate(source) {
+  const { value, error } = await notebook.javascript(source);
+  assert.equal(error, undefined);
+  return value;
+}
+
+test("every kind of declaration carries over, and can be run again", async () => {
+  const declarations = `const early = twice(1)
+let { a, b: [c, ...d], e = 5 } = await Promise.resolve({ a: 1, b: [2, 3] }), unset
+var v = (4); class Box { n = 6 }
+function twice(x) { return 2 * x }async function* g() {}`;
+  await evaluate(declarations);
+  await evaluate("unset = 1");
+  await evaluate(declarations);
+  assert.equal(
+    await evaluate("JSON.stringify([early, a, c, d, e, unset, v, new Box(), twice(4), g.name])"),
+    `'[2,1,2,[3],5,null,4,{"n":6},8,"g"]'`,
+  );
+});
+
+test("a function sees the variables and functions of later cells", async () => {
+  await evaluate("function inner() { return 0 }\nfunction outer() { return inner() + later }");
+  assert.equal(await evaluate("const later = 2\nfunction inner() { return 1 }\nouter()"), "3");
+});
+
+test("declaring one of the worker's own names does the kernel no harm", async () => {
+  await evaluate("const name = 1, location = 2, performance = 3, postMessage = 4, code = 5");
+  assert.equal(await evaluate("console.log(1); name + location + performance + code"), "11");
+  assert.equal((await notebook.python("import time\ntime.monotonic() > 0")).value, "True");
+});
+
+test("sampan can be imported in each way", async () => {
+  const source = `import * as all from "sampan";
+import {
+  setDialect as choose,
+} from "sampan";
+[all === sp, choose === sp.setDialect, (await import("sampan")) === sp]`;
+  assert.equal(await evaluate(source), "[ true, true, true ]");
+  const { error } = await notebook.javascript('import { nothing } from "sampan"');
+  assert.match(error, /^SyntaxError: "sampan" does not export nothing/);
+});
+
+test("loops keep their meaning", async () => {
+  const source = `let sum = 0
+rows: for (const i of [1, 2, 3]) for (let j = 0; ; j++) if (j === i) continue rows; else sum += 1
+do sum *= 2; while (sum < 20)
+for (const k in [0]);
+[sum]`;
+  assert.equal(await evaluate(source), "[ 24 ]");
+});
+
+test("an error points into the earlier cell that raised it", async () => {
+  const earlier = await notebook.javascript("// earlier\nfunction fail() {\n  null.x;\n}");
+  const { error, failedLine, count } = await notebook.javascript("await 0;\nfail();\n1");
+  assert.deepEqual(error.split("\n").slice(1), [
+    `  Cell ${earlier.count}, line 3, in fail`,
+    "    null.x;",
+    `  Cell ${count}, line 2`,
+    "    fail();",
+  ]);
+  assert.equal(failedLine, "fail();");
+});
+
+test("syntax errors, exports and thrown values are explained", async () => {
+  assert.equal((await notebook.javascript("1;\nconst = 2;\n3")).failedLine, "const = 2;");
+  assert.match((await notebook.javascript("export const q = 1")).error, /needs no export/);
+  assert.equal((await notebook.javascript("throw { n: 1 }")).error, "Uncaught { n: 1 }");
+});
+
+test("an error in a timer is shown, and the variables stay", async () => {
+  const cell = await notebook.start("JavaScript", "const stays = 1; setTimeout(() => missing)");
+  await printed(cell, "ReferenceError: missing is not defined");
+  assert.equal(await evaluate("stays"), "1");
+});
+
+test("readText reads what Python wrote, and names a missing file", async () => {
+  await notebook.python("with open('note.txt', 'w') as f: f.write('张量')");
+  assert.equal(await evaluate("readText('note.txt')"), "'张量'");
+  assert.match((await notebook.javascript("readText('none')")).error, /there is no file none/);
+});
+
+test("Stop interrupts a loop, however much it prints or plots, and keeps the variables", async () => {
+  await evaluate("let turns = 0");
+  for (const body of ["", "console.log('busy'); console.error(turns++)", "plot('y', turns++, 1)"]) {
+    const cell = await notebook.start("JavaScript", `console.log("busy"); while (true) {${body}}`);
+    await printed(cell, "busy");
+    await notebook.press("Stop");
+    assert.match((await resultOf(cell)).error, /^Interrupt: the cell was stopped/);
+  }
+  assert.equal(await evaluate("turns > 0"), "true");
+});

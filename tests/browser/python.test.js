@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { NotebookPage, printed, resultOf } from "./notebook.js";
+
+let notebook;
+before(async () => {
+  notebook = await NotebookPage.open();
+});
+after(() => notebook.close());
+
+test("state carries over, and the last expression shows unless a semicolon follows", async () => {
+  assert.equal((await notebook.python("x = 20")).value, undefined);
+  assert.equal((await notebook.python("x += 1\n(x * 2, __name__)")).value, "(42, '__main__')");
+  assert.equal((await notebook.python("x;")).value, undefined);
+});
+
+test("printed text stays text, in order, with stderr marked", async () => {
+  const result = await notebook.python(
+    'import sys\nprint("<b>张量</b>")\nprint("careful", file=sys.stderr)\nprint("1%\\r99%", end="")',
+  );
+  assert.equal(result.printed, "<b>张量</b>\ncareful\n99%");
+  assert.equal(result.stderr, "careful\n");
+});
+
+test("a traceback quotes a function from an earlier cell", async () => {
+  const { count } = await notebook.python("def invert(x):\n    return 1 / x");
+  const { error, failedLine } = await notebook.python("y = 0\ninvert(y)");
+  assert.ok(error.includes(`File "Cell ${count}", line 2, in invert\n    return 1 / x`), error);
+  assert.doesNotMatch(error, /_runner/);
+  assert.equal(failedLine, "invert(y)");
+});
+
+test("a syntax error marks its line, and nothing in the cell runs", async () => {
+  const result = await notebook.python("print('early')\nif True print(1)\npass");
+  assert.match(result.error, /^ {2}File "Cell \[\d+\]", line 2\n.*SyntaxError/s);
+  assert.equal(result.failedLine, "if True print(1)");
+  assert.equal(result.printed, undefined);
+});
+
+test("exit, input and endless recursion end the cell and not the kernel", async () => {
+  await notebook.python("kept = 1");
+  assert.match((await notebook.python("import sys\nsys.exit(3)")).error, /SystemExit: 3$/);
+  assert.match((await notebook.python("input()")).error, /EOFError/);
+  assert.match((await notebook.python("def f(): f()\nf()")).error, /RecursionError/);
+  assert.equal((await notebook.python("kept")).value, "1");
+});
+
+test("plot refuses what it cannot draw", async () => {
+  const { error } = await notebook.python("plot('a', float('nan'), 1)");
+  assert.match(error, /ValueError: plot: x must be finite/);
+  const many = await notebook.python("for i in range(7): plot(str(i), 0, float('inf'))");
+  assert.match(many.error, /at most 6 curves/);
+  assert.deepEqual(notebook.pageErrors, []);
+});
+
+test("Stop interrupts a loop, a sleep and a finalizer, and keeps the variables", async () => {
+  await notebook.python("kept = 7");
+  const inFinalizer = `class Slow:
+    def __del__(self):
+        print("busy")
+        while True: pass
+Slow()
+while True: pass`;
+  for (const source of [
+    "print('busy', end='')\nwhile True: pass",
+    "import time\nprint('busy')\ntime.sleep(1e6)",
+    inFinalizer,
+  ]) {
+    const cell = await notebook.start("Python", source);
+    await printed(cell, "busy");
+    await notebook.press("Stop");
+    assert.match((await resultOf(cell)).error, /KeyboardInterrupt$/);
+  }
+  assert.equal((await notebook.python("kept")).value, "7");
+});
+
+test("the end of a flood of prints shows while the cell goes on", async () => {
+  const cell = await notebook.start(
+    "Python",
+    "for i in range(100_000): print(i)\nwhile True: pass",
+  );
+  await printed(cell, "99998\n99999");
+  await notebook.press("Stop");
+  const result = await resultOf(cell);
+  assert.equal(result.clipped, true);
+  assert.equal(result.printed.split("\n").length, 1001);
+});
+
+test("Stop restarts the kernel, and says so, when the cell will not be interrupted", async () => {
+  const cell = await notebook.start(
+    "Python",
+    "import itertools\nlost = 1\nprint('busy')\nall(itertools.repeat(1))",
+  );
+  await printed(cell, "busy");
+  await notebook.press("Stop");
+  assert.equal((await resultOf(cell)).error, "Ended by a restart.");
+  assert.match(await notebook.notice(), /variables are gone/);
+  assert.match((await notebook.python("lost")).error, /NameError/);
+});
+
+test("a crashed interpreter is replaced", async () => {
+  await notebook.python("import os\nos.abort()");
+  assert.match(await notebook.notice(), /crashed and restarted/);
+  assert.equal((await notebook.python("1 + 1")).value, "2");
+});
