@@ -89,6 +89,18 @@ test("readText reads what Python wrote, and names a missing file", async () => {
   assert.match((await notebook.javascript("readText('none')")).error, /there is no file none/);
 });
 
+test("a curve that explodes or vanishes is still drawn", async () => {
+  for (const [points, latest] of [
+    ["[1, 1e38], [2, NaN], [3, 1e-300]", "1e-300"],
+    ["[1e17, -1e38], [1e17 + 16, 2.5e38]", "2.5e38"],
+  ]) {
+    const source = `for (const [x, y] of [${points}]) plot("loss", x, y)`;
+    const cell = await notebook.start("JavaScript", source);
+    await cell.locator(".u-legend").getByText(latest, { exact: true }).waitFor();
+  }
+  assert.deepEqual(notebook.pageErrors, []);
+});
+
 test("Stop interrupts a loop, however much it prints or plots, and keeps the variables", async () => {
   await evaluate("let turns = 0");
   for (const body of ["", "console.log('busy'); console.error(turns++)", "plot('y', turns++, 1)"]) {

@@ -51,6 +51,7 @@ test("Run All trains the housing network from Python and from JavaScript", async
   }
   const epochsDrawn = await page.evaluate(() => [...window.epochsDrawn]);
   assert.ok(epochsDrawn.length > 1, `while training, the curve showed epochs ${epochsDrawn}`);
+  assert.ok(await page.evaluate(() => scrollY > innerHeight), "the page followed the cells");
   assert.deepEqual(notebook.pageErrors, []);
 });
 

@@ -12,4 +12,10 @@ const notebook = new Notebook(parseLesson(housing));
 addEventListener("beforeunload", (event) => {
   if (notebook.edited) event.preventDefault();
 });
+for (const move of ["wheel", "pointerdown", "keydown"]) {
+  const stopFollowing = () => {
+    notebook.following = false;
+  };
+  addEventListener(move, stopFollowing, { capture: true, passive: true });
+}
 render(<App notebook={notebook} />, document.body);

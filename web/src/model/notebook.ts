@@ -13,6 +13,8 @@ export class Notebook {
   notice: Notice | undefined;
   /** The cell that should take the keyboard. Its view clears this on doing so. */
   focusRequest: Cell | undefined;
+  /** Whether the page scrolls along with Run All. The reader's first move ends that. */
+  following = false;
   onChange: () => void = () => {};
   readonly runner = new Runner({
     changed: () => this.onChange(),
@@ -71,6 +73,7 @@ export class Notebook {
   /** To run a Markdown cell is to render it. */
   run(cell: Cell): void {
     cell.editing = false;
+    if (!this.notice?.undo) this.notice = undefined;
     if (cell.kind !== "markdown") this.runner.enqueue(cell);
     this.onChange();
   }
@@ -83,6 +86,7 @@ export class Notebook {
   }
 
   runAll(): void {
+    this.following = true;
     for (const cell of this.cells) this.run(cell);
   }
 

@@ -80,6 +80,15 @@ export function CellView({ notebook, cell }: Props): VNode {
     section.current?.scrollIntoView({ block: "nearest" });
   });
 
+  const state = stateOf({ notebook, cell });
+  const hasChart = cell.output.points.length > 0;
+  useLayoutEffect(() => {
+    const worthSeeing = cell.outcome.error || hasChart || state === "running";
+    if (notebook.following && state !== "queued" && worthSeeing) {
+      section.current?.scrollIntoView({ block: "end" });
+    }
+  }, [state, hasChart]);
+
   // Heard on the way down, before CodeMirror can take Enter for a new line.
   function onKey(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.isComposing) return;
@@ -97,7 +106,7 @@ export function CellView({ notebook, cell }: Props): VNode {
       class={rendered ? "cell rendered" : "cell card"}
       aria-label={`${new Map(KINDS).get(cell.kind)} cell`}
       data-kind={cell.kind}
-      data-state={stateOf({ notebook, cell })}
+      data-state={state}
       tabIndex={-1}
       onKeyDownCapture={onKey}
       onDblClick={() => rendered && notebook.edit(cell)}

@@ -3,13 +3,13 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import type { Point } from "../kernel/output.js";
+import { label, linearTicks, logarithmicTicks } from "./ticks.js";
 
 const HEIGHT = 220;
 /** Positive values that span more than this factor are drawn on a logarithmic axis. */
 const LOGARITHMIC_SPAN = 20;
 
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
-const numbers = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
 /** Looked up at each drawing, so that a change of theme reaches the canvas. */
 const themed = (name: string) => () => getComputedStyle(document.body).getPropertyValue(name);
@@ -36,14 +36,22 @@ function options(names: string[], log: boolean, width: number): uPlot.Options {
     font: "12px system-ui, sans-serif",
     grid: { stroke: themed("--grid"), width: 1 },
     ticks: { show: false },
+    splits: (_plot, _axis, min, max, step) => linearTicks(min, max, step),
+    filter: (_plot, ticks) => ticks,
+    values: (_plot, ticks) => ticks.map(label),
   };
+  const logAxis: uPlot.Axis = {
+    ...axis,
+    splits: (_plot, _axis, min, max) => logarithmicTicks(min, max),
+  };
+  const logScale: uPlot.Scale = { distr: 3, range: (_plot, min, max) => [min / 1.3, max * 1.3] };
   // Away from the pointer, the legend shows each curve's latest value.
   const value: uPlot.Series.Value = (plot, pointed, series, index) => {
     const shown = index === null ? [...plot.data[series]].findLast((y) => y != null) : pointed;
-    return shown == null ? "–" : numbers.format(shown);
+    return shown == null ? "–" : label(shown);
   };
-  const curves = names.map((label, i) => ({
-    label,
+  const curves = names.map((name, i) => ({
+    label: name,
     value,
     width: 2,
     stroke: themed(`--curve-${i}`),
@@ -51,8 +59,11 @@ function options(names: string[], log: boolean, width: number): uPlot.Options {
   return {
     width,
     height: HEIGHT,
-    scales: { x: { time: false }, y: { distr: log ? 3 : 1 } },
-    axes: [{ ...axis, size: 28 }, axis],
+    scales: { x: { time: false }, y: log ? logScale : {} },
+    axes: [
+      { ...axis, size: 28, space: 70 },
+      { ...(log ? logAxis : axis), size: 58 },
+    ],
     series: [{ label: "x", value }, ...curves],
     cursor: { y: false, drag: { x: false } },
   };
