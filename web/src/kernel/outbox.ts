@@ -5,7 +5,7 @@ const BURST = 100;
 const INTERVAL_MS = 50;
 const MAX_CURVES = 6;
 /** Each time a curve has gained this many points, it takes only half as many of those offered. */
-const POINTS_PER_HALVING = 2000;
+const POINTS_PER_HALVING = 500;
 
 /** Sends output to the page as it comes, but never faster than the page can draw it. */
 export class Outbox {
