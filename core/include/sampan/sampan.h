@@ -1,0 +1,9 @@
+/// All that a C++ program needs: tensors, ops, operators, autograd and errors.
+#pragma once
+
+#include "sampan/error.h"
+#include "sampan/grad_mode.h"
+#include "sampan/operators.h"
+#include "sampan/ops.h"
+#include "sampan/tensor.h"
+#include "sampan/value.h"

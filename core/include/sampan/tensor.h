@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "sampan/dtype.h"
+#include "sampan/operand.h"
+#include "sampan/scalar.h"
+#include "sampan/shape.h"
+
+namespace sampan {
+
+class Tensor;
+struct TensorImpl;
+struct Value;
+using Tensors = std::vector<Tensor>;
+/// A result that may be undefined.
+using OptionalTensor = Tensor;
+/// A list in which some tensors may be undefined.
+using OptionalTensors = Tensors;
+using Values = std::vector<Value>;
+
+/// Sees a gradient on its way back, and returns its replacement or an undefined tensor.
+using Hook = std::function<Tensor(const Tensor&)>;
+
+/// A reference to an n-dimensional array. Copies of it are the same tensor, as Python's names are,
+/// so `const` protects the reference and not the elements.
+class Tensor {
+ public:
+  /// An undefined tensor: the absence of an optional argument, or of a gradient.
+  Tensor() = default;
+  explicit Tensor(std::shared_ptr<TensorImpl> impl) : impl_(std::move(impl)) {}
+
+  /// Copies `bytes`, which hold the elements in row-major order.
+  static Tensor from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dtype);
+  template <class T>
+  static Tensor from(const std::vector<T>& elements, const Shape& shape) {
+    return from_bytes(std::as_bytes(std::span(elements)), shape, dtype_of<T>());
+  }
+  template <class T>
+  static Tensor from(const std::vector<T>& elements) {
+    return from(elements, {std::ssize(elements)});
+  }
+
+  /// A copy of the elements in row-major order, cast to `T`.
+  template <class T>
+  std::vector<T> to_vector() const {
+    std::vector<T> elements(static_cast<size_t>(size()));
+    read(elements.data(), dtype_of<T>());
+    return elements;
+  }
+
+  bool defined() const { return impl_ != nullptr; }
+  DType dtype() const;
+  const Layout& layout() const;
+  const Shape& shape() const { return layout().shape; }
+  /// The size of one axis, which may count from the end.
+  int64_t shape(int64_t axis) const;
+  int64_t ndim() const { return std::ssize(shape()); }
+  /// The number of elements.
+  int64_t size() const { return count(shape()); }
+
+  // A method for each op that is declared as one.
+#include "sampan/tensor_methods.inc"
+
+  /// The library's own access to the insides. Throws if the tensor is undefined.
+  TensorImpl& impl() const;
+
+ private:
+  void read(void* elements, DType as) const;
+
+  std::shared_ptr<TensorImpl> impl_;
+};
+
+}  // namespace sampan

@@ -1,0 +1,216 @@
+// The backward pass. It never recurses, so the depth of a graph is limited by memory alone.
+#include <algorithm>
+#include <unordered_map>
+
+#include "ops/op.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+/// The one place where broadcasting and promotion are undone.
+Tensor fit(Tensor g, const Slot& slot) {
+  if (g.shape() != slot.shape) {
+    const Shape full = common_shape("backward", g.shape(), slot.shape);
+    const int64_t added = std::ssize(full) - std::ssize(slot.shape);
+    Axes stretched;
+    for (int64_t axis = 0; axis < std::ssize(full); ++axis) {
+      if (axis < added || full[axis] != slot.shape[axis - added]) stretched.push_back(axis);
+    }
+    g = broadcast("backward", g, full);
+    if (!stretched.empty()) g = reshape_exactly(sum(g, stretched), slot.shape);
+  }
+  // A gradient passes through an integer tensor unrounded, on its way to a float one.
+  return is_inexact(slot.dtype) ? astype(g, slot.dtype) : g;
+}
+
+void accumulate(Slot& slot, const Tensor& g) {
+  const NoGrad no_grad;
+  if (slot.grad.defined())
+    return overwrite("backward", slot.grad, slot.grad + astype(g, slot.dtype));
+  slot.grad = cast(g, slot.dtype);
+  slot.grad.impl().stop_gradient = false;  // As Paddle prints it.
+}
+
+class Pass {
+ public:
+  /// Finds the nodes behind `roots`, each of which starts with its seed, or else with ones.
+  Pass(std::string_view op, const Tensors& roots, const Tensors& seeds) : op_(op) {
+    require(seeds.empty() || seeds.size() == roots.size(), op, "each of the ", roots.size(),
+            " outputs needs one gradient, got ", seeds.size());
+    for (size_t i = 0; i < roots.size(); ++i) {
+      const Tensor& root = roots[i];
+      const Tensor seed = seeds.empty() || !seeds[i].defined() ? ones_like(root) : seeds[i];
+      require(seed.shape() == root.shape() || (seed.size() == 1 && root.size() == 1), op,
+              "a gradient must have the shape of its output, got ", seed.shape(), " for ",
+              root.shape());
+      if (!stop_gradient(root)) send(reshape_exactly(seed, root.shape()), history_of(root));
+    }
+    for (size_t i = 0; i < order_.size(); ++i) {
+      for (const Edge& input : order_[i]->inputs) visit(input.node);
+    }
+    std::ranges::sort(order_, std::greater(), &Node::number);
+  }
+
+  /// Limits the pass to the paths that end at `targets` and avoid `blocked`. No gradient is then
+  /// accumulated: those of the targets stay here, for `arrived`.
+  void aim_at(const std::vector<Edge>& targets, const std::vector<Edge>& blocked) {
+    aimed_ = true;
+    blocked_ = blocked;
+    for (auto& [node, state] : states_) state.wanted = false;
+    for (const Edge& target : targets) {
+      if (reaches(target)) states_[target.node.get()].is_target = true;
+    }
+    for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
+      State& state = states_[node->get()];
+      state.wanted = state.is_target || std::ranges::count(wanted_inputs(**node), true) > 0;
+    }
+  }
+
+  void run(bool retain_graph) {
+    for (const auto& node : order_) {
+      require<SystemError>(!node->released || states_[node.get()].is_target, op_,
+                           "the graph behind ", node->name,
+                           " was freed by an earlier backward pass; pass ",
+                           "retain_graph=True to that one to go through it again");
+    }
+    for (auto& node : order_) {
+      State& state = states_[node.get()];
+      if (!state.wanted) continue;
+      const std::vector<bool> wanted = wanted_inputs(*node);
+      const bool goes_on = std::ranges::count(wanted, true) > 0;
+      if (deliver(*node, state.grads) && goes_on) {
+        // Copies, since a hook or a custom rule may run a pass of its own that frees this node.
+        const std::vector<Edge> inputs = node->inputs;
+        require<SystemError>(!node->released, op_, "the graph was freed during the backward pass");
+        const Tensors grads = node->rule(node, state.grads, wanted);
+        for (size_t i = 0; i < inputs.size(); ++i) {
+          if (wanted[i] && grads[i].defined()) send(grads[i], inputs[i]);
+        }
+      }
+      if (!state.is_target) state.grads.clear();
+      if (!retain_graph && goes_on) node->release();
+    }
+  }
+
+  bool reaches(const Edge& target) const { return states_.contains(target.node.get()); }
+
+  /// The gradient that reached a target, if any did.
+  Tensor arrived(const Edge& target) const {
+    const auto found = states_.find(target.node.get());
+    return found == states_.end() ? Tensor() : found->second.grads[target.output];
+  }
+
+ private:
+  struct State {
+    Tensors grads;
+    bool wanted = true;
+    bool is_target = false;
+  };
+
+  State& visit(const std::shared_ptr<Node>& node) {
+    const auto [entry, is_new] = states_.try_emplace(node.get());
+    if (is_new) {
+      entry->second.grads.resize(node->outputs.size());
+      order_.push_back(node);
+    }
+    return entry->second;
+  }
+
+  void send(const Tensor& g, const Edge& to) {
+    Tensor& total = visit(to.node).grads[to.output];
+    const Tensor part = fit(g, slot_of(to));
+    total = total.defined() ? total + astype(part, total.dtype()) : part;
+  }
+
+  std::vector<bool> wanted_inputs(const Node& node) {
+    std::vector<bool> wanted;
+    for (const Edge& input : node.inputs) {
+      wanted.push_back(states_[input.node.get()].wanted &&
+                       std::ranges::count(blocked_, input) == 0);
+    }
+    return wanted;
+  }
+
+  /// Shows the finished gradients of a node's outputs to its hooks. Returns whether there are any.
+  bool deliver(Node& node, Tensors& grads) const {
+    bool any = false;
+    for (size_t i = 0; i < grads.size(); ++i) {
+      if (!grads[i].defined()) continue;
+      any = true;
+      Slot& slot = node.outputs[i];
+      // The hooks are copied because one may remove itself, and the gradient because one may write
+      // to it while another node shares it.
+      for (const auto hooks = slot.hooks; const auto& [id, hook] : hooks) {
+        grads[i] = clone(grads[i]);
+        const Tensor changed = hook(grads[i]);
+        if (!changed.defined()) continue;
+        require(changed.shape() == slot.shape, op_, "a hook must keep the gradient's shape ",
+                slot.shape, ", got ", changed.shape());
+        grads[i] = fit(changed, slot);
+      }
+      if (slot.retains && !aimed_) accumulate(slot, grads[i]);
+    }
+    return any;
+  }
+
+  std::string_view op_;
+  std::vector<std::shared_ptr<Node>> order_;
+  std::unordered_map<const Node*, State> states_;
+  std::vector<Edge> blocked_;
+  bool aimed_ = false;
+};
+
+std::vector<Edge> histories_of(const Tensors& tensors) {
+  std::vector<Edge> edges;
+  for (const Tensor& x : tensors) edges.push_back(history_of(x));
+  return edges;
+}
+
+}  // namespace
+
+/// Adds the gradient of `tensors` to the `grad` of every leaf that they depend on.
+/// @op state in=autograd name=backward
+void backward_all(const Tensors& tensors, const OptionalTensors& grad_tensors /* = {} */,
+                  bool retain_graph /* = false */) {
+  const NoGrad no_grad;
+  Pass("backward", tensors, grad_tensors).run(retain_graph);
+}
+
+/// Adds the gradient of this tensor to the `grad` of every leaf that it depends on.
+/// @op state method internal
+void backward(const Tensor& x, const Tensor& grad_tensor /* = {} */,
+              bool retain_graph /* = false */) {
+  backward_all({x}, {grad_tensor}, retain_graph);
+}
+
+/// The gradient of `outputs` with respect to each of `inputs`, leaving every `grad` as it is.
+/// @op state
+OptionalTensors grad(const Tensors& outputs, const Tensors& inputs,
+                     const OptionalTensors& grad_outputs /* = {} */,
+                     std::optional<bool> retain_graph /* = {} */, bool create_graph /* = false */,
+                     bool only_inputs /* = true */, bool allow_unused /* = false */,
+                     const Tensors& no_grad_vars /* = {} */) {
+  require<AssertionError>(only_inputs, "grad", "only_inputs must be true, as in Paddle");
+  const GradMode mode(create_graph);
+  const std::vector<Edge> targets = histories_of(inputs);
+  Pass pass("grad", outputs, grad_outputs);
+  pass.aim_at(targets, histories_of(no_grad_vars));
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    require(allow_unused || pass.reaches(targets[i]), "grad", "the outputs do not depend on input ",
+            i, ", or its stop_gradient is set; pass allow_unused=True to get no gradient for it");
+  }
+  pass.run(retain_graph.value_or(create_graph));
+
+  Tensors grads;
+  for (const Edge& target : targets) {
+    Tensor g = pass.arrived(target);
+    if (g.defined()) g = clone(g);  // It may be a broadcast view, or be shared with another input.
+    // A constant gradient still joins the graph, as in Paddle.
+    if (g.defined() && create_graph) g.impl().stop_gradient = false;
+    grads.push_back(g);
+  }
+  return grads;
+}
+
+}  // namespace sampan

@@ -1,0 +1,85 @@
+#include "autograd/node.h"
+
+#include <atomic>
+
+#include "autograd/views.h"
+#include "check.h"
+#include "sampan/ops.h"
+
+namespace sampan {
+namespace {
+
+/// Deleting a node deletes its inputs, and a long chain of those would overflow the stack. So only
+/// the outermost call deletes, and the calls that it causes join its queue.
+void destroy(Node* node) {
+  thread_local std::vector<Node*>* outermost = nullptr;
+  if (outermost != nullptr) return outermost->push_back(node);
+  std::vector<Node*> queue;
+  outermost = &queue;
+  delete node;
+  while (!queue.empty()) {
+    node = queue.back();
+    queue.pop_back();
+    delete node;
+  }
+  outermost = nullptr;
+}
+
+}  // namespace
+
+Saved::Saved(const Tensor& x, int output) : version_(0), output_(output) {
+  if (!x.defined()) return;
+  tensor_ = alias(x, x.layout());
+  version_ = x.impl().storage->version;
+  if (output < 0 && tracks(x)) {
+    tensor_.impl().history = history_of(x);
+    tensor_.impl().stop_gradient = false;
+  }
+}
+
+Tensor Saved::restore(const std::shared_ptr<Node>& owner) const {
+  if (!tensor_.defined()) return tensor_;
+  require<RuntimeError>(tensor_.impl().storage->version == version_, "backward", "the gradient of ",
+                        owner->name, " needs a tensor of shape ", tensor_.shape(),
+                        " that has since been changed in place");
+  if (output_ < 0 || !is_grad_enabled()) return tensor_;
+  Tensor output = alias(tensor_, tensor_.layout());
+  output.impl().history = {owner, output_};
+  output.impl().stop_gradient = false;
+  return output;
+}
+
+std::shared_ptr<Node> Node::make(std::string_view name, std::span<const Tensor> outputs) {
+  static std::atomic<uint64_t> made = 0;
+  std::shared_ptr<Node> node(new Node, destroy);
+  node->name = name;
+  node->number = ++made;
+  for (const Tensor& output : outputs) {
+    output.impl().history = {node, static_cast<int>(node->outputs.size())};
+    output.impl().stop_gradient = false;
+    node->outputs.push_back({output.shape(), output.dtype()});
+  }
+  return node;
+}
+
+void Node::release() {
+  if (is_leaf()) return;
+  released = true;
+  inputs.clear();
+  rule = nullptr;
+}
+
+bool tracks(const Tensor& x) { return x.defined() && is_grad_enabled() && !stop_gradient(x); }
+
+const Edge& history_of(const Tensor& x) {
+  refresh_history(x);
+  TensorImpl& impl = x.impl();
+  if (!impl.history.node) {
+    const bool stopped = impl.stop_gradient;
+    Node::make("leaf", {&x, 1})->outputs[0].retains = true;
+    impl.stop_gradient = stopped;
+  }
+  return impl.history;
+}
+
+}  // namespace sampan

@@ -1,0 +1,72 @@
+// The autograd graph. A tensor points to the node that made it, and a node to those of its inputs.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tensor/impl.h"
+
+namespace sampan {
+
+/// A tensor that a gradient will need, as it was when the op ran.
+class Saved {
+ public:
+  /// `output` is the tensor's place among the outputs of the node that saves it, or -1. An output
+  /// is kept without its history, which would make the node own itself.
+  Saved(const Tensor& x, int output);
+
+  /// Throws if the elements have since been written in place.
+  Tensor restore(const std::shared_ptr<Node>& owner) const;
+
+ private:
+  Tensor tensor_;
+  uint64_t version_;
+  int output_;
+};
+
+/// One output of a node, where its gradient arrives.
+struct Slot {
+  Shape shape;
+  DType dtype;
+  /// Whether the gradient adds up in `grad`, as it does for a leaf.
+  bool retains = false;
+  Tensor grad;
+  std::map<int64_t, Hook> hooks;
+};
+
+class Node {
+ public:
+  /// Turns the gradients of the outputs into that of each input for which `wanted` is set. An
+  /// undefined gradient stands for zeros, in both directions.
+  using Rule = std::function<Tensors(const std::shared_ptr<Node>& self, const Tensors& grads,
+                                     const std::vector<bool>& wanted)>;
+
+  /// Makes the node the history of each of `outputs`.
+  static std::shared_ptr<Node> make(std::string_view name, std::span<const Tensor> outputs);
+
+  /// Lets go of the inputs and of all that was saved, once a backward pass is through with them.
+  void release();
+
+  bool is_leaf() const { return inputs.empty() && !released; }
+
+  std::string name;
+  /// Grows with each node, so a node's inputs always have lower numbers than it has.
+  uint64_t number = 0;
+  std::vector<Edge> inputs;
+  std::vector<Slot> outputs;
+  Rule rule;
+  bool released = false;
+};
+
+inline Slot& slot_of(const Edge& edge) { return edge.node->outputs[edge.output]; }
+
+/// Whether an op on `x` is recorded now. An undefined tensor is never tracked.
+bool tracks(const Tensor& x);
+
+/// Where the gradient of `x` goes. This gives a leaf its node.
+const Edge& history_of(const Tensor& x);
+
+}  // namespace sampan

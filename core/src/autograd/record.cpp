@@ -1,0 +1,81 @@
+#include "autograd/record.h"
+
+#include <algorithm>
+
+#include "sampan/ops.h"
+
+namespace sampan {
+namespace {
+
+Saved save(const Tensor& x, std::span<const Tensor> outputs) {
+  const auto found = std::ranges::find_if(
+      outputs, [&](const Tensor& output) { return x.defined() && &output.impl() == &x.impl(); });
+  return {x, found == outputs.end() ? -1 : static_cast<int>(found - outputs.begin())};
+}
+
+Tensors restore(const std::vector<Saved>& saved, const std::shared_ptr<Node>& owner) {
+  Tensors tensors;
+  tensors.reserve(saved.size());
+  for (const Saved& one : saved) tensors.push_back(one.restore(owner));
+  return tensors;
+}
+
+}  // namespace
+
+void Recording::add(const Tensor& input, Partial partial,
+                    std::initializer_list<const Tensor*> saved) {
+  // The chain rule for a holomorphic f is g * conj(f'), which is the conjugate of conj(g) * f'.
+  if (is_complex(input) && is_complex(result_)) {
+    partial = [holomorphic = std::move(partial)](const Tensor& g, const Tensors& kept) {
+      return conj(holomorphic(conj(g), kept));
+    };
+  }
+  inputs_.push_back(history_of(input));
+  Term& term = terms_.emplace_back(Term{std::move(partial)});
+  for (const Tensor* x : saved) term.saved.push_back(save(*x, {&result_, 1}));
+}
+
+Recording::operator Tensor() {
+  if (terms_.empty()) return result_;
+  const auto node = Node::make(op_, {&result_, 1});
+  node->inputs = std::exchange(inputs_, {});
+  node->rule = [terms = std::exchange(terms_, {})](const auto& self, const Tensors& grads,
+                                                   const std::vector<bool>& wanted) {
+    Tensors results(terms.size());
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (wanted[i]) results[i] = terms[i].partial(grads[0], restore(terms[i].saved, self));
+    }
+    return results;
+  };
+  return result_;
+}
+
+void record_joint(std::string_view op, const Tensors& outputs, const Tensors& inputs,
+                  const Tensors& saved, JointRule rule) {
+  std::vector<size_t> tracked;
+  std::vector<Edge> edges;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!tracks(inputs[i])) continue;
+    tracked.push_back(i);
+    edges.push_back(history_of(inputs[i]));
+  }
+  if (tracked.empty()) return;
+
+  std::vector<Saved> kept;
+  kept.reserve(saved.size());
+  for (const Tensor& x : saved) kept.push_back(save(x, outputs));
+  const auto node = Node::make(op, outputs);
+  node->inputs = std::move(edges);
+  node->rule = [=, rule = std::move(rule)](const auto& self, Tensors grads,
+                                           const auto& /*wanted*/) {
+    for (size_t i = 0; i < grads.size(); ++i) {
+      if (!grads[i].defined()) grads[i] = zeros(self->outputs[i].shape, self->outputs[i].dtype);
+    }
+    const Tensors all = rule(grads, restore(kept, self));
+    Tensors results;
+    for (const size_t i : tracked) results.push_back(all[i]);
+    return results;
+  };
+}
+
+}  // namespace sampan

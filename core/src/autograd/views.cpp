@@ -1,0 +1,143 @@
+#include "autograd/views.h"
+
+#include "backend/backend.h"
+#include "ops/op.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+const Tensor& owner_of(const Tensor& x) {
+  const Tensor& base = x.impl().base;
+  return base.defined() && shares_storage(base, x) ? base : x;
+}
+
+int64_t storage_size(const Tensor& x) { return x.impl().storage->bytes / size_of(x.dtype()); }
+
+/// The elements of the dense tensor `x` that `layout` names.
+Tensor pick_from(const Tensor& x, const Layout& layout) {
+  return view_by("view", x, [&](const Layout& from) {
+    return Layout{layout.shape, layout.strides, from.offset + layout.offset};
+  });
+}
+
+/// The transpose of `pick_from`: zeros of `shape`, with `g` added at the places that `layout`
+/// names.
+Tensor place_in(const Shape& shape, const Layout& layout, const Tensor& g) {
+  Tensor whole = zeros(shape, g.dtype());
+  if (!layout.may_overlap()) {
+    overwrite("backward", pick_from(whole, layout), g);
+    return whole;
+  }
+  const Tensor places = flatten(pick_from(arange(whole.size()), layout));
+  return reshape_exactly(scatter_along(flatten(whole), places, flatten(g), 0, true), shape);
+}
+
+void check_writable(std::string_view op, const Tensor& x) {
+  const Tensor& owner = owner_of(x);
+  require(!tracks(owner) || !is_leaf(owner), op,
+          "a leaf whose stop_gradient is false cannot change in place, except under no_grad");
+}
+
+/// Gives `owner` the history of a tensor in which the elements at `part` came from `value`.
+void rewrite_history(std::string_view op, const Tensor& owner, const Layout& part,
+                     const Tensor& value) {
+  Recording rewritten = record(op, detach(owner));
+  if (part == owner.layout()) {
+    rewritten.wrt(owner, [](auto& g) { return zeros_like(g); }).wrt(value, unchanged);
+  } else {
+    // Both layouts count from the start of the storage, so the gradient is laid out like it.
+    const auto laid_out = [whole = owner.layout(), size = storage_size(owner)](const Tensor& g) {
+      return place_in({size}, whole, g);
+    };
+    const auto all_but_part = [=, whole = owner.layout()](const Tensor& g) {
+      const Tensor flat = laid_out(g);
+      zero_(pick_from(flat, part));
+      return pick_from(flat, whole);
+    };
+    rewritten.wrt(owner, all_but_part).wrt(value, [=](auto& g) {
+      return pick_from(laid_out(g), part);
+    });
+  }
+  TensorImpl& impl = owner.impl();
+  const bool retained = impl.history.node && !is_leaf(owner) && slot_of(impl.history).retains;
+  impl.history = Tensor(rewritten).impl().history;
+  slot_of(impl.history).retains = retained;
+  impl.stop_gradient = false;
+  ++impl.rewrites;
+}
+
+}  // namespace
+
+Tensor share(const Tensor& x, Layout layout) {
+  Tensor view = alias(x, std::move(layout));
+  if (is_grad_enabled()) {
+    view.impl().base = owner_of(x);
+    view.impl().rewrites = owner_of(x).impl().rewrites;
+  }
+  return view;
+}
+
+Tensor view_by(std::string_view op, const Tensor& x,
+               const std::function<Layout(const Layout&)>& pick) {
+  Layout layout = pick(x.layout());
+  check_shape(op, layout.shape);
+  Tensor view = share(x, std::move(layout));
+  if (!tracks(x)) return view;
+  return record(op, view).wrt(x, [shape = x.shape(), places = pick(Layout::dense(x.shape()))](
+                                     auto& g) { return place_in(shape, places, g); });
+}
+
+void refresh_history(const Tensor& x) {
+  TensorImpl& impl = x.impl();
+  const Tensor& owner = owner_of(x);
+  if (impl.rewrites == owner.impl().rewrites) return;
+  impl.rewrites = owner.impl().rewrites;
+  const GradMode recording(true);
+  [[maybe_unused]] const Tensor same = record("view", x).wrt(
+      owner, [part = x.layout(), whole = owner.layout(), size = storage_size(x)](auto& g) {
+        return pick_from(place_in({size}, part, g), whole);
+      });
+}
+
+void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
+  check_writable(op, x);
+  require(!x.layout().may_overlap(), op,
+          "several elements of this view share their memory; clone it before writing to it");
+  require(common_shape(op, value.shape(), x.shape()) == x.shape(), op,
+          "the value must broadcast to the shape ", x.shape(), ", got ", value.shape());
+  const Tensor source = shares_storage(x, value) ? clone(value) : value;
+  backend_of(x).copy(view_of(x), view_of(source));
+  ++x.impl().storage->version;
+  const Tensor& owner = owner_of(x);
+  if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
+}
+
+void store(std::string_view op, const Tensor& x, const Tensor& result) {
+  require(result.shape() == x.shape(), op, "the result of shape ", result.shape(),
+          " cannot replace a tensor of shape ", x.shape());
+  require<TypeError>(kind_of(result.dtype()) <= kind_of(x.dtype()), op, "a result of ",
+                     result.dtype(), " cannot be stored in a tensor of ", x.dtype());
+  overwrite(op, x, result);
+}
+
+void rebind(std::string_view op, const Tensor& x, const Tensor& result) {
+  if (&x.impl() == &result.impl()) return;
+  require(!tracks(x) || !is_leaf(x), op,
+          "a leaf whose stop_gradient is false cannot change in place, except under no_grad");
+  TensorImpl next = result.impl();
+  if (next.base.defined() && &next.base.impl() == &x.impl()) next.base = {};
+  if (!is_grad_enabled()) next.stop_gradient = stop_gradient(x);
+  x.impl() = std::move(next);
+}
+
+Tensor Preserved::operator()(const Tensor& x) {
+  return recorded_ && x.defined() && shares_storage(x, target_) ? clone(x) : x;
+}
+
+Operand Preserved::operator()(const Operand& x) {
+  if (!x.is_tensor() || !recorded_ || !shares_storage(x.tensor(), target_)) return x;
+  return copies_.emplace_back(clone(x.tensor()));
+}
+
+}  // namespace sampan

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "backend/distributions.h"
+#include "backend/functors.h"
+#include "backend/view.h"
+
+namespace sampan {
+
+/// The kernel families from which every op is composed. Ops check the arguments and allocate the
+/// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
+/// and never overlap it in part.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// Returns null when there is no room.
+  virtual std::byte* allocate(size_t bytes) = 0;
+  virtual void release(std::byte* data) = 0;
+
+  /// Casts `x` into `out`. Either may be in the host's memory.
+  virtual void copy(View out, View x) = 0;
+  virtual void map(const fn::Unary& f, View out, View x) = 0;
+  /// `x` and `y` have one dtype.
+  virtual void map(const fn::Binary& f, View out, View x, View y) = 0;
+  /// `x`, `y` and `out` have one dtype.
+  virtual void select(View out, View condition, View x, View y) = 0;
+  /// Folds `x` over the axes on which `out`, a dense tensor of the same rank, has size 1.
+  virtual void reduce(const fn::Fold& f, View out, View x) = 0;
+  /// Multiplies the matrices in the last two axes. `out` is dense, and all three have one dtype,
+  /// which is its own `compute_dtype`.
+  virtual void gemm(View out, View a, View b) = 0;
+
+  // These work along the last axis. NaN ranks above every number.
+  /// The running fold.
+  virtual void scan(const fn::Fold& f, View out, View x) = 0;
+  /// The position of the first extreme element. The last axis of `out` has size 1.
+  virtual void arg_extreme(View out, View x, bool largest) = 0;
+  /// The positions in sorted order. Equal elements keep their order.
+  virtual void argsort(View out, View x, bool descending) = 0;
+  /// Where each of `values` belongs in its lane of `sorted`: before its equals, or after them.
+  virtual void search_sorted(View out, View sorted, View values, bool after) = 0;
+
+  // In these, `index` is int64 and picks along `axis`, from the end if negative. An index out of
+  // range throws IndexError.
+  /// out[…, i, …] = x[…, index[…, i, …], …]
+  virtual void gather(View out, View x, View index, int64_t axis) = 0;
+  /// out[…, index[…, i, …], …] is replaced by updates[…, i, …], or folded with it, in order.
+  virtual void scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
+                       int64_t axis) = 0;
+  /// The positions of the true elements of a 1-D mask. `out` has just room for them.
+  virtual void nonzero(View out, View mask) = 0;
+
+  virtual void seed(uint64_t seed) = 0;
+  /// Fills the dense `out` with the next draws.
+  virtual void random(const Distribution& distribution, View out) = 0;
+};
+
+/// The back end on which new tensors are made. An op's result stays on that of its inputs.
+Backend& default_backend();
+void set_default_backend(Backend& backend);
+
+/// Kernels exist for four dtypes. The narrower ones are widened a chunk at a time.
+constexpr DType compute_dtype(DType dtype) {
+  if (kind_of(dtype) == Kind::Complex) return DType::Complex128;
+  if (kind_of(dtype) != Kind::Float) return DType::Int64;
+  return dtype == DType::Float64 ? DType::Float64 : DType::Float32;
+}
+
+/// Calls `body.operator()<T>()` with the C++ type in which `dtype` is computed.
+template <class Body>
+decltype(auto) with_compute_type(DType dtype, Body&& body) {
+  switch (compute_dtype(dtype)) {
+    case DType::Float32:
+      return body.template operator()<float>();
+    case DType::Float64:
+      return body.template operator()<double>();
+    case DType::Int64:
+      return body.template operator()<int64_t>();
+    default:
+      return body.template operator()<std::complex<double>>();
+  }
+}
+
+}  // namespace sampan

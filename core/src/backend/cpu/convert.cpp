@@ -1,0 +1,87 @@
+#include "backend/cpu/convert.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "backend/half.h"
+
+namespace sampan {
+namespace {
+
+/// The element types, in the order of `DType`.
+using Elements = std::tuple<bool, uint8_t, int8_t, int16_t, int32_t, int64_t, Float16, BFloat16,
+                            float, double, std::complex<float>, std::complex<double>>;
+
+template <class T>
+concept Half = std::same_as<T, Float16> || std::same_as<T, BFloat16>;
+template <class T>
+concept Complex = requires(T z) { z.imag(); };
+
+template <class To, class From>
+To cast(From x) {
+  if constexpr (Half<From>) {
+    return cast<To>(static_cast<float>(x));
+  } else if constexpr (std::same_as<To, bool>) {
+    return x != From(0);
+  } else if constexpr (Complex<From> && !Complex<To>) {
+    return cast<To>(x.real());
+  } else if constexpr (std::floating_point<From> && std::integral<To>) {
+    using Whole = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
+    constexpr Whole lowest = std::numeric_limits<Whole>::lowest();
+    return static_cast<To>(std::abs(x) < -From(lowest) ? static_cast<Whole>(x) : lowest);
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
+template <class To, class From>
+void cast_strip(Strip to, Strip from, int64_t n) {
+  // Only casts to and from the types that kernels compute in are worth a vectorised loop.
+  constexpr bool common = std::is_arithmetic_v<To> && std::is_arithmetic_v<From> &&
+                          std::max(sizeof(To), sizeof(From)) >= sizeof(float);
+  if (common && to.step == sizeof(To) && from.step == sizeof(From)) {
+    const From* first = &element<From>(from.data);
+    std::transform(first, first + n, &element<To>(to.data), [](From x) { return cast<To>(x); });
+    return;
+  }
+#pragma GCC unroll 1
+  for (; n > 0; --n, to.data += to.step, from.data += from.step) {
+    element<To>(to.data) = cast<To>(element<From>(from.data));
+  }
+}
+
+template <class T>
+void move_strip(Strip to, Strip from, int64_t n) {
+  if (to.step == sizeof(T) && from.step == sizeof(T)) {
+    std::memmove(to.data, from.data, n * sizeof(T));
+  } else if (to.step == sizeof(T) && from.step == 0) {
+    std::fill_n(&element<T>(to.data), n, T(element<T>(from.data)));
+  } else {
+    for (; n > 0; --n, to.data += to.step, from.data += from.step) {
+      element<T>(to.data) = element<T>(from.data);
+    }
+  }
+}
+
+template <size_t... pair>
+constexpr auto cast_table(std::index_sequence<pair...> /*pairs*/) {
+  return std::array{&cast_strip<std::tuple_element_t<pair / kDTypeCount, Elements>,
+                                std::tuple_element_t<pair % kDTypeCount, Elements>>...};
+}
+
+}  // namespace
+
+void convert(Strip to, Strip from, int64_t n) {
+  if (to.dtype == from.dtype) {
+    return with_size_of(to.dtype, [&]<class T> { move_strip<T>(to, from, n); });
+  }
+  static constexpr auto casts =
+      cast_table(std::make_index_sequence<size_t{kDTypeCount} * kDTypeCount>());
+  casts[static_cast<int>(to.dtype) * kDTypeCount + static_cast<int>(from.dtype)](to, from, n);
+}
+
+}  // namespace sampan

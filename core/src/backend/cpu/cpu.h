@@ -1,0 +1,34 @@
+#pragma once
+
+#include "backend/backend.h"
+
+namespace sampan {
+
+/// The kernels for a CPU, native or WebAssembly. Each family is in the file of its name.
+class CpuBackend : public Backend {
+ public:
+  std::byte* allocate(size_t bytes) override;
+  void release(std::byte* data) override;
+
+  void copy(View out, View x) override;
+  void map(const fn::Unary& f, View out, View x) override;
+  void map(const fn::Binary& f, View out, View x, View y) override;
+  void select(View out, View condition, View x, View y) override;
+  void reduce(const fn::Fold& f, View out, View x) override;
+  void gemm(View out, View a, View b) override;
+
+  void scan(const fn::Fold& f, View out, View x) override;
+  void arg_extreme(View out, View x, bool largest) override;
+  void argsort(View out, View x, bool descending) override;
+  void search_sorted(View out, View sorted, View values, bool after) override;
+
+  void gather(View out, View x, View index, int64_t axis) override;
+  void scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
+               int64_t axis) override;
+  void nonzero(View out, View mask) override;
+
+  void seed(uint64_t seed) override;
+  void random(const Distribution& distribution, View out) override;
+};
+
+}  // namespace sampan

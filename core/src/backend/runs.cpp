@@ -1,0 +1,60 @@
+#include "backend/runs.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace sampan {
+namespace {
+
+/// The step of `view` along an axis counted from the end. It is zero where the view broadcasts.
+int64_t step_along(const View& view, size_t from_end) {
+  if (from_end > view.shape.size()) return 0;
+  const size_t axis = view.shape.size() - from_end;
+  return view.shape[axis] == 1 ? 0 : view.strides[axis] * size_of(view.dtype);
+}
+
+bool continues(const Runs::Axis& outer, const Runs::Axis& inner) {
+  return std::ranges::equal(outer.steps, inner.steps,
+                            [&](int64_t a, int64_t b) { return a == b * inner.size; });
+}
+
+}  // namespace
+
+Runs::Runs(std::initializer_list<View> views) {
+  std::ranges::transform(views, at.begin(), &View::data);
+  const auto shape = views.begin()->shape;
+
+  int axes = 0;
+  for (size_t i = 0; i < shape.size(); ++i) {
+    done_ |= shape[i] == 0;
+    if (shape[i] == 1) continue;
+    Axis axis{shape[i], {}};
+    std::ranges::transform(views, axis.steps.begin(),
+                           [&](const View& view) { return step_along(view, shape.size() - i); });
+    int place = axes++;
+    for (; place > 0 && std::abs(outer_[place - 1].steps[0]) < std::abs(axis.steps[0]); --place) {
+      outer_[place] = outer_[place - 1];
+    }
+    outer_[place] = axis;
+  }
+
+  for (int i = 0; i < axes; ++i) {
+    Axis axis = outer_[i];
+    if (rank_ > 0 && continues(outer_[rank_ - 1], axis)) axis.size *= outer_[--rank_].size;
+    position_[rank_] = 0;
+    outer_[rank_++] = axis;
+  }
+
+  if (rank_ > 0) {
+    --rank_;
+    length = outer_[rank_].size;
+    steps = outer_[rank_].steps;
+  }
+}
+
+Runs::Axis Runs::take_rows(int still) {
+  if (rank_ == 0 || outer_[rank_ - 1].steps[still] != 0) return {1, {}};
+  return outer_[--rank_];
+}
+
+}  // namespace sampan

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+
+#include "backend/view.h"
+#include "sampan/shape.h"
+
+namespace sampan {
+
+/// Walks several views in step, one run of evenly spaced elements at a time. It knows bytes, not
+/// dtypes. Axes are visited in the memory order of the first view, to whose shape the others
+/// broadcast, and axes that continue each other merge, so dense views make a single run.
+///
+///     for (Runs run({out, x}); run; run.next()) use(run.at[0], run.at[1], run.length);
+class Runs {
+ public:
+  static constexpr int kMaxViews = 4;
+  using Steps = std::array<int64_t, kMaxViews>;
+  struct Axis {
+    int64_t size;
+    Steps steps;
+  };
+
+  explicit Runs(std::initializer_list<View> views);
+
+  /// Leaves the axis next to the runs to the caller, if the view `still` stays put along it.
+  /// Otherwise the axis returned has size 1.
+  Axis take_rows(int still);
+
+  explicit operator bool() const { return !done_; }
+
+  void next() {
+    for (int i = rank_; i-- > 0;) {
+      const bool wraps = ++position_[i] == outer_[i].size;
+      const int64_t moves = wraps ? 1 - outer_[i].size : 1;
+      for (int view = 0; view < kMaxViews; ++view) at[view] += moves * outer_[i].steps[view];
+      if (!wraps) return;
+      position_[i] = 0;
+    }
+    done_ = true;
+  }
+
+  /// Calls `visit(at)` at every element, for kernels that gain nothing from whole runs.
+  template <class Visit>
+  void each_element(Visit visit) {
+    for (; *this; next()) {
+      auto element = at;
+      for (int64_t i = 0; i < length; ++i) {
+        visit(element);
+        for (int view = 0; view < kMaxViews; ++view) element[view] += steps[view];
+      }
+    }
+  }
+
+  /// The start of the current run in each view.
+  std::array<std::byte*, kMaxViews> at{};
+  /// The bytes between neighbours within a run, for each view.
+  Steps steps{};
+  int64_t length = 1;
+
+ private:
+  std::array<Axis, kMaxRank> outer_;
+  std::array<int64_t, kMaxRank> position_;
+  int rank_ = 0;
+  bool done_ = false;
+};
+
+}  // namespace sampan

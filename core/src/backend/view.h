@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "sampan/dtype.h"
+
+namespace sampan {
+
+/// All that a kernel knows of a tensor. Strides count elements, and may be zero or negative.
+struct View {
+  std::byte* data;
+  DType dtype;
+  std::span<const int64_t> shape;
+  std::span<const int64_t> strides;
+
+  /// The first element of each lane along the last axis.
+  View lane_heads() const {
+    return {data, dtype, shape.first(shape.size() - 1), strides.first(shape.size() - 1)};
+  }
+  /// The bytes between neighbours along the last axis.
+  int64_t lane_step() const { return strides.back() * size_of(dtype); }
+};
+
+}  // namespace sampan

@@ -1,0 +1,79 @@
+#include "bridge/bridge.h"
+
+#include "bridge/registry.h"
+#include "ops/op.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+/// Unwinds the core when a host's function has thrown. The host holds the exception itself.
+struct HostError : std::exception {};
+
+/// Paddle 2 has no 0-D tensors, and keeps the gradient of every tensor. Ops know nothing of that:
+/// their results are changed here, on the way out.
+void to_paddle2(Value& result) {
+  if (auto* items = std::get_if<Values>(&result.held)) {
+    for (Value& item : *items) to_paddle2(item);
+  } else if (auto* x = std::get_if<Tensor>(&result.held)) {
+    if (x->ndim() == 0) {
+      const bool stopped = stop_gradient(*x);
+      const GradMode mode(stopped ? is_grad_enabled() : !is_leaf(*x));
+      *x = reshape(*x, {1});
+      set_stop_gradient(*x, stopped);
+    }
+    if (!is_leaf(*x)) retain_grads(*x);
+  }
+}
+
+}  // namespace
+
+double Bridge::call(size_t op, std::span<const double> arguments) {
+  try {
+    require<SystemError>(op < registry().size(), "bridge", "there is no op number ", op);
+    Value result = registry()[op](decode(arguments));
+    if (get_dialect() == 2) to_paddle2(result);
+    if (const auto* x = result.as<Tensor>()) return handles_.add(*x);
+    reply_ = Wire();  // Gives back the room that a long reply took.
+    encode(result, handles_, reply_);
+  } catch (const HostError&) {
+    reply_ = {static_cast<double>(Tag::HostError)};
+  } catch (const Error& error) {
+    report(error.kind(), error.what());
+  } catch (const std::bad_alloc&) {
+    report(ErrorKind::Memory, "allocate: out of memory");
+  } catch (const std::length_error&) {
+    report(ErrorKind::Memory, "allocate: out of memory");
+  } catch (const std::exception& error) {
+    report(ErrorKind::System, error.what());
+  }
+  return 0;
+}
+
+std::span<std::byte> Bridge::bytes(double handle) const {
+  const Tensor& x = handles_[handle];
+  require<SystemError>(is_contiguous(x), "bridge", "only a contiguous tensor has plain bytes");
+  return {view_of(x).data, static_cast<size_t>(x.size() * size_of(x.dtype()))};
+}
+
+Callback Bridge::callback(double id) {
+  const std::shared_ptr<void> lease(nullptr, [this, id](void* /*null*/) { host_.forget(id); });
+  return [this, id, lease](const Values& arguments) {
+    Wire words;
+    encode(arguments, handles_, words);
+    const std::optional<Wire> result = host_.invoke(id, words);
+    if (!result) throw HostError();
+    return decode(*result).at(0);
+  };
+}
+
+Values Bridge::decode(std::span<const double> words) {
+  return sampan::decode(words, handles_, [this](double id) { return callback(id); });
+}
+
+void Bridge::report(ErrorKind kind, const char* message) {
+  reply_ = {static_cast<double>(Tag::Error), static_cast<double>(kind)};
+  encode(message, handles_, reply_);
+}
+
+}  // namespace sampan

@@ -1,0 +1,59 @@
+// How values cross a bridge: as a flat array of doubles, which JavaScript and Python both write
+// cheaply. Each value is a tag followed by its payload.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "bridge/handles.h"
+#include "sampan/value.h"
+
+namespace sampan {
+
+enum class Tag : uint8_t {
+  None,
+  Omitted,
+  Ellipsis,
+  /// 0 or 1.
+  Bool,
+  /// A value within 2^53.
+  Int,
+  /// The signed high and the unsigned low 32 bits.
+  LongInt,
+  /// The value.
+  Float,
+  /// The value of a JavaScript number, which may stand for an integer.
+  Number,
+  /// The real and the imaginary part.
+  Complex,
+  /// Its place in `DType`.
+  DType,
+  /// A count, and then that many bytes of UTF-8.
+  Text,
+  /// Its handle. A handle in a reply is new, and the host must release it.
+  Tensor,
+  /// A count, and then that many values.
+  List,
+  /// Three values: start, stop and step.
+  Slice,
+  /// The number under which the host keeps it.
+  Callback,
+  /// Only as a whole reply: an `ErrorKind`, and then a text value.
+  Error,
+  /// Only as a whole reply: a callback threw, and the host is to throw that again.
+  HostError,
+};
+
+using Wire = std::vector<double>;
+
+/// The deepest that lists may nest.
+inline constexpr int kMaxNesting = 64;
+
+/// Reads values until `words` runs out. `callback` turns the host's number into a function.
+Values decode(std::span<const double> words, const Handles& handles,
+              const std::function<Callback(double)>& callback);
+
+void encode(const Value& value, Handles& handles, Wire& words);
+
+}  // namespace sampan

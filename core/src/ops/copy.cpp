@@ -1,0 +1,61 @@
+// Copies, casts and plain writes.
+#include "backend/backend.h"
+#include "ops/op.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+
+/// A copy of `x` in another dtype.
+/// @op method rebinds
+Tensor cast(const Tensor& x, DType dtype) {
+  Tensor out = allocate("cast", x.shape(), dtype, backend_of(x));
+  backend_of(x).copy(view_of(out), view_of(x));
+  // The engine casts the gradient back.
+  return record("cast", out).wrt(x, unchanged);
+}
+
+/// `x` itself if it has the dtype, and otherwise a copy that has.
+/// @op method internal
+Tensor astype(const Tensor& x, DType dtype) { return x.dtype() == dtype ? x : cast(x, dtype); }
+
+/// A copy of `x`, through which gradients flow.
+/// @op method
+Tensor clone(const Tensor& x) { return cast(x, x.dtype()); }
+
+/// `x` itself if its elements lie in row-major order, and otherwise a copy in which they do.
+/// @op method internal
+Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
+
+/// Sets every element to `value`.
+/// @op method internal
+Tensor fill_(const Tensor& x, Scalar value) {
+  overwrite("fill_", x, full({}, value, x.dtype()));
+  return x;
+}
+
+/// Sets every element to zero.
+/// @op method internal
+Tensor zero_(const Tensor& x) { return fill_(x, 0); }
+
+/// Replaces the elements with those of `value`, unseen by autograd.
+/// @op state method internal
+void set_value(const Tensor& x, const Tensor& value) {
+  require<AssertionError>(value.shape() == x.shape(), "set_value", "shapes must agree, got ",
+                          x.shape(), " and ", value.shape());
+  require<AssertionError>(value.dtype() == x.dtype(), "set_value", "dtypes must agree, got ",
+                          x.dtype(), " and ", value.dtype());
+  const NoGrad no_grad;
+  overwrite("set_value", x, value);
+}
+
+/// Makes `out` hold `result`, for the `out` argument of any op.
+/// @op state internal
+void write_out(const Tensor& out, const Tensor& result) {
+  if (out.shape() == result.shape() && out.dtype() == result.dtype()) {
+    overwrite("out", out, result);
+  } else {
+    rebind("out", out, clone(result));
+  }
+}
+
+}  // namespace sampan

@@ -1,0 +1,64 @@
+// Logic on truth values and on the bits of integers.
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+Tensor on_truths(std::string_view op, const fn::Binary& f, const Operand& x, const Operand& y) {
+  return map(op, f, as_dtype(x, DType::Bool), as_dtype(y, DType::Bool));
+}
+
+Tensor on_bits(std::string_view op, const fn::Binary& f, const Operand& x, const Operand& y) {
+  const auto [a, b] = promote(op, x, y);
+  return map(op, f, a, b);
+}
+
+}  // namespace
+
+/// Where both are true, which any number but zero is.
+/// @op method inplace
+Tensor logical_and(const Operand& x, const Operand& y) {
+  return on_truths("logical_and", fn::BitAnd(), x, y);
+}
+
+/// Where either is true.
+/// @op method inplace
+Tensor logical_or(const Operand& x, const Operand& y) {
+  return on_truths("logical_or", fn::BitOr(), x, y);
+}
+
+/// Where just one is true.
+/// @op method inplace
+Tensor logical_xor(const Operand& x, const Operand& y) {
+  return on_truths("logical_xor", fn::BitXor(), x, y);
+}
+
+/// Where `x` is false.
+/// @op method inplace
+Tensor logical_not(const Tensor& x) { return logical_xor(x, true); }
+
+/// The bits that are set in both.
+/// @op method inplace
+Tensor bitwise_and(const Operand& x, const Operand& y) {
+  return on_bits("bitwise_and", fn::BitAnd(), x, y);
+}
+
+/// The bits that are set in either.
+/// @op method inplace
+Tensor bitwise_or(const Operand& x, const Operand& y) {
+  return on_bits("bitwise_or", fn::BitOr(), x, y);
+}
+
+/// The bits that are set in just one.
+/// @op method inplace
+Tensor bitwise_xor(const Operand& x, const Operand& y) {
+  return on_bits("bitwise_xor", fn::BitXor(), x, y);
+}
+
+/// Every bit flipped.
+/// @op method inplace alias=bitwise_invert
+Tensor bitwise_not(const Tensor& x) {
+  return on_bits("bitwise_not", fn::BitXor(), x, full({}, -1, x.dtype()));
+}
+
+}  // namespace sampan

@@ -1,0 +1,55 @@
+#include "backend/backend.h"
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+Shape batch_of(const Tensor& x) { return {x.shape().begin(), x.shape().end() - 2}; }
+
+/// The product of matrices of one compute dtype, whose shapes are known to fit.
+Tensor gemm(const Tensor& a, const Tensor& b) {
+  if (a.ndim() > 2 && b.ndim() == 2) {  // One tall product beats many small ones.
+    Shape shape = a.shape();
+    shape.back() = b.shape(-1);
+    return reshape_exactly(gemm(flatten(a, 0, -2), b), shape);
+  }
+  Shape shape = common_shape("matmul", batch_of(a), batch_of(b));
+  shape.insert(shape.end(), {a.shape(-2), b.shape(-1)});
+  const Tensor out = allocate("matmul", std::move(shape), a.dtype(), backend_of(a));
+  backend_of(a).gemm(view_of(out), view_of(a), view_of(b));
+  return record("matmul", out)
+      .wrt(
+          a, [](auto& g, auto& b) { return matmul(g, b, false, true); }, b)
+      .wrt(b, [](auto& g, auto& a) { return matmul(a, g, true, false); }, a);
+}
+
+}  // namespace
+
+/// The matrix product over the last two axes; the others broadcast. A vector is a row or a column.
+/// @op method in=paddle,linalg
+Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
+              bool transpose_y /* = false */) {
+  require(x.ndim() > 0 && y.ndim() > 0, "matmul", "both sides need at least one axis, got ",
+          x.shape(), " and ", y.shape());
+  const Tensor a = x.ndim() == 1 ? unsqueeze(x, 0) : transpose_x ? matrix_transpose(x) : x;
+  const Tensor b = y.ndim() == 1 ? unsqueeze(y, 1) : transpose_y ? matrix_transpose(y) : y;
+  require(a.shape(-1) == b.shape(-2), "matmul", "inner sizes must agree, got ", x.shape(),
+          transpose_x ? " transposed" : "", " and ", y.shape(), transpose_y ? " transposed" : "");
+  for (int64_t axis = -3; -axis <= std::min(a.ndim(), b.ndim()); --axis) {
+    require(a.shape(axis) == b.shape(axis) || a.shape(axis) == 1 || b.shape(axis) == 1, "matmul",
+            "batch sizes must broadcast together, got ", x.shape(), " and ", y.shape());
+  }
+  // Paddle casts the right side to the left's dtype, where other ops would promote.
+  const DType dtype =
+      kind_of(x.dtype()) == kind_of(y.dtype()) ? x.dtype() : result_dtype("matmul", x, y);
+  const DType wide = compute_dtype(dtype);
+  Tensor out = astype(gemm(astype(a, wide), astype(b, wide)), dtype);
+  if (x.ndim() == 1) out = squeeze(out, -2);
+  return y.ndim() == 1 ? squeeze(out, -1) : out;
+}
+
+/// The matrix product, as `matmul` gives it.
+/// @op method
+Tensor mm(const Tensor& input, const Tensor& mat2) { return matmul(input, mat2); }
+
+}  // namespace sampan

@@ -1,0 +1,59 @@
+#include "backend/backend.h"
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+/// The dtype that a functor gives for `arity` operands of `dtype`.
+template <int arity, class Functors>
+DType output_dtype(std::string_view op, const Functors& functor, DType dtype) {
+  const auto of_functor = [&]<class F>(const F& /*f*/) {
+    return with_compute_type(dtype, [&]<class T>() -> std::optional<DType> {
+      using Call =
+          std::conditional_t<arity == 1, std::invoke_result<F, T>, std::invoke_result<F, T, T>>;
+      if constexpr (requires { typename Call::type; }) {
+        return std::same_as<typename Call::type, bool> ? DType::Bool : dtype;
+      } else {
+        return {};
+      }
+    });
+  };
+  const std::optional<DType> output = std::visit(of_functor, functor);
+  if (!output) fail<TypeError>(op, "tensors of ", dtype, " are not supported");
+  return *output;
+}
+
+}  // namespace
+
+Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x) {
+  Tensor out = allocate(op, x.shape(), output_dtype<1>(op, f, x.dtype()), backend_of(x));
+  backend_of(x).map(f, view_of(out), view_of(x));
+  return out;
+}
+
+Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y) {
+  require<TypeError>(x.dtype() == y.dtype(), op, "dtypes must agree, got ", x.dtype(), " and ",
+                     y.dtype());
+  Tensor out = allocate(op, common_shape(op, x.shape(), y.shape()),
+                        output_dtype<2>(op, f, x.dtype()), backend_of(x));
+  backend_of(x).map(f, view_of(out), view_of(x), view_of(y));
+  return out;
+}
+
+Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axes& axes,
+              DType dtype) {
+  output_dtype<2>(op, f, x.dtype());
+  Shape shape = x.shape();
+  for (const int64_t axis : axes) shape[axis] = 1;
+  Tensor out = allocate(op, std::move(shape), dtype, backend_of(x));
+  backend_of(x).reduce(f, view_of(out), view_of(x));
+  return out;
+}
+
+Tensor scan(std::string_view op, const fn::Fold& f, const Tensor& x) {
+  Tensor out = allocate(op, x.shape(), output_dtype<2>(op, f, x.dtype()), backend_of(x));
+  backend_of(x).scan(f, view_of(out), view_of(x));
+  return out;
+}
+
+}  // namespace sampan

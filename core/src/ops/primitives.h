@@ -1,0 +1,52 @@
+// The few steps from which ops are composed, beyond the public ops themselves.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "backend/functors.h"
+#include "sampan/tensor.h"
+
+namespace sampan {
+
+// These allocate the result and run a kernel. They record nothing.
+
+/// Throws TypeError if the functor does not take the dtype, as the others here do.
+Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x);
+/// `x` and `y` have one dtype, and broadcast together.
+Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y);
+/// Folds over resolved `axes`, which stay with size 1.
+Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axes& axes,
+              DType dtype);
+/// The running fold along the last axis.
+Tensor scan(std::string_view op, const fn::Fold& f, const Tensor& x);
+/// The positions of the nonzero elements in the flattened `mask`, in order.
+Tensor true_positions(const Tensor& mask);
+/// `index` in int64. Throws TypeError unless it is of an integer dtype.
+Tensor as_index(std::string_view op, const Tensor& index);
+/// `as_index`, counted from the front. Throws IndexError unless each is within an axis of `size`.
+Tensor resolve_index(std::string_view op, const Tensor& index, int64_t size);
+
+// These have gradients.
+
+/// A view of `x` stretched to `shape`. It must not reach a user, who might write to it.
+Tensor broadcast(std::string_view op, const Tensor& x, const Shape& shape);
+
+/// `reshape` without its special sizes, so that 0 means 0.
+Tensor reshape_exactly(const Tensor& x, const Shape& shape);
+
+/// out[…, i, …] = x[…, index[…, i, …], …]. Both have one rank, and broadcast along the other axes.
+Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis);
+
+/// A copy of `x` in which x[…, index[…, i, …], …] is replaced by updates[…, i, …], where the last
+/// one wins, or is added to if `add` is set. `index` and `updates` broadcast to `x` on other axes.
+Tensor scatter_along(const Tensor& x, const Tensor& index, const Tensor& updates, int64_t axis,
+                     bool add = false);
+
+/// The axes that a reduction works on: those given, or all if there are none.
+Axes reduced_axes(std::string_view op, const Tensor& x, const Axes& axes);
+
+/// The result of a reduction, whose `axes` have size 1, without them unless `keepdim` is set.
+Tensor drop_axes(const Tensor& reduced, const Axes& axes, bool keepdim);
+
+}  // namespace sampan

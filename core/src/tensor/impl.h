@@ -1,0 +1,51 @@
+// The insides of a tensor, for ops and autograd.
+#pragma once
+
+#include <memory>
+
+#include "backend/view.h"
+#include "sampan/tensor.h"
+#include "tensor/storage.h"
+
+namespace sampan {
+
+class Node;
+
+/// A place in the autograd graph: one of a node's outputs.
+struct Edge {
+  std::shared_ptr<Node> node;
+  int output = 0;
+
+  bool operator==(const Edge&) const = default;
+};
+
+struct TensorImpl {
+  std::shared_ptr<Storage> storage;
+  Layout layout;
+  DType dtype;
+
+  bool stop_gradient = true;
+  /// Where this tensor's gradient goes. A leaf gets its node when it first needs one.
+  Edge history;
+  /// For a view, the tensor whose history an in-place write to either of them rewrites.
+  Tensor base;
+  /// Counts those rewrites. A view whose count is behind its base's has a stale history.
+  uint64_t rewrites = 0;
+};
+
+/// A new dense tensor whose elements are not yet written.
+Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend);
+
+/// A tensor over the storage of `x`, with no history.
+Tensor alias(const Tensor& x, Layout layout);
+
+/// Where a kernel finds the elements of `x`. It borrows from `x`.
+View view_of(const Tensor& x);
+
+inline Backend& backend_of(const Tensor& x) { return x.impl().storage->backend; }
+
+inline bool shares_storage(const Tensor& x, const Tensor& y) {
+  return x.impl().storage == y.impl().storage;
+}
+
+}  // namespace sampan

@@ -1,0 +1,35 @@
+#include "tensor/storage.h"
+
+#include <atomic>
+#include <utility>
+
+#include "backend/backend.h"
+#include "check.h"
+
+namespace sampan {
+namespace {
+
+std::atomic<int64_t> in_use = 0;
+
+std::byte* reserve(Backend& backend, int64_t bytes) {
+  std::byte* data = std::in_range<ptrdiff_t>(bytes) ? backend.allocate(bytes) : nullptr;
+  require<MemoryError>(data != nullptr, "allocate", "out of memory: ", bytes,
+                       " bytes are needed, and tensors already hold ", Storage::bytes_in_use());
+  return data;
+}
+
+}  // namespace
+
+Storage::Storage(Backend& backend, int64_t bytes)
+    : backend(backend), bytes(bytes), data(reserve(backend, bytes)) {
+  in_use += bytes;
+}
+
+Storage::~Storage() {
+  backend.release(data);
+  in_use -= bytes;
+}
+
+int64_t Storage::bytes_in_use() { return in_use; }
+
+}  // namespace sampan
