@@ -1,0 +1,16 @@
+/** All that the package exports, apart from the loading of the core. */
+import { installMembers } from "./tensor.js";
+
+export { type TensorOptions, toTensor } from "./data.js";
+export { SampanError } from "./errors.js";
+export type { DType } from "./generated/enums.js";
+export * as linalg from "./generated/linalg.js";
+export * from "./generated/paddle.js";
+export * as io from "./io.js";
+export * as nn from "./nn/index.js";
+export * as optimizer from "./optimizer.js";
+export { keep, memory, noGrad, scope } from "./scope.js";
+export { Tensor } from "./tensor.js";
+export type { Complex, Nested, Operand, Scalar, TypedArray } from "./types.js";
+
+installMembers();

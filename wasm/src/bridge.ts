@@ -1,0 +1,82 @@
+/** The WebAssembly module, in terms of encoded messages. JavaScript and Python both call it here. */
+import type { Core } from "./generated/core.js";
+import { ErrorKind, Tag } from "./generated/enums.js";
+
+export type Words = number[];
+
+/** A function that the core may call. `invoke` returns null to report that it threw. */
+export interface Callback {
+  invoke(words: Words): ArrayLike<number> | null;
+  forget?(): void;
+}
+
+/** Requests up to this long reuse one buffer. */
+const USUAL_WORDS = 1024;
+const TOO_LONG = new TextEncoder().encode("allocate: out of memory for the arguments");
+
+let core: Core;
+let requestAt = 0;
+let requestRoom = 0;
+const callbacks = new Map<number, Callback>();
+let registered = 0;
+
+export function connect(module: Core): void {
+  core = module;
+  core.connect(
+    (id, address, length) => {
+      const result = callbacks.get(id)?.invoke(readWords(address, length));
+      return result && writeRequest(result) ? result.length : -1;
+    },
+    (id) => {
+      callbacks.get(id)?.forget?.();
+      callbacks.delete(id);
+    },
+  );
+}
+
+/** Runs an op. The result is a tensor's handle, or else an encoded reply. */
+export function send(op: number, words: ArrayLike<number>): number | Words {
+  if (!writeRequest(words)) {
+    return [Tag.Error, ErrorKind.Memory, Tag.Text, TOO_LONG.length, ...TOO_LONG];
+  }
+  return core.call(op, words.length) || readWords(core.replyAddress(), core.replyLength());
+}
+
+/** The bytes of a live, contiguous tensor. The next call into the core may invalidate them. */
+export function bytesOf(handle: number): Uint8Array {
+  const start = core.dataAddress(handle);
+  return core.HEAPU8.subarray(start, start + core.dataLength(handle));
+}
+
+export function release(handle: number): void {
+  core.release(handle);
+}
+
+export function liveTensors(): number {
+  return core.tensors();
+}
+
+/** Keeps a callback until the core forgets it, and returns the number that stands for it. */
+export function register(callback: Callback): number {
+  callbacks.set(++registered, callback);
+  return registered;
+}
+
+function writeRequest(words: ArrayLike<number>): boolean {
+  const room = Math.max(words.length, USUAL_WORDS);
+  if (room !== requestRoom) {
+    const address = core.reserve(room);
+    if (address === 0) return false;
+    [requestAt, requestRoom] = [address / 8, room];
+  }
+  const heap = core.HEAPF64;
+  for (let i = 0; i < words.length; i++) heap[requestAt + i] = words[i];
+  return true;
+}
+
+function readWords(address: number, length: number): Words {
+  const heap = core.HEAPF64;
+  const words: Words = [];
+  for (let i = 0; i < length; i++) words.push(heap[address / 8 + i]);
+  return words;
+}

@@ -1,0 +1,5 @@
+import { load } from "./load.js";
+
+export * from "./api.js";
+
+await load();

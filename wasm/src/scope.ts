@@ -1,0 +1,77 @@
+/** When tensors are freed. Their memory is outside the heap that JavaScript's collector watches. */
+import { liveTensors, release } from "./bridge.js";
+import { SampanError } from "./errors.js";
+import { $bytesInUse, $exchangeGradEnabled } from "./generated/ops.js";
+import { Tensor } from "./tensor.js";
+
+/** The tensors that each open scope will free, innermost last. */
+const scopes: Tensor[][] = [];
+const kept = new WeakSet<Tensor>();
+/** Only a backstop: no finalizer runs inside a synchronous loop. */
+const forgotten = new FinalizationRegistry(release);
+
+/** Hands a new tensor to the innermost scope, or else to the garbage collector. */
+export function adopt(tensor: Tensor): void {
+  if (scopes.length > 0) scopes[scopes.length - 1].push(tensor);
+  else forgotten.register(tensor, tensor.handle);
+}
+
+/** Exempts a tensor from every scope. It lives until it is disposed or collected. */
+export function keep<T extends Tensor>(tensor: T): T {
+  kept.add(tensor);
+  return tensor;
+}
+
+/** Runs `body`, and frees the tensors made in it, except those that it returns or `keep`s. */
+export function scope<T>(body: () => T): T {
+  const made: Tensor[] = [];
+  const returned = new Set<unknown>();
+  scopes.push(made);
+  try {
+    const result = runSynchronously("scope", body);
+    collect(result, returned);
+    return result;
+  } finally {
+    scopes.pop();
+    for (const tensor of made) {
+      if (kept.has(tensor)) forgotten.register(tensor, tensor.handle);
+      else if (returned.has(tensor)) adopt(tensor);
+      else tensor.dispose();
+    }
+  }
+}
+
+/** Runs `body` without recording gradients. */
+export function noGrad<T>(body: () => T): T {
+  const before = $exchangeGradEnabled(false);
+  try {
+    return runSynchronously("noGrad", body);
+  } finally {
+    $exchangeGradEnabled(before);
+  }
+}
+
+/** The number of tensors that are not yet freed, and the bytes of all elements that are held. */
+export function memory(): { tensors: number; bytes: number } {
+  return { tensors: liveTensors(), bytes: $bytesInUse() };
+}
+
+function runSynchronously<T>(name: string, body: () => T): T {
+  const refusal = `${name}: the function must not be async, since it would outlive the call`;
+  if (body.constructor.name === "AsyncFunction") throw new SampanError("Type", refusal);
+  const result = body();
+  if (result instanceof Promise) throw new SampanError("Type", refusal);
+  return result;
+}
+
+/** Adds `value`, and all that can be reached from it, to `found`. */
+function collect(value: unknown, found: Set<unknown>): void {
+  found.add(value);
+  // A set's iterator also visits what is added along the way.
+  for (const item of found) {
+    if (typeof item !== "object" || item === null) continue;
+    if (item instanceof Tensor || ArrayBuffer.isView(item)) continue;
+    const parts = item instanceof Map || item instanceof Set ? item.values() : Object.values(item);
+    for (const part of parts) if (typeof part === "object") found.add(part);
+  }
+}
