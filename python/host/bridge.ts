@@ -1,0 +1,38 @@
+import type { PyBuffer, PyCallable } from "pyodide/ffi";
+import { bytesOf, liveTensors, register, release, send } from "../../wasm/src/bridge.js";
+
+/** What python/sampan/_pyodide.py calls. The library must be loaded first. */
+export function pythonBridge(): object {
+  return {
+    // Numbers cross from Python fastest as separate arguments, but only so many fit the stack.
+    call: (op: number, ...words: number[]) => send(op, words),
+    call_long: (op: number, words: PyBuffer) => borrow(words, "f64", (data) => send(op, data)),
+    write: (handle: number, bytes: PyBuffer) =>
+      borrow(bytes, "u8", (data) => bytesOf(handle).set(data)),
+    read: (handle: number, bytes: PyBuffer) =>
+      borrow(bytes, "u8", (data) => data.set(bytesOf(handle))),
+    release,
+    tensors: liveTensors,
+    register(borrowed: PyCallable): number {
+      const callback = borrowed.copy() as PyCallable;
+      return register({
+        invoke: (words) => callback(words) ?? null,
+        forget: () => callback.destroy(),
+      });
+    },
+  };
+}
+
+/** Lends `use` a view of a Python buffer's memory. */
+function borrow<T>(
+  buffer: PyBuffer,
+  type: "f64" | "u8",
+  use: (data: Float64Array | Uint8Array) => T,
+): T {
+  const view = buffer.getBuffer(type);
+  try {
+    return use(view.data as Float64Array | Uint8Array);
+  } finally {
+    view.release();
+  }
+}

@@ -1,0 +1,155 @@
+"""Calls into the core, with Python's values in the format of core/src/bridge/wire.h."""
+
+import operator
+import sys
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, ClassVar
+
+from sampan._dtype import BY_CODE, DType
+from sampan._errors import EXCEPTIONS, ArgumentError
+from sampan._generated.enums import Tag
+from sampan._transport import Words, transport
+
+_EXACT = 2**53
+_BUILTIN_DTYPES = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}
+# The core refuses less than this. The limit here only stops a list that contains itself.
+_MAX_DEPTH = 100
+
+
+class Handle:
+    """Owns one of the core's tensors, which lives until Python drops its last reference."""
+
+    _handle: float = 0
+    #: The class that results have.
+    result_type: ClassVar[type["Handle"]]
+
+    def __del__(self, release: Callable[[float], None] = transport.release) -> None:
+        release(self._handle)
+
+
+def _adopt(handle: float) -> Handle:
+    tensor = object.__new__(Handle.result_type)
+    tensor._handle = handle
+    return tensor
+
+
+def call(op: int, *arguments: object) -> Any:
+    """Runs op number `op`."""
+    words: Words = []
+    held: list[object] = []
+    for argument in arguments:
+        if isinstance(argument, Handle):
+            words += (Tag.TENSOR, argument._handle)
+        else:
+            _encode(argument, words, held)
+    reply = transport.call(op, words)
+    if not isinstance(reply, list):
+        return _adopt(reply)
+    _answers.clear()
+    return _decode(iter(reply))
+
+
+def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> None:
+    """Appends `value` to `words`, and to `held` any tensor that had to be made for it."""
+    if value is None:
+        words.append(Tag.NONE)
+    elif isinstance(value, bool):
+        words += (Tag.BOOL, float(value))
+    elif isinstance(value, float):
+        words += (Tag.FLOAT, float(value))
+    elif isinstance(value, int):
+        if -_EXACT < value < _EXACT:
+            words += (Tag.INT, value)
+        elif -(2**63) <= value < 2**63:
+            words += (Tag.LONGINT, *divmod(value, 2**32))
+        else:
+            raise ValueError(f"the integer {value} does not fit in int64")
+    elif isinstance(value, Handle):
+        words += (Tag.TENSOR, value._handle)
+    elif isinstance(value, (list, tuple, range)):
+        if depth > _MAX_DEPTH:
+            raise ValueError("lists are nested too deeply")
+        words += (Tag.LIST, len(value))
+        for item in value:
+            _encode(item, words, held, depth + 1)
+    elif isinstance(value, slice):
+        words.append(Tag.SLICE)
+        for bound in (value.start, value.stop, value.step):
+            _encode(bound if bound is None else _slice_bound(bound), words, held)
+    elif isinstance(value, str):
+        text = value.encode()
+        words += (Tag.TEXT, len(text), *text)
+    elif isinstance(value, DType):
+        words += (Tag.DTYPE, BY_CODE.index(value))
+    elif value is ...:
+        words.append(Tag.ELLIPSIS)
+    elif isinstance(value, complex):
+        words += (Tag.COMPLEX, float(value.real), float(value.imag))
+    elif callable(value) and not isinstance(value, type):
+        words += (Tag.CALLBACK, transport.register(lambda given: _answer(value, given)))
+    else:
+        held.append(_plain(value))
+        _encode(held[-1], words, held, depth)
+
+
+def _slice_bound(bound: Any) -> int:
+    return max(-_EXACT, min(operator.index(bound), _EXACT))
+
+
+def _plain(value: object) -> object:
+    """What the core takes in place of a type or of one of NumPy's objects."""
+    if isinstance(value, type) and value in _BUILTIN_DTYPES:
+        return _BUILTIN_DTYPES[value]
+    if "numpy" in sys.modules:
+        from sampan import _numpy
+
+        if (converted := _numpy.argument(value)) is not None:
+            return converted
+    raise ArgumentError(f"expected a tensor, a number or a list, got {type(value).__name__}")
+
+
+#: What callbacks returned or raised, kept until the core has read it.
+_answers: list[object] = []
+_raised: list[BaseException] = []
+
+
+def _answer(callback: Callable[..., object], arguments: Words) -> Words | None:
+    try:
+        result = callback(*_decode(iter(arguments)))
+        words: Words = []
+        _answers.append(result)
+        _encode(result, words, _answers)
+    except BaseException as error:
+        _raised.append(error)
+        return None
+    return words
+
+
+def _decode(words: Iterator[float]) -> Any:
+    tag = next(words)
+    if tag == Tag.NONE:
+        return None
+    if tag == Tag.HOSTERROR:
+        raise _raised.pop()
+    word = next(words)
+    match tag:
+        case Tag.FLOAT:
+            return float(word)
+        case Tag.INT:
+            return int(word)
+        case Tag.BOOL:
+            return word != 0
+        case Tag.LIST:
+            return [_decode(words) for _ in range(int(word))]
+        case Tag.TENSOR:
+            return _adopt(word)
+        case Tag.DTYPE:
+            return BY_CODE[int(word)]
+        case Tag.TEXT:
+            return bytes(map(int, islice(words, int(word)))).decode()
+        case Tag.LONGINT:
+            return int(word) * 2**32 + int(next(words))
+        case Tag.COMPLEX:
+            return complex(word, next(words))
+    raise EXCEPTIONS[word](_decode(words))

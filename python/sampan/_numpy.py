@@ -1,0 +1,46 @@
+"""Exchange with real NumPy. Importing this imports NumPy, so it waits until that is needed."""
+
+from typing import Any
+
+import numpy as np
+
+from sampan._dtype import DType
+from sampan._generated import ops
+from sampan._tensor import Tensor
+from sampan._transport import transport
+
+
+def _bytes_of(array: Any) -> memoryview:
+    return memoryview(array.reshape(-1).view(np.uint8))
+
+
+def from_array(array: Any) -> Tensor:
+    """A tensor with a copy of the array's elements."""
+    # NumPy has no bfloat16, so Paddle keeps its bits in uint16.
+    name = "bfloat16" if array.dtype.name == "uint16" else array.dtype.name
+    if name not in DType.__members__:
+        raise ValueError(f"to_tensor: no dtype matches an array of {array.dtype}; cast it first")
+    dense = np.asarray(array, array.dtype.newbyteorder("="), order="C")
+    tensor = ops.uninitialized(dense.shape, name)
+    transport.write(tensor._handle, _bytes_of(dense != 0 if name == "bool" else dense))
+    return tensor
+
+
+def to_array(tensor: Tensor) -> Any:
+    """An array with a copy of the tensor's elements."""
+    dtype = tensor.dtype
+    array = np.empty(tensor.shape, "uint16" if dtype is DType.bfloat16 else dtype.value)
+    dense = tensor.detach().contiguous()
+    transport.read(dense._handle, _bytes_of(array))
+    return array
+
+
+def argument(value: object) -> object:
+    """The tensor, number or dtype name for one of NumPy's objects, and None for anything else."""
+    if isinstance(value, np.ndarray):
+        return from_array(value)
+    if isinstance(value, np.generic):
+        return value.item() if value.dtype.kind in "biufc" and value.itemsize <= 8 else None
+    if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
+        return np.dtype(value).name
+    return None

@@ -1,0 +1,47 @@
+"""Python's operators on tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from sampan._generated import ops
+
+if TYPE_CHECKING:
+    from sampan._tensor import Tensor
+    from sampan._typing import Operand
+
+    Operator = Callable[[Any, Operand], Tensor]
+
+
+def _both_ways(styled: Any) -> tuple[Operator, Operator]:
+    op = styled.__wrapped__  # An operator has no keywords to sort out.
+    return op, lambda self, other: op(other, self)
+
+
+class Operators:
+    # There is no __iadd__: in Paddle, `x += 1` makes a new tensor.
+    __add__, __radd__ = _both_ways(ops.add)
+    __sub__, __rsub__ = _both_ways(ops.subtract)
+    __mul__, __rmul__ = _both_ways(ops.multiply)
+    __truediv__, __rtruediv__ = _both_ways(ops.divide)
+    __floordiv__, __rfloordiv__ = _both_ways(ops.floor_divide)
+    __mod__, __rmod__ = _both_ways(ops.remainder)
+    __pow__, __rpow__ = _both_ways(ops.pow)
+    __matmul__, __rmatmul__ = _both_ways(ops.matmul)
+    __and__, __rand__ = _both_ways(ops.bitwise_and)
+    __or__, __ror__ = _both_ways(ops.bitwise_or)
+    __xor__, __rxor__ = _both_ways(ops.bitwise_xor)
+    __lt__, __le__ = ops.less_than, ops.less_equal
+    __gt__, __ge__ = ops.greater_than, ops.greater_equal
+    __neg__, __abs__, __invert__ = ops.neg, ops.abs, ops.bitwise_not
+    __hash__ = object.__hash__
+
+    def __pos__(self: Any) -> Any:
+        return self
+
+    def __eq__(self: Any, other: Any) -> Any:
+        return False if other is None or isinstance(other, str) else ops.equal(self, other)
+
+    def __ne__(self: Any, other: Any) -> Any:
+        return True if other is None or isinstance(other, str) else ops.not_equal(self, other)

@@ -1,0 +1,21 @@
+"""The transport in Pyodide, over python/host/bridge.ts."""
+
+from array import array
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from pyodide.ffi import JsProxy, to_js
+
+_host = import_module("_sampan_wasm")
+_call, _call_long = _host.call, _host.call_long
+read, write, release, tensors = _host.read, _host.write, _host.release, _host.tensors
+
+
+def call(op: int, words: list[float]) -> Any:
+    reply = _call(op, *words) if len(words) < 64 else _call_long(op, array("d", words))
+    return reply.to_py() if isinstance(reply, JsProxy) else reply
+
+
+def register(callback: Callable[[list[float]], list[float] | None]) -> Any:
+    return _host.register(lambda words: to_js(callback(words.to_py())))

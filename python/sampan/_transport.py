@@ -1,0 +1,32 @@
+"""The few functions through which Python reaches the core, natively or from Pyodide."""
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Protocol
+
+Words = list[float]
+
+
+class Transport(Protocol):
+    def call(self, op: int, words: Words) -> float | Words:
+        """Runs an op. The result is a tensor's handle, or else an encoded reply."""
+
+    def write(self, handle: float, data: memoryview) -> None:
+        """Fills a contiguous tensor from bytes."""
+
+    def read(self, handle: float, into: memoryview) -> None:
+        """Copies out the bytes of a contiguous tensor."""
+
+    def release(self, handle: float) -> None: ...
+
+    def tensors(self) -> int:
+        """The number of handles that are not yet released."""
+
+    def register(self, callback: Callable[[Words], Words | None]) -> float:
+        """Keeps a callback until the core is done with it, and returns its number."""
+
+
+transport: Transport = import_module(
+    "sampan._pyodide" if sys.platform == "emscripten" else "sampan._native"
+)

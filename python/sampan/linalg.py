@@ -1,0 +1,3 @@
+"""Linear algebra."""
+
+from sampan._generated.linalg import *  # noqa: F403
