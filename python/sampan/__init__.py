@@ -7,7 +7,10 @@ from sampan import optimizer as optimizer
 from sampan._dtype import DType
 from sampan._generated.paddle import *  # noqa: F403
 from sampan._grad_mode import no_grad as no_grad
+from sampan._manipulation import *  # noqa: F403
+from sampan._maths import *  # noqa: F403
 from sampan._place import CPUPlace as CPUPlace
+from sampan._sampling import *  # noqa: F403
 from sampan._size import Size as Size
 from sampan._tensor import Tensor as Tensor
 from sampan._tensor import to_tensor as to_tensor

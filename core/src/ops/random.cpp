@@ -23,11 +23,12 @@ DType float_dtype(std::string_view op, std::optional<DType> given) {
 /// @op state alias=manual_seed
 void seed(int64_t seed) { default_backend().seed(seed); }
 
-/// Random floats, spread evenly from `min` up to `max`.
+/// Random floats, spread evenly from `min` up to `max`. By default `min` is 0, or -1 in Paddle 2.
 /// @op
-Tensor uniform(const Shape& shape, std::optional<DType> dtype /* = {} */, double min /* = -1.0 */,
-               double max /* = 1.0 */) {
-  return sample("uniform", draw::Uniform{min, max}, shape, float_dtype("uniform", dtype));
+Tensor uniform(const Shape& shape, std::optional<DType> dtype /* = {} */,
+               std::optional<double> min /* = {} */, double max /* = 1.0 */) {
+  const draw::Uniform range{min.value_or(get_dialect() == 2 ? -1 : 0), max};
+  return sample("uniform", range, shape, float_dtype("uniform", dtype));
 }
 
 /// Random floats, spread evenly from 0 up to 1.

@@ -1,0 +1,3 @@
+"""The Python forms of maths ops that take or give more than the core's do."""
+
+__all__: list[str] = []

@@ -1,0 +1,34 @@
+import paddle
+from spec import Case, Record, X
+
+SHAPES = [Case([2, 3]), Case([]), Case([0, 2]), Case([2], "int32")]
+
+RECORDS = [
+    Record("zeros", SHAPES),
+    Record("ones", SHAPES),
+    Record("empty", SHAPES, reference=paddle.zeros),
+    Record("full", [Case([2], v) for v in (10, 0.5, True, 1j)] + [Case([1], 2**53, "int64")]),
+    Record("zeros_like", [Case(X(2, 1)), Case(X(2), "int32")], grad=None),
+    Record("ones_like", [Case(X(2, 1)), Case(X(2), "int32")], grad=None),
+    Record("full_like", [Case(X(2), 2.5)], ("float32", "int64")),
+    Record(
+        "arange",
+        [
+            Case(5),
+            Case(3.0),
+            Case(1, 9, 2),
+            Case(5, 0, -2),
+            Case(0, 1, 0.25),
+            Case(3, dtype="float64"),
+        ],
+    ),
+    Record(
+        "to_tensor",
+        [
+            *map(Case, (1, 1.5, True, 1j, [], [[], []], [1, True], [[1, 2.5]], [2**63 - 1])),
+            Case([1.9, -1.9], "int32"),
+            Case([X(2), X(2)]),
+        ],
+        grad=None,
+    ),
+]
