@@ -1,0 +1,52 @@
+"""Reads the examples out of the docstrings of the installed Paddle."""
+
+import re
+from dataclasses import dataclass, field
+from importlib import import_module
+from types import ModuleType
+
+#: The modules whose public names are measured.
+MODULES = ["paddle", "paddle.linalg"]
+
+_BLOCK = re.compile(r"^\s*\.\. code-block::.*$", re.MULTILINE)
+_PROMPT = re.compile(r"\s*(>>>|\.\.\.)(?: (.*))?")
+
+
+@dataclass
+class Example:
+    source: str
+    #: Each name whose docstring holds it, as `paddle.grad:2` for a second example.
+    names: list[str] = field(default_factory=list)
+
+    @property
+    def is_static(self):
+        return re.search(r"^[^#\n]*\benable_static\(", self.source, re.MULTILINE) is not None
+
+
+def _code(block):
+    """The lines after prompts. A `...` that follows no code is part of a written output."""
+    lines, in_code = [], False
+    for line in filter(str.strip, block.splitlines()):
+        prompt = _PROMPT.fullmatch(line)
+        in_code = prompt is not None and (in_code or prompt[1] == ">>>")
+        if in_code:
+            lines.append(prompt[2] or "")
+    return "\n".join(lines)
+
+
+def _docstrings():
+    for module in map(import_module, MODULES):
+        for name, value in sorted(vars(module).items()):
+            if not name.startswith("_") and not isinstance(value, ModuleType):
+                yield f"{module.__name__}.{name}", value.__doc__ or ""
+
+
+def read_examples():
+    """Every code block, counted once however many aliases share it."""
+    examples = {}
+    for name, docstring in _docstrings():
+        sources = filter(None, map(_code, _BLOCK.split(docstring)))
+        for number, source in enumerate(sources, 1):
+            example = examples.setdefault(source, Example(source))
+            example.names.append(name if number == 1 else f"{name}:{number}")
+    return list(examples.values())

@@ -1,0 +1,111 @@
+"""Runs the examples in Paddle's docstrings on Paddle and on Sampan, and compares the results."""
+
+import argparse
+import hashlib
+import os
+import pickle
+import re
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
+
+from compare import first_difference
+from examples import read_examples
+from execute import run_examples
+
+GOAL = 0.85
+HERE = Path(__file__).resolve().parent
+CACHE = HERE.parents[1] / "build" / "conformance"
+
+
+def in_new_process(function, *args):
+    """Keeps the two libraries apart, since both answer to the name `paddle`."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
+
+
+def cache_file():
+    inputs = [sys.version, version("paddlepaddle"), version("numpy")]
+    inputs += [(HERE / name).read_text() for name in ("examples.py", "execute.py")]
+    CACHE.mkdir(parents=True, exist_ok=True)
+    return CACHE / hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
+
+
+def is_chosen(example, patterns):
+    names = {name.partition(":")[0] for name in example.names}
+    names |= {name.partition(".")[2] for name in names} | {n.rpartition(".")[2] for n in names}
+    return not patterns or any(re.fullmatch(p, name) for p in patterns for name in names)
+
+
+def on_paddle(patterns):
+    """The chosen examples, and the outcomes on Paddle of those that are not static."""
+    file = cache_file()
+    examples, outcomes = (
+        pickle.loads(file.read_bytes()) if file.exists() else (in_new_process(read_examples), {})
+    )
+    chosen = [example for example in examples if is_chosen(example, patterns)]
+    if new := [e.source for e in chosen if not e.is_static and e.source not in outcomes]:
+        outcomes |= in_new_process(run_examples, "paddle", new)
+    file.write_bytes(pickle.dumps((examples, outcomes)))
+    return chosen, outcomes
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="npm run conformance --", description=__doc__)
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a regular expression for a whole name: `sum`, `cum.*`, `linalg.*` (default: all)",
+    )
+    parser.add_argument(
+        "-v",
+        "--verbose",
+        action="store_true",
+        help="also show the code and both outputs of each miss, and why examples are left out",
+    )
+    return parser.parse_args()
+
+
+def main():
+    options = parse_arguments()
+    # A fork has none of its parent's threads, so a pool of them would wait for ever.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    os.environ.update(CUDA_VISIBLE_DEVICES="", PYTHONWARNINGS="ignore", PYTHONHASHSEED="0")
+    chosen, wanted = on_paddle(options.names)
+    counted = []
+    for example in chosen:
+        reason = "a static graph" if example.is_static else wanted[example.source].error
+        if reason is None:
+            counted.append(example)
+        elif options.verbose:
+            print(f"left out {example.names[0]}: {reason}")
+    if not counted:
+        return "No example that Paddle runs has such a name."
+
+    outcomes = in_new_process(run_examples, "sampan", [example.source for example in counted])
+    matched = 0
+    for example in counted:
+        got, want = outcomes[example.source], wanted[example.source]
+        if (difference := first_difference(got, want)) is None:
+            matched += 1
+            continue
+        print(f"MISS {example.names[0]}: {difference}")
+        if options.verbose:
+            print(f"{example.source}\n--- Paddle\n{want.stdout}--- Sampan\n{got.stdout}")
+
+    static = sum(example.is_static for example in chosen)
+    print(
+        f"{matched} of {len(counted)} examples match ({matched / len(counted):.1%}). Left out: "
+        f"{static} for static graphs, {len(chosen) - len(counted) - static} that Paddle "
+        f"{version('paddlepaddle')} does not run offline on a CPU."
+    )
+    if not options.names and matched < GOAL * len(counted):
+        return f"That is below the goal of {GOAL:.0%}."
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
