@@ -103,7 +103,9 @@ test("Ctrl-C raises KeyboardInterrupt", async (t) => {
 });
 
 test("Ctrl-C ends a program that waits for input", async (t) => {
-  const { status, signal } = await workspace(t, { "a.py": "input('? ')" }).interrupt("a.py");
+  // Not input("?"), which drops any exception that is raised while it flushes its prompt.
+  const here = workspace(t, { "a.py": "import sys\nprint('?')\nsys.stdin.readline()" });
+  const { status, signal } = await here.interrupt("a.py");
   assert.ok(signal === "SIGINT" || status === 130, `status ${status}, signal ${signal}`);
 });
 

@@ -6,6 +6,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
+/** Only so that a hang ends. No test depends on how long anything takes. */
+const PATIENCE = { timeout: 180_000, killSignal: "SIGKILL" };
 
 /** A folder outside the checkout that holds `files`, for as long as the test `t` runs. */
 export function workspace(t, files = {}) {
@@ -25,6 +27,7 @@ export function workspace(t, files = {}) {
         env: { ...process.env, ...env },
         encoding: "utf8",
         maxBuffer: 2 ** 26,
+        ...PATIENCE,
         ...options,
       });
       return { status, stdout, stderr };
@@ -32,8 +35,7 @@ export function workspace(t, files = {}) {
 
     /** Runs the file, and presses Ctrl-C as soon as it prints. */
     async interrupt(file) {
-      const child = spawn(process.execPath, [CLI, "run", file], { cwd });
-      t.after(() => child.kill("SIGKILL"));
+      const child = spawn(process.execPath, [CLI, "run", file], { cwd, ...PATIENCE });
       const output = { stdout: "", stderr: "" };
       for (const name of Object.keys(output)) {
         child[name].setEncoding("utf8").on("data", (text) => {
