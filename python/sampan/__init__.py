@@ -1,12 +1,13 @@
 """Tensors and autograd with PaddlePaddle's API."""
 
+from sampan import autograd as autograd
 from sampan import io as io
 from sampan import linalg as linalg
 from sampan import nn as nn
 from sampan import optimizer as optimizer
 from sampan._dtype import DType
 from sampan._generated.paddle import *  # noqa: F403
-from sampan._grad_mode import no_grad as no_grad
+from sampan._grad_mode import *  # noqa: F403
 from sampan._manipulation import *  # noqa: F403
 from sampan._maths import *  # noqa: F403
 from sampan._place import CPUPlace as CPUPlace

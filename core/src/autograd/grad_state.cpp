@@ -45,6 +45,10 @@ bool is_leaf(const Tensor& x) {
   return !x.impl().history.node || x.impl().history.node->is_leaf();
 }
 
+/// The name of the recorded op that made this tensor. It is empty for a leaf.
+/// @op state internal
+std::string grad_fn_name(const Tensor& x) { return is_leaf(x) ? "" : history_of(x).node->name; }
+
 /// The gradient that backward passes have added up, if any.
 /// @op state property name=grad
 OptionalTensor get_grad(const Tensor& x) {

@@ -51,7 +51,7 @@ Recording::operator Tensor() {
 }
 
 void record_joint(std::string_view op, const Tensors& outputs, const Tensors& inputs,
-                  const Tensors& saved, JointRule rule) {
+                  const Tensors& saved, JointRule rule, bool zero_filled) {
   std::vector<size_t> tracked;
   std::vector<Edge> edges;
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -68,7 +68,7 @@ void record_joint(std::string_view op, const Tensors& outputs, const Tensors& in
   node->inputs = std::move(edges);
   node->rule = [=, rule = std::move(rule)](const auto& self, Tensors grads,
                                            const auto& /*wanted*/) {
-    for (size_t i = 0; i < grads.size(); ++i) {
+    for (size_t i = 0; zero_filled && i < grads.size(); ++i) {
       if (!grads[i].defined()) grads[i] = zeros(self->outputs[i].shape, self->outputs[i].dtype);
     }
     const Tensors all = rule(grads, restore(kept, self));

@@ -60,12 +60,12 @@ inline Recording record(std::string_view op, Tensor result) { return {op, std::m
 /// The rule of an op that hands its gradient on as it is.
 inline constexpr auto unchanged = [](const Tensor& g) { return g; };
 
-/// Gives one gradient for each input from one for each output, of which an unused one gets zeros.
+/// Gives one gradient for each input from one for each output.
 using JointRule = std::function<Tensors(const Tensors& grads, const Tensors& saved)>;
 
 /// Records an op with several outputs, or whose gradients share their work. Complex gradients are
-/// not conjugated for it.
+/// not conjugated for it. An unused output's gradient is zeros, or undefined unless `zero_filled`.
 void record_joint(std::string_view op, const Tensors& outputs, const Tensors& inputs,
-                  const Tensors& saved, JointRule rule);
+                  const Tensors& saved, JointRule rule, bool zero_filled = true);
 
 }  // namespace sampan

@@ -127,7 +127,14 @@ void rebind(std::string_view op, const Tensor& x, const Tensor& result) {
           "a leaf whose stop_gradient is false cannot change in place, except under no_grad");
   TensorImpl next = result.impl();
   if (next.base.defined() && &next.base.impl() == &x.impl()) next.base = {};
-  if (!is_grad_enabled()) next.stop_gradient = stop_gradient(x);
+  if (!is_grad_enabled() && !stop_gradient(x)) {
+    // A parameter stays one, and its gradient follows it into the new shape and dtype.
+    const Tensor g = get_grad(x);
+    x.impl() = std::move(next);
+    set_stop_gradient(x, false);
+    if (g.defined() && g.size() == x.size()) set_grad(x, reshape_exactly(g, x.shape()));
+    return;
+  }
   x.impl() = std::move(next);
 }
 

@@ -1,0 +1,130 @@
+"""Backward passes, hooks, and ops with a gradient of the user's own."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from sampan._generated import ops
+from sampan._generated.autograd import *  # noqa: F403
+from sampan._generated.paddle import grad as grad
+from sampan._generated.paddle import is_grad_enabled as is_grad_enabled
+from sampan._grad_mode import *  # noqa: F403
+from sampan._grad_mode import GradMode
+from sampan._tensor import Tensor
+
+
+class PyLayerContext:
+    """Carries what a `PyLayer`'s forward pass leaves for its backward pass."""
+
+    def __init__(self) -> None:
+        self._saved: tuple[object, ...] = ()
+        self._constant: tuple[Tensor, ...] = ()
+        self._zero_filled = True
+
+    def save_for_backward(self, *tensors: Tensor | None) -> None:
+        self._saved = tensors
+
+    def saved_tensor(self) -> tuple[Any, ...]:
+        return self._saved
+
+    def mark_non_differentiable(self, *outputs: Tensor) -> None:
+        self._constant = outputs
+
+    def mark_not_inplace(self, *tensors: Tensor) -> None:
+        """Asks for an input that is also an output to come back as a new tensor, as all do here."""
+
+    def set_materialize_grads(self, value: bool) -> None:
+        """Whether the gradient of an unused output is zeros, as at first, or None."""
+        self._zero_filled = value
+
+
+class PyLayer:
+    """An op with its own gradient. A subclass has static `forward` and `backward` methods."""
+
+    @staticmethod
+    def forward(ctx: PyLayerContext, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("a PyLayer must define forward")
+
+    @staticmethod
+    def backward(ctx: PyLayerContext, *grads: Any) -> Any:
+        """Gets a gradient for each output tensor, and returns one for each input tensor."""
+        raise NotImplementedError("a PyLayer must define backward")
+
+    @classmethod
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
+        ctx = PyLayerContext()
+        with GradMode(False):
+            result = cls.forward(ctx, *args, **kwargs)
+        outputs = _tensors_in(result)
+        if not outputs:
+            raise ValueError(f"{cls.__name__}: forward must return at least one tensor")
+
+        # The core keeps the saved tensors, so that it notices when one is changed in place.
+        saved = _tensors_in(ctx._saved)
+        template = _replace(ctx._saved, lambda _: Tensor)
+        constant = [any(x is marked for marked in ctx._constant) for x in outputs]
+        ctx._saved = ctx._constant = ()
+
+        def backward(grads: list[Tensor | None], restored: list[Tensor]) -> list[object]:
+            ctx._saved = _replace(template, lambda _: restored.pop(0))
+            try:
+                return _flatten(cls.backward(ctx, *grads))
+            finally:
+                ctx._saved = ()
+
+        inputs = _tensors_in([*args, *kwargs.values()])
+        recorded = ops.record_custom(
+            cls.__name__, inputs, outputs, saved, backward, ctx._zero_filled
+        )
+        for tensor, is_constant in zip(recorded, constant, strict=True):
+            tensor.stop_gradient |= is_constant
+        return _replace(result, lambda _: recorded.pop(0))
+
+
+def _flatten(value: object) -> list[object]:
+    if isinstance(value, (list, tuple)):
+        return [leaf for item in value for leaf in _flatten(item)]
+    return [value]
+
+
+def _tensors_in(value: object) -> list[Tensor]:
+    return [leaf for leaf in _flatten(value) if isinstance(leaf, Tensor)]
+
+
+def _replace(value: object, change: Callable[[object], object]) -> Any:
+    """`value` with each tensor in it changed. The class `Tensor` holds the place of one."""
+    if isinstance(value, (list, tuple)):
+        return (list if isinstance(value, list) else tuple)(_replace(x, change) for x in value)
+    return change(value) if isinstance(value, Tensor) or value is Tensor else value
+
+
+@dataclass
+class HookRemover:
+    tensor: Tensor
+    number: int
+
+    def remove(self) -> bool:
+        """Removes the hook, and tells whether it was still there."""
+        return ops.remove_hook(self.tensor, self.number)
+
+
+@dataclass(frozen=True)
+class GradNode:
+    op: str
+
+    def name(self) -> str:
+        return f"{self.op.title().replace('_', '')}GradNode"
+
+
+def _register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookRemover:
+    """Calls `hook` with the gradient in each backward pass. A tensor returned replaces it."""
+    return HookRemover(self, ops.add_hook(self, hook))
+
+
+def _grad_fn(self: Tensor) -> GradNode | None:
+    """The recorded op that made this tensor."""
+    return None if self.is_leaf else GradNode(ops.grad_fn_name(self))
+
+
+Tensor.register_hook = _register_hook  # type: ignore[attr-defined]
+Tensor.grad_fn = property(_grad_fn)  # type: ignore[attr-defined]
