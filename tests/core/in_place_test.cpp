@@ -1,0 +1,80 @@
+#include "expect.h"
+
+namespace sampan {
+namespace {
+
+TEST(InPlace, ReadsOverlappingMemoryBeforeWritingIt) {
+  const Tensor a = to_tensor({{0, 1}, {2, 3}});
+  EXPECT_TRUE(holds(a.add_(a.t()), {0, 3, 3, 6}));
+  const Tensor b = arange(5);
+  assign_index_(b, {"1:"}, index(b, {":-1"}));
+  EXPECT_TRUE(holds(b, {0, 0, 1, 2, 3}));
+}
+
+TEST(InPlace, ARefusedWriteChangesNothing) {
+  const Tensor x = to_tensor({1, 2});
+  EXPECT_EQ(refusal(ErrorKind::Type, [&] { x.multiply_(0.5); }),
+            "multiply_: a result of float32 cannot be stored in a tensor of int64");
+  EXPECT_EQ(refusal(ErrorKind::Value, [&] { x.add_(zeros({2, 2}, DType::Int64)); }),
+            "add_: the result of shape [2, 2] cannot replace a tensor of shape [2]");
+  EXPECT_THROW(x.floor_divide_(to_tensor({1, 0})), ZeroDivisionError);
+  EXPECT_THROW(assign_index_(x, {to_tensor({0, 2})}, 9), IndexError);
+  EXPECT_TRUE(holds(x, {1, 2}));
+}
+
+TEST(InPlace, ALeafChangesOnlyUnderNoGrad) {
+  const Tensor w = variable({1, 2});
+  EXPECT_THROW(w.add_(1), ValueError);
+  EXPECT_THROW(index(w, {0}).zero_(), ValueError);
+  EXPECT_THROW(w.reshape_({2, 1}), ValueError);
+  const NoGrad no_grad;
+  EXPECT_TRUE(holds(w.add_(1), {2, 3}));
+  EXPECT_FALSE(w.stop_gradient());
+}
+
+TEST(InPlace, ALeafKeepsItsGradientThroughAChangeOfShapeOrDtype) {
+  const Tensor w = variable({1, 2});
+  (w * w).backward();
+  {
+    const NoGrad no_grad;
+    w.reshape_({2, 1}).cast_(DType::Float64);
+  }
+  (w * w).backward();
+  EXPECT_TRUE(close(w.grad(), to_tensor({Values{4}, Values{8}}, DType::Float64)));
+}
+
+TEST(InPlace, AHarmfulWriteIsAnErrorAndAHarmlessOneIsNot) {
+  const Tensor x = variable({1, 2}), y = x * 2, needs_y = y * y, does_not = y + y;
+  index(y, {0}).zero_();
+  EXPECT_EQ(refusal(ErrorKind::Runtime, [&] { needs_y.backward(); }),
+            "backward: the gradient of multiply needs a tensor of shape [2] that has since been "
+            "changed in place");
+  does_not.backward();
+  EXPECT_TRUE(holds(x.grad(), {4, 4}));
+}
+
+TEST(InPlace, AWriteThroughAViewReachesTheGradientOfItsBase) {
+  const Tensor x = variable({{1, 2}, {3, 4}}), w = variable(10), y = x * 1;
+  index(y.t(), {0}).multiply_(w);
+  y.sum().backward();
+  EXPECT_TRUE(holds(x.grad(), {10, 1, 10, 1}));
+  EXPECT_TRUE(holds(w.grad(), {4}));
+}
+
+TEST(InPlace, AWriteToABaseReachesTheGradientOfAnEarlierView) {
+  const Tensor w = variable(3), buffer = zeros({2, 2}), column = index(buffer, {":, 1"});
+  assign_index_(buffer, {0}, w * w);
+  EXPECT_FALSE(column.stop_gradient());
+  column.sum().backward();
+  EXPECT_TRUE(holds(w.grad(), {6}));
+}
+
+TEST(InPlace, AViewKeepsItsHistoryWhenItsBaseChangesShape) {
+  const Tensor x = variable({1, 2, 3, 4}), y = x * 1, last = index(y, {"2:"});
+  y.multiply_(2).reshape_({2, 2}).multiply_(3);
+  last.sum().backward();
+  EXPECT_TRUE(holds(x.grad(), {0, 0, 6, 6}));
+}
+
+}  // namespace
+}  // namespace sampan
