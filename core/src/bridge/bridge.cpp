@@ -42,8 +42,6 @@ double Bridge::call(size_t op, std::span<const double> arguments) {
     report(error.kind(), error.what());
   } catch (const std::bad_alloc&) {
     report(ErrorKind::Memory, "allocate: out of memory");
-  } catch (const std::length_error&) {
-    report(ErrorKind::Memory, "allocate: out of memory");
   } catch (const std::exception& error) {
     report(ErrorKind::System, error.what());
   }

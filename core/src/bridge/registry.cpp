@@ -21,6 +21,10 @@ Value Op::operator()(const Values& arguments) const {
     // A stateful op is often plumbing that no user calls by name, so its errors choose their own.
     if (stateful) throw;
     throw Error(error.kind(), name, error.reason());
+  } catch (const std::bad_alloc&) {
+    fail<MemoryError>(name, "out of memory");
+  } catch (const std::length_error&) {
+    fail<MemoryError>(name, "out of memory");
   }
 }
 

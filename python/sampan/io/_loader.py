@@ -1,11 +1,11 @@
 import random
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.io._dataset import Dataset
+from sampan.io._dataset import Dataset, TensorDataset
 
 
 def default_collate_fn(batch: Sequence[Any]) -> Any:
@@ -26,9 +26,13 @@ def default_collate_fn(batch: Sequence[Any]) -> Any:
 
 
 def _shuffled(count: int) -> list[int]:
-    """Paddle shuffles with NumPy's generator. A program that has not loaded it cannot have seeded it."""
+    """Paddle shuffles with NumPy's generator, which no program has seeded before importing it."""
     numpy = sys.modules.get("numpy")
     return numpy.random.permutation(count).tolist() if numpy else random.sample(range(count), count)
+
+
+def _is_table(data: object) -> TypeGuard[Tensor]:
+    return isinstance(data, Tensor) and data.ndim > 1
 
 
 class DataLoader:
@@ -61,6 +65,15 @@ class DataLoader:
         count, size = len(self.dataset), self.batch_size
         order = _shuffled(count) if self.shuffle else range(count)
         for first in range(0, len(self) * size, size):
-            yield self.collate_fn([self.dataset[i] for i in order[first : first + size]])
+            yield self._batch(order[first : first + size])
+
+    def _batch(self, rows: Sequence[int]) -> Any:
+        if self.collate_fn is default_collate_fn:
+            # The same batch in one call for each table, rather than one for each row.
+            if _is_table(self.dataset):
+                return ops.index(self.dataset, [rows])
+            if type(self.dataset) is TensorDataset and all(map(_is_table, self.dataset.tensors)):
+                return [ops.index(table, [rows]) for table in self.dataset.tensors]
+        return self.collate_fn([self.dataset[i] for i in rows])
 
     __call__ = __iter__
