@@ -5,8 +5,9 @@ import { bytesOf, liveTensors, register, release, send } from "../../wasm/src/br
 export function pythonBridge(): object {
   return {
     // Numbers cross from Python fastest as separate arguments, but only so many fit the stack.
-    call: (op: number, ...words: number[]) => send(op, words),
-    call_long: (op: number, words: PyBuffer) => borrow(words, "f64", (data) => send(op, data)),
+    call: (op: number, ...words: number[]) => forPython(send(op, words)),
+    call_long: (op: number, words: PyBuffer) =>
+      borrow(words, "f64", (data) => forPython(send(op, data))),
     write: (handle: number, bytes: PyBuffer) =>
       borrow(bytes, "u8", (data) => bytesOf(handle).set(data)),
     read: (handle: number, bytes: PyBuffer) =>
@@ -21,6 +22,11 @@ export function pythonBridge(): object {
       });
     },
   };
+}
+
+/** Pyodide turns a whole number into an int, which has no -0. A typed array stays as it is. */
+function forPython(reply: number | number[]): number | Float64Array {
+  return typeof reply === "number" ? reply : Float64Array.from(reply);
 }
 
 /** Lends `use` a view of a Python buffer's memory. */

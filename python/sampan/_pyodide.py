@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from pyodide.ffi import JsProxy, to_js
+from pyodide.ffi import to_js
 
 _host = import_module("_sampan_wasm")
 _call, _call_long = _host.call, _host.call_long
@@ -14,7 +14,7 @@ read, write, release, tensors = _host.read, _host.write, _host.release, _host.te
 
 def call(op: int, words: list[float]) -> Any:
     reply = _call(op, *words) if len(words) < 64 else _call_long(op, array("d", words))
-    return reply.to_py() if isinstance(reply, JsProxy) else reply
+    return reply if isinstance(reply, (int, float)) else reply.to_memoryview().tolist()
 
 
 def register(callback: Callable[[list[float]], list[float] | None]) -> Any:

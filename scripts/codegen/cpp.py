@@ -49,15 +49,18 @@ def method_definition(op: Op) -> str:
 
 
 def in_place_definition(op: Op, plain: Op) -> str:
-    names = [p.name for p in op.parameters]
-    result = f"sampan::{plain.symbol}({', '.join(f'preserved({name})' for name in names)})"
+    target = op.parameters[0].name
+    arguments = ", ".join(p.name for p in op.parameters)
     if "rebinds" in op.flags:
-        body = f'rebind("{op.name}", {names[0]}, sampan::{plain.symbol}({", ".join(names)}));'
+        body = [f'rebind("{op.name}", {target}, sampan::{plain.symbol}({arguments}));']
     else:
-        body = (
-            f'Preserved preserved({", ".join(names)});\n  store("{op.name}", {names[0]}, {result});'
-        )
-    return f"Tensor {op.symbol}({declare(op.parameters, False)}) {{\n  {body}\n  return {names[0]};\n}}\n"
+        preserved = ", ".join(f"preserved({p.name})" for p in op.parameters)
+        body = [
+            f"Preserved preserved({arguments});",
+            f'store("{op.name}", {target}, sampan::{plain.symbol}({preserved}));',
+        ]
+    lines = "".join(f"  {line}\n" for line in [*body, f"return {target};"])
+    return f"Tensor {op.symbol}({declare(op.parameters, False)}) {{\n{lines}}}\n"
 
 
 def definitions(library: Library) -> str:
