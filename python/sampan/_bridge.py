@@ -94,11 +94,15 @@ def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> 
 
 
 def _slice_bound(bound: Any) -> int:
+    if not hasattr(bound, "__index__"):
+        raise ArgumentError(f"index: the bounds of a slice must be integers, got {bound!r}")
     return max(-_EXACT, min(operator.index(bound), _EXACT))
 
 
 def _plain(value: object) -> object:
-    """What the core takes in place of a type or of one of NumPy's objects."""
+    """What the core takes in place of a set of tensors, a type or one of NumPy's objects."""
+    if isinstance(value, set) and all(isinstance(item, Handle) for item in value):
+        return list(value)
     if isinstance(value, type) and value in _BUILTIN_DTYPES:
         return _BUILTIN_DTYPES[value]
     if "numpy" in sys.modules:

@@ -9,7 +9,7 @@ TEST(Autograd, StartsFromOnesOrFromTheGivenGradient) {
   EXPECT_TRUE(holds(x.grad(), {2, 4}));
   (x * x).backward(to_tensor({10.0, 100.0}));
   EXPECT_TRUE(holds(x.grad(), {22, 404}));
-  EXPECT_EQ(refusal(ErrorKind::Value, [&] { (x * x).backward(ones({3})); }),
+  EXPECT_EQ(refusal(ErrorKind::Assertion, [&] { (x * x).backward(ones({3})); }),
             "backward: a gradient must have the shape of its output, got [3] for [2]");
 }
 
@@ -66,6 +66,13 @@ TEST(Autograd, GradRunsOnlyThePathsToItsInputs) {
   inner.backward();
   EXPECT_TRUE(holds(w.grad(), {10}));
   EXPECT_TRUE(holds(x.grad(), {4}));
+}
+
+TEST(Autograd, GradKeepsTheGraphUnlessToldNotTo) {
+  const Tensor x = variable({2}), y = x * x;
+  EXPECT_TRUE(holds(grad({y}, {x})[0], {4}));
+  EXPECT_TRUE(holds(grad({y}, {x}, {}, false)[0], {4}));
+  EXPECT_THROW(grad({y}, {x}), SystemError);
 }
 
 TEST(Autograd, GradAvoidsNoGradVars) {

@@ -13,13 +13,17 @@ TEST(InPlace, ReadsOverlappingMemoryBeforeWritingIt) {
 
 TEST(InPlace, ARefusedWriteChangesNothing) {
   const Tensor x = to_tensor({1, 2});
-  EXPECT_EQ(refusal(ErrorKind::Type, [&] { x.multiply_(0.5); }),
-            "multiply_: a result of float32 cannot be stored in a tensor of int64");
+
   EXPECT_EQ(refusal(ErrorKind::Value, [&] { x.add_(zeros({2, 2}, DType::Int64)); }),
             "add_: the result of shape [2, 2] cannot replace a tensor of shape [2]");
   EXPECT_THROW(x.floor_divide_(to_tensor({1, 0})), ZeroDivisionError);
   EXPECT_THROW(assign_index_(x, {to_tensor({0, 2})}, 9), IndexError);
   EXPECT_TRUE(holds(x, {1, 2}));
+}
+
+TEST(InPlace, TakesTheDtypeOfTheResult) {
+  EXPECT_TRUE(close(to_tensor({1, 2}).divide_(2), to_tensor({0.5, 1.0})));
+  EXPECT_TRUE(close(to_tensor({1.0, 2.0}).equal_(1), to_tensor({true, false})));
 }
 
 TEST(InPlace, ALeafChangesOnlyUnderNoGrad) {

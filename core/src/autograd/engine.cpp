@@ -41,9 +41,10 @@ class Pass {
     for (size_t i = 0; i < roots.size(); ++i) {
       const Tensor& root = roots[i];
       const Tensor seed = seeds.empty() || !seeds[i].defined() ? ones_like(root) : seeds[i];
-      require(seed.shape() == root.shape() || (seed.size() == 1 && root.size() == 1), op,
-              "a gradient must have the shape of its output, got ", seed.shape(), " for ",
-              root.shape());
+      require<AssertionError>(
+          seed.shape() == root.shape() || (seed.size() == 1 && root.size() == 1), op,
+          "a gradient must have the shape of its output, got ", seed.shape(), " for ",
+          root.shape());
       if (!stop_gradient(root)) send(reshape_exactly(seed, root.shape()), history_of(root));
     }
     for (size_t i = 0; i < order_.size(); ++i) {
@@ -67,13 +68,17 @@ class Pass {
     }
   }
 
-  void run(bool retain_graph) {
+  void check_not_freed() {
     for (const auto& node : order_) {
       require<SystemError>(!node->released || states_[node.get()].is_target, op_,
                            "the graph behind ", node->name,
                            " was freed by an earlier backward pass; pass ",
                            "retain_graph=True to that one to go through it again");
     }
+  }
+
+  void run(bool retain_graph) {
+    check_not_freed();
     for (auto& node : order_) {
       State& state = states_[node.get()];
       if (!state.wanted) continue;
@@ -185,6 +190,7 @@ void backward(const Tensor& x, const Tensor& grad_tensor /* = {} */,
 }
 
 /// The gradient of `outputs` with respect to each of `inputs`, leaving every `grad` as it is.
+/// The graph is kept unless `retain_graph` is false.
 /// @op state
 OptionalTensors grad(const Tensors& outputs, const Tensors& inputs,
                      const OptionalTensors& grad_outputs /* = {} */,
@@ -196,11 +202,12 @@ OptionalTensors grad(const Tensors& outputs, const Tensors& inputs,
   const std::vector<Edge> targets = histories_of(inputs);
   Pass pass("grad", outputs, grad_outputs);
   pass.aim_at(targets, histories_of(no_grad_vars));
+  pass.check_not_freed();
   for (size_t i = 0; i < inputs.size(); ++i) {
     require(allow_unused || pass.reaches(targets[i]), "grad", "the outputs do not depend on input ",
             i, ", or its stop_gradient is set; pass allow_unused=True to get no gradient for it");
   }
-  pass.run(retain_graph.value_or(create_graph));
+  pass.run(retain_graph.value_or(true));
 
   Tensors grads;
   for (const Edge& target : targets) {

@@ -116,9 +116,7 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
 void store(std::string_view op, const Tensor& x, const Tensor& result) {
   require(result.shape() == x.shape(), op, "the result of shape ", result.shape(),
           " cannot replace a tensor of shape ", x.shape());
-  require<TypeError>(kind_of(result.dtype()) <= kind_of(x.dtype()), op, "a result of ",
-                     result.dtype(), " cannot be stored in a tensor of ", x.dtype());
-  overwrite(op, x, result);
+  result.dtype() == x.dtype() ? overwrite(op, x, result) : rebind(op, x, result);
 }
 
 void rebind(std::string_view op, const Tensor& x, const Tensor& result) {

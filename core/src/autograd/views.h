@@ -20,7 +20,8 @@ Tensor view_by(std::string_view op, const Tensor& x,
 /// Writes `value`, broadcast and cast, into the elements of `x`. Every in-place op ends here.
 void overwrite(std::string_view op, const Tensor& x, const Tensor& value);
 
-/// Writes the result of an op on `x` back into `x`, whose shape and kind of dtype it must have.
+/// Writes the result of an op on `x` back into `x`, whose shape it must have. As in Paddle, `x`
+/// takes the dtype of the result.
 void store(std::string_view op, const Tensor& x, const Tensor& result);
 
 /// Makes `x` become `result`, whatever its shape and dtype.

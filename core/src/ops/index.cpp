@@ -74,8 +74,8 @@ class Selection {
     for (const Value& part : parts) unused -= axes_used(part);
     require<IndexError>(unused >= 0, "index", "a tensor of shape ", x.shape(), " takes at most ",
                         x.ndim(), " indices, got ", x.ndim() - unused);
-    require<IndexError>(std::ranges::count_if(parts, &Value::as<Ellipsis>) <= 1, "index",
-                        "an index may have only one ellipsis");
+    require(std::ranges::count_if(parts, &Value::as<Ellipsis>) <= 1, "index",
+            "an index may have only one ellipsis");
     view = view_by("index", x, [&](const Layout& from) { return walk(from, parts, unused); });
     find_positions(parts);
   }
