@@ -55,6 +55,7 @@ function options(names: string[], log: boolean, width: number): uPlot.Options {
     value,
     width: 2,
     stroke: themed(`--curve-${i}`),
+    points: { space: 40, fill: themed(`--curve-${i}`) },
   }));
   return {
     width,
