@@ -8,6 +8,8 @@
 
 #include <cstring>
 
+#include "dlpack.h"
+
 namespace nb = nanobind;
 
 namespace {
@@ -44,6 +46,7 @@ NB_MODULE(_native, module) {
   module.def("read", [bridge](double handle, const Bytes& into) {
     std::memcpy(into.data(), bytes_of(*bridge, handle, into.size()).data(), into.size());
   });
+  define_dlpack(module, *bridge);
   module.def("release", [bridge](double handle) { bridge->release(handle); });
   module.def("tensors", [bridge] { return bridge->tensors(); });
   module.def("register", [callbacks](const nb::callable& callback) {

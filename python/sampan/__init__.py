@@ -1,31 +1,72 @@
 """Tensors and autograd with PaddlePaddle's API."""
 
+import math as _math
+import sys as _sys
+import typing as _typing
+
+from sampan import _missing, _namespace
 from sampan import autograd as autograd
-from sampan import io as io
+from sampan import device as device
 from sampan import linalg as linalg
-from sampan import nn as nn
-from sampan import optimizer as optimizer
-from sampan._dtype import DType
+from sampan._dtype import DType as _DType
+from sampan._generated.ops import get_dialect as _get_dialect
 from sampan._generated.paddle import *  # noqa: F403
 from sampan._grad_mode import *  # noqa: F403
+from sampan._limits import finfo as finfo
+from sampan._limits import iinfo as iinfo
+from sampan._making import *  # noqa: F403
 from sampan._manipulation import *  # noqa: F403
 from sampan._maths import *  # noqa: F403
+from sampan._mode import *  # noqa: F403
 from sampan._place import CPUPlace as CPUPlace
+from sampan._place import CUDAPinnedPlace as CUDAPinnedPlace
+from sampan._place import CUDAPlace as CUDAPlace
+from sampan._reader import batch as batch
 from sampan._sampling import *  # noqa: F403
 from sampan._size import Size as Size
 from sampan._tensor import Tensor as Tensor
 from sampan._tensor import to_tensor as to_tensor
+from sampan.device import *  # noqa: F403
 
-dtype = DType
-bool = DType.bool
-uint8 = DType.uint8
-int8 = DType.int8
-int16 = DType.int16
-int32 = DType.int32
-int64 = DType.int64
-float16 = DType.float16
-bfloat16 = DType.bfloat16
-float32 = DType.float32
-float64 = DType.float64
-complex64 = DType.complex64
-complex128 = DType.complex128
+if _typing.TYPE_CHECKING:
+    from sampan import io as io
+    from sampan import nn as nn
+    from sampan import optimizer as optimizer
+    from sampan import tensor as tensor
+    from sampan import utils as utils
+
+
+class _Sampan(_namespace.Namespace):
+    _lazy = ("io", "nn", "optimizer", "tensor", "utils")
+
+    @property
+    def __version__(self) -> str:
+        """That of the Paddle whose dialect is on, since programs compare it with Paddle's."""
+        return "2.3.2" if _get_dialect() == 2 else "3.3.1"
+
+    @property
+    def cuda(self) -> _typing.Any:
+        from sampan.device import cuda
+
+        return cuda
+
+
+_namespace.make_namespace(_sys.modules[__name__], _Sampan)
+_sys.meta_path.append(_missing.MissingModules)
+
+inf, nan, pi, e = _math.inf, _math.nan, _math.pi, _math.e
+newaxis = None
+
+dtype = _DType
+bool = dtype.bool
+uint8 = dtype.uint8
+int8 = dtype.int8
+int16 = short = dtype.int16
+int32 = int = dtype.int32
+int64 = long = dtype.int64
+float16 = half = dtype.float16
+bfloat16 = dtype.bfloat16
+float32 = float = dtype.float32
+float64 = double = dtype.float64
+complex64 = cfloat = dtype.complex64
+complex128 = cdouble = dtype.complex128

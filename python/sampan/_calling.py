@@ -5,22 +5,43 @@ from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
+from sampan._dtype import spelled
+from sampan._place import check_place
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-#: PyTorch's keywords, which Paddle also takes, and the parameters that each may stand for.
+#: PyTorch's keywords, which Paddle also takes. Each stands for the first of these parameters that
+#: the function has.
 SYNONYMS = {
-    "input": ("x", "arr"),
+    "input": ("x", "arr", "values"),
     "x": ("input",),
-    "tensors": ("x",),
-    "other": ("y",),
-    "exponent": ("y",),
+    "tensors": ("x", "inputs"),
+    "elements": ("x",),
+    "A": ("x",),
+    **dict.fromkeys(("other", "exponent", "mat2", "vec2", "B"), ("y",)),
+    "test_elements": ("test_x",),
+    "boundaries": ("sorted_sequence",),
+    "source": ("value",),
     "dim": ("axis",),
-    "dims": ("axis", "perm"),
+    "dimension": ("axis",),
+    "dims": ("axis", "perm", "repeat_times"),
+    "start_dim": ("start_axis",),
+    "end_dim": ("stop_axis",),
     "keepdims": ("keepdim",),
     "size": ("shape",),
+    "sizes": ("shape",),
+    "indices_or_sections": ("num_or_indices",),
+    "end": ("stop",),
+    "steps": ("num",),
+    "n": ("num_rows",),
+    "m": ("num_columns",),
+    "ord": ("p",),
+    "from": ("min",),
+    "to": ("max",),
+    "lambd": ("lam",),
 }
 #: Keywords that say what becomes of the result.
-AFTERWARDS = ("out", "name", "requires_grad")
+AFTERWARDS = ("out", "name", "requires_grad", "device", "place", "pin_memory")
 
 
 def paddle_style(spread: int | None = None) -> Callable[[Function], Function]:
@@ -28,7 +49,9 @@ def paddle_style(spread: int | None = None) -> Callable[[Function], Function]:
 
     def decorate(op: Function) -> Function:
         code = op.__code__
-        parameters = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        parameters = frozenset(names)
+        dtype_at = names.index("dtype") if "dtype" in parameters else None
 
         @wraps(op)
         def styled(*args: Any, **kwargs: Any) -> Any:
@@ -38,6 +61,11 @@ def paddle_style(spread: int | None = None) -> Callable[[Function], Function]:
                 and hasattr(args[spread + 1], "__index__")
             ):
                 args = (*args[:spread], args[spread:])
+            if dtype_at is not None:
+                if "dtype" in kwargs:
+                    kwargs["dtype"] = spelled(kwargs["dtype"])
+                elif len(args) > dtype_at:
+                    args = (*args[:dtype_at], spelled(args[dtype_at]), *args[dtype_at + 1 :])
             if not kwargs or parameters.issuperset(kwargs):
                 return op(*args, **kwargs)
             return _call_with_extras(op, parameters, args, kwargs)
@@ -50,27 +78,31 @@ def paddle_style(spread: int | None = None) -> Callable[[Function], Function]:
 def _call_with_extras(
     op: Callable[..., Any], parameters: frozenset[str], args: Sequence[Any], kwargs: dict[str, Any]
 ) -> Any:
+    from sampan._bridge import Handle
     from sampan._generated.ops import write_out
 
-    out, name, requires_grad = (
+    out, name, requires_grad, device, place, pinned = (
         None if k in parameters else kwargs.pop(k, None) for k in AFTERWARDS
     )
+    check_place(device, place, "gpu_pinned" if pinned else None)
     for keyword in kwargs.keys() - parameters:
-        for meant in parameters.intersection(SYNONYMS.get(keyword, ())):
+        if meant := next((p for p in SYNONYMS.get(keyword, ()) if p in parameters), None):
             if meant in kwargs:
                 raise ValueError(f"{op.__name__}: give {meant} or its synonym {keyword}, not both")
             kwargs[meant] = kwargs.pop(keyword)
 
     result = op(*args, **kwargs)
-    results = result if isinstance(result, (list, tuple)) else [result]
+    results: Sequence[Any] = result if isinstance(result, (list, tuple)) else [result]
     if out is not None:
         outs = out if isinstance(out, (list, tuple)) else [out]
+        if len(outs) != len(results):
+            raise ValueError(f"{op.__name__}: out needs {len(results)} tensors, got {len(outs)}")
         for target, value in zip(outs, results, strict=True):
             write_out(target, value)
         result, results = out, outs
     for tensor in results:
-        if name is not None:
-            tensor.name = name
+        if name is not None and isinstance(tensor, Handle):
+            tensor.name = name  # type: ignore[attr-defined]
         if requires_grad:
             tensor.stop_gradient = False
     return result

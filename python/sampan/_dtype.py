@@ -1,4 +1,6 @@
 from enum import Enum
+from types import DynamicClassAttribute
+from typing import Any
 
 from sampan._generated.enums import DTYPES
 
@@ -19,10 +21,51 @@ class DType(Enum):
     complex64 = "complex64"
     complex128 = "complex128"
 
-    def __repr__(self) -> str:
+    @DynamicClassAttribute
+    def name(self) -> str:
+        return self._name_.upper()
+
+    def __str__(self) -> str:
         return f"paddle.{self.value}"
 
-    __str__ = __repr__
+    def __repr__(self) -> str:
+        from sampan._generated.ops import get_dialect
+
+        if get_dialect() == 2:
+            return str(self)
+        return f"<DataType.{self.name}: {_PADDLE_NUMBERS[BY_CODE.index(self)]}>"
 
 
 BY_CODE = tuple(map(DType, DTYPES))
+_PADDLE_NUMBERS = (1, 2, 3, 5, 7, 9, 15, 16, 10, 11, 12, 13)
+
+#: What NumPy's other names mean to Paddle. `paddle.float` and `paddle.int` are narrower than these.
+NUMPY_NAMES = {
+    "int": "int64",
+    "long": "int64",
+    "half": "float16",
+    "uint16": "bfloat16",
+    "single": "float32",
+    "float": "float64",
+    "double": "float64",
+    "complex": "complex128",
+}
+
+#: The names from C that Paddle and PyTorch give to dtypes, and to the methods that cast to them.
+C_NAMES = {
+    "byte": DType.uint8,
+    "char": DType.int8,
+    "short": DType.int16,
+    "int": DType.int32,
+    "long": DType.int64,
+    "half": DType.float16,
+    "float": DType.float32,
+    "double": DType.float64,
+    "cfloat": DType.complex64,
+    "cdouble": DType.complex128,
+}
+
+
+def spelled(dtype: Any) -> Any:
+    """`dtype` in a spelling that the core reads."""
+    return NUMPY_NAMES.get(dtype, dtype) if type(dtype) is str else dtype

@@ -4,18 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from sampan._dtype import DType
+from sampan._dtype import DType, spelled
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan._transport import transport
+
+_NUMBERS: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
 def _bytes_of(array: Any) -> memoryview:
     return memoryview(array.reshape(-1).view(np.uint8))
 
 
-def from_array(array: Any) -> Tensor:
-    """A tensor with a copy of the array's elements."""
+def from_array(array: Any, dtype: DType | None = None) -> Tensor:
+    """A tensor with a copy of the array's elements. `dtype` is what it will be cast to."""
+    array = np.asarray(array)
+    # Sampan lacks NumPy's wider unsigned and float dtypes, so NumPy has to cast from those.
+    if dtype is not None and dtype is not DType.bfloat16 and array.dtype.kind in "uf":
+        array = array.astype(dtype.value, copy=False)
     # NumPy has no bfloat16, so Paddle keeps its bits in uint16.
     name = "bfloat16" if array.dtype.name == "uint16" else array.dtype.name
     if name not in DType.__members__:
@@ -40,7 +46,8 @@ def argument(value: object) -> object:
     if isinstance(value, np.ndarray):
         return from_array(value)
     if isinstance(value, np.generic):
-        return value.item() if value.dtype.kind in "biufc" and value.itemsize <= 8 else None
+        number = _NUMBERS.get(value.dtype.kind)
+        return number and number(value)
     if isinstance(value, np.dtype) or (isinstance(value, type) and issubclass(value, np.generic)):
-        return np.dtype(value).name
+        return spelled(np.dtype(value).name)
     return None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from sampan._generated import ops
+from sampan._protocols import AnyTensor
 
 if TYPE_CHECKING:
     from sampan._tensor import Tensor
@@ -15,8 +16,21 @@ if TYPE_CHECKING:
 
 
 def _both_ways(styled: Any) -> tuple[Operator, Operator]:
-    op = styled.__wrapped__  # An operator has no keywords to sort out.
+    op = getattr(styled, "__wrapped__", styled)  # An operator has no keywords to sort out.
     return op, lambda self, other: op(other, self)
+
+
+def _matmul(x: Any, y: Any) -> Tensor:
+    # Here alone, Paddle gives an array the dtype of the tensor that it meets.
+    if not isinstance(y, AnyTensor):
+        y = ops.astype(y, x.dtype)
+    elif not isinstance(x, AnyTensor):
+        x = ops.astype(x, ops.element_type(y))
+    return ops.matmul(x, y)
+
+
+def _is_operand(value: object) -> bool:
+    return isinstance(value, (AnyTensor, int, float, complex)) or hasattr(value, "__array__")
 
 
 class Operators:
@@ -28,7 +42,7 @@ class Operators:
     __floordiv__, __rfloordiv__ = _both_ways(ops.floor_divide)
     __mod__, __rmod__ = _both_ways(ops.remainder)
     __pow__, __rpow__ = _both_ways(ops.pow)
-    __matmul__, __rmatmul__ = _both_ways(ops.matmul)
+    __matmul__, __rmatmul__ = _both_ways(_matmul)
     __and__, __rand__ = _both_ways(ops.bitwise_and)
     __or__, __ror__ = _both_ways(ops.bitwise_or)
     __xor__, __rxor__ = _both_ways(ops.bitwise_xor)
@@ -41,7 +55,7 @@ class Operators:
         return self
 
     def __eq__(self: Any, other: Any) -> Any:
-        return False if other is None or isinstance(other, str) else ops.equal(self, other)
+        return ops.equal(self, other) if _is_operand(other) else NotImplemented
 
     def __ne__(self: Any, other: Any) -> Any:
-        return True if other is None or isinstance(other, str) else ops.not_equal(self, other)
+        return ops.not_equal(self, other) if _is_operand(other) else NotImplemented

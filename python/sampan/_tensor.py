@@ -1,17 +1,22 @@
 from __future__ import annotations
 
 import math
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from enum import Enum
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from sampan._bridge import Handle
+from sampan._casts import Casts
+from sampan._data import from_data
 from sampan._dtype import DType
 from sampan._generated import ops
+from sampan._missing import PADDLE_2_HINT, missing_attribute
+from sampan._namespace import PublicType
 from sampan._operators import Operators
-from sampan._place import CPUPlace, check_place
-from sampan._size import Size
+from sampan._place import CPUPlace, Device, check_place
+from sampan._protocols import AnyTensor
+from sampan._size import Count, Size
 
 if TYPE_CHECKING:
     from sampan._typing import DTypeLike
@@ -19,16 +24,38 @@ if TYPE_CHECKING:
 _names = (f"generated_tensor_{number}" for number in count())
 
 
-class Tensor(Operators, ops.TensorMethods, Handle):
+class VarType(Enum):
+    """The kind of a variable. Paddle 3 renamed the only one that Sampan has."""
+
+    DENSE_TENSOR = 7
+
+
+_Paddle2VarType = Enum("VarType", {"LOD_TENSOR": 7})  # type: ignore[misc]
+
+
+class Tensor(Operators, Casts, AnyTensor, ops.TensorMethods, metaclass=PublicType):
     """An n-dimensional array. Most of its methods are generated from the core's ops."""
 
     _name: str | None = None
     persistable = False
-    # Makes NumPy leave `array * tensor` to the tensor.
-    __array_ufunc__ = None
+    is_cuda = False
 
-    def __init__(self, data: object) -> None:
-        self._take(to_tensor(data))
+    def __init__(
+        self,
+        *args: Any,
+        data: object = None,
+        value: object = None,
+        device: object = None,
+        place: object = None,
+        name: str | None = None,
+        stop_gradient: bool = True,
+        persistable: bool = False,
+    ) -> None:
+        """Takes sizes, a list that becomes float32, an array to copy, or a tensor to share with."""
+        check_place(device, place)
+        given = [*args, *(x for x in (data, value) if x is not None)]
+        self._take(construct(given, DType.float32))
+        self._name, self.stop_gradient, self.persistable = name, stop_gradient, persistable
 
     def _take(self, other: Tensor) -> None:
         """Becomes `other`, which must not be used again."""
@@ -47,13 +74,54 @@ class Tensor(Operators, ops.TensorMethods, Handle):
     def ndim(self) -> int:
         return len(ops.shape_of(self))
 
+    def dim(self) -> int:
+        return self.ndim
+
+    ndimension = dim
+
     @property
     def size(self) -> int:
-        return math.prod(ops.shape_of(self))
+        sizes = ops.shape_of(self)
+        if ops.get_dialect() == 2:
+            return math.prod(sizes)
+        size = Count(math.prod(sizes))
+        size.shape = sizes
+        return size
+
+    @property
+    def itemsize(self) -> int:
+        return ops.element_size(self)
+
+    def stride(self, dim: int | None = None) -> Any:
+        return self.strides if dim is None else self.strides[dim]
+
+    def get_strides(self) -> list[int]:
+        return self.strides
+
+    def is_same_shape(self, y: Tensor) -> bool:
+        return self.shape == y.shape
+
+    @property
+    def type(self) -> Enum:
+        return _Paddle2VarType.LOD_TENSOR if ops.get_dialect() == 2 else VarType.DENSE_TENSOR
+
+    def is_dense(self) -> bool:
+        return True
+
+    def is_sparse(self) -> bool:
+        return False
 
     @property
     def place(self) -> CPUPlace:
         return CPUPlace()
+
+    @property
+    def device(self) -> Device:
+        return Device("cpu")
+
+    def get_device(self) -> int:
+        """The number of the tensor's GPU, where -1 is the CPU."""
+        return -1
 
     @property
     def name(self) -> str:
@@ -69,9 +137,54 @@ class Tensor(Operators, ops.TensorMethods, Handle):
         """A view with the axes in reverse order."""
         return ops.transpose(self, range(self.ndim)[::-1])
 
-    def tolist(self) -> Any:
-        """The elements as nested lists of Python's numbers."""
-        return ops.tolist(self)
+    @property
+    def mT(self) -> Tensor:
+        """A view with the last two axes swapped."""
+        if (ndim := self.ndim) < 2:
+            raise ValueError(f"mT: the tensor must have at least 2 axes, got {ndim}")
+        return ops.transpose(self, [*range(ndim - 2), ndim - 1, ndim - 2])
+
+    @property
+    def data(self) -> Tensor:
+        """The same elements, out of the sight of autograd."""
+        return ops.detach(self)
+
+    @data.setter
+    def data(self, value: Tensor) -> None:
+        ops.set_data(self, value)
+
+    def copy_(self, other: Tensor, blocking: bool = True) -> Tensor:
+        """Takes a copy of the elements of `other`, and their shape, unseen by autograd."""
+        ops.copy_from(self, other)
+        return self
+
+    @property
+    def requires_grad(self) -> bool:
+        return not self.stop_gradient
+
+    @requires_grad.setter
+    def requires_grad(self, value: bool) -> None:
+        if not isinstance(value, bool):
+            raise TypeError(f"requires_grad must be a bool, got {value!r}")
+        self.stop_gradient = not value
+
+    def requires_grad_(self, requires_grad: bool = True) -> Tensor:
+        self.requires_grad = requires_grad
+        return self
+
+    def gradient(self) -> Any:
+        """`grad` as a NumPy array, if there is one."""
+        return None if self.grad is None else self.grad.numpy()
+
+    def apply(self, func: Callable[[Tensor], Tensor]) -> Tensor:
+        """`func` of this tensor, which must not need a gradient."""
+        if not self.stop_gradient:
+            raise RuntimeError("apply: the tensor needs a gradient; detach it first")
+        return func(self)
+
+    def apply_(self, func: Callable[[Tensor], Tensor]) -> Tensor:
+        ops.write_out(self, self.apply(func))
+        return self
 
     def numpy(self) -> Any:
         """A copy of the elements as a NumPy array."""
@@ -79,13 +192,13 @@ class Tensor(Operators, ops.TensorMethods, Handle):
 
         return _numpy.to_array(self)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        if copy is False:
-            raise ValueError("a tensor becomes an array only by being copied")
-        return self.numpy() if dtype is None else self.numpy().astype(dtype, copy=False)
-
     def __getitem__(self, key: object) -> Tensor:
-        return ops.index(self, key if isinstance(key, tuple) else (key,))
+        try:
+            return ops.index(self, key if isinstance(key, tuple) else (key,))
+        except IndexError as error:
+            if self.ndim > 0:
+                raise
+            raise IndexError(f"{error}. {PADDLE_2_HINT}") from None
 
     def __setitem__(self, key: object, value: object) -> None:
         ops.assign_index_(self, key if isinstance(key, tuple) else (key,), value)
@@ -93,59 +206,33 @@ class Tensor(Operators, ops.TensorMethods, Handle):
     def __len__(self) -> int:
         sizes = ops.shape_of(self)
         if not sizes:
-            raise AssertionError("len: a 0-D tensor has no length")
+            raise AssertionError(f"len: a 0-D tensor has no length. {PADDLE_2_HINT}")
         return sizes[0]
 
     def __iter__(self) -> Iterator[Tensor]:
         return (self[i] for i in range(len(self)))
 
-    def _only(self, wanted: str) -> Any:
-        if self.size != 1:
-            raise AssertionError(
-                f"{wanted}: the tensor must have one element, got {ops.shape_of(self)}"
-            )
-        return ops.item(self)
-
-    def __bool__(self) -> bool:
-        return bool(self._only("bool"))
-
-    def __int__(self) -> int:
-        return int(self._only("int"))
-
-    def __float__(self) -> float:
-        return float(self._only("float"))
-
-    def __complex__(self) -> complex:
-        return complex(self._only("complex"))
-
-    def __index__(self) -> int:
-        if self.size != 1 or self.is_floating_point() or self.is_complex():
-            raise TypeError("only an integer tensor of one element can stand for an integer")
-        return int(self)
-
     def __repr__(self) -> str:
         return ops.to_string(self)
 
-    def __format__(self, spec: str) -> str:
-        return format(ops.item(self) if self.ndim == 0 or spec else str(self), spec)
+    if not TYPE_CHECKING:
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Copying the attributes would give one handle two owners.
-        state = {key: value for key, value in vars(self).items() if key != "_handle"}
-        return (
-            _rebuild,
-            (type(self), self.tolist(), self.shape, self.dtype.value, self.stop_gradient),
-            state,
-        )
+        def __getattr__(self, name):
+            raise missing_attribute("Tensor", name, dir(self))
 
 
 Handle.result_type = Tensor
 
 
-def _rebuild(cls: type[Tensor], data: Any, shape: list[int], dtype: str, stopped: bool) -> Tensor:
-    tensor = object.__new__(cls)
-    tensor._take(ops.to_tensor(ops.reshape(ops.to_tensor(data, dtype), shape), None, stopped))
-    return tensor
+def construct(args: list[Any], dtype: DType) -> Tensor:
+    """What the arguments of `Tensor(…)` stand for. Sizes and lists get `dtype`."""
+    if all(type(size) is int for size in args):
+        return ops.zeros(args or [0], dtype)
+    if len(args) == 1 and isinstance(args[0], AnyTensor):
+        return ops.detach(args[0])
+    if len(args) == 1 and (isinstance(args[0], (list, tuple)) or hasattr(args[0], "__array__")):
+        return from_data(args[0], dtype if isinstance(args[0], (list, tuple)) else None)
+    raise ValueError(f"Tensor: give sizes, or one list, array or tensor, got {args}")
 
 
 def to_tensor(
@@ -153,9 +240,6 @@ def to_tensor(
 ) -> Tensor:
     """A new tensor with a copy of `data`: a number, nested lists, a NumPy array or a tensor."""
     check_place(place)
-    numpy = sys.modules.get("numpy")
-    if numpy and isinstance(data, numpy.generic):
-        data = numpy.asarray(data)
-    tensor = ops.to_tensor(data, dtype, stop_gradient)
-    tensor.name = next(_names)
+    tensor = from_data(data, dtype)
+    tensor.name, tensor.stop_gradient = next(_names), stop_gradient
     return tensor

@@ -14,6 +14,20 @@ DType element_type(const Tensor& x) { return x.dtype(); }
 /// @op state property
 Ints strides(const Tensor& x) { return x.layout().strides; }
 
+/// The bytes from the start of the storage to the first element.
+/// @op state property name=offset
+int64_t byte_offset(const Tensor& x) { return x.layout().offset * size_of(x.dtype()); }
+
+/// The address of the first element.
+/// @op state method internal
+int64_t data_ptr(const Tensor& x) {
+  return static_cast<int64_t>(reinterpret_cast<uintptr_t>(view_of(x).data));
+}
+
+/// How many times the elements have been written in place.
+/// @op state property
+int64_t inplace_version(const Tensor& x) { return static_cast<int64_t>(x.impl().storage->version); }
+
 /// Whether the elements lie in row-major order with no gaps.
 /// @op state method internal
 bool is_contiguous(const Tensor& x) { return x.layout().is_dense(); }
@@ -33,6 +47,10 @@ bool is_integer(const Tensor& x) { return kind_of(x.dtype()) == Kind::Integer; }
 /// Whether the dtype is a complex one.
 /// @op state method
 bool is_complex(const Tensor& x) { return kind_of(x.dtype()) == Kind::Complex; }
+
+/// The smallest dtype that stands for the values of both.
+/// @op state internal
+DType common_dtype(DType a, DType b) { return promote_types(a, b); }
 
 /// The bytes that the elements of all tensors take.
 /// @op state internal

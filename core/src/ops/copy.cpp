@@ -48,6 +48,38 @@ void set_value(const Tensor& x, const Tensor& value) {
   overwrite("set_value", x, value);
 }
 
+/// Makes `x` share the elements of `value` in place of its own, unseen by autograd.
+/// @op state internal
+void set_data(const Tensor& x, const Tensor& value) {
+  const NoGrad no_grad;
+  // A gradient of the old shape or dtype would no longer fit, so the history goes too.
+  if (value.shape() != x.shape() || value.dtype() != x.dtype()) {
+    return rebind("data", x, detach(value));
+  }
+  refresh_history(x);
+  x.impl().storage = value.impl().storage;
+  x.impl().layout = value.layout();
+  x.impl().base = {};
+}
+
+/// Gives `x` a copy of the elements of `other`, and their shape, unseen by autograd.
+/// @op state internal
+void copy_from(const Tensor& x, const Tensor& other) {
+  require<RuntimeError>(other.dtype() == x.dtype(), "copy_", "dtypes must agree, got ", x.dtype(),
+                        " and ", other.dtype());
+  if (other.shape() == x.shape()) return set_value(x, other);
+  set_data(x, clone(other));
+}
+
+/// Cuts `x` off from the ops that made it, so that gradients stop there.
+/// @op state method internal
+Tensor detach_(const Tensor& x) {
+  set_stop_gradient(x, true);
+  x.impl().history = {};
+  x.impl().base = {};
+  return x;
+}
+
 /// Makes `out` hold `result`, for the `out` argument of any op.
 /// @op state internal
 void write_out(const Tensor& out, const Tensor& result) {

@@ -1,0 +1,54 @@
+"""Paddle's rules for the dtype of a tensor that is made from data."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from sampan._dtype import DType
+from sampan._generated import ops
+from sampan._limits import as_dtype
+from sampan._protocols import AnyTensor
+
+if TYPE_CHECKING:
+    from sampan._tensor import Tensor
+    from sampan._typing import DTypeLike
+
+
+def is_numpy(value: object) -> bool:
+    """Whether it is one of NumPy's arrays or scalars, which needs no import to tell."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
+
+
+def _dtype_for_list(data: list[Any] | tuple[Any, ...], found: Tensor) -> DType:
+    """Paddle reads a list through NumPy. `found` is what the core makes of it."""
+    tensors = [item for item in data if isinstance(item, AnyTensor)]
+    if not tensors:
+        if found.is_floating_point() or found.is_complex():
+            default = ops.get_default_dtype()
+            return ops.common_dtype(default, "complex64" if found.is_complex() else default)
+        return DType.int64 if found.dtype is DType.int32 else found.dtype
+    # NumPy gives plain numbers 64 bits, and needs as many for floats that meet wide integers.
+    dtypes = set(map(ops.element_type, tensors))
+    is_mixed = any(type(item) in (int, float, complex) for item in data)
+    if is_mixed or (len(dtypes) > 1 and dtypes & {DType.int32, DType.int64}):
+        return ops.common_dtype(found.dtype, "int64" if found.is_integer() else "float64")
+    return found.dtype
+
+
+def from_data(data: Any, dtype: DTypeLike | None) -> Tensor:
+    """A new leaf tensor. Arrays, NumPy's scalars and tensors keep their dtypes."""
+    wanted = None if dtype is None else as_dtype(dtype)
+    is_list = isinstance(data, (list, tuple))
+    # The bridge would make a plain number of each of NumPy's scalars, and lose its dtype.
+    if is_numpy(data[0] if is_list and data else data):
+        from sampan._numpy import from_array
+
+        source = from_array(data, wanted)
+        found = ops.detach(ops.astype(source, wanted or source.dtype))
+    else:
+        source, found = data, ops.to_tensor(data, wanted)
+    if wanted is None and is_list and (wanted := _dtype_for_list(data, found)) is not found.dtype:
+        return ops.to_tensor(source, wanted)
+    return found

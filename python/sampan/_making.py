@@ -1,0 +1,133 @@
+"""The other ways to make a tensor from data, most of which Paddle took from PyTorch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from sampan._calling import paddle_style
+from sampan._data import is_numpy
+from sampan._dtype import DType
+from sampan._generated import ops
+from sampan._place import check_place
+from sampan._tensor import Tensor, construct, to_tensor
+
+if TYPE_CHECKING:
+    from sampan._typing import DTypeLike, Ints, Operand
+
+__all__ = [
+    "BFloat16Tensor",
+    "BoolTensor",
+    "ByteTensor",
+    "CharTensor",
+    "DoubleTensor",
+    "FloatTensor",
+    "HalfTensor",
+    "IntTensor",
+    "LongTensor",
+    "ShortTensor",
+    "as_tensor",
+    "asarray",
+    "from_dlpack",
+    "from_numpy",
+    "is_tensor",
+    "to_dlpack",
+    "tolist",
+]
+
+
+def as_tensor(
+    data: object,
+    dtype: DTypeLike | None = None,
+    device: object = None,
+    requires_grad: bool = False,
+    pin_memory: bool = False,
+) -> Tensor:
+    """`to_tensor` with PyTorch's keywords. It is also `paddle.tensor`."""
+    check_place("gpu_pinned" if pin_memory else None)
+    return to_tensor(data, dtype, device, not requires_grad)
+
+
+def asarray(
+    obj: object,
+    *,
+    dtype: DTypeLike | None = None,
+    device: object = None,
+    copy: bool | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """`to_tensor` with the keywords of the array API standard."""
+    if copy is False:
+        raise ValueError("asarray: the result is always a copy, so copy cannot be False")
+    return as_tensor(obj, dtype, device, requires_grad)
+
+
+def from_numpy(ndarray: Any) -> Tensor:
+    """A tensor with a copy of the array's elements."""
+    if not is_numpy(ndarray):
+        raise TypeError(f"from_numpy: expected a NumPy array, got {type(ndarray).__name__}")
+    return to_tensor(ndarray)
+
+
+def from_dlpack(dlpack: Any, *, device: object = None, copy: bool | None = None) -> Tensor:
+    """A tensor from a DLPack capsule, or from an object that has `__dlpack__`."""
+    from sampan._dlpack import receive
+
+    check_place(device)
+    return receive(dlpack, copy)
+
+
+def to_dlpack(x: Tensor) -> Any:
+    """A DLPack capsule that shares the elements of `x`."""
+    if not is_tensor(x):
+        raise TypeError(f"to_dlpack: expected a tensor, got {type(x).__name__}")
+    return x.detach().__dlpack__()
+
+
+def is_tensor(x: object = None, *, obj: object = None) -> bool:
+    return isinstance(obj if x is None else x, Tensor)
+
+
+def tolist(x: Tensor) -> Any:
+    """The elements as nested lists of Python's numbers."""
+    return ops.tolist(x)
+
+
+def _constructor(dtype: DType) -> Callable[..., Tensor]:
+    def typed(*args: Any, device: object = None) -> Tensor:
+        """A tensor of this dtype, from sizes or from data."""
+        check_place(device)
+        return ops.astype(construct(list(args), dtype), dtype)
+
+    return typed
+
+
+BoolTensor = _constructor(DType.bool)
+ByteTensor = _constructor(DType.uint8)
+CharTensor = _constructor(DType.int8)
+ShortTensor = _constructor(DType.int16)
+IntTensor = _constructor(DType.int32)
+LongTensor = _constructor(DType.int64)
+HalfTensor = _constructor(DType.float16)
+BFloat16Tensor = _constructor(DType.bfloat16)
+FloatTensor = _constructor(DType.float32)
+DoubleTensor = _constructor(DType.float64)
+
+
+@paddle_style()
+def new_full(x: Tensor, size: Ints, fill_value: Operand, dtype: DTypeLike | None = None) -> Tensor:
+    """A tensor of `fill_value`, in the dtype of `x` unless another is given."""
+    return ops.full(size, fill_value, dtype or x.dtype)
+
+
+def _new_filled(value: int) -> Callable[..., Tensor]:
+    @paddle_style(spread=1)
+    def new(x: Tensor, size: Ints, dtype: DTypeLike | None = None) -> Tensor:
+        return new_full(x, size, value, dtype)
+
+    return new
+
+
+Tensor.new_full = new_full  # type: ignore[attr-defined]
+Tensor.new_ones = _new_filled(1)  # type: ignore[attr-defined]
+Tensor.new_zeros = Tensor.new_empty = _new_filled(0)  # type: ignore[attr-defined]

@@ -1,0 +1,84 @@
+"""How a tensor becomes a number, an array, a pickle or a DLPack capsule."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from sampan._bridge import Handle
+from sampan._generated import ops
+from sampan._transport import transport
+
+_DLPACK_CPU = (1, 0)
+
+
+class AnyTensor(Handle):
+    """What tensors share in the spellings of Paddle and of PyTorch."""
+
+    # Makes NumPy leave `array * tensor` to the tensor. As in Paddle, ufuncs then refuse tensors.
+    __array_ufunc__: Any = None
+    #: What comes of asking for the one element of a tensor that has several.
+    _ambiguous: type[Exception] = AssertionError
+
+    def tolist(self: Any) -> Any:
+        """The elements as nested lists of Python's numbers."""
+        return ops.tolist(self)
+
+    def _only(self: Any, wanted: str) -> Any:
+        if math.prod(shape := ops.shape_of(self)) != 1:
+            raise self._ambiguous(f"{wanted}: the tensor must have one element, got {shape}")
+        return ops.item(self)
+
+    def __bool__(self) -> bool:
+        return bool(self._only("bool"))
+
+    def __int__(self) -> int:
+        return int(self._only("int"))
+
+    def __float__(self) -> float:
+        return float(self._only("float"))
+
+    def __complex__(self) -> complex:
+        return complex(self._only("complex"))
+
+    def __index__(self: Any) -> int:
+        if math.prod(ops.shape_of(self)) != 1 or not isinstance(number := ops.item(self), int):
+            raise TypeError("only an integer tensor of one element can stand for an integer")
+        return int(number)
+
+    def __format__(self: Any, spec: str) -> str:
+        shape = ops.shape_of(self)
+        if spec and math.prod(shape) != 1:
+            raise TypeError(f"format: {spec!r} is for a tensor of one element, got {shape}")
+        return format(ops.item(self) if spec or not shape else str(self), spec)
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
+        array = self.numpy()
+        if copy is False and array.flags.owndata:
+            raise ValueError("this tensor becomes an array only by being copied")
+        return array.astype(dtype or array.dtype, copy=bool(copy) and not array.flags.owndata)
+
+    def __dlpack__(self: Any, **options: Any) -> Any:
+        from sampan._dlpack import export
+
+        return export(self, **options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_CPU
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        dense = ops.contiguous(ops.detach(self))
+        elements = bytearray(math.prod(ops.shape_of(self)) * ops.element_size(self))
+        transport.read(dense._handle, memoryview(elements))
+        described = (ops.shape_of(self), ops.element_type(self).value, ops.stop_gradient(self))
+        # Copying every attribute would give one handle two owners.
+        state = {key: value for key, value in vars(self).items() if key != "_handle"}
+        return _rebuild, (type(self), bytes(elements), *described), state
+
+
+def _rebuild(cls: type, elements: bytes, shape: list[int], dtype: str, stopped: bool) -> Any:
+    tensor = ops.uninitialized(shape, dtype)
+    transport.write(tensor._handle, memoryview(elements))
+    tensor.stop_gradient = stopped
+    tensor.__class__ = cls
+    return tensor

@@ -1,0 +1,3 @@
+"""The module in which Paddle keeps DLPack."""
+
+from sampan.utils import dlpack as dlpack
