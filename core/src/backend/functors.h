@@ -7,8 +7,11 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <numbers>
+#include <numeric>
 #include <variant>
 
+#include "backend/special.h"
 #include "sampan/error.h"
 
 namespace sampan::fn {
@@ -63,11 +66,10 @@ struct Round { auto operator()(In<Floats> auto x) const { return nearbyint(x); }
 struct Trunc { auto operator()(In<Floats> auto x) const { return trunc(x); } };
 struct Sqrt  { auto operator()(In<Inexact> auto x) const { return sqrt(x); } };
 struct Exp   { auto operator()(In<Inexact> auto x) const { return exp(x); } };
-struct Expm1 { auto operator()(In<Float> auto x) const { return expm1(x); } };
 struct Log   { auto operator()(In<Inexact> auto x) const { return log(x); } };
-struct Log2  { auto operator()(In<Float> auto x) const { return log2(x); } };
+struct Log2  { auto operator()(In<Float> auto x) const { return log2(x); }
+               auto operator()(In<Complex> auto z) const { return log(z) / std::numbers::ln2; } };
 struct Log10 { auto operator()(In<Float | Complex> auto x) const { return log10(x); } };
-struct Log1p { auto operator()(In<Float> auto x) const { return log1p(x); } };
 struct Sin   { auto operator()(In<Float | Complex> auto x) const { return sin(x); } };
 struct Cos   { auto operator()(In<Float | Complex> auto x) const { return cos(x); } };
 struct Tan   { auto operator()(In<Float | Complex> auto x) const { return tan(x); } };
@@ -81,7 +83,44 @@ struct Asinh { auto operator()(In<Float | Complex> auto x) const { return asinh(
 struct Acosh { auto operator()(In<Float | Complex> auto x) const { return acosh(x); } };
 struct Atanh { auto operator()(In<Float | Complex> auto x) const { return atanh(x); } };
 struct Erf   { auto operator()(In<Floats> auto x) const { return erf(x); } };
+
+struct RoundAway    { auto operator()(In<Float> auto x) const { return std::round(x); } };
+struct LogGamma     { template <In<Float> T> T operator()(T x) const { return std::lgamma(double{x}); } };
+struct ErfInv       { template <In<Float> T> T operator()(T x) const { return special::erfinv(x); } };
+struct Polygamma    { int order;
+                      template <In<Float> T> T operator()(T x) const { return special::polygamma(x, order); } };
+struct Bessel       { int order;
+                      template <In<Float> T> T operator()(T x) const { return special::bessel(order, x); } };
+struct ScaledBessel { int order;
+                      template <In<Float> T> T operator()(T x) const { return special::scaled_bessel(order, x); } };
 // clang-format on
+
+struct Expm1 {
+  auto operator()(In<Float> auto x) const { return expm1(x); }
+  template <In<Complex> T>
+  T operator()(T z) const {
+    const auto half_sine = sin(z.imag() / 2);
+    return {expm1(z.real()) * cos(z.imag()) - 2 * half_sine * half_sine,
+            exp(z.real()) * sin(z.imag())};
+  }
+};
+
+struct Log1p {
+  auto operator()(In<Float> auto x) const { return log1p(x); }
+  template <In<Complex> T>
+  T operator()(T z) const {
+    if (abs(z) > 0.5) return log(T(1) + z);
+    return {log1p(2 * z.real() + std::norm(z)) / 2, std::arg(T(1) + z)};
+  }
+};
+
+/// The exponent that `frexp` gives.
+struct Exponent {
+  template <In<Float> T>
+  T operator()(T x) const {
+    return x == 0 || !std::isfinite(x) ? 0 : std::logb(x) + 1;
+  }
+};
 
 struct Sigmoid {
   template <In<Inexact> T>
@@ -99,7 +138,8 @@ struct Relu {
 
 using Unary = std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2,
                            Log10, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh,
-                           Acosh, Atanh, Erf, Sigmoid, Relu>;
+                           Acosh, Atanh, Erf, Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma,
+                           Bessel, ScaledBessel, Exponent>;
 
 /// The value below all others of its type.
 template <class T>
@@ -205,7 +245,36 @@ struct Pow {
   }
 };
 
+struct Gcd {
+  int64_t operator()(In<Int> auto x, auto y) const {
+    return std::gcd(bits(Abs()(x)), bits(Abs()(y)));
+  }
+};
+
+/// A negative count shifts every bit out, here and to the right, as one of 64 or more does.
+struct ShiftLeft {
+  int64_t operator()(In<Int> auto x, auto y) const { return bits(y) < 64 ? bits(x) << y : 0; }
+};
+
+struct ShiftRight {
+  bool keeps_sign;
+  int64_t operator()(In<Int> auto x, auto y) const {
+    if (keeps_sign) return x >> (bits(y) < 64 ? y : 63);
+    return bits(y) < 64 ? bits(x) >> y : 0;
+  }
+};
+
+struct IncompleteGamma {
+  bool upper;
+  template <In<Float> T>
+  T operator()(T a, T x) const {
+    return special::incomplete_gamma(a, x, upper);
+  }
+};
+
 // clang-format off
+struct CopySign  { auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
+struct NextAfter { auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
 struct Atan2     { auto operator()(In<Float> auto x, auto y) const { return std::atan2(x, y); } };
 struct Hypot     { auto operator()(In<Float> auto x, auto y) const { return std::hypot(x, y); } };
 struct BitAnd    { auto operator()(In<Int> auto x, auto y) const { return x & y; } };
@@ -219,6 +288,7 @@ struct LessEqual { bool operator()(In<Int | Float> auto x, auto y) const { retur
 
 using Binary =
     std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum, Minimum,
-                 LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual>;
+                 LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual,
+                 Gcd, ShiftLeft, ShiftRight, IncompleteGamma, CopySign, NextAfter>;
 
 }  // namespace sampan::fn

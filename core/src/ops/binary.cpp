@@ -14,19 +14,37 @@ Tensor choose(std::string_view op, const fn::Binary& f, const Operand& a, const 
   return record(op, chosen).wrt(x, share, chosen, x, y).wrt(y, share, chosen, y, x);
 }
 
+/// The operands of `add` or `subtract`, the second already times `alpha`.
+std::pair<Tensor, Tensor> terms_of(std::string_view op, const Operand& x, const Operand& y,
+                                   const Operand& alpha) {
+  if (!alpha.is_tensor() && alpha.number().complex() == 1.0) return promote(op, x, y);
+  const auto [a, b] = promote(op, x, y);
+  return promote(op, a, multiply(b, alpha));
+}
+
+Tensor rounded_quotient(const Operand& x, const Operand& y, const std::string& mode) {
+  if (mode == "floor") return floor_divide(x, y);
+  require(mode == "trunc", "divide", R"(rounding_mode must be "trunc" or "floor", got ")", mode,
+          "\"");
+  const auto [a, b] = promote("divide", x, y);
+  if (is_inexact(a.dtype())) return trunc(a / b);
+  const Tensor down = floor_divide(a, b);
+  return where((down < 0) & (a % b != 0), down + 1, down);
+}
+
 }  // namespace
 
-/// The sum of `x` and `y`.
+/// `x` plus `alpha` times `y`.
 /// @op method inplace
-Tensor add(const Operand& x, const Operand& y) {
-  const auto [a, b] = promote("add", x, y);
+Tensor add(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
+  const auto [a, b] = terms_of("add", x, y, alpha);
   return record("add", map("add", fn::Add(), a, b)).wrt(a, unchanged).wrt(b, unchanged);
 }
 
-/// `x` minus `y`.
+/// `x` minus `alpha` times `y`.
 /// @op method inplace alias=sub
-Tensor subtract(const Operand& x, const Operand& y) {
-  const auto [a, b] = promote("subtract", x, y);
+Tensor subtract(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
+  const auto [a, b] = terms_of("subtract", x, y, alpha);
   return record("subtract", map("subtract", fn::Subtract(), a, b))
       .wrt(a, unchanged)
       .wrt(b, [](auto& g) { return -g; });
@@ -42,9 +60,10 @@ Tensor multiply(const Operand& x, const Operand& y) {
       .wrt(b, times_other, a);
 }
 
-/// `x` divided by `y`. Integers give floats.
+/// `x` divided by `y`. Integers give floats, unless `rounding_mode` is "trunc" or "floor".
 /// @op method inplace alias=div,true_divide
-Tensor divide(const Operand& x, const Operand& y) {
+Tensor divide(const Operand& x, const Operand& y, const std::string& rounding_mode /* = {} */) {
+  if (!rounding_mode.empty()) return rounded_quotient(x, y, rounding_mode);
   const auto [a, b] = promote("divide", x, y, Kind::Float);
   return record("divide", map("divide", fn::Divide(), a, b))
       .wrt(
@@ -94,6 +113,42 @@ Tensor maximum(const Operand& x, const Operand& y) {
 /// @op method
 Tensor minimum(const Operand& x, const Operand& y) {
   return choose("minimum", fn::Minimum(), x, y);
+}
+
+/// The larger of `x` and `y`, or the other if one is NaN.
+/// @op method
+Tensor fmax(const Operand& x, const Operand& y) {
+  const auto [a, b] = promote("fmax", x, y);
+  return where((a >= b) | isnan(b), a, b);
+}
+
+/// The smaller of `x` and `y`, or the other if one is NaN.
+/// @op method
+Tensor fmin(const Operand& x, const Operand& y) {
+  const auto [a, b] = promote("fmin", x, y);
+  return where((a <= b) | isnan(b), a, b);
+}
+
+/// 1 where `x` is positive, `y` where it is zero, and 0 elsewhere.
+/// @op method
+Tensor heaviside(const Operand& x, const Operand& y) {
+  const auto [a, b] = promote("heaviside", x, y);
+  return where(a > 0, sign(a), where(a == 0, b, false));
+}
+
+/// The greatest common divisor of integers.
+/// @op method inplace
+Tensor gcd(const Operand& x, const Operand& y) {
+  const auto [a, b] = promote("gcd", x, y);
+  return map("gcd", fn::Gcd(), a, b);
+}
+
+/// The least common multiple of integers.
+/// @op method inplace
+Tensor lcm(const Operand& x, const Operand& y) {
+  const auto [a, b] = promote("lcm", x, y);
+  const Tensor divisor = map("lcm", fn::Gcd(), a, b);
+  return abs(floor_divide(a, where(divisor == 0, true, divisor)) * b);
 }
 
 /// The angle of the point whose ordinate is `x` and whose abscissa is `y`.

@@ -13,6 +13,22 @@ Tensor compare(std::string_view op, const fn::Binary& f, const Operand& x, const
   return swapped ? map(op, f, b, a) : map(op, f, a, b);
 }
 
+void check_same_dtype(std::string_view op, const Tensor& x, const Tensor& y) {
+  require(x.dtype() == y.dtype(), op, "dtypes must agree, got ", x.dtype(), " and ", y.dtype());
+}
+
+Tensor closeness(std::string_view op, const Tensor& x, const Tensor& y, double rtol, double atol,
+                 bool equal_nan) {
+  require<RuntimeError>(x.shape() == y.shape(), op, "shapes must agree, got ", x.shape(), " and ",
+                        y.shape());
+  check_same_dtype(op, x, y);
+  const DType wide = promote_types(x.dtype(), DType::Float64);
+  const Tensor a = astype(detach(x), wide), b = astype(detach(y), wide), gap = abs(a - b);
+  // An infinity is close to nothing but itself, though it makes the tolerance infinite.
+  const Tensor close = (x == y) | (isfinite(gap) & (gap <= atol + rtol * abs(b)));
+  return equal_nan ? close | (isnan(x) & isnan(y)) : close;
+}
+
 }  // namespace
 
 /// Where `x` equals `y`.
@@ -47,6 +63,28 @@ Tensor greater_than(const Operand& x, const Operand& y) {
 /// @op method inplace alias=ge
 Tensor greater_equal(const Operand& x, const Operand& y) {
   return compare("greater_equal", fn::LessEqual(), x, y, true);
+}
+
+/// Whether `x` and `y` have the same shape and equal elements.
+/// @op method
+Tensor equal_all(const Tensor& x, const Tensor& y) {
+  if (x.shape() != y.shape()) return full({}, false);
+  check_same_dtype("equal_all", x, y);
+  return all(x == y);
+}
+
+/// Where |x - y| is at most `atol + rtol * |y|`.
+/// @op method
+Tensor isclose(const Tensor& x, const Tensor& y, double rtol /* = 1e-5 */, double atol /* = 1e-8 */,
+               bool equal_nan /* = false */) {
+  return closeness("isclose", x, y, rtol, atol, equal_nan);
+}
+
+/// Whether `isclose` holds everywhere.
+/// @op method
+Tensor allclose(const Tensor& x, const Tensor& y, double rtol /* = 1e-5 */,
+                double atol /* = 1e-8 */, bool equal_nan /* = false */) {
+  return all(closeness("allclose", x, y, rtol, atol, equal_nan));
 }
 
 }  // namespace sampan

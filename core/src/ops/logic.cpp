@@ -61,4 +61,24 @@ Tensor bitwise_not(const Tensor& x) {
   return on_bits("bitwise_not", fn::BitXor(), x, full({}, -1, x.dtype()));
 }
 
+/// The bits of `x` moved `y` places up. Arithmetic and logical shifts agree in this direction.
+/// @op method inplace
+Tensor bitwise_left_shift(const Operand& x, const Operand& y, bool is_arithmetic /* = true */) {
+  static_cast<void>(is_arithmetic);
+  return on_bits("bitwise_left_shift", fn::ShiftLeft(), x, y);
+}
+
+/// The bits of `x` moved `y` places down. Copies of the sign bit come in, or zeros if the shift is
+/// not arithmetic.
+/// @op method inplace
+Tensor bitwise_right_shift(const Operand& x, const Operand& y, bool is_arithmetic /* = true */) {
+  constexpr std::string_view op = "bitwise_right_shift";
+  const auto [a, b] = promote(op, x, y);
+  if (is_arithmetic || !is_integer(a) || a.dtype() == DType::Int64)
+    return map(op, fn::ShiftRight{is_arithmetic}, a, b);
+  // Kernels widen to 64 bits with copies of the sign, which must not come down.
+  const Tensor own_bits = cast(a, DType::Int64) & ((int64_t{1} << (8 * size_of(a.dtype()))) - 1);
+  return cast(map(op, fn::ShiftRight{false}, own_bits, cast(b, DType::Int64)), a.dtype());
+}
+
 }  // namespace sampan

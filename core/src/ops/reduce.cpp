@@ -1,5 +1,5 @@
 #include "backend/backend.h"
-#include "ops/op.h"
+#include "ops/lanes.h"
 
 namespace sampan {
 namespace {
@@ -16,34 +16,26 @@ void check_not_empty(std::string_view op, const Tensor& x, const Axes& axes) {
   }
 }
 
-/// Equal extremes share the gradient.
 Tensor extreme(std::string_view op, const fn::Fold& f, const Tensor& x, const Axes& axis,
                bool keepdim) {
   const Axes axes = reduced_axes(op, x, axis);
   check_not_empty(op, x, axes);
   const Tensor best = reduce(op, f, x, axes, x.dtype());
-  const auto share = [axes](auto& g, auto& x, auto& best) {
-    const Tensor hits = astype((x == best) | (x != x), g.dtype());
-    return g * hits / sum(hits, axes, {}, true);
-  };
-  return drop_axes(record(op, best).wrt(x, share, x, best), axes, keepdim);
+  return drop_axes(shared_by_ties(op, best, x, axes), axes, keepdim);
 }
 
 Tensor arg_extreme(std::string_view op, const Tensor& x, std::optional<int64_t> axis, bool keepdim,
                    DType dtype, bool largest) {
-  require<TypeError>(!is_complex(x), op, "complex numbers have no order");
-  require(dtype == DType::Int32 || dtype == DType::Int64, op, "dtype must be int32 or int64, got ",
-          dtype);
+  check_ordered(op, x);
+  check_position_dtype(op, dtype);
   const Axes axes = reduced_axes(op, x, axis ? Axes(*axis) : Axes());
   check_not_empty(op, x, axes);
-  const Tensor lanes = axes.size() == 1 ? moveaxis(detach(x), axes, -1) : flatten(detach(x));
-  Shape shape = lanes.shape();
+  const Lanes lanes(op, detach(x), axes);
+  Shape shape = lanes.elements().shape();
   shape.back() = 1;
   const Tensor positions = allocate(op, shape, DType::Int64, backend_of(x));
-  backend_of(x).arg_extreme(view_of(positions), view_of(lanes), largest);
-  shape = x.shape();
-  for (const int64_t reduced : axes) shape[reduced] = 1;
-  return astype(drop_axes(reshape_exactly(positions, shape), axes, keepdim), dtype);
+  backend_of(x).arg_extreme(view_of(positions), view_of(lanes.elements()), largest);
+  return astype(lanes.reduced(positions, keepdim), dtype);
 }
 
 /// For each element, the product of the others along `axes`. Dividing would fail at a zero.
@@ -96,6 +88,43 @@ Tensor mean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
   // The sum must fit even where only the mean would.
   const DType wide = is_inexact(result) ? promote_types(result, DType::Float32) : DType::Float64;
   return astype(sum(x, axes, wide, keepdim) / terms, result);
+}
+
+/// `sum`, with NaN counted as zero.
+/// @op method
+Tensor nansum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dtype /* = {} */,
+              bool keepdim /* = false */) {
+  return sum(where(isnan(x), false, x), reduced_axes("nansum", x, axis), dtype, keepdim);
+}
+
+/// The mean of the elements that are not NaN, over `axis` or of all.
+/// @op method
+Tensor nanmean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
+  require<TypeError>(is_inexact(x.dtype()), "nanmean", "x must be of a float dtype, got ",
+                     x.dtype());
+  const Axes axes = reduced_axes("nanmean", x, axis);
+  const DType wide = promote_types(x.dtype(), DType::Float32);
+  return astype(nansum(x, axes, wide, keepdim) / sum(!isnan(x), axes, wide, keepdim), x.dtype());
+}
+
+/// The number of elements that are not zero, over `axis` or of all.
+/// @op method
+Tensor count_nonzero(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
+  return sum(astype(x, DType::Bool), reduced_axes("count_nonzero", x, axis), {}, keepdim);
+}
+
+/// `x` summed down to the shape of `target`, which must broadcast to that of `x`.
+/// @op method
+Tensor reduce_as(const Tensor& x, const Tensor& target) {
+  require(common_shape("reduce_as", x.shape(), target.shape()) == x.shape(), "reduce_as",
+          "the shape ", target.shape(), " does not broadcast to ", x.shape());
+  const int64_t added = x.ndim() - target.ndim();
+  Axes axes;
+  for (int64_t axis = 0; axis < x.ndim(); ++axis) {
+    if (axis < added || target.shape(axis - added) == 1) axes.push_back(axis);
+  }
+  if (axes.empty()) return clone(x);
+  return reshape_exactly(sum(x, axes), target.shape());
 }
 
 /// The product over `axis`, or of all elements.

@@ -1,32 +1,16 @@
 // Elementwise functions of one tensor.
 #include <numbers>
 
-#include "ops/op.h"
+#include "ops/smooth.h"
 
 namespace sampan {
-namespace {
 
-using Slope = Tensor (*)(const Tensor& g, const Tensor& at);
-
-/// A smooth function whose gradient is written in terms of its input.
-Tensor from_input(std::string_view op, const fn::Unary& f, const Tensor& input, Slope slope) {
-  const Tensor x = inexact(input);
-  return record(op, map(op, f, x)).wrt(x, slope, x);
+/// `x` itself, as `+x` is.
+/// @op
+Tensor positive(const Tensor& x) {
+  require<TypeError>(x.dtype() != DType::Bool, "positive", "a bool has no sign");
+  return x;
 }
-
-/// A smooth function whose gradient is cheaper in terms of its output.
-Tensor from_output(std::string_view op, const fn::Unary& f, const Tensor& input, Slope slope) {
-  const Tensor x = inexact(input), y = map(op, f, x);
-  return record(op, y).wrt(x, slope, y);
-}
-
-/// A rounding function, which leaves integers as they are and is flat everywhere else.
-Tensor stepwise(std::string_view op, const fn::Unary& f, const Tensor& x) {
-  if (!is_inexact(x.dtype())) return clone(x);
-  return record(op, map(op, f, x)).wrt(x, [](auto& g) { return zeros_like(g); });
-}
-
-}  // namespace
 
 /// The negative of each element.
 /// @op method inplace alias=negative
@@ -43,9 +27,10 @@ Tensor abs(const Tensor& x) {
       .wrt(x, [](auto& g, auto& x) { return g * sign(x); }, x);
 }
 
-/// -1, 0 or 1, by the sign of each element.
-/// @op method
+/// -1, 0 or 1, by the sign of each element. A complex number gives its direction.
+/// @op method alias=sgn
 Tensor sign(const Tensor& x) {
+  if (is_complex(x)) return where(x == 0, 0, x / where(x == 0, 1, abs(x)));
   const Tensor signs = astype(x > 0, x.dtype()) - astype(x < 0, x.dtype());
   return record("sign", where(x != x, detach(x), signs)).wrt(x, [](auto& g) {
     return zeros_like(g);
@@ -63,30 +48,6 @@ Tensor reciprocal(const Tensor& x) { return 1 / x; }
 /// One divided by the square root of each element.
 /// @op method inplace
 Tensor rsqrt(const Tensor& x) { return 1 / sqrt(x); }
-
-/// Each element rounded to `decimals` places, with halves going to the even neighbour.
-/// @op method inplace
-Tensor round(const Tensor& x, int64_t decimals /* = 0 */) {
-  if (is_complex(x)) return complex(round(real(x), decimals), round(imag(x), decimals));
-  if (decimals == 0 || (decimals > 0 && !is_inexact(x.dtype())))
-    return stepwise("round", fn::Round(), x);
-  const double scale = std::pow(10.0, std::abs(static_cast<double>(decimals)));
-  const Tensor wide = is_inexact(x.dtype()) ? x : astype(x, DType::Float64);
-  return astype(decimals > 0 ? round(wide * scale) / scale : round(wide / scale) * scale,
-                x.dtype());
-}
-
-/// Each element rounded up.
-/// @op method inplace
-Tensor ceil(const Tensor& x) { return stepwise("ceil", fn::Ceil(), x); }
-
-/// Each element rounded down.
-/// @op method inplace
-Tensor floor(const Tensor& x) { return stepwise("floor", fn::Floor(), x); }
-
-/// Each element rounded towards zero.
-/// @op method inplace
-Tensor trunc(const Tensor& x) { return stepwise("trunc", fn::Trunc(), x); }
 
 /// The square root of each element.
 /// @op method inplace
@@ -203,14 +164,6 @@ Tensor acosh(const Tensor& x) {
 /// @op method inplace
 Tensor atanh(const Tensor& x) {
   return from_input("atanh", fn::Atanh(), x, [](auto& g, auto& x) { return g / (1 - x * x); });
-}
-
-/// The error function of each element.
-/// @op method inplace
-Tensor erf(const Tensor& x) {
-  return from_input("erf", fn::Erf(), x, [](auto& g, auto& x) {
-    return g * exp(-x * x) * (2 * std::numbers::inv_sqrtpi);
-  });
 }
 
 /// The logistic function of each element.

@@ -70,4 +70,27 @@ RECORDS = [
     Record("atan2", [Case(X(2, 3), X(2, 3))]),
     Record("hypot", [Case(X(2, 3), X(3))]),
     Record("logaddexp", [Case(X(2, 3), X(3))]),
+    *(Record(op, [Case(X(3), X(3), alpha=2)], REALS) for op in ("add", "subtract")),
+    *(
+        Record("divide", [Case(*SIGNS, rounding_mode=mode)], REALS, grad=None)
+        for mode in ("trunc", "floor")
+    ),
+    *(
+        Record(
+            op,
+            [
+                Case(X(2, 3), X(2, 3)),
+                Case(Data([1, nan, 1]), Data([1, 1, nan])).where(dtypes=FLOATS, grad="paddle"),
+            ],
+            REALS,
+        )
+        for op in ("fmax", "fmin")
+    ),
+    Record(
+        "heaviside", [Case(X(2, 3), X(3)), Case(Data([-1, 0, 1]), X(3)).where(grad="paddle")], REALS
+    ),
+    *(
+        Record(op, [Case(Data([[12], [-9], [0]]), Data([18, -6, 0]))], INTEGERS)
+        for op in ("gcd", "lcm")
+    ),
 ]

@@ -64,4 +64,13 @@ RECORDS = [
     Record("any", [*over_axes(), Case(X(0))], ("bool",)),
     Record("var", [*over_axes(), Case(X(5), unbiased=False)]),
     Record("std", [*over_axes(), Case(X(5), unbiased=False)]),
+    Record("var", [Case(X(5), correction=2), Case(X(5), correction=0.5)]),
+    Record("nansum", [*over_axes(), Case(WITH_NAN).where(dtypes=FLOATS)], REALS),
+    Record("nanmean", [*over_axes(), Case(WITH_NAN), Case(Data([nan])).where(grad=None)]),
+    Record("count_nonzero", over_axes(), ("bool", "int32", "float32")),
+    Record(
+        "reduce_as",
+        [Case(X(2, 3, 2), X(3, 1)), Case(X(2), X(2)), Case(X(3), X())],
+        ("float64", "int32"),
+    ),
 ]

@@ -13,6 +13,10 @@ NUMPY = {
 }
 
 
+def numpy(op):
+    return lambda z: getattr(np, op)(z.numpy())
+
+
 def elementwise(op, x, dtypes=FLOATS):
     """Eleven elements fill SIMD batches and leave a tail. NumPy settles the special values."""
     cases = [Case(x)]
@@ -29,7 +33,7 @@ RECORDS = [
     *(elementwise(op, X(11), INEXACT) for op in ("tanh", "sinh", "cosh", "reciprocal")),
     *(elementwise(op, X(11)) for op in ("neg", "atan", "asinh", "erf", "sigmoid")),
     # Paddle computes these two in complex64 whatever the dtype.
-    Record("exp", [Case(X(3))], ("complex128",), lambda z: np.exp(z.numpy()), "differences"),
+    Record("exp", [Case(X(3))], ("complex128",), numpy("exp"), "differences"),
     Record(
         "sigmoid",
         [Case(X(3))],
@@ -40,13 +44,18 @@ RECORDS = [
     *(elementwise(op, X(11, low=-1, high=1)) for op in ("tan", "asin", "acos", "atanh")),
     *(elementwise(op, positive(11), REALS) for op in ("sqrt", "log", "log2", "log10", "log1p")),
     *(elementwise(op, positive(11)) for op in ("rsqrt", "acosh")),
+    Record("positive", [Case(X(3))], REALS),
     Record(
-        "round",
-        [
-            Case(X(11)),
-            Case(Data([0.5, 1.5, 2.5, -0.5])).where(grad=None),
-            Case(Data([1.234, -5.678]), decimals=2),
-            Case(Data([15.1, 249.0]), decimals=-1),
-        ],
+        "sign", [Case(X(4)), Case(Data([0j])).where(grad=None)], ("complex128",), grad="differences"
+    ),
+    *(
+        Record(
+            op,
+            [Case(X(3)), Case(X(3, low=-0.3, high=0.3))],
+            ("complex128",),
+            numpy(op),
+            "differences",
+        )
+        for op in ("expm1", "log1p", "log2")
     ),
 ]

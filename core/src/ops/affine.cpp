@@ -1,0 +1,77 @@
+// Scaling, shifting and blending.
+#include <numbers>
+
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+Tensor activate(const Tensor& x, const std::string& act) {
+  if (act == "relu") return relu(x);
+  if (act == "sigmoid") return sigmoid(x);
+  if (act == "softmax") return softmax(x);
+  if (act == "tanh") return tanh(x);
+  require(act.empty(), "scale", R"(act must be "relu", "sigmoid", "softmax" or "tanh", got ")", act,
+          "\"");
+  return x;
+}
+
+}  // namespace
+
+/// `x * scale + bias`, or `(x + bias) * scale`, in the dtype of `x`, and then the activation `act`.
+/// @op method inplace
+Tensor scale(const Tensor& x, const Operand& scale /* = 1.0 */, Scalar bias /* = 0.0 */,
+             bool bias_after_scale /* = true */, const std::string& act /* = {} */) {
+  const Tensor factor = as_dtype(scale, x.dtype()), shift = as_dtype(bias, x.dtype());
+  require(factor.size() == 1, "scale", "scale must have one element, got the shape ",
+          factor.shape());
+  const Tensor times = reshape_exactly(factor, {});
+  return activate(bias_after_scale ? x * times + shift : (x + shift) * times, act);
+}
+
+/// `scale_b * tanh(scale_a * x)`.
+/// @op method
+Tensor stanh(const Tensor& x, double scale_a /* = 0.67 */, double scale_b /* = 1.7159 */) {
+  return scale_b * tanh(scale_a * x);
+}
+
+/// The point that lies `weight` of the way from `x` to `y`.
+/// @op method inplace
+Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
+  const Tensor gap = inexact(y - x), share = as_dtype(weight, gap.dtype());
+  // Starting from the nearer end makes both ends exact.
+  return where(abs(share) < 0.5, x + share * gap, y - gap * (1 - share));
+}
+
+/// Angles in degrees, turned into radians.
+/// @op method
+Tensor deg2rad(const Tensor& x) { return x * (std::numbers::pi / 180); }
+
+/// Angles in radians, turned into degrees.
+/// @op method
+Tensor rad2deg(const Tensor& x) { return x * (180 / std::numbers::pi); }
+
+/// Adds `value` in place to a tensor of one element, and gives that tensor.
+/// @op method
+Tensor increment(const Tensor& x, Scalar value /* = 1.0 */) {
+  require(x.size() == 1, "increment", "x must have one element, got the shape ", x.shape());
+  store("increment", x, x + as_dtype(value, x.dtype()));
+  return x;
+}
+
+/// The elementwise sum of tensors of one shape and dtype.
+/// @op
+Tensor add_n(const Tensors& inputs) {
+  require(!inputs.empty(), "add_n", "there must be at least one tensor");
+  Tensor total;
+  for (const Tensor& term : inputs) {
+    require(term.shape() == inputs[0].shape(), "add_n", "shapes must agree, got ",
+            inputs[0].shape(), " and ", term.shape());
+    require(term.dtype() == inputs[0].dtype(), "add_n", "dtypes must agree, got ",
+            inputs[0].dtype(), " and ", term.dtype());
+    total = total.defined() ? total + term : clone(term);
+  }
+  return total;
+}
+
+}  // namespace sampan

@@ -1,0 +1,77 @@
+// Moving each element to a whole number, or into a range.
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+/// A rounding function, which leaves integers as they are and is flat everywhere else.
+Tensor stepwise(std::string_view op, const fn::Unary& f, const Tensor& x) {
+  if (!is_inexact(x.dtype())) return clone(x);
+  return record(op, map(op, f, x)).wrt(x, [](auto& g) { return zeros_like(g); });
+}
+
+/// A bound of `clip`, as a 0-D tensor that has lost none of its digits.
+Tensor bound_of(const Operand& bound) {
+  if (!bound.is_tensor()) {
+    require<TypeError>(bound.number().kind() != Kind::Complex, "clip", "a bound must be real");
+    return as_dtype(bound, bound.number().is_whole() ? DType::Int64 : DType::Float64);
+  }
+  require(bound.tensor().size() == 1, "clip", "a bound must have one element, got the shape ",
+          bound.tensor().shape());
+  return reshape_exactly(bound.tensor(), {});
+}
+
+}  // namespace
+
+/// Each element rounded to `decimals` places. Halves go to the even neighbour, but away from zero
+/// in Paddle 2.
+/// @op method inplace
+Tensor round(const Tensor& x, int64_t decimals /* = 0 */) {
+  if (is_complex(x)) return complex(round(real(x), decimals), round(imag(x), decimals));
+  if (decimals == 0 || (decimals > 0 && !is_inexact(x.dtype())))
+    return stepwise("round", get_dialect() == 2 ? fn::Unary(fn::RoundAway()) : fn::Round(), x);
+  const double unit = std::pow(10.0, std::min(std::abs(static_cast<double>(decimals)), 308.0));
+  const bool fits = x.dtype() == DType::Float32 && unit < 1e38;
+  const Tensor wide = fits ? x : astype(x, DType::Float64);
+  if (decimals < 0) return astype(round(wide / unit) * unit, x.dtype());
+  // What overflows on the way has no digits that far down.
+  const Tensor shifted = wide * unit;
+  return astype(where(isinf(shifted), detach(wide), round(shifted) / unit), x.dtype());
+}
+
+/// Each element rounded up.
+/// @op method inplace
+Tensor ceil(const Tensor& x) { return stepwise("ceil", fn::Ceil(), x); }
+
+/// Each element rounded down.
+/// @op method inplace
+Tensor floor(const Tensor& x) { return stepwise("floor", fn::Floor(), x); }
+
+/// Each element rounded towards zero.
+/// @op method inplace
+Tensor trunc(const Tensor& x) { return stepwise("trunc", fn::Trunc(), x); }
+
+/// What `trunc` takes off each element.
+/// @op method inplace
+Tensor frac(const Tensor& x) { return x - trunc(x); }
+
+/// Each element raised to `min` and lowered to `max`. Integers with a float bound give floats.
+/// @op method inplace alias=clamp
+Tensor clip(const Tensor& x, const Operand& min /* = {} */, const Operand& max /* = {} */) {
+  const Tensor low = min.defined() ? bound_of(min) : Tensor();
+  const Tensor high = max.defined() ? bound_of(max) : Tensor();
+  if (low.defined() && high.defined()) {
+    require(item(low > high).integer() == 0, "clip", "min must not exceed max, got ",
+            item(low).real(), " and ", item(high).real());
+  }
+  const auto is_float = [](const Tensor& bound) { return bound.defined() && !is_integer(bound); };
+  const Tensor input = is_float(low) || is_float(high) ? inexact(x) : x;
+  // A bound beyond a narrow integer dtype would wrap around in it.
+  const DType wide = is_inexact(input.dtype()) ? input.dtype() : DType::Int64;
+  Tensor clipped = astype(input, wide);
+  if (low.defined()) clipped = where(clipped < astype(low, wide), astype(low, wide), clipped);
+  if (high.defined()) clipped = where(clipped > astype(high, wide), astype(high, wide), clipped);
+  return low.defined() || high.defined() ? astype(clipped, input.dtype()) : clone(x);
+}
+
+}  // namespace sampan

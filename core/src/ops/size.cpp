@@ -1,0 +1,22 @@
+// A tensor's own measures, as tensors.
+#include "ops/op.h"
+
+namespace sampan {
+
+/// The size of each axis.
+/// @op name=shape
+Tensor shape_tensor(const Tensor& x) { return Tensor::from(x.shape()); }
+
+/// The number of axes.
+/// @op method
+Tensor rank(const Tensor& x) { return full({}, x.ndim(), DType::Int32); }
+
+/// The number of elements.
+/// @op method
+Tensor numel(const Tensor& x) { return full({}, x.size(), DType::Int64); }
+
+/// Whether there is no element.
+/// @op method
+Tensor is_empty(const Tensor& x) { return full({}, x.size() == 0); }
+
+}  // namespace sampan
