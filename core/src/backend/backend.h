@@ -54,6 +54,8 @@ class Backend {
   virtual void nonzero(View out, View mask) = 0;
 
   virtual void seed(uint64_t seed) = 0;
+  virtual RandomState random_state() = 0;
+  virtual void set_random_state(const RandomState& state) = 0;
   /// Fills the dense `out` with the next draws.
   virtual void random(const Distribution& distribution, View out) = 0;
 };

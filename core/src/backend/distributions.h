@@ -1,14 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <variant>
+
+#include "backend/view.h"
 
 namespace sampan {
 namespace draw {
 
-/// Floats in [low, high).
+/// Floats in [low, high). A `seed` other than 0 draws from a new engine, and leaves the shared one.
 struct Uniform {
   double low, high;
+  int64_t seed = 0;
 };
 struct Normal {
   double mean, std;
@@ -17,11 +21,37 @@ struct Normal {
 struct Integers {
   int64_t low, high;
 };
+/// The same, as remainders of the engine's bits, which are not quite even.
+struct Remainders {
+  int64_t low, high;
+};
 /// The numbers 0 to n - 1 in a random order.
 struct Permutation {};
 
+// These take one set of parameters for each element, in dense views of float32 or float64.
+struct Poisson {
+  View mean;
+};
+struct Gamma {
+  View shape;
+};
+struct Binomial {
+  View trials, probability;
+};
+
+/// For each lane of the dense `weights`, a lane of positions in it.
+struct Categories {
+  View weights;
+  bool replacement;
+};
+
 }  // namespace draw
 
-using Distribution = std::variant<draw::Uniform, draw::Normal, draw::Integers, draw::Permutation>;
+using Distribution =
+    std::variant<draw::Uniform, draw::Normal, draw::Integers, draw::Remainders, draw::Permutation,
+                 draw::Poisson, draw::Gamma, draw::Binomial, draw::Categories>;
+
+/// All that the next draws depend on. The first word is the seed.
+using RandomState = std::array<uint64_t, 314>;
 
 }  // namespace sampan

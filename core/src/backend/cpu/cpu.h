@@ -28,6 +28,8 @@ class CpuBackend : public Backend {
   void nonzero(View out, View mask) override;
 
   void seed(uint64_t seed) override;
+  RandomState random_state() override;
+  void set_random_state(const RandomState& state) override;
   void random(const Distribution& distribution, View out) override;
 };
 

@@ -1,106 +1,152 @@
-// Paddle's random numbers on a CPU: one Mersenne Twister, read through libstdc++'s distributions.
-// Other standard libraries turn the same bits into other numbers, so the transforms are spelled
-// out.
+// Fills tensors with the numbers that Paddle draws on a CPU, in the order in which it draws them.
 #include <algorithm>
-#include <cmath>
+#include <limits>
 #include <numeric>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/variates.h"
 
 namespace sampan {
 namespace {
 
-std::mt19937_64 seeded(uint64_t seed) {
-  std::seed_seq sequence{seed};
-  return std::mt19937_64(sequence);
-}
-
-std::mt19937_64& engine() {
-  static std::mt19937_64 engine = seeded(std::random_device()());
+Twister& engine() {
+  static Twister engine = Twister::from_sequence(std::random_device()());
   return engine;
 }
 
-/// Uniform in [0, 1), from one draw.
-template <class T>
-T unit() {
-  const T fraction = static_cast<T>(engine()()) * T(0x1p-64);
-  return fraction < 1 ? fraction : std::nextafter(T(1), T(0));
+int64_t size(View x) {
+  return std::reduce(x.shape.begin(), x.shape.end(), int64_t{1}, fn::Multiply());
 }
 
-/// Uniform in [0, bound), by Lemire's method: the high half of a 128-bit product, with rejection.
-uint64_t below(uint64_t bound) {
-  while (true) {
-    const auto product = static_cast<__uint128_t>(engine()()) * bound;
-    if (static_cast<uint64_t>(product) >= -bound % bound) return product >> 64;
+/// Sets element `i` of `out` to `draw(i)`, in order.
+template <class Draw>
+void generate(View out, Draw draw) {
+  decltype(draw(0)) chunk[kChunk];
+  const Strip elements{out.data, out.dtype, size_of(out.dtype)};
+  for (int64_t first = 0, total = size(out); first < total; first += kChunk) {
+    const int64_t n = std::min(kChunk, total - first);
+    for (int64_t i = 0; i < n; ++i) chunk[i] = draw(first + i);
+    convert(elements.from(first), Strip::of(chunk), n);
   }
 }
 
 template <class T>
-void fill(draw::Uniform range, std::vector<T>& out) {
-  const T low = static_cast<T>(range.low), high = static_cast<T>(range.high);
-  for (T& x : out) x = unit<T>() * (high - low) + low;
+const T* elements(View dense) {
+  return reinterpret_cast<const T*>(dense.data);
 }
 
-/// Marsaglia's polar method, which makes two numbers at a time. An odd one out is dropped.
-template <class T>
-void fill(draw::Normal normal, std::vector<T>& out) {
-  const T mean = static_cast<T>(normal.mean), std = static_cast<T>(normal.std);
-  for (size_t i = 0; i < out.size(); i += 2) {
-    T x, y, radius2;
-    do {
-      x = 2 * unit<T>() - 1;
-      y = 2 * unit<T>() - 1;
-      radius2 = x * x + y * y;
-    } while (radius2 > 1 || radius2 == 0);
-    const T scale = std::sqrt(-2 * std::log(radius2) / radius2);
-    out[i] = y * scale * std + mean;
-    if (i + 1 < out.size()) out[i + 1] = x * scale * std + mean;
-  }
+/// Calls `body.operator()<T>()` with the float type in which draws for `like` are made.
+template <class Body>
+void with_precision_of(View like, Body body) {
+  like.dtype == DType::Float64 ? body.template operator()<double>()
+                               : body.template operator()<float>();
 }
 
-void fill(draw::Integers range, std::vector<int64_t>& out) {
-  const uint64_t low = fn::bits(range.low);
-  for (int64_t& x : out) x = static_cast<int64_t>(low + below(fn::bits(range.high) - low));
+void fill(View out, draw::Uniform range) {
+  std::optional<Twister> own;
+  Twister& source = range.seed == 0 ? engine() : own.emplace(Twister::from_number(range.seed));
+  with_precision_of(out, [&]<class T>() {
+    const T low = static_cast<T>(range.low), high = static_cast<T>(range.high);
+    generate(out, [&](int64_t) { return source.unit<T>() * (high - low) + low; });
+  });
+}
+
+void fill(View out, draw::Normal normal) {
+  with_precision_of(out, [&]<class T>() {
+    const T mean = static_cast<T>(normal.mean), std = static_cast<T>(normal.std);
+    Normals<T> normals(engine());
+    generate(out, [&](int64_t) { return normals.next() * std + mean; });
+  });
+}
+
+void fill(View out, draw::Integers range) {
+  const uint64_t low = fn::bits(range.low), count = fn::bits(range.high) - low;
+  generate(out, [&](int64_t) { return static_cast<int64_t>(low + engine().below(count)); });
+}
+
+void fill(View out, draw::Remainders range) {
+  const uint64_t low = fn::bits(range.low), count = fn::bits(range.high) - low;
+  const uint64_t used = count < (1 << 28) ? UINT32_MAX : UINT64_MAX;
+  generate(out,
+           [&](int64_t) { return static_cast<int64_t>(low + (engine().bits() & used) % count); });
 }
 
 /// `std::shuffle`, which takes the places of two neighbours from one draw.
-void fill(draw::Permutation /*permutation*/, std::vector<int64_t>& out) {
-  std::iota(out.begin(), out.end(), 0);
+void fill(View out, draw::Permutation /*permutation*/) {
+  std::vector<int64_t> order(size(out));
+  std::iota(order.begin(), order.end(), 0);
   size_t i = 1;
-  if (!out.empty() && out.size() % 2 == 0) std::swap(out[i++], out[below(2)]);
-  for (; i < out.size(); i += 2) {
-    const uint64_t places = below(uint64_t{i + 1} * (i + 2));
-    std::swap(out[i], out[places / (i + 2)]);
-    std::swap(out[i + 1], out[places % (i + 2)]);
+  if (!order.empty() && order.size() % 2 == 0) std::swap(order[i++], order[engine().below(2)]);
+  for (; i < order.size(); i += 2) {
+    const uint64_t places = engine().below(uint64_t{i + 1} * (i + 2));
+    std::swap(order[i], order[places / (i + 2)]);
+    std::swap(order[i + 1], order[places % (i + 2)]);
   }
+  generate(out, [&](int64_t place) { return order[place]; });
 }
 
-template <class T, class D>
-void fill_as(D distribution, View out) {
-  std::vector<T> draws(std::reduce(out.shape.begin(), out.shape.end(), int64_t{1}, fn::Multiply()));
-  fill(distribution, draws);
-  convert({out.data, out.dtype, size_of(out.dtype)}, Strip::of(draws.data()), std::ssize(draws));
+void fill(View out, draw::Poisson poisson) {
+  with_precision_of(poisson.mean, [&]<class T>() {
+    const T* mean = elements<T>(poisson.mean);
+    generate(out, [&](int64_t i) { return variate::poisson(engine(), mean[i]); });
+  });
+}
+
+void fill(View out, draw::Gamma gamma) {
+  with_precision_of(gamma.shape, [&]<class T>() {
+    const T* shape = elements<T>(gamma.shape);
+    generate(out, [&](int64_t i) {
+      return std::max(variate::gamma(engine(), shape[i]), std::numeric_limits<T>::min());
+    });
+  });
+}
+
+void fill(View out, draw::Binomial binomial) {
+  with_precision_of(binomial.probability, [&]<class T>() {
+    const T *n = elements<T>(binomial.trials), *p = elements<T>(binomial.probability);
+    generate(out, [&](int64_t i) { return variate::binomial(engine(), n[i], p[i]); });
+  });
+}
+
+/// Each draw is a point on the running sum of the weights that are left.
+void fill(View out, draw::Categories categories) {
+  const int64_t choices = categories.weights.shape.back(), samples = out.shape.back();
+  with_precision_of(categories.weights, [&]<class T>() {
+    std::vector<T> weights(choices);
+    std::vector<double> sums(choices);
+    generate(out, [&](int64_t i) {
+      const bool starts_lane = i % samples == 0;
+      if (starts_lane) {
+        std::copy_n(elements<T>(categories.weights) + i / samples * choices, choices,
+                    weights.begin());
+      }
+      if (starts_lane || !categories.replacement) {
+        std::inclusive_scan(weights.begin(), weights.end(), sums.begin(), std::plus(), 0.0);
+      }
+      // A point above 0 never lands on a weight of 0.
+      const double point =
+          std::max(engine().unit<T>() * sums.back(), std::numeric_limits<double>::denorm_min());
+      const int64_t choice = std::lower_bound(sums.begin(), sums.end() - 1, point) - sums.begin();
+      weights[choice] = 0;
+      return choice;
+    });
+  });
 }
 
 }  // namespace
 
-void CpuBackend::seed(uint64_t seed) { engine() = seeded(seed); }
+void CpuBackend::seed(uint64_t seed) { engine() = Twister::from_sequence(seed); }
+
+RandomState CpuBackend::random_state() { return engine().state; }
+
+void CpuBackend::set_random_state(const RandomState& state) { engine().state = state; }
 
 void CpuBackend::random(const Distribution& distribution, View out) {
-  std::visit(
-      [&](auto chosen) {
-        if constexpr (!requires(std::vector<float> floats) { fill(chosen, floats); }) {
-          fill_as<int64_t>(chosen, out);
-        } else if (out.dtype == DType::Float64) {
-          fill_as<double>(chosen, out);
-        } else {
-          fill_as<float>(chosen, out);
-        }
-      },
-      distribution);
+  std::visit([&](auto chosen) { fill(out, chosen); }, distribution);
 }
 
 }  // namespace sampan
