@@ -1,19 +1,8 @@
-#include <cmath>
-
+// Tensors in which every element is the same.
 #include "backend/backend.h"
 #include "ops/op.h"
 
 namespace sampan {
-namespace {
-
-Scalar number_of(const Operand& x) { return x.is_tensor() ? item(x.tensor()) : x.number(); }
-
-/// 0, 1, …, n - 1.
-Tensor iota(std::string_view op, int64_t n) {
-  return scan(op, fn::Add(), broadcast(op, full({}, 1, DType::Int64), {n})) - 1;
-}
-
-}  // namespace
 
 /// A tensor whose elements are not yet written, for a bridge to copy bytes into.
 /// @op state internal
@@ -74,25 +63,37 @@ Tensor ones_like(const Tensor& x, std::optional<DType> dtype /* = {} */) {
   return full_like(x, 1, dtype);
 }
 
-/// The numbers from `start` up to but not including `end`, or from 0 if only one bound is given.
+/// A tensor of the shape and dtype of `x`, to be written later. It starts as zeros.
 /// @op
-Tensor arange(const Operand& start /* = 0 */, const Operand& end /* = {} */,
-              const Operand& step /* = 1 */, std::optional<DType> dtype /* = {} */) {
-  const Scalar first = end.defined() ? number_of(start) : 0;
-  const Scalar last = number_of(end.defined() ? end : start), gap = number_of(step);
-  const Kind kind = std::max({first.kind(), last.kind(), gap.kind(), Kind::Integer});
-  require<TypeError>(kind != Kind::Complex, "arange", "the bounds and the step must be real");
-  require(gap.real() != 0, "arange", "the step must not be 0");
+Tensor empty_like(const Tensor& x, std::optional<DType> dtype /* = {} */) {
+  return zeros_like(x, dtype);
+}
 
-  const bool whole = first.is_whole() && last.is_whole() && gap.is_whole();
-  const double distance = whole ? static_cast<double>(__int128_t{last.integer()} - first.integer())
-                                : last.real() - first.real();
-  const double steps = std::ceil(distance / gap.real());
-  require(steps < 0x1p53 && std::isfinite(steps), "arange", "cannot count from ", first.real(),
-          " to ", last.real(), " in steps of ", gap.real());
-  const Tensor counted = iota("arange", static_cast<int64_t>(std::max(steps, 0.0)));
-  return astype(astype(counted, whole ? DType::Int64 : DType::Float64) * gap + first,
-                dtype.value_or(default_dtype(kind)));
+/// A tensor of the dtype of `x`, in which every element is `fill_value`.
+/// @op method internal
+Tensor new_full(const Tensor& x, const Shape& size, Scalar fill_value,
+                std::optional<DType> dtype /* = {} */) {
+  return full(size, fill_value, dtype.value_or(x.dtype()));
+}
+
+/// Zeros of the dtype of `x`.
+/// @op method internal varargs alias=new_empty
+Tensor new_zeros(const Tensor& x, const Shape& size, std::optional<DType> dtype /* = {} */) {
+  return new_full(x, size, 0, dtype);
+}
+
+/// Ones of the dtype of `x`.
+/// @op method internal varargs
+Tensor new_ones(const Tensor& x, const Shape& size, std::optional<DType> dtype /* = {} */) {
+  return new_full(x, size, 1, dtype);
+}
+
+/// A copy of `x`, which `output` comes to hold if it is given.
+/// @op
+Tensor assign(const Tensor& x, const Tensor& output /* = {} */) {
+  if (!output.defined()) return clone(x);
+  if (&output.impl() != &x.impl()) write_out(output, x);
+  return output;
 }
 
 }  // namespace sampan

@@ -3,6 +3,37 @@
 #include "ops/op.h"
 
 namespace sampan {
+namespace {
+
+/// Throws `E` unless each of `picks` is in [low, high). Gives the least of them.
+template <class E>
+int64_t check_range(std::string_view op, const Tensor& picks, int64_t low, int64_t high) {
+  if (picks.size() == 0) return 0;
+  const int64_t least = item(min(picks)).integer(), greatest = item(max(picks)).integer();
+  require<E>(low <= least && greatest < high, op, "the index ", greatest < high ? least : greatest,
+             " is out of range for an axis of size ", high);
+  return least;
+}
+
+/// The kernel checks each index as it goes. This makes its refusal an `E` that names the op.
+template <class E>
+Tensor renaming(std::string_view op, const auto& gather) {
+  try {
+    return gather();
+  } catch (const IndexError& error) {
+    throw E(op, error.reason());
+  }
+}
+
+template <class E>
+Tensor pick_slices(std::string_view op, const Tensor& x, const Tensor& index, int64_t axis) {
+  require(x.ndim() > 0, op, "a 0-D tensor has no axis to select along");
+  axis = resolve_axis(op, axis, x.ndim());
+  const Tensor picks = along_axis(index_vector(op, index), axis, x.ndim());
+  return renaming<E>(op, [&] { return gather_along(x, picks, axis); });
+}
+
+}  // namespace
 
 Tensor as_index(std::string_view op, const Tensor& index) {
   require<TypeError>(is_integer(index), op, "an index must be of an integer dtype, got ",
@@ -12,11 +43,52 @@ Tensor as_index(std::string_view op, const Tensor& index) {
 
 Tensor resolve_index(std::string_view op, const Tensor& index, int64_t size) {
   const Tensor picks = as_index(op, index);
-  if (picks.size() == 0) return picks;
-  const int64_t low = item(min(picks)).integer(), high = item(max(picks)).integer();
-  require<IndexError>(-size <= low && high < size, op, "the index ", high < size ? low : high,
-                      " is out of range for an axis of size ", size);
-  return low < 0 ? where(picks < 0, picks + size, picks) : picks;
+  return check_range<IndexError>(op, picks, -size, size) < 0 ? where(picks < 0, picks + size, picks)
+                                                             : picks;
+}
+
+Tensor index_within(std::string_view op, const Tensor& index, int64_t low, int64_t high) {
+  Tensor picks = as_index(op, index);
+  check_range<ValueError>(op, picks, low, high);
+  return picks;
+}
+
+Tensor index_vector(std::string_view op, const Tensor& index) {
+  require(index.ndim() <= 1 || index.size() == index.shape(0), op,
+          "the index must be 1-D, got the shape ", index.shape());
+  return flatten(as_index(op, index));
+}
+
+Tensor flat_positions(std::string_view op, const Tensor& index, const Shape& shape) {
+  require(index.ndim() > 0 && index.shape(-1) <= std::ssize(shape), op,
+          "the last axis of an index of shape ", index.shape(),
+          " must hold coordinates in the shape ", shape);
+  const Tensors coordinates = unbind(as_index(op, index), -1);
+  Tensor positions = zeros({index.shape().begin(), index.shape().end() - 1}, DType::Int64);
+  for (size_t axis = 0; axis < coordinates.size(); ++axis) {
+    const int64_t size = shape[axis];
+    positions = positions * size + index_within(op, coordinates[axis], -size, size) % size;
+  }
+  return flatten(positions);
+}
+
+Shape nd_shape(const Tensor& index, const Shape& shape) {
+  Shape picked(index.shape().begin(), index.shape().end() - 1);
+  picked.insert(picked.end(), shape.begin() + index.shape(-1), shape.end());
+  return picked;
+}
+
+int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, int64_t axis,
+                     bool may_exceed) {
+  require(index.ndim() == x.ndim(), op, "the index needs as many axes as the tensor, got ",
+          index.shape(), " for ", x.shape());
+  axis = resolve_axis(op, axis, x.ndim());
+  for (int64_t i = 0; i < x.ndim() && !may_exceed; ++i) {
+    require<RuntimeError>(i == axis || index.shape(i) <= x.shape(i), op, "an index of shape ",
+                          index.shape(), " may exceed the shape ", x.shape(), " only on axis ",
+                          axis);
+  }
+  return axis;
 }
 
 Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis) {
@@ -39,13 +111,68 @@ Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis) {
 /// The slices of `x` along `axis` at the positions in the 1-D `index`.
 /// @op method
 Tensor index_select(const Tensor& x, const Tensor& index, int64_t axis /* = 0 */) {
-  require(x.ndim() > 0, "index_select", "a 0-D tensor has no axis to select along");
-  require(index.ndim() <= 1 || index.size() == index.shape(0), "index_select",
-          "the index must be 1-D, got the shape ", index.shape());
-  axis = resolve_axis("index_select", axis, x.ndim());
-  Shape shape(x.ndim(), 1);
-  shape[axis] = index.size();
-  return gather_along(x, reshape_exactly(index, shape), axis);
+  return pick_slices<ValueError>("index_select", x, index, axis);
+}
+
+/// Like `index_select`, but a 0-D index also removes the axis.
+/// @op method
+Tensor gather(const Tensor& x, const Tensor& index, int64_t axis /* = {} */) {
+  const Tensor out = pick_slices<IndexError>("gather", x, index, axis);
+  return index.ndim() == 0 ? squeeze(out, axis) : out;
+}
+
+/// The elements or slices of `x` whose leading coordinates lie along the last axis of `index`.
+/// @op method
+Tensor gather_nd(const Tensor& x, const Tensor& index) {
+  const Tensor positions = flat_positions("gather_nd", index, x.shape());
+  const Tensor rows = flatten(unsqueeze(x, 0), 0, index.shape(-1));
+  return reshape_exactly(index_select(rows, positions), nd_shape(index, x.shape()));
+}
+
+/// The elements at positions in the flattened `x`, in the shape of `index`. The `mode` for a
+/// position out of range is "raise", "wrap" or "clip".
+/// @op method
+Tensor take(const Tensor& x, const Tensor& index, const std::string& mode /* = "raise" */) {
+  require(mode == "raise" || mode == "wrap" || mode == "clip", "take",
+          "the mode must be raise, wrap or clip, got ", mode);
+  Tensor picks = flatten(as_index("take", index));
+  if (mode == "wrap" && x.size() > 0) picks = picks % x.size();
+  if (mode == "clip") picks = maximum(minimum(picks, x.size() - 1), 0);
+  return reshape_exactly(pick_slices<ValueError>("take", flatten(x), picks, 0), index.shape());
+}
+
+/// The elements of `arr` at `indices` along `axis`. On the other axes the two broadcast together,
+/// or without `broadcast`, `indices` may cover only the first positions.
+/// @op method alias=take_along_dim
+Tensor take_along_axis(const Tensor& arr, const Tensor& indices, int64_t axis,
+                       bool broadcast /* = true */) {
+  constexpr std::string_view op = "take_along_axis";
+  axis = indexed_axis(op, arr, indices, axis, broadcast);
+  if (arr.ndim() == 0) return take(arr, indices);
+  const Tensor source = broadcast ? arr : corner(arr, indices.shape(), axis);
+  return renaming<IndexError>(op, [&] { return gather_along(source, indices, axis); });
+}
+
+/// From each row of the matrix `x`, the elements at that row of `index`.
+/// @op method
+Tensor index_sample(const Tensor& x, const Tensor& index) {
+  require(x.ndim() == 2 && index.ndim() == 2 && x.shape(0) == index.shape(0), "index_sample",
+          "x and the index must be matrices with as many rows, got ", x.shape(), " and ",
+          index.shape());
+  return gather_along(x, index_within("index_sample", index, 0, x.shape(1)), 1);
+}
+
+/// A tensor whose row `i` is row `i` of `inputs[index[i]]`.
+/// @op
+Tensor multiplex(const Tensors& inputs, const Tensor& index) {
+  const Tensor choices = stack(inputs);
+  const Tensor picks =
+      index_within("multiplex", index_vector("multiplex", index), 0, choices.shape(0));
+  require(choices.ndim() > 2 && picks.size() <= choices.shape(1), "multiplex",
+          "the inputs must have 2 axes or more and a row for each of ", picks.size(),
+          " indices, got the shape ", inputs[0].shape());
+  const Tensor rows = narrow(choices, 1, 0, picks.size());
+  return squeeze(gather_along(rows, along_axis(picks, 1, rows.ndim()), 0), 0);
 }
 
 }  // namespace sampan

@@ -2,6 +2,16 @@
 #include "ops/op.h"
 
 namespace sampan {
+namespace {
+
+Tensors each(Tensors x, Tensor (*change)(const Tensor&)) {
+  std::ranges::transform(x, x.begin(), change);
+  return x;
+}
+
+Tensor as_columns(const Tensor& x) { return x.ndim() >= 2 ? x : along_axis(x, 0, 2); }
+
+}  // namespace
 
 /// The tensors joined along an axis that they already have.
 /// @op alias=cat,concatenate
@@ -19,6 +29,7 @@ Tensor concat(const Tensors& x, int64_t axis /* = 0 */) {
     require(part.dtype() == first.dtype(), "concat", "dtypes must agree, got ", first.dtype(),
             " and ", part.dtype());
     length += part.shape(axis);
+    check_shape("concat", {length});
   }
   shape[axis] = length;
 
@@ -47,5 +58,23 @@ Tensor stack(const Tensors& x, int64_t axis /* = 0 */) {
   }
   return concat(parts, axis);
 }
+
+/// The tensors side by side: vectors end to end, and others along axis 1.
+/// @op
+Tensor hstack(const Tensors& x) {
+  return concat(each(x, atleast_1d), !x.empty() && x.front().ndim() > 1 ? 1 : 0);
+}
+
+/// The tensors one below another. A vector counts as a row.
+/// @op alias=row_stack
+Tensor vstack(const Tensors& x) { return concat(each(x, atleast_2d), 0); }
+
+/// The tensors one behind another, along axis 2.
+/// @op
+Tensor dstack(const Tensors& x) { return concat(each(x, atleast_3d), 2); }
+
+/// The tensors side by side. A vector counts as a column.
+/// @op
+Tensor column_stack(const Tensors& x) { return concat(each(x, as_columns), 1); }
 
 }  // namespace sampan

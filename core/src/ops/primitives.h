@@ -26,6 +26,19 @@ Tensor true_positions(const Tensor& mask);
 Tensor as_index(std::string_view op, const Tensor& index);
 /// `as_index`, counted from the front. Throws IndexError unless each is within an axis of `size`.
 Tensor resolve_index(std::string_view op, const Tensor& index, int64_t size);
+/// `as_index`, for the ops in which Paddle throws ValueError unless each is in [low, high).
+Tensor index_within(std::string_view op, const Tensor& index, int64_t low, int64_t high);
+/// `index` as a 1-D tensor. It may also be a single number or a column.
+Tensor index_vector(std::string_view op, const Tensor& index);
+/// The last axis of `index` holds coordinates in the leading axes of `shape`. Gives their positions
+/// in those axes flattened, as a 1-D tensor.
+Tensor flat_positions(std::string_view op, const Tensor& index, const Shape& shape);
+/// The shape of what such an `index` picks.
+Shape nd_shape(const Tensor& index, const Shape& shape);
+/// Resolves the `axis` along which `index` picks from `x`. Throws unless both have one rank and,
+/// without `may_exceed`, `index` is no larger on the other axes.
+int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, int64_t axis,
+                     bool may_exceed);
 
 // These have gradients.
 
@@ -34,6 +47,12 @@ Tensor broadcast(std::string_view op, const Tensor& x, const Shape& shape);
 
 /// `reshape` without its special sizes, so that 0 means 0.
 Tensor reshape_exactly(const Tensor& x, const Shape& shape);
+
+/// The 1-D `x` laid along `axis`, among `rank` axes that are otherwise of size 1.
+Tensor along_axis(const Tensor& x, int64_t axis, int64_t rank);
+
+/// A view of the first `shape[i]` positions along each axis but `whole_axis`. They must be there.
+Tensor corner(const Tensor& x, const Shape& shape, int64_t whole_axis = -1);
 
 /// out[…, i, …] = x[…, index[…, i, …], …]. Both have one rank, and broadcast along the other axes.
 Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis);

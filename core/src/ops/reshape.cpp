@@ -24,6 +24,20 @@ std::optional<Layout> relaid(const Layout& from, const Shape& shape) {
   return to;
 }
 
+/// `shape` with its -1, if it has one, replaced so that it holds the elements of `from`.
+Shape filled_in(std::string_view op, const Shape& from, const Shape& shape) {
+  require(std::ranges::count(shape, -1) <= 1, op, "only one size may be -1, got ", shape);
+  Shape sizes = shape;
+  const auto free = std::ranges::find(sizes, -1);
+  if (free != sizes.end()) *free = 1;
+  check_shape(op, sizes);
+  const int64_t known = count(sizes);
+  require(free == sizes.end() ? known == count(from) : known > 0 && count(from) % known == 0, op,
+          "the ", count(from), " elements of the shape ", from, " do not fill the shape ", shape);
+  if (free != sizes.end()) *free = count(from) / known;
+  return sizes;
+}
+
 }  // namespace
 
 Tensor reshape_exactly(const Tensor& x, const Shape& shape) {
@@ -37,6 +51,12 @@ Tensor reshape_exactly(const Tensor& x, const Shape& shape) {
   });
 }
 
+Tensor along_axis(const Tensor& x, int64_t axis, int64_t rank) {
+  Shape shape(rank, 1);
+  shape[axis] = x.size();
+  return reshape_exactly(x, shape);
+}
+
 /// `x` under a new shape, as a view if possible. One size may be -1, and 0 keeps that axis's size.
 /// @op method rebinds varargs
 Tensor reshape(const Tensor& x, const Shape& shape) {
@@ -44,15 +64,7 @@ Tensor reshape(const Tensor& x, const Shape& shape) {
   for (int64_t axis = 0; axis < std::min<int64_t>(x.ndim(), std::ssize(sizes)); ++axis) {
     if (sizes[axis] == 0 && x.size() > 0) sizes[axis] = x.shape(axis);
   }
-  require(std::ranges::count(sizes, -1) <= 1, "reshape", "only one size may be -1, got ", shape);
-  if (const auto free = std::ranges::find(sizes, -1); free != sizes.end()) {
-    *free = 1;
-    check_shape("reshape", sizes);
-    require(count(sizes) > 0 && x.size() % count(sizes) == 0, "reshape", "the ", x.size(),
-            " elements of the shape ", x.shape(), " do not fill the shape ", shape);
-    *free = x.size() / count(sizes);
-  }
-  return reshape_exactly(x, sizes);
+  return reshape_exactly(x, filled_in("reshape", x.shape(), sizes));
 }
 
 /// `x` with the axes from `start_axis` to `stop_axis` merged into one.
@@ -66,6 +78,21 @@ Tensor flatten(const Tensor& x, int64_t start_axis /* = 0 */, int64_t stop_axis 
   shape[start] = count({shape.begin() + start, shape.begin() + stop + 1});
   shape.erase(shape.begin() + start + 1, shape.begin() + stop + 1);
   return reshape_exactly(x, shape);
+}
+
+/// The elements of `x` along one axis.
+/// @op method
+Tensor ravel(const Tensor& x) { return flatten(x); }
+
+/// `x` with `axis` divided into axes of `shape`, in which one size may be -1.
+/// @op method
+Tensor unflatten(const Tensor& x, int64_t axis, const Shape& shape) {
+  require(x.ndim() > 0, "unflatten", "a 0-D tensor has no axis to divide");
+  axis = resolve_axis("unflatten", axis, x.ndim());
+  const Shape parts = filled_in("unflatten", {x.shape(axis)}, shape);
+  Shape sizes = x.shape();
+  sizes.insert(sizes.erase(sizes.begin() + axis), parts.begin(), parts.end());
+  return reshape_exactly(x, sizes);
 }
 
 /// `x` without its axes of size 1: those among `axis`, or all of them.
@@ -88,5 +115,17 @@ Tensor unsqueeze(const Tensor& x, const Axes& axis) {
   }
   return reshape_exactly(x, shape);
 }
+
+/// `x`, as a vector if it is a single number.
+/// @op method
+Tensor atleast_1d(const Tensor& x) { return x.ndim() >= 1 ? x : unsqueeze(x, 0); }
+
+/// `x`, as a row if it has fewer than 2 axes.
+/// @op method
+Tensor atleast_2d(const Tensor& x) { return x.ndim() >= 2 ? x : unsqueeze(atleast_1d(x), 0); }
+
+/// `x`, as a matrix of depth 1 if it has fewer than 3 axes.
+/// @op method
+Tensor atleast_3d(const Tensor& x) { return x.ndim() >= 3 ? x : unsqueeze(atleast_2d(x), 2); }
 
 }  // namespace sampan

@@ -28,4 +28,47 @@ Tensor where(const Tensor& condition, const Operand& x, const Operand& y) {
       .wrt(b, [](auto& g, auto& condition) { return where(condition, 0, g); }, condition);
 }
 
+/// The coordinates of the elements that are not zero, one row for each.
+/// @op method alias=argwhere
+Tensor nonzero(const Tensor& x) {
+  require(x.ndim() > 0, "nonzero", "a 0-D tensor has no coordinates");
+  const Tensor positions = unsqueeze(true_positions(x), 1);
+  return floor_divide(positions, Tensor::from(Layout::dense(x.shape()).strides)) %
+         Tensor::from(x.shape());
+}
+
+/// The elements of `x` where `mask` holds, as a vector.
+/// @op method
+Tensor masked_select(const Tensor& x, const Tensor& mask) {
+  require(mask.dtype() == DType::Bool, "masked_select", "the mask must be bool, got ",
+          mask.dtype());
+  const Shape shape = common_shape("masked_select", x.shape(), mask.shape());
+  return gather_along(flatten(broadcast("masked_select", x, shape)),
+                      true_positions(broadcast("masked_select", mask, shape)), 0);
+}
+
+/// `x` with `value` wherever `mask` holds.
+/// @op method inplace
+Tensor masked_fill(const Tensor& x, const Tensor& mask, const Operand& value) {
+  common_shape("masked_fill", x.shape(), mask.shape());
+  return where(astype(mask, DType::Bool), as_dtype(value, x.dtype()), x);
+}
+
+/// `x` with the elements of `value`, in order, wherever `mask` holds.
+/// @op method inplace
+Tensor masked_scatter(const Tensor& x, const Tensor& mask, const Tensor& value) {
+  constexpr std::string_view op = "masked_scatter";
+  require<AssertionError>(mask.dtype() == DType::Bool, op, "the mask must be bool, got ",
+                          mask.dtype());
+  require<AssertionError>(value.dtype() == x.dtype(), op, "dtypes must agree, got ", x.dtype(),
+                          " and ", value.dtype());
+  const Shape shape = common_shape(op, x.shape(), mask.shape());
+  const Tensor places = true_positions(broadcast(op, mask, shape));
+  require<AssertionError>(places.size() <= value.size(), op, "the mask selects ", places.size(),
+                          " elements, but value has only ", value.size());
+  const Tensor updates = narrow(flatten(value), 0, 0, places.size());
+  return reshape_exactly(scatter_along(flatten(broadcast(op, x, shape)), places, updates, 0),
+                         shape);
+}
+
 }  // namespace sampan

@@ -4,7 +4,7 @@
 namespace sampan {
 
 /// A view whose axis `i` is axis `perm[i]` of `x`.
-/// @op method rebinds varargs alias=permute
+/// @op method rebinds
 Tensor transpose(const Tensor& x, const Ints& perm) {
   require(std::ssize(perm) == x.ndim(), "transpose", "perm must name each axis of the shape ",
           x.shape(), " once, got ", perm);
@@ -20,6 +20,10 @@ Tensor transpose(const Tensor& x, const Ints& perm) {
     return transpose(g, inverse);
   });
 }
+
+/// `transpose` under PyTorch's name.
+/// @op method varargs
+Tensor permute(const Tensor& x, const Ints& dims) { return transpose(x, dims); }
 
 /// A view with two axes exchanged.
 /// @op method alias=swapdims
