@@ -95,8 +95,8 @@ Tensor polar(const Tensor& abs, const Tensor& angle) {
 /// The pairs along the last axis as complex numbers: a view if they are aligned and not tracked.
 /// @op method alias=view_as_complex
 Tensor as_complex(const Tensor& x) {
-  require<TypeError>(x.dtype() == DType::Float32 || x.dtype() == DType::Float64, "as_complex",
-                     "x must be float32 or float64, got ", x.dtype());
+  require<RuntimeError>(x.dtype() == DType::Float32 || x.dtype() == DType::Float64, "as_complex",
+                        "x must be float32 or float64, got ", x.dtype());
   require(x.ndim() > 0 && x.shape(-1) == 2, "as_complex",
           "the last axis must have size 2, got the shape ", x.shape());
   const Tensor pairs = tracks(x) || !layout_of_pairs(x.layout()) ? clone(detach(x)) : x;
@@ -108,7 +108,7 @@ Tensor as_complex(const Tensor& x) {
 /// The real and imaginary parts along a new last axis: a view if `x` is not tracked.
 /// @op method alias=view_as_real
 Tensor as_real(const Tensor& x) {
-  require<TypeError>(is_complex(x), "as_real", "x must be complex, got ", x.dtype());
+  require<RuntimeError>(is_complex(x), "as_real", "x must be complex, got ", x.dtype());
   const Tensor z = tracks(x) ? clone(detach(x)) : x;
   Layout layout = layout_of_parts(z, 0);
   layout.shape.push_back(2);

@@ -65,10 +65,11 @@ Tensor nan_to_num(const Tensor& x, double nan /* = 0.0 */, std::optional<double>
 /// The size of `x` with the sign of `y`.
 /// @op method inplace
 Tensor copysign(const Tensor& x, const Operand& y) {
+  if (!is_inexact(x.dtype())) {
+    // The sign of a number such as -0.5 must not be lost in a cast to an integer.
+    return where(signbit(as_dtype(y, DType::Float64)), astype(abs(x) * -1, x.dtype()), abs(x));
+  }
   const Tensor signs = as_dtype(y, x.dtype());
-  // The sign of a number such as -0.5 must not be lost in a cast to an integer.
-  if (!is_inexact(x.dtype()))
-    return where(signbit(as_dtype(y, DType::Float64)), abs(x) * -1, abs(x));
   const Tensor signed_x = map("copysign", fn::CopySign(), x, signs);
   return record("copysign", signed_x)
       .wrt(

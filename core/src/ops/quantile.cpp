@@ -14,7 +14,7 @@ struct Ranking {
       require(is_inexact(x.dtype()), op, "the shape ", x.shape(), " has no element to choose");
       values = concat({values, lane_end(values, special::kNaN)}, -1);
     }
-    order = argsort(values);
+    order = argsort(values, -1, false, true);
     numbers = sum(!isnan(values), -1, {}, true);
     undefined = skip_nan ? numbers == 0 : numbers < values.shape(-1);
   }
@@ -37,8 +37,14 @@ Value middle(std::string_view op, const Tensor& x, const Axes& axes, bool keepdi
   const Lanes& lanes = ranking.lanes;
   const Tensor lower = floor_divide(ranking.numbers - 1, 2);
   if (mode == "min" && indexed) {
-    const Tensor place = where(ranking.undefined & skip_nan, -1, ranking.place(lower));
-    return {lanes.reduced(ranking.value(lower), keepdim), lanes.reduced(place, keepdim)};
+    // Among equal elements, Paddle names the one that its `topk` leaves in the middle.
+    int64_t k = ranking.values.shape(-1) / 2 + 1;
+    if (skip_nan && x.size() > 0) k = std::max<int64_t>(item(max(ranking.numbers)).integer(), 1);
+    const Tensor leaders = std::get<1>(topk(detach(ranking.values), k, -1, false));
+    const Tensor place =
+        where(ranking.undefined, ranking.place(lower), pick_in_lanes(leaders, lower));
+    return {lanes.reduced(pick_in_lanes(ranking.values, place), keepdim),
+            lanes.reduced(where(ranking.undefined & skip_nan, -1, place), keepdim)};
   }
   const auto shared = [&](const Tensor& rank) {
     return shared_by_ties(op, detach(ranking.value(rank)), ranking.values, -1);

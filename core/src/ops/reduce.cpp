@@ -1,5 +1,6 @@
 #include "backend/backend.h"
 #include "ops/lanes.h"
+#include "ops/smooth.h"
 
 namespace sampan {
 namespace {
@@ -100,11 +101,9 @@ Tensor nansum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType>
 /// The mean of the elements that are not NaN, over `axis` or of all.
 /// @op method
 Tensor nanmean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
-  require<TypeError>(is_inexact(x.dtype()), "nanmean", "x must be of a float dtype, got ",
-                     x.dtype());
   const Axes axes = reduced_axes("nanmean", x, axis);
-  const DType wide = promote_types(x.dtype(), DType::Float32);
-  return astype(nansum(x, axes, wide, keepdim) / sum(!isnan(x), axes, wide, keepdim), x.dtype());
+  const Tensor wide = widened(x), terms = sum(!isnan(x), axes, wide.dtype(), keepdim);
+  return narrowed(nansum(wide, axes, {}, keepdim) / terms, x);
 }
 
 /// The number of elements that are not zero, over `axis` or of all.

@@ -3,9 +3,11 @@
 
 namespace sampan {
 
-/// The size of each axis.
+/// The size of each axis: in int64, or in int32 in Paddle 2.
 /// @op name=shape
-Tensor shape_tensor(const Tensor& x) { return Tensor::from(x.shape()); }
+Tensor shape_tensor(const Tensor& x) {
+  return astype(Tensor::from(x.shape()), get_dialect() == 2 ? DType::Int32 : DType::Int64);
+}
 
 /// The number of axes.
 /// @op method

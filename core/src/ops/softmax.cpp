@@ -10,8 +10,8 @@ Tensor peak(std::string_view op, const Tensor& x, const Axes& axes) {
 
 /// The scores less their largest along `axis`, with no history.
 Tensor centred(std::string_view op, const Tensor& scores, int64_t axis) {
-  require<TypeError>(is_floating_point(scores), op, "x must be of a float dtype, got ",
-                     scores.dtype());
+  require<RuntimeError>(is_floating_point(scores), op, "x must be of a float dtype, got ",
+                        scores.dtype());
   const Tensor wide = widened(detach(scores));
   return wide - peak(op, wide, reduced_axes(op, wide, axis));
 }

@@ -1,17 +1,38 @@
-// Elements by rank. NaN ranks above every number, and equal elements keep their order.
+// Elements by rank. NaN ranks above every number.
 #include "backend/backend.h"
 #include "ops/lanes.h"
+#include "ops/ties.h"
 
 namespace sampan {
 namespace {
 
-/// The positions that sort each lane.
-Tensor order_of(std::string_view op, const Lanes& lanes, bool descending = false) {
-  const Tensor& x = lanes.elements();
+Tensor stable_order(std::string_view op, const Tensor& x, bool descending) {
   check_ordered(op, x);
   Tensor order = allocate(op, x.shape(), DType::Int64, backend_of(x));
   backend_of(x).argsort(view_of(order), view_of(x), descending);
   return order;
+}
+
+bool has_ties(const Tensor& ranked) {
+  const Tensor later = slice_lanes(ranked, {1, {}, {}}),
+               earlier = slice_lanes(ranked, {{}, -1, {}});
+  return item(any((later == earlier) | (isnan(later) & isnan(earlier)))).integer() != 0;
+}
+
+/// The positions that order each lane. Paddle 2's pages show equal elements as they came.
+Tensor order_of(std::string_view op, const Lanes& lanes, Ordering ordering,
+                bool descending = false) {
+  const Tensor x = detach(lanes.elements());
+  Tensor order = stable_order(op, x, descending);
+  if (ordering.goal == Ordering::Stable || get_dialect() == 2 || x.size() == 0) return order;
+  const Tensor ranked = pick_in_lanes(x, order);
+  const int64_t shown = ordering.goal == Ordering::Whole ? lanes.length() : ordering.k;
+  if (ordering.goal != Ordering::Boundary && !has_ties(slice_lanes(ranked, {{}, shown + 1, {}})))
+    return order;
+  const Tensor keys =
+      descending ? -searchsorted(slice_lanes(ranked, {{}, {}, -1}), x) : searchsorted(ranked, x);
+  return Tensor::from(unstable_order(keys.to_vector<int64_t>(), lanes.length(), ordering),
+                      x.shape());
 }
 
 void check_rank(std::string_view op, const Lanes& lanes, int64_t k) {
@@ -27,37 +48,38 @@ std::tuple<Tensor, Tensor> chosen(const Lanes& lanes, const Tensor& places, bool
 
 }  // namespace
 
-/// The positions that sort `x` along `axis`. The order is stable, even if that is not asked for.
+/// The positions that sort `x` along `axis`. If `stable`, equal elements keep their order.
 /// @op method
 Tensor argsort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = false */,
                bool stable /* = false */) {
-  static_cast<void>(stable);
   const Lanes lanes("argsort", x, axis);
-  return lanes.restore(order_of("argsort", lanes, descending));
+  return lanes.restore(
+      order_of("argsort", lanes, {stable ? Ordering::Stable : Ordering::Whole}, descending));
 }
 
-/// `x` sorted along `axis`. The order is stable, even if that is not asked for.
+/// `x` sorted along `axis`. If `stable`, equal elements keep their order.
 /// @op method
 Tensor sort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = false */,
             bool stable /* = false */) {
-  static_cast<void>(stable);
   const Lanes lanes("sort", x, axis);
-  return lanes.restore(pick_in_lanes(lanes.elements(), order_of("sort", lanes, descending)));
+  // Only a gradient can tell equal elements apart.
+  const Ordering ordering{stable || !tracks(x) ? Ordering::Stable : Ordering::Whole};
+  return lanes.restore(
+      pick_in_lanes(lanes.elements(), order_of("sort", lanes, ordering, descending)));
 }
 
 /// `x` sorted along its first axis.
 /// @op method
 Tensor msort(const Tensor& x) { return sort(x, 0); }
 
-/// The `k` largest or smallest elements along `axis`, or the last one, and their positions. They
-/// come sorted, even if that is not asked for.
+/// The `k` largest or smallest elements along `axis`, or the last one, and their positions.
 /// @op method
 std::tuple<Tensor, Tensor> topk(const Tensor& x, int64_t k, std::optional<int64_t> axis /* = {} */,
                                 bool largest /* = true */, bool sorted /* = true */) {
-  static_cast<void>(sorted);
   const Lanes lanes("topk", x, axis.value_or(-1));
   check_rank("topk", lanes, k);
-  const Tensor places = narrow(order_of("topk", lanes, largest), -1, 0, k);
+  const Ordering ordering{sorted ? Ordering::Leaders : Ordering::Boundary, k};
+  const Tensor places = narrow(order_of("topk", lanes, ordering, largest), -1, 0, k);
   return {lanes.restore(pick_in_lanes(lanes.elements(), places)), lanes.restore(clone(places))};
 }
 
@@ -68,17 +90,18 @@ std::tuple<Tensor, Tensor> kthvalue(const Tensor& x, int64_t k,
                                     bool keepdim /* = false */) {
   const Lanes lanes("kthvalue", x, axis.value_or(-1));
   check_rank("kthvalue", lanes, k);
-  return chosen(lanes, narrow(order_of("kthvalue", lanes), -1, k - 1, 1), keepdim);
+  return chosen(lanes, narrow(order_of("kthvalue", lanes, {Ordering::Leaders, k}), -1, k - 1, 1),
+                keepdim);
 }
 
-/// The commonest element along `axis`, the smallest if several are, and its last position.
+/// The commonest element along `axis`, the smallest if several are, and one of its positions.
 /// @op method
 std::tuple<Tensor, Tensor> mode(const Tensor& x, int64_t axis /* = -1 */,
                                 bool keepdim /* = false */) {
   const Lanes lanes("mode", x, axis);
   require(lanes.length() > 0, "mode", "axis ", axis, " of the shape ", x.shape(),
           " has no element to choose");
-  const Tensor order = order_of("mode", lanes), ranks = positions_along(order);
+  const Tensor order = order_of("mode", lanes, {Ordering::Whole}), ranks = positions_along(order);
   const Tensor ranked = pick_in_lanes(detach(lanes.elements()), order);
   const Tensor starts_run = ranked != index_select(ranked, ranks - 1, -1);
   const Tensor run_start = scan("mode", fn::Maximum(), where(starts_run, ranks, 0));

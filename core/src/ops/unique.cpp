@@ -22,7 +22,7 @@ Tensor dictionary_order(Tensor keys) {
     if (ranks.shape(0) % 2 == 1) ranks = concat({ranks, zeros({1, n}, DType::Int64)});
     keys = index(ranks, {Slice{0, {}, 2}}) * n + index(ranks, {Slice{1, {}, 2}});
   }
-  return argsort(flatten(keys));
+  return argsort(flatten(keys), 0, false, true);
 }
 
 /// The runs of equal items, when those are taken in `order`.

@@ -15,6 +15,7 @@ def middle(op, *more):
         Case(Data([4, 1, 2, 3])).where(dtypes=("int32",)),
         Case(WITH_NAN, 1).where(grad=None),
         Case(WITH_NAN, 1, mode="min").where(grad=None),
+        Case(X(2, 11), 1, mode="min").where(dtypes=("int64",)),
         Case(X(0, 2), 0).where(grad=None),
     ]
     return Record(op, [*cases, *more])

@@ -66,7 +66,15 @@ RECORDS = [
     Record("std", [*over_axes(), Case(X(5), unbiased=False)]),
     Record("var", [Case(X(5), correction=2), Case(X(5), correction=0.5)]),
     Record("nansum", [*over_axes(), Case(WITH_NAN).where(dtypes=FLOATS)], REALS),
-    Record("nanmean", [*over_axes(), Case(WITH_NAN), Case(Data([nan])).where(grad=None)]),
+    Record(
+        "nanmean",
+        [
+            *over_axes(),
+            Case(WITH_NAN),
+            Case(X(3, dtype="int32")),
+            Case(Data([nan])).where(grad=None),
+        ],
+    ),
     Record("count_nonzero", over_axes(), ("bool", "int32", "float32")),
     Record(
         "reduce_as",

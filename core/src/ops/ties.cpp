@@ -1,0 +1,98 @@
+#include "ops/ties.h"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <utility>
+
+namespace sampan {
+namespace {
+
+struct Item {
+  int64_t key, position;
+  bool operator<(const Item& other) const { return key < other.key; }
+};
+using Items = std::span<Item>;
+
+/// Puts `item` in the place of the heap's node `top`: the hole sinks to a leaf, and the item climbs
+/// back from there.
+void sift(Items heap, size_t top, Item item) {
+  size_t hole = top;
+  for (size_t child = 2 * hole + 1; child < heap.size(); child = 2 * hole + 1) {
+    if (child + 1 < heap.size() && !(heap[child + 1] < heap[child])) ++child;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  for (; hole > top && heap[(hole - 1) / 2] < item; hole = (hole - 1) / 2) {
+    heap[hole] = heap[(hole - 1) / 2];
+  }
+  heap[hole] = item;
+}
+
+/// Sorts the `k` lowest items to the front.
+void heap_sort(Items items, size_t k) {
+  const Items heap = items.first(k);
+  for (size_t node = k / 2; node-- > 0;) sift(heap, node, heap[node]);
+  for (Item& item : items.subspan(k)) {
+    if (item < heap[0]) sift(heap, 0, std::exchange(item, heap[0]));
+  }
+  while (k-- > 1) sift(heap.first(k), 0, std::exchange(heap[k], heap[0]));
+}
+
+/// Hoare's partition about the median of three. Gives the size of the lower part.
+size_t partition(Items items) {
+  Item &a = items[1], &b = items[items.size() / 2], &c = items.back();
+  std::swap(items[0], a < b ? (b < c ? b : (a < c ? c : a)) : (a < c ? a : (b < c ? c : b)));
+  for (size_t low = 1, high = items.size() - 1;; ++low, --high) {
+    while (items[low] < items[0]) ++low;
+    while (items[0] < items[high]) --high;
+    if (low >= high) return low;
+    std::swap(items[low], items[high]);
+  }
+}
+
+/// How many partitions may nest before the input counts as adverse, and a heap takes over.
+int patience_for(Items items) {
+  return 2 * (static_cast<int>(std::bit_width(items.size() | 1)) - 1);
+}
+
+void quick_sort(Items items, int patience) {
+  if (items.size() <= 16) return std::stable_sort(items.begin(), items.end());
+  if (patience == 0) return heap_sort(items, items.size());
+  const size_t cut = partition(items);
+  quick_sort(items.first(cut), patience - 1);
+  quick_sort(items.subspan(cut), patience - 1);
+}
+
+void quick_select(Items items, size_t k, int patience) {
+  if (items.size() <= 3) return std::stable_sort(items.begin(), items.end());
+  if (patience == 0) return heap_sort(items, k);
+  const size_t cut = partition(items);
+  if (k <= cut) return quick_select(items.first(cut), k, patience - 1);
+  quick_select(items.subspan(cut), k - cut, patience - 1);
+}
+
+void arrange(Items items, Ordering ordering) {
+  const auto k = static_cast<size_t>(ordering.k);
+  if (ordering.goal == Ordering::Whole) return quick_sort(items, patience_for(items));
+  if (ordering.k * 64 < std::ssize(items)) return heap_sort(items, k);
+  quick_select(items, k, patience_for(items));
+  const Items lower = items.first(k - 1);
+  if (ordering.goal == Ordering::Leaders) quick_sort(lower, patience_for(lower));
+}
+
+}  // namespace
+
+Ints unstable_order(const Ints& keys, int64_t length, Ordering ordering) {
+  Ints order;
+  order.reserve(keys.size());
+  std::vector<Item> lane(static_cast<size_t>(length));
+  for (auto key = keys.begin(); key != keys.end();) {
+    for (int64_t i = 0; i < length; ++i) lane[i] = {*key++, i};
+    arrange(lane, ordering);
+    for (const Item& item : lane) order.push_back(item.position);
+  }
+  return order;
+}
+
+}  // namespace sampan
