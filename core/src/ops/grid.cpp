@@ -86,4 +86,14 @@ Tensor triu_indices(int64_t row, std::optional<int64_t> col /* = {} */, int64_t 
   return coordinates_between(first, full_like(first, col.value_or(row)), dtype);
 }
 
+/// A row of `n` powers for each element of the vector `x`, the highest first unless `increasing`.
+/// @op method
+Tensor vander(const Tensor& x, std::optional<int64_t> n /* = {} */, bool increasing /* = false */) {
+  require(x.ndim() == 1, "vander", "x must be 1-D, got the shape ", x.shape());
+  const Shape shape{x.size(), n.value_or(x.size())};
+  check_shape("vander", shape);
+  const Tensor powers = cumprod(masked_fill(unsqueeze(x, 1), arange(shape[1]) == 0, 1), 1);
+  return increasing ? powers : flip(powers, 1);
+}
+
 }  // namespace sampan

@@ -16,48 +16,56 @@ Tensor iota(std::string_view op, int64_t n) {
 /// The nearest number that `dtype` holds.
 double rounded(double number, DType dtype) { return item(full({}, number, dtype)).real(); }
 
-/// The arguments of `arange` and `range`.
-class Progression {
- public:
-  Progression(std::string_view op, const Operand& start, const Operand& end, const Operand& step)
-      : op_(op),
-        first_(end.defined() ? number_of(start) : 0),
-        last_(number_of(end.defined() ? end : start)),
-        step_(number_of(step)) {
-    require<TypeError>(kind() != Kind::Complex, op, "the bounds and the step must be real");
-    require(step_.real() != 0, op, "the step must not be 0");
+/// Paddle adds the step again and again, and its rounding shows in what is printed. This does too,
+/// but starts each run of terms afresh, so that the error cannot grow with the length.
+Tensor accumulated(std::string_view op, double first, double step, int64_t length, DType dtype) {
+  const int64_t run = std::clamp<int64_t>(length, 1, 2048);
+  const Tensor terms = full({(length + run - 1) / run, run}, step, dtype);
+  const Tensor skipped = astype(iota(op, terms.shape(0)) * run, DType::Float64);
+  overwrite(op, narrow(terms, 1, 0, 1), unsqueeze(first + skipped * step, 1));
+  return clone(narrow(flatten(scan(op, fn::Add(), terms)), 0, 0, length));
+}
+
+enum class End : uint8_t { Excluded, Included };
+
+Tensor progression(std::string_view op, const Operand& start, const Operand& end,
+                   const Operand& step, std::optional<DType> dtype, End closure) {
+  Scalar first = end.defined() ? number_of(start) : 0;
+  Scalar last = number_of(end.defined() ? end : start), gap = number_of(step);
+  const Kind kind = std::max({first.kind(), last.kind(), gap.kind(), Kind::Integer});
+  require<TypeError>(kind != Kind::Complex, op, "the bounds and the step must be real");
+  const DType type = dtype.value_or(default_dtype(kind));
+  const bool whole = !is_inexact(type) || (first.is_whole() && last.is_whole() && gap.is_whole());
+  const DType working = whole ? DType::Int64 : real_dtype(promote_types(type, DType::Float32));
+  for (Scalar* number : {&first, &last, &gap}) {
+    require(std::isfinite(number->real()), op, "the bounds and the step must be finite, got ",
+            number->real());
+    if (!whole || !number->is_whole()) *number = item(full({}, *number, working));
   }
+  require(gap.real() != 0, op, "the step must not be 0 in ", type);
 
-  Kind kind() const { return std::max({first_.kind(), last_.kind(), step_.kind(), Kind::Integer}); }
+  const double steps =
+      whole ? static_cast<double>(__int128_t{last.integer()} - first.integer()) / gap.real()
+            : rounded(rounded(last.real() - first.real(), working) / gap.real(), working);
+  const double terms = closure == End::Included ? std::floor(steps) + 1 : std::ceil(steps);
+  require(terms < 0x1p53, op, "cannot count from ", first.real(), " to ", last.real(),
+          " in steps of ", gap.real());
+  const auto length = static_cast<int64_t>(std::max(terms, 0.0));
+  return astype(whole ? iota(op, length) * gap + first
+                      : accumulated(op, first.real(), gap.real(), length, working),
+                type);
+}
 
-  /// The distance between the bounds, in steps.
-  double steps() const {
-    const double distance =
-        is_whole() ? static_cast<double>(__int128_t{last_.integer()} - first_.integer())
-                   : last_.real() - first_.real();
-    return distance / step_.real();
-  }
-
-  Tensor terms(double length, DType dtype) const {
-    require(length < 0x1p53 && std::isfinite(length), op_, "cannot count from ", first_.real(),
-            " to ", last_.real(), " in steps of ", step_.real());
-    const Tensor counted = iota(op_, static_cast<int64_t>(std::max(length, 0.0)));
-    return astype(astype(counted, is_whole() ? DType::Int64 : DType::Float64) * step_ + first_,
-                  dtype);
-  }
-
- private:
-  bool is_whole() const { return first_.is_whole() && last_.is_whole() && step_.is_whole(); }
-
-  std::string_view op_;
-  Scalar first_, last_, step_;
-};
-
-/// Each half is counted from its own end, so that both ends are exact.
-Tensor spaced(std::string_view op, double start, double stop, int64_t num, DType working) {
+/// The bounds are rounded to `dtype`, and the numbers computed in `working`. Each half is counted
+/// from its own end, so that both ends are exact.
+Tensor spaced(std::string_view op, double start, double stop, int64_t num, DType dtype,
+              DType working) {
   require(num >= 0, op, "num must not be negative, got ", num);
+  start = rounded(start, dtype);
+  stop = rounded(stop, dtype);
   if (num <= 1) return full({num}, start, working);
-  const double step = rounded(stop - start, working) / static_cast<double>(num - 1);
+  const double distance = dtype == DType::Float32 ? rounded(stop - start, dtype) : stop - start;
+  const double step = distance / static_cast<double>(num - 1);
   const Tensor i = iota(op, num);
   return where(i < num / 2, start + astype(i, working) * step,
                stop - astype(num - 1 - i, working) * step);
@@ -69,16 +77,14 @@ Tensor spaced(std::string_view op, double start, double stop, int64_t num, DType
 /// @op
 Tensor arange(const Operand& start /* = 0 */, const Operand& end /* = {} */,
               const Operand& step /* = 1 */, std::optional<DType> dtype /* = {} */) {
-  const Progression numbers("arange", start, end, step);
-  return numbers.terms(std::ceil(numbers.steps()), dtype.value_or(default_dtype(numbers.kind())));
+  return progression("arange", start, end, step, dtype, End::Excluded);
 }
 
 /// Like `arange`, but it includes `end` and gives floats by default.
 /// @op
 Tensor range(const Operand& start /* = 0 */, const Operand& end /* = {} */,
              const Operand& step /* = 1 */, std::optional<DType> dtype /* = {} */) {
-  const Progression numbers("range", start, end, step);
-  return numbers.terms(std::floor(numbers.steps()) + 1, dtype.value_or(default_dtype()));
+  return progression("range", start, end, step, dtype.value_or(default_dtype()), End::Included);
 }
 
 /// `num` evenly spaced numbers from `start` to `stop`, both included.
@@ -86,7 +92,7 @@ Tensor range(const Operand& start /* = 0 */, const Operand& end /* = {} */,
 Tensor linspace(double start, double stop, int64_t num, std::optional<DType> dtype /* = {} */) {
   const DType type = dtype.value_or(default_dtype());
   const DType working = type == DType::Float32 ? type : DType::Float64;
-  return astype(spaced("linspace", rounded(start, type), rounded(stop, type), num, working), type);
+  return astype(spaced("linspace", start, stop, num, type, working), type);
 }
 
 /// `num` powers of `base`, whose exponents are evenly spaced from `start` to `stop`.
@@ -94,8 +100,7 @@ Tensor linspace(double start, double stop, int64_t num, std::optional<DType> dty
 Tensor logspace(double start, double stop, int64_t num, double base /* = 10.0 */,
                 std::optional<DType> dtype /* = {} */) {
   const DType type = dtype.value_or(default_dtype());
-  const Tensor exponents =
-      spaced("logspace", rounded(start, type), rounded(stop, type), num, DType::Float64);
+  const Tensor exponents = spaced("logspace", start, stop, num, type, DType::Float64);
   return astype(pow(rounded(base, type), exponents), type);
 }
 

@@ -25,6 +25,8 @@ RECORDS = [
             Case(5, 0, -2),
             Case(0, 1, 0.25),
             Case(3, dtype="float64"),
+            Case(0, 2.1, 0.7),
+            Case(0, 5, 1.5, "int32"),
         ],
     ),
     Record("range", [Case(3), Case(1, 4, 2), Case(1, 0, -0.25), Case(1, 4, dtype="int32")]),

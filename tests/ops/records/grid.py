@@ -23,6 +23,12 @@ RECORDS = [
         ],
         ONE,
     ),
+    Record(
+        "vander",
+        [Case(X(3)), Case(X(2), 4, True), Case(X(2), 0).where(grad=None)],
+        ("float64", "int32"),
+        grad="differences",
+    ),
     Record("tril_indices", TRIANGLES),
     Record("triu_indices", [*TRIANGLES, Case(2)]),
     Record("one_hot", [Case(ints([[1], [0]]), 3), Case(ints([2, 0])), Case(ints(1), 2)]),
