@@ -13,12 +13,10 @@ _DLPACK_CPU = (1, 0)
 
 
 class AnyTensor(Handle):
-    """What tensors share in the spellings of Paddle and of PyTorch."""
+    """The part of `Tensor` that needs no other, so that the others can tell a tensor by it."""
 
     # Makes NumPy leave `array * tensor` to the tensor. As in Paddle, ufuncs then refuse tensors.
     __array_ufunc__: Any = None
-    #: What comes of asking for the one element of a tensor that has several.
-    _ambiguous: type[Exception] = AssertionError
 
     def tolist(self: Any) -> Any:
         """The elements as nested lists of Python's numbers."""
@@ -26,7 +24,7 @@ class AnyTensor(Handle):
 
     def _only(self: Any, wanted: str) -> Any:
         if math.prod(shape := ops.shape_of(self)) != 1:
-            raise self._ambiguous(f"{wanted}: the tensor must have one element, got {shape}")
+            raise AssertionError(f"{wanted}: the tensor must have one element, got {shape}")
         return ops.item(self)
 
     def __bool__(self) -> bool:
@@ -53,10 +51,9 @@ class AnyTensor(Handle):
         return format(ops.item(self) if spec or not shape else str(self), spec)
 
     def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> Any:
-        array = self.numpy()
-        if copy is False and array.flags.owndata:
-            raise ValueError("this tensor becomes an array only by being copied")
-        return array.astype(dtype or array.dtype, copy=bool(copy) and not array.flags.owndata)
+        if copy is False:
+            raise ValueError("a tensor becomes an array only by being copied")
+        return self.numpy() if dtype is None else self.numpy().astype(dtype, copy=False)
 
     def __dlpack__(self: Any, **options: Any) -> Any:
         from sampan._dlpack import export

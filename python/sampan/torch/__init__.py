@@ -1,0 +1,45 @@
+"""The `torch` spelling of a first PyTorch lesson, as a thin layer over Sampan's Paddle API."""
+
+import builtins as _builtins
+
+import sampan as _paddle
+from sampan import e as e
+from sampan import enable_grad as enable_grad
+from sampan import inf as inf
+from sampan import is_grad_enabled as is_grad_enabled
+from sampan import nan as nan
+from sampan import no_grad as no_grad
+from sampan import pi as pi
+from sampan import set_default_dtype as set_default_dtype
+from sampan import set_grad_enabled as set_grad_enabled
+from sampan.device import cuda as cuda
+from sampan.torch import _lifting, _tensor, _types
+from sampan.torch import autograd as autograd
+from sampan.torch._print import set_printoptions as set_printoptions
+from sampan.torch._tensor import Tensor as Tensor
+from sampan.torch._types import Size as Size
+from sampan.torch._types import device as device
+from sampan.torch._types import dtype as dtype
+
+#: That of the PyTorch whose output this follows.
+__version__ = "2.16.0"
+
+
+def manual_seed(seed: int) -> None:
+    """Makes the random numbers repeatable. They are Paddle's for this seed, not PyTorch's."""
+    _paddle.seed(seed)
+
+
+def get_default_dtype() -> dtype:
+    return _types.DTYPES[_paddle.get_default_dtype()]
+
+
+def is_tensor(obj: object) -> _builtins.bool:
+    return isinstance(obj, Tensor)
+
+
+globals().update(
+    {f"{word}Tensor": _tensor.constructor(its) for word, its in _tensor.TYPE_NAMES.items()},
+    **{name: its for name, its in _types.DTYPES.items() if name not in ("byte", "char")},
+    **_lifting.FUNCTIONS,
+)

@@ -1,0 +1,158 @@
+"""New tensors, and the methods that refill one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import sampan as paddle
+from sampan import Tensor
+from sampan._data import is_numpy
+from sampan._generated import ops
+from sampan._place import check_place
+from sampan.torch._lifting import define, made_by, sizes
+from sampan.torch._promotion import result_dtype
+
+Body = Callable[..., Tensor]
+
+
+def set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
+    if requires_grad and not (x.is_floating_point() or x.is_complex()):
+        raise RuntimeError(f"only float and complex tensors have gradients, got {x.dtype.value}")
+    if not requires_grad and not x.is_leaf:
+        raise RuntimeError("requires_grad can be turned off only for a leaf; use detach()")
+    x.stop_gradient = not requires_grad
+    return x
+
+
+def _creates(name: str, method: bool = False) -> Callable[[Body], Body]:
+    """Defines a body that also takes `device` and `requires_grad`."""
+
+    def register(body: Body) -> Body:
+        @wraps(body)
+        def create(
+            *args: Any, device: object = None, requires_grad: bool = False, **kwargs: Any
+        ) -> Tensor:
+            check_place(device)
+            made = body(*args, **kwargs)
+            return set_requires_grad(made) if requires_grad else made
+
+        define(name, function=not method, method=method)(create)
+        return body
+
+    return register
+
+
+@_creates("tensor")
+def _tensor(data: Any, *, dtype: Any = None) -> Tensor:
+    # Unlike Paddle, PyTorch keeps the dtype of the arrays in a list.
+    if isinstance(data, (list, tuple)) and data and all(map(is_numpy, data)):
+        return paddle.stack([_tensor(item, dtype=dtype) for item in data])
+    return paddle.to_tensor(data, dtype) if is_numpy(data) else ops.to_tensor(data, dtype)
+
+
+@_creates("as_tensor")
+def _as_tensor(data: Any, dtype: Any = None) -> Tensor:
+    return data.to(dtype or data.dtype) if isinstance(data, Tensor) else _tensor(data, dtype=dtype)
+
+
+define("from_numpy", method=False)(paddle.from_numpy)
+define("from_dlpack", method=False)(paddle.from_dlpack)
+
+
+def _define_sized(name: str) -> None:
+    """Defines `name`, `name_like` and the method `new_name`."""
+
+    @_creates(name)
+    def sized(*given: Any, size: Any = None, dtype: Any = None) -> Tensor:
+        made: Tensor = getattr(paddle, name)(sizes(given) if size is None else size, dtype)
+        return made
+
+    @_creates(f"{name}_like")
+    def like(input: Tensor, *, dtype: Any = None) -> Tensor:
+        return sized(input.shape, dtype=dtype or input.dtype)
+
+    def new(input: Tensor, *size: Any, dtype: Any = None) -> Tensor:
+        return sized(*size, dtype=dtype or input.dtype)
+
+    if not name.startswith("rand"):
+        _creates(f"new_{name}", method=True)(new)
+
+
+for _name in ("zeros", "ones", "empty", "rand", "randn"):
+    _define_sized(_name)
+
+
+@_creates("full")
+def _full(size: Any, fill_value: Any, *, dtype: Any = None) -> Tensor:
+    return paddle.full(size, fill_value, dtype or result_dtype(fill_value))
+
+
+@_creates("full_like")
+def _full_like(input: Tensor, fill_value: Any, *, dtype: Any = None) -> Tensor:
+    return paddle.full_like(input, fill_value, dtype)
+
+
+@_creates("eye")
+def _eye(n: int, m: int | None = None, *, dtype: Any = None) -> Tensor:
+    return paddle.eye(n, m, dtype)
+
+
+@_creates("arange")
+def _arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None) -> Tensor:
+    return paddle.arange(start, end, step, dtype or result_dtype(start, end or 0, step))
+
+
+@_creates("linspace")
+def _linspace(start: float, end: float, steps: int, *, dtype: Any = None) -> Tensor:
+    return paddle.linspace(start, end, steps, "float64").astype(dtype or result_dtype(1.0))
+
+
+@_creates("randint")
+def _randint(*args: Any, dtype: Any = None, **named: Any) -> Tensor:
+    # `low` comes first, yet it is the one that may be left out.
+    unnamed = [name for name in ("low", "high", "size") if name not in named]
+    bound = dict(zip(unnamed[len(unnamed) - len(args) :], args, strict=True))
+    return _random_integers(**bound, **named).astype(dtype or "int64")
+
+
+def _random_integers(*, low: int = 0, high: int, size: Any) -> Tensor:
+    return paddle.randint(low, high, size)
+
+
+@_creates("randperm")
+def _randperm(n: int, *, dtype: Any = None) -> Tensor:
+    return paddle.randperm(n, dtype or "int64")
+
+
+@_creates("normal")
+def _normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, dtype: Any = None) -> Tensor:
+    if size is None:
+        return paddle.normal(mean, std).detach()
+    noise: Tensor = paddle.randn(size, dtype)
+    return noise * std + mean
+
+
+@define("copy_", function=False)
+def _copy(input: Tensor, src: Any) -> Tensor:
+    input[...] = src
+    return made_by("CopyBackwards", input)
+
+
+@define("fill_", function=False)
+def _fill(input: Tensor, value: Any) -> Tensor:
+    return made_by("FillBackward2", _copy(input, value))
+
+
+@define("zero_", function=False)
+def _zero(input: Tensor) -> Tensor:
+    return made_by("ZeroBackward0", _copy(input, 0))
+
+
+@define("uniform_", function=False)
+def _uniform(input: Tensor, low: float = 0, high: float = 1) -> Tensor:
+    return _copy(input, paddle.uniform(input.shape, input.dtype, low, high))
+
+
+@define("normal_", function=False)
+def _fill_normal(input: Tensor, mean: float = 0, std: float = 1) -> Tensor:
+    return _copy(input, _normal(mean, std, input.shape, dtype=input.dtype))
