@@ -5,8 +5,23 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
 
-#: The modules whose public names are measured.
-MODULES = ["paddle", "paddle.linalg"]
+#: The modules whose public names are measured, in groups that each have a goal.
+GROUPS = {
+    "tensors": ["paddle", "paddle.linalg"],
+    "networks": [
+        "paddle.nn",
+        "paddle.nn.functional",
+        "paddle.optimizer",
+        "paddle.io",
+        "paddle.metric",
+    ],
+    "others": [
+        "paddle.nn.initializer",
+        "paddle.nn.utils",
+        "paddle.optimizer.lr",
+        "paddle.vision.transforms",
+    ],
+}
 
 _BLOCK = re.compile(r"^\s*\.\. code-block::.*$", re.MULTILINE)
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.)(?: (.*))?")
@@ -15,6 +30,7 @@ _PROMPT = re.compile(r"\s*(>>>|\.\.\.)(?: (.*))?")
 @dataclass
 class Example:
     source: str
+    group: str
     #: Each name whose docstring holds it, as `paddle.grad:2` for a second example.
     names: list[str] = field(default_factory=list)
 
@@ -35,18 +51,19 @@ def _code(block):
 
 
 def _docstrings():
-    for module in map(import_module, MODULES):
-        for name, value in sorted(vars(module).items()):
-            if not name.startswith("_") and not isinstance(value, ModuleType):
-                yield f"{module.__name__}.{name}", value.__doc__ or ""
+    for group, modules in GROUPS.items():
+        for module in map(import_module, modules):
+            for name, value in sorted(vars(module).items()):
+                if not name.startswith("_") and not isinstance(value, ModuleType):
+                    yield group, f"{module.__name__}.{name}", value.__doc__ or ""
 
 
 def read_examples():
     """Every code block, counted once however many aliases share it."""
     examples = {}
-    for name, docstring in _docstrings():
+    for group, name, docstring in _docstrings():
         sources = filter(None, map(_code, _BLOCK.split(docstring)))
         for number, source in enumerate(sources, 1):
-            example = examples.setdefault(source, Example(source))
+            example = examples.setdefault(source, Example(source, group))
             example.names.append(name if number == 1 else f"{name}:{number}")
     return list(examples.values())

@@ -6,16 +6,17 @@ import os
 import pickle
 import re
 import sys
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 
 from compare import first_difference
-from examples import read_examples
+from examples import GROUPS, read_examples
 from execute import run_examples
 
-GOAL = 0.85
+GOALS = {"tensors": 0.85, "networks": 0.75}
 HERE = Path(__file__).resolve().parent
 CACHE = HERE.parents[1] / "build" / "conformance"
 
@@ -86,25 +87,28 @@ def main():
         return "No example that Paddle runs has such a name."
 
     outcomes = in_new_process(run_examples, "sampan", [example.source for example in counted])
-    matched = 0
+    missed = Counter()
     for example in counted:
         got, want = outcomes[example.source], wanted[example.source]
         if (difference := first_difference(got, want)) is None:
-            matched += 1
             continue
+        missed[example.group] += 1
         print(f"MISS {example.names[0]}: {difference}")
         if options.verbose:
             print(f"{example.source}\n--- Paddle\n{want.stdout}--- Sampan\n{got.stdout}")
 
+    short = []
+    for group, total in Counter(example.group for example in counted).items():
+        matched = total - missed[group]
+        print(f"{matched} of {total} match ({matched / total:.1%}) in {', '.join(GROUPS[group])}")
+        if not options.names and matched < GOALS.get(group, 0) * total:
+            short.append(f"The {group} are below their goal of {GOALS[group]:.0%}.")
     static = sum(example.is_static for example in chosen)
     print(
-        f"{matched} of {len(counted)} examples match ({matched / len(counted):.1%}). Left out: "
-        f"{static} for static graphs, {len(chosen) - len(counted) - static} that Paddle "
+        f"Left out: {static} for static graphs, {len(chosen) - len(counted) - static} that Paddle "
         f"{version('paddlepaddle')} does not run offline on a CPU."
     )
-    if not options.names and matched < GOAL * len(counted):
-        return f"That is below the goal of {GOAL:.0%}."
-    return 0
+    return "\n".join(short) or 0
 
 
 if __name__ == "__main__":

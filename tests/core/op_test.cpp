@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "expect.h"
 #include "recorded.h"
 #include "scalar_backend.h"
 

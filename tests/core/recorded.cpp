@@ -1,10 +1,13 @@
 #include "recorded.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <numeric>
+
+#include "sampan/ops.h"
 
 namespace sampan {
 namespace {
@@ -89,7 +92,9 @@ const Op* find_op(std::string_view name) {
 const std::vector<RecordedCase>& recorded_cases() {
   static const std::vector<RecordedCase> cases = [] {
     std::vector<RecordedCase> all;
+    const char* family = std::getenv("SAMPAN_RECORDS");
     for (const auto& file : std::filesystem::directory_iterator(RECORDED)) {
+      if (family != nullptr && file.path().stem() != family) continue;
       std::ifstream lines(file.path());
       int number = 0;
       for (std::string line; std::getline(lines, line);) {

@@ -1,7 +1,10 @@
 #include "scalar_backend.h"
 
+#include <functional>
+
 #include "backend/cpu/convert.h"
 #include "backend/cpu/fold.h"
+#include "sampan/shape.h"
 
 namespace sampan {
 namespace {
