@@ -9,6 +9,8 @@
 
 namespace sampan {
 
+enum class Factoring : uint8_t;  // backend/factorings.h
+
 /// The kernel families from which every op is composed. Ops check the arguments and allocate the
 /// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
 /// and never overlap it in part.
@@ -32,6 +34,14 @@ class Backend {
   /// Multiplies the matrices in the last two axes. `out` is dense, and all three have one dtype,
   /// which is its own `compute_dtype`.
   virtual void gemm(View out, View a, View b) = 0;
+
+  // These work on dense stacks of equally many matrices, none of them empty, and in place, as
+  // LAPACK does.
+  /// Factors each matrix of `a`, and fills the `others` that the `Factoring` lists.
+  virtual void factor(Factoring how, View a, std::span<const View> others) = 0;
+  /// Replaces `b` by the x for which `triangle` x = `b`, in float64 or complex128. It reads only
+  /// the upper or the lower half.
+  virtual void substitute(View b, View triangle, bool upper) = 0;
 
   // These work along the last axis. NaN ranks above every number.
   /// The running fold.

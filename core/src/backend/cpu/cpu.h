@@ -17,6 +17,9 @@ class CpuBackend : public Backend {
   void reduce(const fn::Fold& f, View out, View x) override;
   void gemm(View out, View a, View b) override;
 
+  void factor(Factoring how, View a, std::span<const View> others) override;
+  void substitute(View b, View triangle, bool upper) override;
+
   void scan(const fn::Fold& f, View out, View x) override;
   void arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;
