@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from sampan._calling import paddle_style
 from sampan._data import is_numpy
 from sampan._dtype import DType
 from sampan._generated import ops
@@ -13,7 +12,7 @@ from sampan._place import check_place
 from sampan._tensor import Tensor, construct, to_tensor
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike, Ints, Operand
+    from sampan._typing import DTypeLike
 
 __all__ = [
     "BFloat16Tensor",
@@ -112,22 +111,3 @@ HalfTensor = _constructor(DType.float16)
 BFloat16Tensor = _constructor(DType.bfloat16)
 FloatTensor = _constructor(DType.float32)
 DoubleTensor = _constructor(DType.float64)
-
-
-@paddle_style()
-def new_full(x: Tensor, size: Ints, fill_value: Operand, dtype: DTypeLike | None = None) -> Tensor:
-    """A tensor of `fill_value`, in the dtype of `x` unless another is given."""
-    return ops.full(size, fill_value, dtype or x.dtype)
-
-
-def _new_filled(value: int) -> Callable[..., Tensor]:
-    @paddle_style(spread=1)
-    def new(x: Tensor, size: Ints, dtype: DTypeLike | None = None) -> Tensor:
-        return new_full(x, size, value, dtype)
-
-    return new
-
-
-Tensor.new_full = new_full  # type: ignore[attr-defined]
-Tensor.new_ones = _new_filled(1)  # type: ignore[attr-defined]
-Tensor.new_zeros = Tensor.new_empty = _new_filled(0)  # type: ignore[attr-defined]

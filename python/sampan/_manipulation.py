@@ -91,7 +91,7 @@ def view(
     dtype: DTypeLike | None = None,
 ) -> Tensor:
     """The memory of `x` under another shape or as another dtype. It never copies."""
-    given = [form for form in (shape_or_dtype, size, dtype) if form is not None]
+    given: list[Any] = [form for form in (shape_or_dtype, size, dtype) if form is not None]
     if len(given) != 1:
         raise TypeError("view: give one shape or one dtype")
     is_shape = isinstance(given[0], (list, tuple, int, Tensor))

@@ -19,7 +19,17 @@ PARAMETER = re.compile(
     r"\s*(?P<declared>(?:const )?(?P<type>[\w:<>]+)&?)\s+(?P<name>\w+)"
     r"(?:\s*/\* = (?P<default>.*?) \*/)?\s*(?:,|$)"
 )
-FLAGS = {"method", "inplace", "rebinds", "internal", "state", "property", "setter", "varargs"}
+FLAGS = {
+    "method",
+    "inplace",
+    "rebinds",
+    "internal",
+    "state",
+    "property",
+    "setter",
+    "varargs",
+    "wrapped",
+}
 SETTINGS = {"name", "alias", "in", "fields"}
 
 

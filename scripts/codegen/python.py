@@ -90,7 +90,8 @@ def ops_module(library: Library) -> str:
     return NOTICE + "\n\n".join(parts)
 
 
-def exports(functions: dict[str, Op]) -> str:
+def exports(module: dict[str, Op]) -> str:
+    functions = {name: op for name, op in module.items() if "wrapped" not in op.flags}
     lines = [f"{name} = _ops.{op.symbol}" for name, op in functions.items()]
     listed = f"__all__ = {list(functions)}"
     return NOTICE + "\n".join(["from sampan._generated import ops as _ops\n", *lines, listed, ""])

@@ -2,6 +2,7 @@ import { once } from "../once.js";
 import { venv } from "./python.js";
 
 const numpy = "numpy==2.2.5";
+const pillow = "pillow==13.0.0";
 
 export const buildTools = once(() =>
   venv("build-tools", [
@@ -12,7 +13,7 @@ export const buildTools = once(() =>
   ]),
 );
 
-/** NumPy is here for its type annotations. */
+/** NumPy and Pillow are here for their type annotations. */
 export const lintTools = once(() =>
   venv("lint-tools", [
     "clang-format==22.1.8",
@@ -20,13 +21,16 @@ export const lintTools = once(() =>
     "mypy==2.5.0",
     "ruff==0.17.8",
     numpy,
+    pillow,
   ]),
 );
 
 /** Where the CPython bridge is tested. */
-export const testVenv = once(() => venv("python-tests", ["pytest==9.2.0", numpy]));
+export const testVenv = once(() => venv("python-tests", [numpy, pillow]));
 
 /** Real PaddlePaddle, which settles every question of behaviour. It imports setuptools. */
-export const paddleVenv = once(() =>
-  venv("paddle", ["paddlepaddle==3.3.1", "setuptools==80.9.0", numpy]),
-);
+const paddle = ["paddlepaddle==3.3.1", "setuptools==80.9.0", numpy, pillow];
+export const paddleVenv = once(() => venv("paddle", paddle));
+
+/** The same with PyTorch, which is several gigabytes. */
+export const torchVenv = once(() => venv("torch", [...paddle, "torch==2.16.0"]));

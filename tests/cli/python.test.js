@@ -19,7 +19,9 @@ except ModuleNotFoundError as error:
 `;
   assert.deepEqual(
     runPython(t, source),
-    success("True True True\nsampan.nn.functional\nNo module named 'paddle.nothing' in Sampan\n"),
+    success(
+      "True True True\nsampan.nn.functional\nSampan has no paddle.nothing. docs/compatibility.md lists what Sampan has and what it lacks.\n",
+    ),
   );
 });
 

@@ -89,7 +89,7 @@ Tensor new_ones(const Tensor& x, const Shape& size, std::optional<DType> dtype /
 }
 
 /// A copy of `x`, which `output` comes to hold if it is given.
-/// @op
+/// @op wrapped
 Tensor assign(const Tensor& x, const Tensor& output /* = {} */) {
   if (!output.defined()) return clone(x);
   if (&output.impl() != &x.impl()) write_out(output, x);

@@ -203,7 +203,7 @@ std::pair<Ints, Ints> paired_axes(const Value& axes, const Tensor& x, const Tens
 
 /// Sums of products in Einstein's notation, such as "ij,jk->ik". Labels are letters of either case,
 /// and `...` is the other axes. With no `->`, the result has the labels that occur once, in order.
-/// @op
+/// @op wrapped
 Tensor einsum(const std::string& equation, const Tensors& operands) {
   Ints ranks;
   for (const Tensor& x : operands) ranks.push_back(x.ndim());

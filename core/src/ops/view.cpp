@@ -23,7 +23,7 @@ bool lies_within(const Layout& layout, int64_t start, int64_t length) {
 }  // namespace
 
 /// `reshape`, but an error where that would copy.
-/// @op method varargs
+/// @op method varargs wrapped
 Tensor view(const Tensor& x, const Shape& shape) {
   Tensor out = reshape(x, shape);
   require(shares_storage(out, x), "view", "the shape ", x.shape(), " with the strides ",

@@ -8,6 +8,8 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 
+from sampan._missing import POINTER
+
 ALIASES = {"paddle": "sampan", "torch": "sampan.torch"}
 
 
@@ -25,7 +27,7 @@ class _AliasImporter(MetaPathFinder, Loader):
             return None
         if real not in sys.modules and find_spec(real) is None:
             # Declining would let a later finder supply the real Paddle or PyTorch.
-            raise ModuleNotFoundError(f"No module named {fullname!r} in Sampan", name=fullname)
+            raise ModuleNotFoundError(f"Sampan has no {fullname}. {POINTER}", name=fullname)
         return ModuleSpec(fullname, self, loader_state=real)
 
     def exec_module(self, module: ModuleType) -> None:

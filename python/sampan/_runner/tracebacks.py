@@ -1,9 +1,19 @@
 """Describes an exception by the user's lines alone."""
 
 import os
+import re
+import sys
 from traceback import FrameSummary, TracebackException
 
+from sampan._generated.ops import get_dialect
+from sampan._missing import PADDLE_2_HINT
+
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+#: What NumPy and Python say to `loss.numpy()[0]` and its like, when the loss has no axis.
+_NO_AXIS = re.compile(
+    "array is 0-dimensional|iteration over a 0-d array|len\\(\\) of unsized object"
+    "|'(float|int|bool)' object is not (subscriptable|iterable)"
+)
 
 
 def _is_internal(frame: FrameSummary) -> bool:
@@ -18,8 +28,16 @@ def _hide_internal_frames(report: TracebackException) -> None:
             _hide_internal_frames(linked)
 
 
+def _suggests_paddle_2(error: BaseException, report: TracebackException) -> bool:
+    if "paddle" not in sys.modules or get_dialect() == 2 or not _NO_AXIS.search(str(error)):
+        return False
+    line = report.stack[-1].line or "" if report.stack else ""
+    return "object is not" not in str(error) or ".tolist()" in line
+
+
 def format_error(error: BaseException) -> str:
     report = TracebackException.from_exception(error)
     if os.environ.get("SAMPAN_TRACEBACK") != "full":
         _hide_internal_frames(report)
-    return "".join(report.format())
+    hint = f"Hint: {PADDLE_2_HINT}\n" if _suggests_paddle_2(error, report) else ""
+    return "".join(report.format()) + hint

@@ -128,8 +128,8 @@ def _randperm(n: int, *, dtype: Any = None) -> Tensor:
 def _normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, dtype: Any = None) -> Tensor:
     if size is None:
         return paddle.normal(mean, std).detach()
-    noise: Tensor = paddle.randn(size, dtype)
-    return noise * std + mean
+    scaled: Tensor = paddle.randn(size, dtype) * std + mean
+    return scaled
 
 
 @define("copy_", function=False)

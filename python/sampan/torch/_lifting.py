@@ -36,7 +36,8 @@ def _as_pytorch() -> Iterator[None]:
     except (ValueError, AssertionError, ZeroDivisionError) as error:
         if isinstance(error, TypeError):
             raise
-        raise RuntimeError(*error.args).with_traceback(error.__traceback__) from None
+        kind = IndexError if "the axis must be in" in str(error) else RuntimeError
+        raise kind(*error.args).with_traceback(error.__traceback__) from None
     finally:
         if dialect != 3:
             ops.set_dialect(dialect)

@@ -35,7 +35,7 @@ def _widened(input: Tensor, dtype: Any) -> Tensor:
 
 def _need_floats(name: str, input: Tensor) -> Tensor:
     if not (input.is_floating_point() or input.is_complex()):
-        raise RuntimeError(f"{name}: the dtype must be a float one, got {input.dtype.value}")
+        raise NotImplementedError(f"{name}: the dtype must be a float one, got {input.dtype.value}")
     return input
 
 

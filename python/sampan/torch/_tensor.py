@@ -122,11 +122,10 @@ class Tensor(Wrapper, metaclass=PublicType):
     def __len__(self) -> int:
         if self.ndim == 0:
             raise TypeError("a 0-D tensor has no length")
-        return self.shape[0]
+        return self._inner.shape[0]
 
     def __iter__(self) -> Iterator[Tensor]:
-        len(self)
-        return iter(METHODS["unbind"](self))
+        return (METHODS["__getitem__"](self, i) for i in range(len(self)))
 
     def __contains__(self, value: object) -> bool:
         return bool(METHODS["eq"](self, value).any())

@@ -1,0 +1,68 @@
+"""Paddle 2.3's shapes, and the hints that lead to them."""
+
+import unittest
+
+import sampan as paddle
+from sampan import torch
+from sampan._runner.aliases import install_aliases
+from sampan._runner.cells import run_cell
+from sampan._runner.tracebacks import format_error
+
+
+class Paddle2(unittest.TestCase):
+    def setUp(self):
+        paddle.set_dialect(2)
+        self.addCleanup(paddle.set_dialect, 3)
+        self.x = paddle.to_tensor([[1.0, 2.0], [3.0, 4.0]], stop_gradient=False)
+
+    def test_scalars_have_one_axis(self):
+        x = self.x
+        for scalar in (paddle.to_tensor(1), x.sum(), x.mean(), x[0, 1], x[0][1], x.argmax()):
+            self.assertEqual(repr(scalar.shape), "[1]")
+        self.assertEqual(x.sum().numpy()[0], 10)
+
+    def test_a_scalar_still_starts_a_backward_pass(self):
+        (self.x[0, 1] * self.x.sum()).backward()
+        self.assertEqual(self.x.grad.tolist(), [[2, 12], [2, 2]])
+
+    def test_older_names_and_types(self):
+        self.assertIs(type(paddle.topk(self.x, 1)), tuple)
+        self.assertEqual(str(self.x.type), "VarType.LOD_TENSOR")
+        self.assertEqual(paddle.__version__[:3], "2.3")
+
+    def test_torch_keeps_its_scalars(self):
+        self.assertEqual(repr(torch.ones(2).sum()), "tensor(2.)")
+        self.assertEqual(self.x.sum().shape, [1])
+
+
+class Hints(unittest.TestCase):
+    def report(self, source):
+        install_aliases()
+        prelude = "import paddle; loss = paddle.ones([2]).sum()\n"
+        try:
+            run_cell(prelude + source, "<cell>", {})
+        except Exception as error:
+            return format_error(error)
+        self.fail("it raised nothing")
+
+    def test_treating_a_scalar_as_a_vector_names_the_switch(self):
+        for source in (
+            "loss.numpy()[0]",
+            "loss[0]",
+            "loss.tolist()[0]",
+            "len(loss)",
+            "len(loss.numpy())",
+            "[value] = loss.numpy()",
+        ):
+            with self.subTest(source):
+                self.assertEqual(self.report(source).count("--paddle 2"), 1)
+
+    def test_other_mistakes_do_not(self):
+        for source in ("n = 3; n[0]", "paddle.ones([2]).numpy()[2]"):
+            with self.subTest(source):
+                self.assertNotIn("--paddle 2", self.report(source))
+
+    def test_a_missing_name_points_to_the_list(self):
+        for source in ("paddle.sparse_thing", "loss.no_such", "import paddle.no_such"):
+            with self.subTest(source):
+                self.assertRegex(self.report(source), "Sampan has no .*docs/compatibility.md")

@@ -1,0 +1,38 @@
+"""Python's reference counts free tensors, with no help from the cycle collector."""
+
+import gc
+import unittest
+
+import sampan as paddle
+from sampan._generated import ops
+
+
+class Memory(unittest.TestCase):
+    def setUp(self):
+        gc.collect()
+        gc.disable()
+        self.addCleanup(gc.enable)
+        self.before = ops.bytes_in_use()
+
+    def test_the_last_reference_frees_the_elements(self):
+        x = paddle.ones([1000])
+        view = x[10:]
+        del x
+        self.assertNotEqual(ops.bytes_in_use(), self.before)
+        del view
+        self.assertEqual(ops.bytes_in_use(), self.before)
+
+    def test_a_long_graph_runs_backward_and_is_freed(self):
+        x = y = paddle.to_tensor([1.0], "float64", stop_gradient=False)
+        for _ in range(100_000):
+            y = y + x
+        y.backward(retain_graph=True)
+        self.assertEqual(x.grad.item(), 100_001)
+        del x, y
+        self.assertEqual(ops.bytes_in_use(), self.before)
+
+    def test_a_caught_error_keeps_nothing(self):
+        for _ in range(100):
+            with self.assertRaises(ValueError):
+                paddle.ones([2]) + paddle.ones([3])
+        self.assertEqual(ops.bytes_in_use(), self.before)
