@@ -21,12 +21,12 @@ from sampan._mode import *  # noqa: F403
 from sampan._place import CPUPlace as CPUPlace
 from sampan._place import CUDAPinnedPlace as CUDAPinnedPlace
 from sampan._place import CUDAPlace as CUDAPlace
-from sampan._reader import batch as batch
 from sampan._sampling import *  # noqa: F403
 from sampan._size import Size as Size
 from sampan._tensor import Tensor as Tensor
 from sampan._tensor import to_tensor as to_tensor
 from sampan.device import *  # noqa: F403
+from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
     from sampan import io as io

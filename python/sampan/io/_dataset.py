@@ -1,11 +1,36 @@
-from collections.abc import Sequence
+from __future__ import annotations
+
+import math
+import warnings
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from types import GenericAlias
 from typing import Any
 
+from sampan._generated import ops
 from sampan._tensor import Tensor
+
+__all__ = [
+    "ChainDataset",
+    "ComposeDataset",
+    "ConcatDataset",
+    "Dataset",
+    "IterableDataset",
+    "Subset",
+    "TensorDataset",
+    "random_split",
+]
+
+
+class NoLengthError(RuntimeError, ValueError, TypeError):
+    """Paddle raises the first two for the length of a stream, and `list` forgives the third."""
 
 
 class Dataset:
     """Samples that can be read by position. A subclass defines both methods."""
+
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     def __getitem__(self, idx: int) -> Any:
         raise NotImplementedError(f"{type(self).__name__} must define __getitem__")
@@ -14,15 +39,24 @@ class Dataset:
         raise NotImplementedError(f"{type(self).__name__} must define __len__")
 
 
+class IterableDataset(Dataset):
+    """A stream of samples. A subclass defines `__iter__`."""
+
+    def __iter__(self) -> Iterator[Any]:
+        raise NotImplementedError(f"{type(self).__name__} must define __iter__")
+
+    def __getitem__(self, idx: int) -> Any:
+        raise RuntimeError(f"{type(self).__name__} is a stream, and cannot be read by position")
+
+    def __len__(self) -> int:
+        raise NoLengthError(f"{type(self).__name__} is a stream, and has no length")
+
+
 class TensorDataset(Dataset):
     """Sample `i` is row `i` of each of the tensors."""
 
     def __init__(self, tensors: Sequence[Tensor]) -> None:
-        rows = [len(tensor) for tensor in tensors]
-        if len(set(rows)) != 1:
-            raise AssertionError(
-                f"TensorDataset: the tensors must have equally many rows, got {rows}"
-            )
+        _require_equal_lengths(self, tensors)
         self.tensors = tensors
 
     def __getitem__(self, idx: int) -> tuple[Tensor, ...]:
@@ -30,3 +64,99 @@ class TensorDataset(Dataset):
 
     def __len__(self) -> int:
         return len(self.tensors[0])
+
+
+class ComposeDataset(Dataset):
+    """Sample `i` has the fields of sample `i` of each data set, side by side."""
+
+    def __init__(self, datasets: Iterable[Dataset]) -> None:
+        self.datasets = _parts(self, datasets, streams=False)
+        _require_equal_lengths(self, self.datasets)
+
+    def __getitem__(self, idx: int) -> tuple[Any, ...]:
+        samples = (dataset[idx] for dataset in self.datasets)
+        return tuple(chain(*(s if isinstance(s, (list, tuple)) else [s] for s in samples)))
+
+    def __len__(self) -> int:
+        return len(self.datasets[0])
+
+
+class ChainDataset(IterableDataset):
+    """Streams, one after another."""
+
+    def __init__(self, datasets: Iterable[IterableDataset]) -> None:
+        self.datasets = _parts(self, datasets, streams=True)
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain(*self.datasets)
+
+
+class ConcatDataset(Dataset):
+    """Data sets, one after another."""
+
+    def __init__(self, datasets: Iterable[Dataset]) -> None:
+        self.datasets = _parts(self, datasets, streams=False)
+        self.cumulative_sizes = list(accumulate(map(len, self.datasets)))
+
+    def __getitem__(self, idx: int) -> Any:
+        if not -len(self) <= idx < len(self):
+            error = ValueError if idx < 0 else IndexError
+            raise error(f"ConcatDataset: there are {len(self)} samples, got the index {idx}")
+        position = idx % len(self)
+        part = bisect_right(self.cumulative_sizes, position)
+        return self.datasets[part][position - (self.cumulative_sizes[part - 1] if part else 0)]
+
+    def __len__(self) -> int:
+        return self.cumulative_sizes[-1]
+
+
+class Subset(Dataset):
+    """The samples at the given positions."""
+
+    def __init__(self, dataset: Dataset, indices: Sequence[int]) -> None:
+        self.dataset = dataset
+        self.indices = indices
+
+    def __getitem__(self, idx: int) -> Any:
+        return self.dataset[self.indices[idx]]
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+
+def random_split(dataset: Dataset, lengths: Sequence[Any], generator: None = None) -> list[Subset]:
+    """Random subsets with no sample in common. `lengths` are counts, or shares that sum to 1."""
+    if generator is not None:
+        raise NotImplementedError("random_split: there is only the generator of paddle.seed")
+    total, counts = len(dataset), list(lengths)
+    if math.isclose(sum(lengths), 1):
+        counts = [math.floor(total * share) for share in lengths]
+        spare = total - sum(counts)
+        counts = [count + (i < spare) for i, count in enumerate(counts)]
+        if 0 in counts:
+            warnings.warn(f"random_split: a subset is empty, of the sizes {counts}", stacklevel=2)
+    if sum(counts) != total or any(count < 0 or count % 1 for count in counts):
+        raise ValueError(
+            f"random_split: lengths must be counts that sum to {total}, or shares that sum to 1, "
+            f"got {list(lengths)}"
+        )
+    order = ops.tolist(ops.randperm(total))
+    bounds = accumulate(map(int, counts), initial=0)
+    return [Subset(dataset, order[first:last]) for first, last in pairwise(bounds)]
+
+
+def _parts(whole: Dataset, datasets: Iterable[Any], streams: bool) -> list[Any]:
+    parts = list(datasets)
+    if not parts or any(isinstance(part, IterableDataset) != streams for part in parts):
+        raise AssertionError(
+            f"{type(whole).__name__}: give one or more data sets, {'each' if streams else 'none'} "
+            f"an IterableDataset, got {[type(part).__name__ for part in parts]}"
+        )
+    return parts
+
+
+def _require_equal_lengths(whole: Dataset, parts: Sequence[Any]) -> None:
+    if len(set(rows := list(map(len, parts)))) != 1:
+        raise AssertionError(
+            f"{type(whole).__name__}: the parts must have equally many rows, got {rows}"
+        )

@@ -1,0 +1,1 @@
+"""The place in which Paddle keeps `collate`."""
