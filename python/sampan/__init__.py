@@ -29,15 +29,22 @@ from sampan.device import *  # noqa: F403
 from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
+    from sampan import framework as framework
     from sampan import io as io
     from sampan import nn as nn
     from sampan import optimizer as optimizer
     from sampan import tensor as tensor
     from sampan import utils as utils
+    from sampan.nn._parameter import ParamAttr as ParamAttr
+    from sampan.nn._parameter import create_parameter as create_parameter
 
 
 class _Sampan(_namespace.Namespace):
-    _lazy = ("io", "nn", "optimizer", "tensor", "utils")
+    _lazy = ("framework", "io", "nn", "optimizer", "tensor", "utils")
+    _lazy_names: _typing.ClassVar = {
+        "ParamAttr": "nn._parameter",
+        "create_parameter": "nn._parameter",
+    }
 
     @property
     def __version__(self) -> str:

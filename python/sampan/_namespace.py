@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib import import_module
 from types import ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 from sampan._missing import as_users_spell, missing_attribute
 
@@ -13,14 +13,18 @@ class Namespace(ModuleType):
 
     #: Submodules that load on first use, because Pyodide compiles each file at every start.
     _lazy: tuple[str, ...] = ()
+    #: Other names that load on first use, each with the submodule that defines it.
+    _lazy_names: ClassVar[dict[str, str]] = {}
 
     def __getattr__(self, name: str) -> Any:
         if name in self._lazy:
             return import_module(f"{self.__name__}.{name}")
+        if name in self._lazy_names:
+            return getattr(import_module(f"{self.__name__}.{self._lazy_names[name]}"), name)
         raise missing_attribute(as_users_spell(self.__name__), name, dir(self))
 
     def __dir__(self) -> Iterable[str]:
-        return {*vars(self), *self._lazy}
+        return {*vars(self), *self._lazy, *self._lazy_names}
 
     def __setattr__(self, name: str, value: object) -> None:
         # This is how an import tells a package of its new submodule.

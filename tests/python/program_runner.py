@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import sampan
 from sampan._runner.aliases import install_aliases
+from sampan.utils import unique_name
 
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:e[-+]?\d+)?")
 #: A few roundings of float32.
@@ -19,7 +20,7 @@ _TOLERANCE = 4e-6
 def printed_by(path):
     install_aliases()
     home, stdout = os.getcwd(), io.StringIO()
-    with TemporaryDirectory() as folder, redirect_stdout(stdout):
+    with TemporaryDirectory() as folder, redirect_stdout(stdout), unique_name.guard():
         os.chdir(folder)
         try:
             exec(compile(path.read_text("utf-8"), path, "exec"), {"__name__": "__main__"})

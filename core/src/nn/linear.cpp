@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include "ops/op.h"
 
 namespace sampan {
@@ -18,9 +16,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} 
 Tensor initial_linear_weight(int64_t in_features, int64_t out_features) {
   require(in_features > 0 && out_features > 0, "Linear",
           "the numbers of features must be positive, got ", in_features, " and ", out_features);
-  const double bound =
-      std::sqrt(6 / (static_cast<double>(in_features) + static_cast<double>(out_features)));
-  return uniform({in_features, out_features}, {}, -bound, bound);
+  return xavier_weights(zeros({in_features, out_features}), true);
 }
 
 }  // namespace sampan

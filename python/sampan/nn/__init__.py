@@ -1,7 +1,9 @@
 """The parts from which networks are built."""
 
-from sampan.nn import functional
-from sampan.nn._layer import Layer
-from sampan.nn._layers import Linear, MSELoss, ReLU, Sequential, Sigmoid, Tanh
+from sampan.nn import functional as functional
+from sampan.nn import initializer as initializer
+from sampan.nn import layer as layer
+from sampan.nn._parameter import Parameter as Parameter
 
-__all__ = ["Layer", "Linear", "MSELoss", "ReLU", "Sequential", "Sigmoid", "Tanh", "functional"]
+# This also brings each family's module, as in `nn.loss`.
+from sampan.nn.layer import *  # noqa: F403

@@ -1,3 +1,4 @@
-"""The module in which Paddle keeps DLPack."""
+"""What Paddle keeps under this name."""
 
 from sampan.utils import dlpack as dlpack
+from sampan.utils import unique_name as unique_name

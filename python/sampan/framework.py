@@ -1,0 +1,10 @@
+"""Second names for parts of `paddle`, which older programs use."""
+
+from sampan import CPUPlace as CPUPlace
+from sampan import CUDAPlace as CUDAPlace
+from sampan import get_default_dtype as get_default_dtype
+from sampan import no_grad as no_grad
+from sampan import seed as seed
+from sampan import set_default_dtype as set_default_dtype
+from sampan.nn._parameter import ParamAttr as ParamAttr
+from sampan.nn._parameter import Parameter as Parameter

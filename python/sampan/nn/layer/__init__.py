@@ -1,0 +1,7 @@
+"""The layers, one family to a module."""
+
+from sampan.nn.layer.activation import *  # noqa: F403
+from sampan.nn.layer.common import *  # noqa: F403
+from sampan.nn.layer.container import *  # noqa: F403
+from sampan.nn.layer.layers import *  # noqa: F403
+from sampan.nn.layer.loss import *  # noqa: F403
