@@ -17,6 +17,7 @@ from sampan.torch import _lifting, _tensor, _types
 from sampan.torch import autograd as autograd
 from sampan.torch._print import set_printoptions as set_printoptions
 from sampan.torch._tensor import Tensor as Tensor
+from sampan.torch._tensor import from_numpy as from_numpy
 from sampan.torch._types import Size as Size
 from sampan.torch._types import device as device
 from sampan.torch._types import dtype as dtype

@@ -55,7 +55,6 @@ def _as_tensor(data: Any, dtype: Any = None) -> Tensor:
     return data.to(dtype or data.dtype) if isinstance(data, Tensor) else _tensor(data, dtype=dtype)
 
 
-define("from_numpy", method=False)(paddle.from_numpy)
 define("from_dlpack", method=False)(paddle.from_dlpack)
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 import sampan as paddle
 from sampan._generated import ops
+from sampan.torch._mirrors import Mirrors
 
 Lifted = Callable[..., Any]
 Result = TypeVar("Result")
@@ -21,6 +22,7 @@ class Wrapper:
     """Holds one of Paddle's tensors, so that none of Paddle's methods shows through."""
 
     _inner: paddle.Tensor
+    _mirrors: Mirrors
     #: The class that results have.
     result_type: ClassVar[type["Wrapper"]]
 
@@ -50,6 +52,7 @@ def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
 
 def unwrap(value: Any) -> Any:
     if isinstance(value, Wrapper):
+        value._mirrors.read_arrays()
         return value._inner
     if isinstance(value, slice):
         return slice(*map(unwrap, (value.start, value.stop, value.step)))
@@ -62,14 +65,21 @@ def made_by(node: str, result: Result) -> Result:
     return result
 
 
-def wrap(value: Any, node: str | None = None) -> Any:
+def _storage(x: paddle.Tensor) -> int:
+    return ops.data_ptr(x) - x.offset
+
+
+def wrap(value: Any, node: str | None = None, source: Wrapper | None = None) -> Any:
+    """`source` is the tensor of which `value` may be a view."""
     if isinstance(value, (list, tuple)):
-        return _rebuilt(value, lambda item: wrap(item, node))
+        return _rebuilt(value, lambda item: wrap(item, node, source))
     if not isinstance(value, paddle.Tensor):
         return value
     vars(value).setdefault("_node", node)
     wrapper = object.__new__(Wrapper.result_type)
-    wrapper._inner = value
+    wrapper._inner, wrapper._mirrors = value, Mirrors()
+    if source is not None and _storage(value) == _storage(source._inner):
+        wrapper._mirrors = source._mirrors
     return wrapper
 
 
@@ -89,10 +99,14 @@ def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
                 pairs = zip(out, result, strict=True) if isinstance(out, tuple) else [(out, result)]
                 for target, value in pairs:
                     ops.write_out(target._inner, value.astype(target._inner.dtype))
+                    target._mirrors.write_arrays()
                 return out
-        if args and isinstance(args[0], Wrapper) and result is args[0]._inner:
-            return args[0]
-        return wrap(result, node)
+            first = args[0] if args and isinstance(args[0], Wrapper) else None
+            # What works in place gives its tensor back, or nothing.
+            if first is not None and (result is first._inner or result is None):
+                first._mirrors.write_arrays()
+                return None if result is None else first
+        return wrap(result, node, first)
 
     return lifted
 

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -66,7 +65,7 @@ class Tensor(Wrapper, metaclass=PublicType):
     def __init__(self, *args: Any, device: object = None) -> None:
         """Takes sizes or data. The dtype is the default float one."""
         check_place(device)
-        self._inner = lift(_typed)(args, paddle.get_default_dtype())._inner
+        vars(self).update(vars(lift(_typed)(args, paddle.get_default_dtype())))
 
     @property
     def shape(self) -> Size:
@@ -103,7 +102,17 @@ class Tensor(Wrapper, metaclass=PublicType):
         return tuple(self._inner.strides) if dim is None else self._inner.stride(dim)
 
     def tolist(self) -> Any:
-        return self._inner.tolist()
+        return unwrap(self).tolist()
+
+    def numpy(self) -> Any:
+        """An array that follows writes to the tensor, as the tensor follows writes to it."""
+        x = unwrap(self)
+        if not x.stop_gradient:
+            raise RuntimeError("numpy: the tensor needs a gradient; use detach().numpy()")
+        if x.dtype is paddle.bfloat16:
+            raise TypeError("numpy: NumPy has no bfloat16; use float().numpy()")
+        self._mirrors.add(x, array := x.numpy(), owned=True)
+        return array
 
     def type(self, dtype: Any = None) -> Any:
         """The name of the tensor's type, or the tensor in another dtype."""
@@ -113,7 +122,7 @@ class Tensor(Wrapper, metaclass=PublicType):
         return f"torch.{word}Tensor"
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        array = METHODS["numpy"](self)
+        array = self.numpy()
         return array.astype(dtype or array.dtype, copy=bool(copy))
 
     def __array_wrap__(self, array: Any, *_: object) -> Any:
@@ -175,18 +184,11 @@ def _register_hook(x: Any, hook: Callable[[Tensor], Tensor | None]) -> Any:
     return x.register_hook(lambda grad: unwrap(hook(wrap(grad))))
 
 
-@define(function=False)
-def _numpy(x: paddle.Tensor) -> Any:
-    """An array that shares the elements natively. In the browser it is a copy."""
-    import numpy as np
-
-    if not x.stop_gradient:
-        raise RuntimeError("numpy: the tensor needs a gradient; use detach().numpy()")
-    if x.dtype is paddle.bfloat16:
-        raise TypeError("numpy: NumPy has no bfloat16; use float().numpy()")
-    shared = None if sys.platform == "emscripten" else np.from_dlpack(x)
-    # Before version 2.1, NumPy cannot write through DLPack.
-    return shared if shared is not None and shared.flags.writeable else x.numpy()
+def from_numpy(ndarray: Any) -> Any:
+    """A tensor that follows writes to the array, as the array follows writes to it."""
+    tensor = lift(paddle.from_numpy)(ndarray)
+    tensor._mirrors.add(tensor._inner, ndarray, owned=False)
+    return tensor
 
 
 def _cast_to(dtype: dtype) -> Callable[[paddle.Tensor], Any]:

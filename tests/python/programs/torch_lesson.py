@@ -50,6 +50,21 @@ array = np.array([[1.0, 2.0], [3.0, 4.0]])
 print(torch.from_numpy(array), torch.tensor(array.astype("int32")), repr(y.numpy()))
 print(np.asarray(x).shape, y * np.float32(2), torch.tensor([array[0], array[1]]))
 
+# A tensor and its array share their elements, also through views on either side.
+ones = torch.ones(4)
+tail = ones[2:]
+seen = ones.numpy()
+ones.add_(1)
+tail[0] = 7
+print(seen)
+seen[3] = -1
+print(tail, ones.sum(), ones.tolist())
+shared, copied = torch.from_numpy(array[1]), torch.tensor(array)
+np.add(array, 1, out=array)
+print(shared, copied)
+shared *= 2
+print(array)
+
 w = torch.ones(2, 2, requires_grad=True)
 z = (w + 2) * (w + 2) * 3
 print(w, w + 2, z, z.mean(), z.sum(), w @ w, w**2, w[0], w.t(), w.grad, sep="\n")
