@@ -44,8 +44,8 @@ TEST(Kernels, VectorMathsAgreesWithTheStandardLibrary) {
   for (const auto& [dtype, tolerance] :
        {std::pair(DType::Float32, 3e-7), {DType::Float64, 6e-16}}) {
     const Tensor x = arange(-80.0, 80.0, 0.173, dtype);
-    for (const auto op :
-         {&sampan::exp, &sampan::log, &sampan::sqrt, &sampan::tanh, &sampan::sigmoid}) {
+    for (const auto op : {&sampan::exp, &sampan::log, &sampan::sqrt, &sampan::tanh,
+                          &sampan::sigmoid, &sampan::erf}) {
       EXPECT_TRUE(backends_agree(tolerance, op, x));
     }
   }

@@ -1,17 +1,6 @@
-#include "ops/op.h"
+#include "nn/loss.h"
 
 namespace sampan {
-namespace {
-
-Tensor reduce_loss(std::string_view op, const Tensor& losses, const std::string& reduction) {
-  if (reduction == "mean") return mean(losses);
-  if (reduction == "sum") return sum(losses);
-  require(reduction == "none", op, R"(reduction must be "mean", "sum" or "none", got ")", reduction,
-          "\"");
-  return losses;
-}
-
-}  // namespace
 
 /// The squared difference of `input` and `label`: its mean, its sum, or each element's.
 /// @op in=nn.functional

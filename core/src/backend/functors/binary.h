@@ -1,0 +1,192 @@
+// The functors of two operands.
+#pragma once
+
+#include <limits>
+#include <numeric>
+#include <variant>
+
+#include "backend/functors/unary.h"
+#include "sampan/error.h"
+
+namespace sampan::fn {
+
+inline void check_divisor(int64_t y) {
+  if (y == 0) throw ZeroDivisionError("divide", "integer division by zero");
+}
+
+/// The value below all others of its type.
+template <class T>
+inline constexpr T kLowest =
+    std::numeric_limits<T>::has_infinity ? -std::numeric_limits<T>::infinity()
+                                         : std::numeric_limits<T>::lowest();
+
+struct Add {
+  template <class T>
+  static constexpr T kIdentity = 0;
+  auto operator()(In<Inexact> auto x, auto y) const { return x + y; }
+  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) + bits(y); }
+};
+
+struct Multiply {
+  template <class T>
+  static constexpr T kIdentity = 1;
+  auto operator()(In<Inexact> auto x, auto y) const { return x * y; }
+  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) * bits(y); }
+};
+
+/// NaN on either side wins, here and in `Minimum`.
+struct Maximum {
+  template <class T>
+  static constexpr T kIdentity = kLowest<T>;
+  auto operator()(In<Reals> auto x, auto y) const { return select(x > y || x != x, x, y); }
+};
+
+struct Minimum {
+  template <class T>
+  static constexpr T kIdentity = std::integral<T> ? std::numeric_limits<T>::max() : -kLowest<T>;
+  auto operator()(In<Reals> auto x, auto y) const { return select(x < y || x != x, x, y); }
+};
+
+struct LogAddExp {
+  template <class T>
+  static constexpr T kIdentity = kLowest<T>;
+  template <In<Float> T>
+  T operator()(T x, T y) const {
+    // Two equal infinities have no difference to take.
+    return Maximum()(x, y) + log1p(exp(x == y ? T(0) : -abs(x - y)));
+  }
+};
+
+/// The binary functors that have an identity, and so can reduce and scan.
+using Fold = std::variant<Add, Multiply, Maximum, Minimum, LogAddExp>;
+
+struct Subtract {
+  auto operator()(In<Inexact> auto x, auto y) const { return x - y; }
+  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) - bits(y); }
+};
+
+struct Divide {
+  auto operator()(In<Inexact> auto x, auto y) const { return x / y; }
+};
+
+/// Takes the sign of the divisor, as Python's `%` does.
+struct Remainder {
+  template <In<Int | Float> T>
+  T operator()(T x, T y) const {
+    T rest;
+    if constexpr (In<T, Int>) {
+      check_divisor(y);
+      rest = y == -1 ? 0 : x % y;  // The lowest integer would trap.
+    } else {
+      rest = std::fmod(x, y);
+    }
+    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
+  }
+};
+
+struct FloorDivide {
+  int64_t operator()(In<Int> auto x, auto y) const {
+    check_divisor(y);
+    if (y == -1) return Neg()(x);
+    return x / y - (x % y != 0 && (x < 0) != (y < 0));
+  }
+  template <In<Float> T>
+  T operator()(T x, T y) const {
+    if (y == 0) return x / y;
+    // Flooring x / y would be one too high whenever the quotient rounds up to a whole number.
+    const T rest = std::fmod(x, y);
+    const T quotient = nearbyint((x - rest) / y) - (rest != 0 && (rest < 0) != (y < 0));
+    return quotient == 0 ? std::copysign(T(0), x / y) : quotient;
+  }
+};
+
+struct Pow {
+  auto operator()(In<Float> auto x, auto y) const { return std::pow(x, y); }
+  template <In<Complex> T>
+  T operator()(T x, T y) const {
+    return y == T(0) ? T(1) : x == T(0) && y.real() > 0 ? T(0) : std::pow(x, y);
+  }
+  /// A negative power is rounded towards zero.
+  int64_t operator()(In<Int> auto x, auto y) const {
+    if (y < 0) check_divisor(x);
+    if (y < 0 && x != 1 && x != -1) return 0;
+    uint64_t power = 1;
+    for (uint64_t base = x, left = y; left > 0; left /= 2, base *= base) {
+      if (left % 2 == 1) power *= base;
+    }
+    return static_cast<int64_t>(power);
+  }
+};
+
+struct Gcd {
+  int64_t operator()(In<Int> auto x, auto y) const {
+    return std::gcd(bits(Abs()(x)), bits(Abs()(y)));
+  }
+};
+
+/// A negative count shifts every bit out, here and to the right, as one of 64 or more does.
+struct ShiftLeft {
+  int64_t operator()(In<Int> auto x, auto y) const { return bits(y) < 64 ? bits(x) << y : 0; }
+};
+
+struct ShiftRight {
+  bool keeps_sign;
+  int64_t operator()(In<Int> auto x, auto y) const {
+    if (keeps_sign) return x >> (bits(y) < 64 ? y : 63);
+    return bits(y) < 64 ? bits(x) >> y : 0;
+  }
+};
+
+struct IncompleteGamma {
+  bool upper;
+  template <In<Float> T>
+  T operator()(T a, T x) const {
+    return special::incomplete_gamma(a, x, upper);
+  }
+};
+
+/// A product in which a shut gate gives zero, even of an infinity.
+struct Gate {
+  template <In<Floats> T>
+  T operator()(T x, T gate) const {
+    return select(gate == T(0), T(0), x * gate);
+  }
+};
+
+/// `x` where `signal` is positive, and zero elsewhere.
+struct IfPositive {
+  template <In<Floats> T>
+  T operator()(T x, T signal) const {
+    return select(signal > T(0), x, T(0));
+  }
+};
+
+/// `x`, times the slope where `signal` is negative.
+struct Leak {
+  double slope;
+  template <In<Floats> T>
+  T operator()(T x, T signal) const {
+    return select(signal < T(0), Gate()(x, T(slope)), x);
+  }
+};
+
+// clang-format off
+struct CopySign  { auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
+struct NextAfter { auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
+struct Atan2     { auto operator()(In<Float> auto x, auto y) const { return std::atan2(x, y); } };
+struct Hypot     { auto operator()(In<Float> auto x, auto y) const { return std::hypot(x, y); } };
+struct BitAnd    { auto operator()(In<Int> auto x, auto y) const { return x & y; } };
+struct BitOr     { auto operator()(In<Int> auto x, auto y) const { return x | y; } };
+struct BitXor    { auto operator()(In<Int> auto x, auto y) const { return x ^ y; } };
+struct Equal     { bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x == y; } };
+struct NotEqual  { bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x != y; } };
+struct Less      { bool operator()(In<Int | Float> auto x, auto y) const { return x < y; } };
+struct LessEqual { bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
+// clang-format on
+
+using Binary = std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum,
+                            Minimum, LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal,
+                            NotEqual, Less, LessEqual, Gcd, ShiftLeft, ShiftRight, IncompleteGamma,
+                            CopySign, NextAfter, Gate, IfPositive, Leak>;
+
+}  // namespace sampan::fn

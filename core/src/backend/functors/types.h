@@ -1,0 +1,45 @@
+// The types that a functor may take, and the functions that it may call on any of them.
+#pragma once
+
+#include <cmath>
+#include <complex>
+#include <concepts>
+#include <cstdint>
+
+namespace sampan::fn {
+
+/// `Simd` is a batch of floats, and `Int` is int64, in which every integer dtype is computed.
+enum Types : uint8_t {
+  Int = 1,
+  Float = 2,
+  Simd = 4,
+  Complex = 8,
+  Floats = Float | Simd,
+  Reals = Int | Floats,
+  Inexact = Floats | Complex,
+  Numbers = Reals | Complex,
+};
+
+template <class T>
+inline constexpr Types type_of = std::integral<T>                      ? Int
+                                 : std::floating_point<T>              ? Float
+                                 : requires { typename T::arch_type; } ? Simd
+                                                                       : Complex;
+
+template <class T, int types>
+concept In = (type_of<T> & types) != 0;
+
+using std::abs, std::ceil, std::floor, std::nearbyint, std::trunc;
+using std::acos, std::asin, std::atan, std::cos, std::sin, std::tan;
+using std::acosh, std::asinh, std::atanh, std::cosh, std::sinh, std::tanh;
+using std::erf, std::exp, std::expm1, std::log, std::log10, std::log1p, std::log2, std::sqrt;
+
+template <class T>
+T select(bool condition, T a, T b) {
+  return condition ? a : b;
+}
+
+/// Integer arithmetic wraps around, which C++ promises only for unsigned types.
+inline uint64_t bits(int64_t x) { return static_cast<uint64_t>(x); }
+
+}  // namespace sampan::fn
