@@ -38,7 +38,11 @@ SYNONYMS = {
     "ord": ("p",),
     "from": ("min",),
     "to": ("max",),
-    "lambd": ("lam",),
+    "lambd": ("lam", "threshold"),
+    "target": ("label",),
+    "eps": ("epsilon",),
+    "x1": ("x",),
+    "x2": ("y",),
 }
 #: Keywords that say what becomes of the result.
 AFTERWARDS = ("out", "name", "requires_grad", "device", "place", "pin_memory")
