@@ -7,3 +7,6 @@ from sampan.nn._parameter import Parameter as Parameter
 
 # This also brings each family's module, as in `nn.loss`.
 from sampan.nn.layer import *  # noqa: F403
+
+_lazy = ("decode", "init", "utils")
+_lazy_names = {"BeamSearchDecoder": "decode", "dynamic_decode": "decode"}
