@@ -1,12 +1,159 @@
-#include "ops/op.h"
+// The curved activations. Each has its limit at an infinity, and so does its gradient.
+#include <numbers>
+
+#include "nn/gate.h"
+#include "ops/random.h"
 
 namespace sampan {
+namespace {
 
-/// Each element if it is positive, and zero if not.
+/// x * gate(x), for a gate that opens from 0 to 1. `lean` gives x * gate'(x) from x and the gate.
+Tensor self_gated(std::string_view op, const Tensor& input, Tensor (*gate)(const Tensor& x),
+                  Tensor (*lean)(const Tensor& x, const Tensor& open)) {
+  const Tensor x = widened(floats(op, input));
+  const auto rule = [=](auto& g, auto& x) {
+    const Tensor open = gate(x);
+    return g * (open + lean(x, open));
+  };
+  return narrowed(record(op, gated(detach(x), gate(detach(x)))).wrt(x, rule, x), input);
+}
+
+/// `x` where it is positive, and alpha * expm1(x / width) elsewhere.
+Tensor exponential_unit(std::string_view op, const Tensor& input, double alpha, double width) {
+  const Tensor x = widened(floats(op, input)), positive = x > 0;
+  return narrowed(where(positive, x, alpha * expm1(where(positive, 0, x) / width)), input);
+}
+
+bool asks_for_tanh(const Value& approximate) {
+  if (const auto* flag = approximate.as<Scalar>()) return flag->real() != 0;
+  const auto* word = approximate.as<std::string>();
+  require(word != nullptr && (*word == "tanh" || *word == "none"), "gelu",
+          R"(approximate must be a bool, "tanh" or "none", got )", describe(approximate));
+  return *word == "tanh";
+}
+
+}  // namespace
+
+/// Each element if it is positive, and alpha * (exp(x) - 1) if not.
 /// @op inplace in=nn.functional
-Tensor relu(const Tensor& x) {
-  const Tensor y = map("relu", fn::Relu(), x);
-  return record("relu", y).wrt(x, [](auto& g, auto& y) { return where(y > 0, g, 0); }, y);
+Tensor elu(const Tensor& x, double alpha /* = 1.0 */) {
+  return exponential_unit("elu", x, alpha, 1);
+}
+
+/// Each element if it is positive, and alpha * (exp(x / alpha) - 1) if not.
+/// @op in=nn.functional
+Tensor celu(const Tensor& x, double alpha /* = 1.0 */) {
+  require<ZeroDivisionError>(alpha != 0, "celu", "alpha must not be zero");
+  return exponential_unit("celu", x, alpha, alpha);
+}
+
+/// `elu` times `scale`. The defaults keep a mean of 0 and a variance of 1 from layer to layer.
+/// @op in=nn.functional
+Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
+            double alpha /* = 1.6732632423543772 */) {
+  require(scale > 1, "selu", "scale must be above 1, got ", scale);
+  require(alpha >= 0, "selu", "alpha must not be negative, got ", alpha);
+  return scale * exponential_unit("selu", x, alpha, 1);
+}
+
+/// Each element times the chance that a standard normal one is below it. With `approximate`, a tanh
+/// estimates that chance.
+/// @op in=nn.functional
+Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
+  using std::numbers::sqrt2;
+  static constexpr double kPeak = std::numbers::inv_sqrtpi / sqrt2, kCubic = 0.044715;
+  if (!asks_for_tanh(approximate)) {
+    return self_gated(
+        "gelu", x, [](auto& x) { return 0.5 + 0.5 * erf(x * (1 / sqrt2)); },
+        [](auto& x, auto& /*open*/) { return gated(x, kPeak * exp(-0.5 * x * x)); });
+  }
+  // (1 + tanh(u)) / 2 is sigmoid(2u), which does not cancel for negative u.
+  return self_gated(
+      "gelu", x, [](auto& x) { return sigmoid(4 * kPeak * x * (1 + kCubic * x * x)); },
+      [](auto& x, auto& open) {
+        return gated(4 * kPeak * x * (1 + 3 * kCubic * x * x), open * (1 - open));
+      });
+}
+
+/// x * sigmoid(x).
+/// @op in=nn.functional
+Tensor swish(const Tensor& x) {
+  return self_gated("swish", x, sigmoid,
+                    [](auto& x, auto& open) { return gated(x, open * (1 - open)); });
+}
+
+/// `swish`, which is written into `x` if `inplace` is set.
+/// @op in=nn.functional
+Tensor silu(const Tensor& x, bool inplace /* = false */) {
+  if (!inplace) return swish(floats("silu", x));
+  overwrite("silu", x, swish(clone(floats("silu", x))));
+  return x;
+}
+
+/// x * tanh(softplus(x)).
+/// @op in=nn.functional
+Tensor mish(const Tensor& x) {
+  return self_gated(
+      "mish", x, [](auto& x) { return tanh(logaddexp(x, 0)); },
+      [](auto& x, auto& open) { return gated(x, (1 - open * open) * sigmoid(x)); });
+}
+
+/// log(1 + exp(beta * x)) / beta, a smooth `relu`. It is `x` where beta * x is above `threshold`.
+/// @op in=nn.functional
+Tensor softplus(const Tensor& x, double beta /* = 1.0 */, double threshold /* = 20.0 */) {
+  require(beta != 0, "softplus", "beta must not be zero");
+  const Tensor wide = widened(floats("softplus", x)), scaled = wide * beta;
+  return narrowed(where(scaled > threshold, wide, logaddexp(scaled, 0) / beta), x);
+}
+
+/// The logarithm of `sigmoid`, which stays finite where that rounds to zero.
+/// @op alias=logsigmoid in=nn.functional
+Tensor log_sigmoid(const Tensor& x) { return -logaddexp(-floats("log_sigmoid", x), 0); }
+
+/// Each element squashed into (-1, 1).
+/// @op in=nn.functional
+Tensor softsign(const Tensor& x) { return x / (1 + abs(x)); }
+
+/// x - tanh(x).
+/// @op in=nn.functional
+Tensor tanhshrink(const Tensor& x) { return x - tanh(floats("tanhshrink", x)); }
+
+/// The first half of `x` along `axis`, times the sigmoid of the second.
+/// @op in=nn.functional
+Tensor glu(const Tensor& x, int64_t axis /* = -1 */) {
+  check_float("glu", x);
+  require(x.ndim() > 0 && x.shape(resolve_axis("glu", axis, x.ndim())) % 2 == 0, "glu", "axis ",
+          axis, " must have an even size, got the shape ", x.shape());
+  const int64_t half = x.shape(axis) / 2;
+  return narrow(x, axis, 0, half) * sigmoid(narrow(x, axis, half, half));
+}
+
+/// `swish` of `x`, times `y`. Without `y`, the halves of the last axis of `x` play the two parts.
+/// @op in=nn.functional
+Tensor swiglu(const Tensor& x, const Tensor& y /* = {} */) {
+  if (y.defined()) return swish(floats("swiglu", x)) * y;
+  require(x.ndim() > 0 && x.shape(-1) % 2 == 0, "swiglu",
+          "the last axis must have an even size, got the shape ", x.shape());
+  const int64_t half = x.shape(-1) / 2;
+  return swiglu(narrow(x, -1, 0, half), narrow(x, -1, half, half));
+}
+
+/// A differentiable draw from the classes whose scores lie along `axis`. With `hard` it is one-hot,
+/// and keeps the gradient of the soft draw.
+/// @op in=nn.functional
+Tensor gumbel_softmax(const Tensor& x, double temperature /* = 1.0 */, bool hard /* = false */,
+                      int64_t axis /* = -1 */) {
+  constexpr std::string_view op = "gumbel_softmax";
+  require(temperature > 0, op, "temperature must be positive, got ", temperature);
+  const Tensor scores = widened(floats(op, x));
+  axis = resolve_axis(op, axis, x.ndim());
+  if (x.ndim() == 0 || x.size() == 0) return softmax(x, axis);
+  const Tensor units = sample(op, draw::Uniform{1e-5, 1}, x.shape(), scores.dtype(), backend_of(x));
+  const Tensor soft = narrowed(softmax((scores - log(-log(units))) / temperature, axis), x);
+  if (!hard) return soft;
+  const Tensor chosen =
+      scatter_along(zeros_like(soft), argmax(soft, axis, true), ones({}, x.dtype()), axis);
+  return record(op, chosen).wrt(soft, unchanged);
 }
 
 }  // namespace sampan

@@ -15,6 +15,30 @@ Shape mask_shape(const Tensor& x, const Axes& axes) {
   return shape;
 }
 
+/// Drops whole channels of an `x` whose axes are named by `first` or by `last`.
+Tensor drop_channels(std::string_view op, const Tensor& x, double p, bool training,
+                     const std::string& data_format, std::string_view first,
+                     std::string_view last) {
+  require(x.ndim() == std::ssize(first), op, "x must have ", first.size(), " axes, got the shape ",
+          x.shape());
+  require(data_format == first || data_format == last, op, "data_format must be ", first, " or ",
+          last, ", got ", data_format);
+  return dropout(x, p, {0, data_format == first ? 1 : x.ndim() - 1}, training);
+}
+
+Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool training,
+                          const Axes& axes) {
+  constexpr double kSeluFloor = -1.7580993408473766;
+  check_float(op, x);
+  require(0 <= p && p <= 1, op, "p must be from 0 to 1, got ", p);
+  if (!training) return x;
+  if (p == 1) return dropout(x, 1);
+  const Tensor units =
+      sample(op, draw::Uniform{0, 1}, mask_shape(x, axes), DType::Float32, backend_of(x));
+  const double gain = 1 / std::sqrt((1 - p) * (1 + p * kSeluFloor * kSeluFloor));
+  return (where(units < p, kSeluFloor, x) - p * kSeluFloor) * gain;
+}
+
 }  // namespace
 
 /// In training, zeroes each element with the probability `p`, or each slice along `axis`. The mean
@@ -46,6 +70,44 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   if (!inplace) return out;
   overwrite("dropout", x, out);
   return x;
+}
+
+/// `dropout` of whole channels of sequences. As in Paddle, all the items of a batch lose the same.
+/// @op in=nn.functional
+Tensor dropout1d(const Tensor& input, double p /* = 0.5 */, bool training /* = true */,
+                 bool inplace /* = false */) {
+  require<RuntimeError>(input.ndim() == 2 || input.ndim() == 3, "dropout1d",
+                        "the input must have 2 or 3 axes, got the shape ", input.shape());
+  return dropout(input, p, input.ndim() - 2, training, inplace);
+}
+
+/// `dropout` of whole channels of images.
+/// @op in=nn.functional
+Tensor dropout2d(const Tensor& x, double p /* = 0.5 */, bool training /* = true */,
+                 const std::string& data_format /* = "NCHW" */) {
+  return drop_channels("dropout2d", x, p, training, data_format, "NCHW", "NHWC");
+}
+
+/// `dropout` of whole channels of volumes.
+/// @op in=nn.functional
+Tensor dropout3d(const Tensor& x, double p /* = 0.5 */, bool training /* = true */,
+                 const std::string& data_format /* = "NCDHW" */) {
+  return drop_channels("dropout3d", x, p, training, data_format, "NCDHW", "NDHWC");
+}
+
+/// The `dropout` for `selu`: it drops to that function's lowest value, and then restores a mean of
+/// 0 and a variance of 1.
+/// @op in=nn.functional
+Tensor alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
+  return drop_to_saturation("alpha_dropout", x, p, training, {});
+}
+
+/// `alpha_dropout` of whole channels, which lie along axis 1.
+/// @op in=nn.functional
+Tensor feature_alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
+  require(x.ndim() >= 2, "feature_alpha_dropout", "x must have at least 2 axes, got the shape ",
+          x.shape());
+  return drop_to_saturation("feature_alpha_dropout", x, p, training, {0, 1});
 }
 
 }  // namespace sampan

@@ -11,7 +11,7 @@ from sampan.nn.layer._function import FunctionLayer
 if TYPE_CHECKING:
     from sampan._typing import Ints
 
-__all__ = ["Dropout"]
+__all__ = ["AlphaDropout", "Dropout", "Dropout2D", "Dropout3D", "FeatureAlphaDropout"]
 
 
 class _Dropping(FunctionLayer):
@@ -36,3 +36,23 @@ class Dropout(_Dropping, of=ops.dropout):
         shown = self._arguments()
         inplace = shown.pop("inplace")
         return f"{self._listing(**shown)}, inplace={inplace}"
+
+
+class Dropout2D(_Dropping, of=ops.dropout2d):
+    def __init__(self, p: float = 0.5, data_format: str = "NCHW", name: str | None = None) -> None:
+        super().__init__(name, p=p, data_format=data_format)
+
+
+class Dropout3D(_Dropping, of=ops.dropout3d):
+    def __init__(self, p: float = 0.5, data_format: str = "NCDHW", name: str | None = None) -> None:
+        super().__init__(name, p=p, data_format=data_format)
+
+
+class AlphaDropout(_Dropping, of=ops.alpha_dropout):
+    def __init__(self, p: float = 0.5, name: str | None = None) -> None:
+        super().__init__(name, p=p)
+
+
+class FeatureAlphaDropout(_Dropping, of=ops.feature_alpha_dropout):
+    def __init__(self, p: float = 0.5, name: str | None = None) -> None:
+        super().__init__(name, p=p)

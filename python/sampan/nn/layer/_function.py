@@ -44,3 +44,11 @@ class FunctionLayer(Layer):
 
     def extra_repr(self) -> str:
         return self._listing(**self._arguments())
+
+
+def synonym(keyword: str) -> property:
+    """PyTorch's name for the attribute that holds the argument `keyword`."""
+    return property(
+        lambda layer: getattr(layer, layer._prefix + keyword),
+        lambda layer, value: setattr(layer, layer._prefix + keyword, value),
+    )

@@ -1,0 +1,135 @@
+// The activations that are made of straight pieces. NaN passes through each.
+#include "nn/gate.h"
+#include "ops/random.h"
+
+namespace sampan {
+namespace {
+
+/// `x` times the factor that `f` reads from `signal`. Being linear in `x`, it is its own gradient.
+Tensor steered(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& signal) {
+  const auto rule = [op, f](auto& g, auto& signal) { return steered(op, f, g, signal); };
+  return record(op, map(op, f, x, signal)).wrt(x, rule, signal);
+}
+
+/// `x` within [low, high]. Unlike that of `clip`, the gradient is zero on a bound.
+Tensor bounded(std::string_view op, const Tensor& x, double low, double high) {
+  const Tensor y = minimum(maximum(detach(floats(op, x)), low), high);
+  const auto rule = [=](auto& g, auto& y) {
+    const Tensor room = minimum(detach(y) - low, high - detach(y));
+    return steered(op, fn::IfPositive(), g, room);
+  };
+  return record(op, y).wrt(x, rule, y);
+}
+
+}  // namespace
+
+/// Each element if it is positive, and zero if not.
+/// @op inplace in=nn.functional
+Tensor relu(const Tensor& x) {
+  const Tensor y = map("relu", fn::Relu(), x);
+  const auto rule = [](auto& g, auto& y) { return steered("relu", fn::IfPositive(), g, y); };
+  return record("relu", y).wrt(x, rule, y);
+}
+
+/// `relu`, but at most 6.
+/// @op in=nn.functional
+Tensor relu6(const Tensor& x) { return bounded("relu6", x, 0, 6); }
+
+/// Each element, times `negative_slope` if it is negative.
+/// @op inplace in=nn.functional
+Tensor leaky_relu(const Tensor& x, double negative_slope /* = 0.01 */) {
+  return steered("leaky_relu", fn::Leak{negative_slope}, floats("leaky_relu", x), x);
+}
+
+/// `leaky_relu` with slopes that can be learnt: one for all elements, or one for each channel.
+/// @op in=nn.functional
+Tensor prelu(const Tensor& x, const Tensor& weight, const std::string& data_format /* = "NCHW" */) {
+  constexpr std::string_view op = "prelu";
+  require<AssertionError>(weight.ndim() <= 1, op, "weight must be a vector, got the shape ",
+                          weight.shape());
+  require(floats(op, x).dtype() == weight.dtype(), op, "x and the weight must have one dtype, got ",
+          x.dtype(), " and ", weight.dtype());
+  if (weight.size() == 1) return where(x > 0, x, gated(x, reshape_exactly(weight, {})));
+
+  const auto among = [&](std::initializer_list<std::string_view> formats) {
+    return std::ranges::find(formats, data_format) != formats.end();
+  };
+  const bool last = among({"NLC", "NHWC", "NDHWC"});
+  require(last || among({"NC", "NCL", "NCHW", "NCDHW"}), op,
+          "data_format must be NC, NCL, NCHW, NCDHW, NLC, NHWC or NDHWC, got ", data_format);
+  const int64_t axis = last ? x.ndim() - 1 : 1;
+  require<AssertionError>(x.ndim() >= 2 && x.shape(axis) == weight.size(), op, weight.size(),
+                          " slopes do not fit the channels of the shape ", x.shape(), " in ",
+                          data_format);
+  return where(x > 0, x, gated(x, along_axis(weight, axis, x.ndim())));
+}
+
+/// `leaky_relu` with a slope from `lower` to `upper`: drawn for each element in training, and
+/// midway if not.
+/// @op in=nn.functional
+Tensor rrelu(const Tensor& x, double lower /* = 0.125 */, double upper /* = 0.3333333333333333 */,
+             bool training /* = true */) {
+  require(0 <= lower && lower <= upper && upper <= 1, "rrelu",
+          "the slopes must satisfy 0 <= lower <= upper <= 1, got ", lower, " and ", upper);
+  if (!training) return leaky_relu(floats("rrelu", x), (lower + upper) / 2);
+  // Only a negative element takes a draw.
+  const Tensor negative = floats("rrelu", x) < 0;
+  const Tensor slopes = sample("rrelu", draw::Uniform{lower, upper},
+                               {item(sum(negative)).integer()}, DType::Float32, backend_of(x));
+  return x * masked_scatter(ones_like(x), negative, astype(slopes, x.dtype()));
+}
+
+/// Each element if it is above `threshold`, and `value` if not.
+/// @op inplace in=nn.functional
+Tensor thresholded_relu(const Tensor& x, double threshold /* = 1.0 */, double value /* = 0.0 */) {
+  return where(floats("thresholded_relu", x) <= threshold, value, x);
+}
+
+/// Each element brought within [min, max].
+/// @op inplace in=nn.functional
+Tensor hardtanh(const Tensor& x, double min /* = -1.0 */, double max /* = 1.0 */) {
+  require(min <= max, "hardtanh", "min must not exceed max, got ", min, " and ", max);
+  return bounded("hardtanh", x, min, max);
+}
+
+/// `slope` times `x` plus `offset`, brought within [0, 1].
+/// @op in=nn.functional
+Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offset /* = 0.5 */) {
+  return bounded("hardsigmoid", floats("hardsigmoid", x) * slope + offset, 0, 1);
+}
+
+/// x * relu6(x + 3) / 6.
+/// @op in=nn.functional
+Tensor hardswish(const Tensor& x) { return gated(x, relu6(floats("hardswish", x) + 3) / 6); }
+
+/// Zero for each element that is nearer to zero than `threshold`, and the element for the others.
+/// @op in=nn.functional
+Tensor hardshrink(const Tensor& x, double threshold /* = 0.5 */) {
+  return where(abs(detach(floats("hardshrink", x))) < threshold, 0, x);
+}
+
+/// Each element moved towards zero by `threshold`, but not past it.
+/// @op in=nn.functional
+Tensor softshrink(const Tensor& x, double threshold /* = 0.5 */) {
+  require(threshold >= 0, "softshrink", "threshold must not be negative, got ", threshold);
+  return relu(floats("softshrink", x) - threshold) - relu(-threshold - x);
+}
+
+/// The largest of each `groups` neighbouring channels of an image, whose channels are at `axis`.
+/// @op in=nn.functional
+Tensor maxout(const Tensor& x, int64_t groups, int64_t axis /* = 1 */) {
+  constexpr std::string_view op = "maxout";
+  require(floats(op, x).ndim() == 4, op, "x must have 4 axes, got the shape ", x.shape());
+  require(axis == 1 || axis == 3 || axis == -1, op, "axis must be 1, 3 or -1, got ", axis);
+  axis = resolve_axis(op, axis, 4);
+  require(groups > 0 && x.shape(axis) % groups == 0, op, "groups must divide the ", x.shape(axis),
+          " channels, got ", groups);
+  Shape shape = x.shape();
+  shape[axis] /= groups;
+  shape.insert(shape.begin() + axis + 1, groups);
+  const Tensor grouped = reshape_exactly(x, shape);
+  // On a tie the first takes the whole gradient, which `max` would give to each.
+  return squeeze(gather_along(grouped, argmax(grouped, axis + 1, true), axis + 1), axis + 1);
+}
+
+}  // namespace sampan
