@@ -29,6 +29,8 @@ Tensor embedding(const Tensor& x, const Tensor& weight,
   require(!padding_idx || (-count <= *padding_idx && *padding_idx < count), "embedding",
           "padding_idx must be in [", -count, ", ", count, "), got ", padding_idx.value_or(0));
   require(!sparse || !scale_grad_by_freq, "embedding", "sparse excludes scale_grad_by_freq");
+  require<NotImplementedError>(is_integer(x), "embedding",
+                               "the ids must be of an integer dtype, got ", x.dtype());
   const Tensor ids = reshape_exactly(index_within("embedding", x, 0, count), {x.size(), 1});
   if (max_norm.value_or(0) != 0) cap_norms(weight, ids, *max_norm, norm_type);
 

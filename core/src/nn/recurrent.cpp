@@ -55,9 +55,10 @@ class Cell {
 
   /// The inputs' share of the gates. It needs no state, so one product serves all the steps.
   Tensor drive(const Tensor& inputs) const {
-    Shape shape = inputs.shape();
-    shape.back() = from_input_.shape(0);
-    check("the input", inputs, shape, from_input_);
+    require(inputs.shape(-1) == from_input_.shape(0), op_,
+            "the input's last axis must have input_size ", from_input_.shape(0), ", got ",
+            inputs.shape(-1));
+    check("the input", inputs, inputs.shape(), from_input_);
     return linear(inputs, from_input_, input_bias_);
   }
 
