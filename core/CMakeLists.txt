@@ -16,6 +16,7 @@ add_library(sampan::sampan ALIAS sampan)
 add_dependencies(sampan sampan_cpp_files)
 target_include_directories(sampan PUBLIC include ${generated}/include PRIVATE src)
 target_compile_features(sampan PUBLIC cxx_std_20)
+sampan_use(sampan nlohmann_json)
 target_precompile_headers(sampan PRIVATE src/ops/op.h)
 # The time goes into kernels. The code around them builds faster, and downloads faster, when small.
 target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:-Os>)

@@ -3,6 +3,7 @@ import { installMembers } from "./tensor.js";
 
 export { type TensorOptions, toTensor } from "./data.js";
 export { SampanError } from "./errors.js";
+export { deserialize, deserializeMetadata, serialize } from "./files.js";
 export type { DType } from "./generated/enums.js";
 export * as linalg from "./generated/linalg.js";
 export * from "./generated/paddle.js";

@@ -1,7 +1,8 @@
-/// All that a C++ program needs: tensors, ops, operators, autograd and errors.
+/// All that a C++ program needs: tensors, ops, operators, autograd, files and errors.
 #pragma once
 
 #include "sampan/error.h"
+#include "sampan/files.h"
 #include "sampan/grad_mode.h"
 #include "sampan/operators.h"
 #include "sampan/ops.h"
