@@ -21,6 +21,17 @@ def is_numpy(value: object) -> bool:
     return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
 
 
+def numpy_scalar(number: float) -> Any:
+    """A count or a ratio in the type that Paddle's NumPy arithmetic leaves, where NumPy is loaded.
+
+    Paddle 2 ran with a NumPy whose scalars print as Python's do, so there it stays as it is.
+    """
+    numpy = sys.modules.get("numpy")
+    if numpy is None or ops.get_dialect() == 2:
+        return number
+    return numpy.int64(number) if isinstance(number, int) else numpy.float64(number)
+
+
 def _dtype_for_list(data: list[Any] | tuple[Any, ...], found: Tensor) -> DType:
     """Paddle reads a list through NumPy. `found` is what the core makes of it."""
     tensors = [item for item in data if isinstance(item, AnyTensor)]

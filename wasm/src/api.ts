@@ -6,6 +6,7 @@ export { SampanError } from "./errors.js";
 export { deserialize, deserializeMetadata, serialize } from "./files.js";
 export type { DType } from "./generated/enums.js";
 export * as linalg from "./generated/linalg.js";
+export * as metric from "./generated/metric.js";
 export * from "./generated/paddle.js";
 export * as io from "./io.js";
 export * as nn from "./nn/index.js";
