@@ -29,19 +29,45 @@ from sampan.device import *  # noqa: F403
 from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
+    from sampan import amp as amp
+    from sampan import distributed as distributed
+    from sampan import fluid as fluid
     from sampan import framework as framework
     from sampan import io as io
+    from sampan import jit as jit
+    from sampan import metric as metric
     from sampan import nn as nn
     from sampan import optimizer as optimizer
+    from sampan import static as static
     from sampan import tensor as tensor
     from sampan import utils as utils
+    from sampan import version as version
+    from sampan._files import load as load
+    from sampan._files import save as save
+    from sampan.distributed import DataParallel as DataParallel
     from sampan.nn._parameter import ParamAttr as ParamAttr
     from sampan.nn._parameter import create_parameter as create_parameter
 
 
 class _Sampan(_namespace.Namespace):
-    _lazy = ("framework", "io", "nn", "optimizer", "tensor", "utils")
+    _lazy = (
+        "amp",
+        "distributed",
+        "fluid",
+        "framework",
+        "io",
+        "jit",
+        "metric",
+        "nn",
+        "optimizer",
+        "static",
+        "tensor",
+        "utils",
+        "version",
+    )
     _lazy_names: _typing.ClassVar = {
+        "DataParallel": "distributed",
+        **dict.fromkeys(("load", "save"), "_files"),
         "ParamAttr": "nn._parameter",
         "create_parameter": "nn._parameter",
     }

@@ -26,11 +26,27 @@ def missing_attribute(owner: str, name: str, known: Iterable[str]) -> AttributeE
     return AttributeError(f"{message} {POINTER}", name=name)
 
 
+def out_of_scope(name: str, subject: str, instead: str) -> NotImplementedError:
+    return NotImplementedError(f"{name}: {subject} is out of Sampan's scope. {instead}")
+
+
+def no_static_graphs(name: str) -> NotImplementedError:
+    instead = "Ops run at once: build a paddle.nn.Layer, and call it on tensors."
+    return out_of_scope(name, "building static graphs", instead)
+
+
+def no_export(name: str) -> NotImplementedError:
+    instead = "Save the layer's state_dict() with paddle.save, and load it into the same class."
+    return out_of_scope(name, "a model exported as a static graph", instead)
+
+
 class MissingModules:
     """The last finder that an import asks."""
 
     @staticmethod
     def find_spec(fullname: str, *_: object) -> None:
+        if fullname.startswith(("sampan.fluid.", "sampan.static.")):
+            raise no_static_graphs(as_users_spell(fullname))
         # Under a runner, the importer of aliases needs a plain no, and the traceback explains.
         if fullname.startswith("sampan.") and "sampan._runner.aliases" not in sys.modules:
             raise ModuleNotFoundError(f"Sampan has no {as_users_spell(fullname)}. {POINTER}")

@@ -1,6 +1,6 @@
 """The switches of Paddle that have only one position in Sampan."""
 
-from sampan._missing import POINTER
+from sampan._missing import no_static_graphs
 from sampan._place import check_place
 
 __all__ = ["disable_signal_handler", "disable_static", "enable_static", "in_dynamic_mode"]
@@ -17,9 +17,7 @@ def disable_static(place: object = None) -> None:
 
 
 def enable_static() -> None:
-    raise NotImplementedError(
-        f"enable_static: static graphs are out of Sampan's scope; ops run at once. {POINTER}"
-    )
+    raise no_static_graphs("enable_static")
 
 
 def disable_signal_handler() -> None:

@@ -6,5 +6,7 @@ from sampan import get_default_dtype as get_default_dtype
 from sampan import no_grad as no_grad
 from sampan import seed as seed
 from sampan import set_default_dtype as set_default_dtype
+from sampan._files import load as load
+from sampan._files import save as save
 from sampan.nn._parameter import ParamAttr as ParamAttr
 from sampan.nn._parameter import Parameter as Parameter

@@ -45,6 +45,11 @@ def device_count() -> int:
     return 0
 
 
+def synchronize(device: object = None) -> None:
+    """Waits for the work that was started. An op on the CPU is done when it returns."""
+    check_place(f"gpu:{device}" if isinstance(device, int) else device)
+
+
 def get_cudnn_version() -> None:
     """None, as in any build without cuDNN."""
 

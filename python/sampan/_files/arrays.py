@@ -1,0 +1,120 @@
+"""NumPy's arrays as a pickle describes them.
+
+These stand in for NumPy's classes in both directions. So tensors travel where there is no NumPy,
+and nothing in a file reaches NumPy's own unpickling, which trusts it with raw pointers.
+"""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from sampan._dtype import DType
+from sampan._generated import ops
+from sampan._tensor import Tensor
+from sampan._transport import transport
+
+#: NumPy has no bfloat16, so Paddle keeps its bits in uint16.
+_CODES = {
+    DType.bool: "b1",
+    DType.uint8: "u1",
+    DType.int8: "i1",
+    DType.int16: "i2",
+    DType.int32: "i4",
+    DType.int64: "i8",
+    DType.float16: "f2",
+    DType.bfloat16: "u2",
+    DType.float32: "f4",
+    DType.float64: "f8",
+    DType.complex64: "c8",
+    DType.complex128: "c16",
+}
+_DTYPES = {code: dtype for dtype, code in _CODES.items()}
+_PLAIN_CODE = re.compile(r"([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16|[SU][1-9]\d{0,8})")
+
+
+def from_bytes(data: bytes | bytearray, dtype: DType = DType.uint8, shape: Any = None) -> Tensor:
+    """A tensor with a copy of `data`, which must be just enough for `shape`."""
+    tensor = ops.uninitialized([len(data)] if shape is None else shape, dtype)
+    transport.write(tensor._handle, memoryview(data))
+    return tensor
+
+
+def to_bytes(tensor: Tensor) -> bytearray:
+    dense = ops.contiguous(ops.detach(tensor))
+    data = bytearray(tensor.size * tensor.itemsize)
+    transport.read(dense._handle, memoryview(data))
+    return data
+
+
+class Refusal(ValueError):
+    """A file is whole, but holds something that is not plain data."""
+
+
+class ElementType:
+    """A dtype of numbers or of text, made and filled with the arguments that NumPy's takes."""
+
+    def __init__(self, spelling: str, align: bool = False, copy: bool = False) -> None:
+        if not (found := _PLAIN_CODE.fullmatch(spelling)):
+            raise Refusal(f"an array must hold numbers or text, got the dtype {spelling!r}")
+        self.is_big_endian, self.code = found[1] == ">", found[2]
+
+    def fill(self, state: tuple[Any, ...]) -> None:
+        self.is_big_endian = state[1] == ">"
+
+    @property
+    def size(self) -> int:
+        return int(self.code[1:]) * (4 if self.code[0] == "U" else 1)
+
+    def __str__(self) -> str:
+        return (">" if self.is_big_endian else "<") + self.code
+
+
+@dataclass(eq=False, repr=False)
+class Array:
+    """The fields are in the order of the state that NumPy pickles."""
+
+    shape: tuple[int, ...]
+    element: ElementType
+    is_fortran: bool
+    data: bytes | bytearray
+
+    def __post_init__(self) -> None:
+        self.shape = tuple(self.shape)
+        if isinstance(self.data, str):  # As Python 2 wrote bytes.
+            self.data = self.data.encode("latin1")
+        if not isinstance(self.element, ElementType) or type(self.data) not in (bytes, bytearray):
+            raise ValueError("an array lacks its dtype or its elements")
+        is_shape = all(type(size) is int and size >= 0 for size in self.shape)
+        if not is_shape or math.prod(self.shape) * self.element.size != len(self.data):
+            raise ValueError(f"an array of {self.element} {self.shape} has {len(self.data)} bytes")
+
+    def fill(self, state: tuple[Any, ...]) -> None:
+        vars(self).update(vars(Array(*state[-4:])))
+
+    @staticmethod
+    def from_tensor(tensor: Tensor) -> "Array":
+        element = ElementType(_CODES[tensor.dtype])
+        return Array(tuple(tensor.shape), element, False, bytes(to_bytes(tensor)))
+
+    @staticmethod
+    def from_numpy(array: Any) -> "Array":
+        return Array(array.shape, ElementType(array.dtype.str), False, array.tobytes())
+
+    def to_numpy(self) -> Any:
+        import numpy as np
+
+        flat = np.frombuffer(bytearray(self.data), str(self.element))
+        return flat.reshape(self.shape, order="F" if self.is_fortran else "C")
+
+    def to_tensor(self) -> Any:
+        """A tensor, or NumPy's array if no tensor has this dtype."""
+        if (dtype := _DTYPES.get(self.element.code)) is None:
+            return self.to_numpy()
+        if self.is_fortran or self.element.is_big_endian:
+            from sampan._numpy import from_array
+
+            return from_array(self.to_numpy())
+        if dtype is DType.bool:
+            return ops.cast(from_bytes(self.data, DType.uint8, self.shape), dtype)
+        return from_bytes(self.data, dtype, self.shape)

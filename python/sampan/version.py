@@ -1,0 +1,42 @@
+"""The version of the Paddle whose dialect is on, and the libraries that this build has."""
+
+import sys
+from typing import Any
+
+import sampan
+from sampan._namespace import Namespace, make_namespace
+
+_PARTS = ("major", "minor", "patch")
+rc = "0"
+
+
+def cuda() -> str:
+    """The library's version. Paddle spells its absence as text too."""
+    return "False"
+
+
+cudnn = cuda
+
+
+def nccl() -> str:
+    return "0"
+
+
+def show() -> None:
+    for name in ("full_version", *_PARTS, "rc"):
+        print(f"{name}: {getattr(sys.modules[__name__], name)}")
+    print(f"cuda: {cuda()}\ncudnn: {cudnn()}\nnccl: {nccl()}")
+
+
+class _Version(Namespace):
+    @property
+    def full_version(self) -> str:
+        return str(sampan.__version__)  # type: ignore[attr-defined]
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _PARTS:
+            return self.full_version.split(".")[_PARTS.index(name)]
+        return super().__getattr__(name)
+
+
+make_namespace(sys.modules[__name__], _Version)
