@@ -43,6 +43,8 @@ SYNONYMS = {
     "eps": ("epsilon",),
     "x1": ("x",),
     "x2": ("y",),
+    "return_indices": ("return_mask",),
+    **{k: (f"{k}s",) for k in ("output_size", "kernel_size", "stride", "padding", "dilation")},
 }
 #: Keywords that say what becomes of the result.
 AFTERWARDS = ("out", "name", "requires_grad", "device", "place", "pin_memory")

@@ -102,5 +102,119 @@ TEST(Kernels, GemmAgreesAcrossItsBlocks) {
   }
 }
 
+/// The result of `f` and its gradients under small whole weights, all in one vector.
+template <class F, class... T>
+Tensor with_gradients(F f, const T&... inputs) {
+  const Tensors leaves{to_tensor(inputs, {}, false)...};
+  const Tensor y = f(leaves);
+  const Tensor weights = reshape(arange(y.size(), {}, 1, y.dtype()) % 5 - 2, y.shape());
+  Tensors all{flatten(y)};
+  for (const Tensor& g : grad({y}, leaves, {weights})) all.push_back(flatten(g));
+  return concat(all);
+}
+
+/// Random windows that fit the input.
+struct Geometry {
+  Geometry(Dice& dice, int64_t rank) {
+    for (int64_t axis = 0; axis < rank; ++axis) {
+      size.push_back(dice.between(1, 3));
+      stride.push_back(dice.among<int64_t>({1, 1, 2, 3}));
+      dilation.push_back(dice.among<int64_t>({1, 1, 2}));
+      const auto before = dice.among<int64_t>({0, 0, 1, 3}), after = dice.among<int64_t>({0, 0, 2});
+      padding.insert(padding.end(), {before, after});
+      const int64_t least = dilation[axis] * (size[axis] - 1) + 1 - before - after;
+      lengths.push_back(std::max<int64_t>(least, 1) + dice.between(0, axis + 1 == rank ? 9 : 2));
+    }
+  }
+
+  Shape lengths, size, stride, dilation;
+  Values padding;
+};
+
+Shape after(Shape leading, const Shape& sizes) {
+  leading.insert(leading.end(), sizes.begin(), sizes.end());
+  return leading;
+}
+
+testing::AssertionResult convolutions_agree(const Tensor& x, const Tensor& weight,
+                                            const Ints& stride, const Value& padding,
+                                            const Ints& dilation = {1}) {
+  const auto convolve = [&](const Tensors& t) {
+    const auto op = std::array{conv1d, conv2d, conv3d}[x.ndim() - 3];
+    return op(t[0], t[1], {}, stride, padding, dilation, x.shape(1) / weight.shape(1),
+              std::array{"NCL", "NCHW", "NCDHW"}[x.ndim() - 3]);
+  };
+  return backends_agree(
+      0, [&](const Tensor& a, const Tensor& b) { return with_gradients(convolve, a, b); }, x,
+      weight);
+}
+
+TEST(Kernels, ConvolutionsAndTheirGradientsAgree) {
+  Dice dice;
+  for (int round = 0; round < 120; ++round) {
+    const Geometry g(dice, dice.among<int64_t>({1, 2, 2, 3}));
+    const int64_t groups = dice.between(1, 2), channels = dice.between(1, 2);
+    const DType dtype = dice.among({DType::Float32, DType::Float64});
+    const Tensor x = dice.tensor(after({dice.between(1, 3), groups * channels}, g.lengths), dtype);
+    const Tensor w = dice.tensor(after({groups * dice.between(1, 5), channels}, g.size), dtype);
+    ASSERT_TRUE(convolutions_agree(x, w, g.stride, g.padding, g.dilation)) << round;
+  }
+}
+
+TEST(Kernels, ConvolutionsAgreeAcrossTheirBlocks) {
+  Dice dice;
+  const std::pair<Shape, Shape> cases[] = {
+      {{2, 1, 23, 25}, {3, 1, 3, 3}},  // A block ends within a row.
+      {{2, 2, 23, 25}, {3, 2, 1, 1}},  // Nothing is unfolded.
+      {{1, 2, 25, 23}, {2, 1, 3, 3}},  // Depthwise.
+      {{7, 1, 10, 11}, {3, 1, 3, 3}},  // The last block has fewer images.
+      {{2, 61, 2, 3}, {3, 61, 3, 3}},  // The channels come in several parts.
+      {{1, 2, 5}, {3, 2, 301}},        // One channel has more rows than a block.
+  };
+  for (const auto& [input, weight] : cases) {
+    EXPECT_TRUE(convolutions_agree(dice.tensor(input, DType::Float32),
+                                   dice.tensor(weight, DType::Float32), {1}, "SAME"));
+  }
+}
+
+TEST(Kernels, PoolingsAndTheirGradientsAgree) {
+  Dice dice;
+  for (int round = 0; round < 60; ++round) {
+    const Geometry g(dice, 3);
+    const bool ceil_mode = dice.between(0, 1) == 1;
+    Tensor x = dice.tensor(after({1, dice.between(1, 2)}, g.lengths), DType::Float64);
+    if (round % 4 == 0) x = where(x == 4, std::nan(""), where(x < 0, -HUGE_VAL, x));
+    const auto pools = [&](const Tensors& t) {
+      const Value largest = max_pool3d(t[0], g.size, g.stride, g.padding, false, ceil_mode);
+      return concat({flatten(*largest.as<Tensor>()),
+                     flatten(avg_pool3d(t[0], g.size, g.stride, g.padding, ceil_mode)),
+                     flatten(adaptive_avg_pool3d(t[0], Values(g.size.begin(), g.size.end())))});
+    };
+    ASSERT_TRUE(backends_agree(
+        1e-14, [&](const Tensor& a) { return with_gradients(pools, a); }, x))
+        << round;
+  }
+}
+
+TEST(Kernels, BatchNormAgreesWithItsDefinition) {
+  Dice dice;
+  for (int round = 0; round < 30; ++round) {
+    const Shape shape{dice.between(2, 4), 3, dice.among<int64_t>({1, 3, 8, 13, 515, 1100})};
+    const auto any = [&](const Shape& of) { return dice.tensor(of, DType::Float64); };
+    const Tensor x = any(shape) + 100, weight = any({3}), bias = any({3});
+    const auto fused = [](const Tensors& t) {
+      return batch_norm(t[0], zeros_like(t[1]), ones_like(t[1]), t[1], t[2], true, 0.9, 0.5);
+    };
+    const auto defined = [](const Tensors& t) {
+      const Tensor unit =
+          (t[0] - mean(t[0], {0, 2}, true)) * rsqrt(var(t[0], {0, 2}, false, true) + 0.5);
+      return unit * unsqueeze(t[1], 1) + unsqueeze(t[2], 1);
+    };
+    ASSERT_TRUE(close(with_gradients(fused, x, weight, bias),
+                      with_gradients(defined, x, weight, bias), 1e-10))
+        << round;
+  }
+}
+
 }  // namespace
 }  // namespace sampan

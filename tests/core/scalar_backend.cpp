@@ -1,5 +1,6 @@
 #include "scalar_backend.h"
 
+#include <cmath>
 #include <functional>
 
 #include "backend/cpu/convert.h"
@@ -58,6 +59,32 @@ void map_each(const Functors& functor, View out, View x, View y) {
 template <class T>
 using Wide = std::conditional_t<std::floating_point<T>, double, T>;
 
+void add_to(const View& view, const Ints& position, double term) {
+  save(view, position, load<double>(view, position) + term);
+}
+
+const Slide& slide_of(const Slides& slides, const View& x, size_t axis) {
+  return slides[axis + slides.size() - x.shape.size()];
+}
+
+/// Calls `visit(at, position)` for each element of `x` under the window of the output `window`,
+/// which it finds by asking every element of the channel.
+void each_under(const Slides& slides, const View& x, const Ints& window,
+                const std::function<void(const Ints&, int64_t)>& visit) {
+  int64_t position = 0;
+  each_position(x.shape.subspan(2), [&](const Ints& place) {
+    Ints at = window;
+    bool is_under = true;
+    for (size_t axis = 2; axis < at.size(); ++axis) {
+      const auto [begin, end] = slide_of(slides, x, axis).span(window[axis]);
+      at[axis] = place[axis - 2];
+      is_under &= begin <= at[axis] && at[axis] < end;
+    }
+    if (is_under) visit(at, position);
+    ++position;
+  });
+}
+
 }  // namespace
 
 void ScalarBackend::map(const fn::Unary& f, View out, View x) { map_each(f, out, x, x); }
@@ -86,6 +113,47 @@ void ScalarBackend::gemm(View out, View a, View b) {
         total = fn::Add()(total, fn::Multiply()(load<Wide<T>>(a, left), load<Wide<T>>(b, right)));
       }
       save(out, at, total);
+    });
+  });
+}
+
+void ScalarBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
+                         View y) {
+  const View parts[] = {x, weight, y};
+  each_position(y.shape, [&](const Ints& output) {
+    each_position(weight.shape.subspan(1), [&](Ints tap) {
+      tap.insert(tap.begin(), output[1]);
+      Ints input = output;
+      input[1] = output[1] / (y.shape[1] / c.groups) * weight.shape[1] + tap[1];
+      for (size_t axis = 2; axis < input.size(); ++axis) {
+        input[axis] = slide_of(c.slides, x, axis).at(output[axis], tap[axis]);
+        if (input[axis] < 0 || input[axis] >= x.shape[axis]) return;
+      }
+      const Ints* at[] = {&input, &tap, &output};
+      const int a = (unknown + 1) % 3, b = (unknown + 2) % 3;
+      add_to(parts[unknown], *at[unknown],
+             load<double>(parts[a], *at[a]) * load<double>(parts[b], *at[b]));
+    });
+  });
+}
+
+void ScalarBackend::max_pool(const Slides& slides, View y, View positions, View x) {
+  each_position(y.shape, [&](const Ints& window) {
+    double best = std::numeric_limits<float>::lowest();
+    int64_t found = -1;
+    each_under(slides, x, window, [&](const Ints& at, int64_t position) {
+      const auto value = load<double>(x, at);
+      if (found < 0 || (!std::isnan(best) && !(value <= best))) best = value, found = position;
+    });
+    save(y, window, best);
+    save(positions, window, found);
+  });
+}
+
+void ScalarBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
+  each_position(y.shape, [&](const Ints& window) {
+    each_under(slides, x, window, [&](const Ints& at, int64_t /*position*/) {
+      transposed ? add_to(x, at, load<double>(y, window)) : add_to(y, window, load<double>(x, at));
     });
   });
 }

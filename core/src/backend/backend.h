@@ -6,10 +6,20 @@
 #include "backend/distributions.h"
 #include "backend/functors.h"
 #include "backend/view.h"
+#include "backend/windows.h"
 
 namespace sampan {
 
 enum class Factoring : uint8_t;  // backend/factorings.h
+
+/// Standardises each channel of an input [batch, channels, elements], then scales and shifts it.
+struct Normalization {
+  /// One number for each channel.
+  View mean, variance, weight;
+  double epsilon;
+  /// Whether the mean and the variance are those of the input, which the forward pass then writes.
+  bool measures;
+};
 
 /// The kernel families from which every op is composed. Ops check the arguments and allocate the
 /// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
@@ -42,6 +52,20 @@ class Backend {
   /// Replaces `b` by the x for which `triangle` x = `b`, in float64 or complex128. It reads only
   /// the upper or the lower half.
   virtual void substitute(View b, View triangle, bool upper) = 0;
+
+  // In these, all views are dense and have elements. They are all float32 or all float64.
+  /// Adds to the part `unknown` the derivative by it, which the two other parts decide.
+  virtual void conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
+                    View y) = 0;
+  /// The first largest element under each window, and its int64 position in its channel. NaN wins.
+  /// A window over padding alone gives the lowest float32 and -1.
+  virtual void max_pool(const Slides& slides, View y, View positions, View x) = 0;
+  /// Adds the sum under each window to `y`, or if `transposed`, each of `y` to its window in `x`.
+  virtual void sum_pool(const Slides& slides, bool transposed, View x, View y) = 0;
+  virtual void norm(const Normalization& n, View y, View x, View bias) = 0;
+  /// The gradients of the input, the weight and the bias, from the gradient `g` of the output.
+  virtual void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+                             View x) = 0;
 
   // These work along the last axis. NaN ranks above every number.
   /// The running fold.

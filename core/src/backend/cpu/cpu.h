@@ -20,6 +20,13 @@ class CpuBackend : public Backend {
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
 
+  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
+  void max_pool(const Slides& slides, View y, View positions, View x) override;
+  void sum_pool(const Slides& slides, bool transposed, View x, View y) override;
+  void norm(const Normalization& n, View y, View x, View bias) override;
+  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+                     View x) override;
+
   void scan(const fn::Fold& f, View out, View x) override;
   void arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;

@@ -1,6 +1,8 @@
 // Matrix products in the manner of BLIS: blocks of both operands are packed into slivers that suit
 // the caches, and a tile of the result stays in registers while two slivers stream past it.
 // Packing reads any strides, so a transposed operand costs nothing more.
+#include "backend/cpu/gemm.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -22,39 +24,11 @@ constexpr size_t kColumns = kBatches * Batch<T>::size;
 constexpr size_t kBlockDepth = 256, kBlockRows = 128, kBlockColumns = 1024;
 
 template <class T>
-struct Matrix {
-  T* data;
-  size_t rows, columns;
-  ptrdiff_t row_stride, column_stride;
-
-  Matrix(const View& view, std::byte* at)
-      : data(&element<T>(at)),
-        rows(view.shape.rbegin()[1]),
-        columns(view.shape.back()),
-        row_stride(view.strides.rbegin()[1]),
-        column_stride(view.strides.back()) {}
-
-  T& operator()(size_t row, size_t column) const {
-    return data[static_cast<ptrdiff_t>(row) * row_stride +
-                static_cast<ptrdiff_t>(column) * column_stride];
-  }
-
-  /// At most `height` by `width` elements, from the given corner.
-  Matrix block(size_t row, size_t column, size_t height, size_t width) const {
-    Matrix part = *this;
-    part.data = &(*this)(row, column);
-    part.rows = std::min(height, rows - row);
-    part.columns = std::min(width, columns - column);
-    return part;
-  }
-
-  Matrix transposed() const {
-    Matrix flipped = *this;
-    std::swap(flipped.rows, flipped.columns);
-    std::swap(flipped.row_stride, flipped.column_stride);
-    return flipped;
-  }
-};
+Matrix<T> matrix_at(const View& view, std::byte* at) {
+  const auto size = [&](int back) { return static_cast<size_t>(view.shape.rbegin()[back]); };
+  const auto step = [&](int back) { return static_cast<ptrdiff_t>(view.strides.rbegin()[back]); };
+  return {&element<T>(at), size(1), size(0), step(1), step(0)};
+}
 
 /// Cuts `x` into slivers `width` columns wide, each stored row after row and padded with zeros.
 template <size_t width, class T>
@@ -108,6 +82,23 @@ template <class T>
   }
 }
 
+/// Integers and complex numbers are rare enough for the plain loop.
+template <class T>
+  requires(!std::floating_point<T>)
+void accumulate(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b) {
+  for (size_t i = 0; i < c.rows; ++i) {
+    for (size_t k = 0; k < a.columns; ++k) {
+      for (size_t j = 0; j < c.columns; ++j) {
+        c(i, j) = fn::Add()(c(i, j), fn::Multiply()(a(i, k), b(k, j)));
+      }
+    }
+  }
+}
+
+View matrix_heads(const View& view) { return view.lane_heads().lane_heads(); }
+
+}  // namespace
+
 template <std::floating_point T>
 void accumulate(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b) {
   thread_local std::vector<T> a_slivers, b_slivers;
@@ -130,28 +121,15 @@ void accumulate(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b) {
   }
 }
 
-/// Integers and complex numbers are rare enough for the plain loop.
-template <class T>
-void accumulate(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b) {
-  for (size_t i = 0; i < c.rows; ++i) {
-    for (size_t k = 0; k < a.columns; ++k) {
-      for (size_t j = 0; j < c.columns; ++j) {
-        c(i, j) = fn::Add()(c(i, j), fn::Multiply()(a(i, k), b(k, j)));
-      }
-    }
-  }
-}
-
-View matrix_heads(const View& view) { return view.lane_heads().lane_heads(); }
-
-}  // namespace
+template void accumulate(const Matrix<float>&, const Matrix<float>&, const Matrix<float>&);
+template void accumulate(const Matrix<double>&, const Matrix<double>&, const Matrix<double>&);
 
 void CpuBackend::gemm(View out, View a, View b) {
   with_compute_type(out.dtype, [&]<class T> {
     Runs({matrix_heads(out), matrix_heads(a), matrix_heads(b)}).each_element([&](const auto& at) {
-      const Matrix<T> c(out, at[0]);
+      const auto c = matrix_at<T>(out, at[0]);
       std::fill_n(c.data, c.rows * c.columns, T(0));
-      accumulate(c, Matrix<T>(a, at[1]), Matrix<T>(b, at[2]));
+      accumulate(c, matrix_at<T>(a, at[1]), matrix_at<T>(b, at[2]));
     });
   });
 }

@@ -1,0 +1,191 @@
+// Convolutions over one, two or three axes, and their transposes.
+#include "nn/spatial.h"
+
+namespace sampan {
+namespace {
+
+using enum Convolution::Part;
+using Parts = std::array<Tensor, 3>;
+
+struct Plan {
+  std::string_view op;
+  Convolution convolution;
+  std::array<Shape, 3> shapes;
+};
+
+/// One part from the two others, plus `bias`. Its gradient by either of those is that part in turn,
+/// with `g` in the place of the result.
+Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Tensor& bias = {}) {
+  const auto first = static_cast<Convolution::Part>((unknown + 1) % 3),
+             second = static_cast<Convolution::Part>((unknown + 2) % 3);
+  for (const auto known : {first, second}) parts[known] = contiguous(parts[known]);
+  const Tensor& out = parts[unknown] =
+      filled(plan.op, plan.shapes[unknown], parts[first], bias.defined() ? Operand(bias) : 0);
+  if (std::ranges::all_of(parts, &Tensor::size)) {
+    backend_of(out).conv(plan.convolution, unknown, view_of(parts[kInput]), view_of(parts[kWeight]),
+                         view_of(parts[kOutput]));
+  }
+  Recording recording = record(plan.op, out);
+  for (const auto& [wanted, kept] : {std::pair(first, second), {second, first}}) {
+    const auto rule = [plan, unknown, wanted = wanted, kept = kept](auto& g, auto& other) {
+      Parts known;
+      known[unknown] = g, known[kept] = other;
+      return solve(plan, wanted, known);
+    };
+    recording.wrt(parts[wanted], rule, parts[kept]);
+  }
+  return bias.defined() ? recording.wrt(bias, unchanged) : recording;
+}
+
+/// The checked tensors of a call, with the channels first.
+struct Call {
+  Call(std::string_view op, int64_t rank, const Tensor& input, const Tensor& filters,
+       const Tensor& shift, int64_t groups, const std::string& data_format)
+      : op(op),
+        format(op, input, data_format, rank),
+        dtype(input.dtype()),
+        groups(per_axis(op, "groups", {groups}, 1)[0]),
+        x(kernel_input(op, format.channels_first(input))),
+        bias(shift) {
+    require(filters.dtype() == dtype, op, "x and the weight must have one dtype, got ", dtype,
+            " and ", filters.dtype(), "; cast x with astype");
+    require(filters.ndim() == x.ndim(), op, "the weight needs ", x.ndim(), " axes, got the shape ",
+            filters.shape());
+    require(filters.shape(0) % groups == 0, op, "groups must divide the weight's first axis, got ",
+            groups, " for ", filters.shape());
+    per_axis(op, "the size of the weight", filters.shape(), x.ndim(), 0);
+    weight = kernel_input(op, filters);
+  }
+
+  void expect_channels(int64_t channels) const {
+    require(x.shape(1) == channels, op, "the weight ", weight.shape(), " in ", groups,
+            groups == 1 ? " group" : " groups", " takes ", channels, " input channels, got ",
+            x.shape(1), format.channels_last ? " on the last axis of x" : " on axis 1 of x");
+  }
+
+  /// The part `unknown`, of this shape. `x` is the part at the other end.
+  Tensor result(Convolution::Part unknown, const Slides& slides, const Shape& shape) const {
+    Tensor shift;
+    if (bias.defined()) {
+      require(bias.size() == shape[1] && is_floating_point(bias), op, "the bias needs ", shape[1],
+              " floats, got the shape ", bias.shape(), " of ", bias.dtype());
+      shift = along_axis(astype(flatten(bias), x.dtype()), 1, x.ndim());
+    }
+    Plan plan{op, {slides, groups}, {x.shape(), weight.shape(), x.shape()}};
+    plan.shapes[unknown] = shape;
+    return astype(format.restored(solve(plan, unknown, {x, weight, x}, shift)), dtype);
+  }
+
+  std::string_view op;
+  Format format;
+  DType dtype;
+  int64_t groups;
+  Tensor x, weight, bias;
+};
+
+Tensor conv(const Call& call, const Ints& stride, const Value& padding, const Ints& dilation) {
+  call.expect_channels(call.weight.shape(1) * call.groups);
+  const Windows windows(call.op, spatial_shape(call.x), spatial_shape(call.weight), stride,
+                        dilation, padding, call.format.channels_last);
+  return call.result(
+      kOutput, windows.slides,
+      batched(call.x.shape(0), call.weight.shape(0), windows.fitting<RuntimeError>()));
+}
+
+Tensor conv_transpose(const Call& call, const Ints& stride, const Value& padding,
+                      const Ints& dilation, const Ints& output_padding, const Ints& output_size) {
+  const std::string_view op = call.op;
+  const int64_t rank = call.x.ndim() - 2;
+  call.expect_channels(call.weight.shape(0));
+  // Paddle works SAME out as if `x` were the input of a plain convolution.
+  Windows windows(op, spatial_shape(call.x), spatial_shape(call.weight), stride, dilation, padding,
+                  call.format.channels_last);
+  const Ints extra = per_axis(op, "output_padding", output_padding, rank, 0);
+  require(output_size.empty() || extra == Ints(rank), op,
+          "give output_padding or output_size, not both");
+  Shape sizes = output_size.empty() ? Shape() : per_axis(op, "output_size", output_size, rank);
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    Slide& s = used(windows.slides, rank)[axis];
+    s.count = s.length;
+    const int64_t least = (s.count - 1) * s.stride + s.extent() - s.before - windows.after[axis];
+    require(least >= 0, op, "the padding leaves no output on axis ", axis, " of ",
+            spatial_shape(call.x));
+    require(extra[axis] < std::max(s.stride, s.dilation), op,
+            "output_padding must be less than the stride or the dilation, got ", extra);
+    if (output_size.empty()) {
+      sizes.push_back(least + extra[axis]);
+    } else {
+      require(least <= sizes[axis] && sizes[axis] < least + s.stride, op,
+              "output_size must be from ", least, " to ", least + s.stride - 1, " on axis ", axis,
+              ", got ", sizes);
+    }
+    s.length = sizes[axis];
+  }
+  return call.result(kInput, windows.slides,
+                     batched(call.x.shape(0), call.weight.shape(1) * call.groups, sizes));
+}
+
+}  // namespace
+
+/// Slides the filters in `weight`, [filters, channels / groups, length], over signals.
+/// @op in=nn.functional,paddle
+Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+              const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+              const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
+              const std::string& data_format /* = "NCL" */) {
+  return conv({"conv1d", 1, x, weight, bias, groups, data_format}, stride, padding, dilation);
+}
+
+/// Slides the filters in `weight`, [filters, channels / groups, height, width], over images.
+/// @op in=nn.functional,paddle
+Tensor conv2d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+              const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+              const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
+              const std::string& data_format /* = "NCHW" */) {
+  return conv({"conv2d", 2, x, weight, bias, groups, data_format}, stride, padding, dilation);
+}
+
+/// Slides the filters in `weight`, [filters, channels / groups, depth, height, width], over
+/// volumes.
+/// @op in=nn.functional,paddle
+Tensor conv3d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+              const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+              const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
+              const std::string& data_format /* = "NCDHW" */) {
+  return conv({"conv3d", 3, x, weight, bias, groups, data_format}, stride, padding, dilation);
+}
+
+/// The transpose of `conv1d`. `weight` is [channels, filters / groups, length].
+/// @op in=nn.functional
+Tensor conv1d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+                        const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+                        const Ints& output_padding /* = {0} */, int64_t groups /* = 1 */,
+                        const Ints& dilation /* = {1} */, const Ints& output_size /* = {} */,
+                        const std::string& data_format /* = "NCL" */) {
+  return conv_transpose({"conv1d_transpose", 1, x, weight, bias, groups, data_format}, stride,
+                        padding, dilation, output_padding, output_size);
+}
+
+/// The transpose of `conv2d`. `weight` is [channels, filters / groups, height, width].
+/// @op in=nn.functional
+Tensor conv2d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+                        const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+                        const Ints& output_padding /* = {0} */, const Ints& dilation /* = {1} */,
+                        int64_t groups /* = 1 */, const Ints& output_size /* = {} */,
+                        const std::string& data_format /* = "NCHW" */) {
+  return conv_transpose({"conv2d_transpose", 2, x, weight, bias, groups, data_format}, stride,
+                        padding, dilation, output_padding, output_size);
+}
+
+/// The transpose of `conv3d`. `weight` is [channels, filters / groups, depth, height, width].
+/// @op in=nn.functional
+Tensor conv3d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
+                        const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
+                        const Ints& output_padding /* = {0} */, int64_t groups /* = 1 */,
+                        const Ints& dilation /* = {1} */, const Ints& output_size /* = {} */,
+                        const std::string& data_format /* = "NCDHW" */) {
+  return conv_transpose({"conv3d_transpose", 3, x, weight, bias, groups, data_format}, stride,
+                        padding, dilation, output_padding, output_size);
+}
+
+}  // namespace sampan

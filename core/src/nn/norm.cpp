@@ -1,0 +1,218 @@
+// Normalisations. All but the last two view their input as [batch, channels, elements] for one
+// kernel, in which a channel is whatever shares a mean.
+#include "nn/spatial.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+/// Paddle holds these settings in float32, which shows in float64 results.
+double checked_epsilon(std::string_view op, double epsilon) {
+  require(0 <= epsilon && epsilon <= 1e30, op, "epsilon must be finite and not negative, got ",
+          epsilon);
+  return static_cast<float>(epsilon);
+}
+
+/// One of the vectors of a normalisation, flat and as the kernel takes it beside `x`.
+Tensor vector_for(std::string_view op, std::string_view name, const Tensor& given, int64_t size,
+                  const Tensor& x) {
+  if (!given.defined()) return {};
+  require(given.size() == size, op, name, " needs ", size, " elements, got the shape ",
+          given.shape());
+  require(is_floating_point(given) && compute_dtype(given.dtype()) == x.dtype(), op, "x and ", name,
+          " must have one dtype, got ", x.dtype(), " and ", given.dtype(), "; cast x with astype");
+  return contiguous(astype(given.ndim() == 1 ? given : flatten(given), x.dtype()));
+}
+
+/// x * weight + bias, where either may be missing and both lie along `axis`.
+Tensor scale_and_shift(std::string_view op, Tensor x, const Tensor& weight, const Tensor& bias,
+                       int64_t axis) {
+  const auto laid = [&](std::string_view name, const Tensor& given) {
+    return along_axis(vector_for(op, name, given, x.shape(axis), x), axis, x.ndim());
+  };
+  if (weight.defined()) x = x * laid("the weight", weight);
+  return bias.defined() ? x + laid("the bias", bias) : x;
+}
+
+struct Moments {
+  Tensor mean, variance;
+};
+
+/// What the kernel's gradient computes, in ops that have gradients themselves.
+Tensors composite_gradients(const Tensor& g, const Tensor& x, const Tensor& weight,
+                            const Moments& given, double epsilon, bool measures) {
+  const auto average = [](const Tensor& of) { return mean(of, {0, 2}, true); };
+  const auto column = [](const Tensor& of) { return unsqueeze(of, 1); };
+  const Tensor centred = x - (measures ? average(x) : column(given.mean));
+  const Tensor inverse =
+      rsqrt((measures ? average(square(centred)) : column(given.variance)) + epsilon);
+  const Tensor unit = centred * inverse;
+  const Tensor through = measures ? g - average(g) - unit * average(g * unit) : g;
+  return {through * inverse * column(weight), sum(g * unit, {0, 2}), sum(g, {0, 2})};
+}
+
+/// Normalises the dense `x` by `moments`, or if those are undefined by its own, which it then sets.
+Tensor normalized(std::string_view op, const Tensor& x, Moments& moments, double epsilon,
+                  const Tensor& scale = {}, const Tensor& shift = {}) {
+  if (x.size() == 0) return clone(x);
+  const bool measures = !moments.mean.defined();
+  const auto vector = [&](int value) { return filled(op, {x.shape(1)}, x, value); };
+  if (measures) moments = {vector(0), vector(1)};
+  const Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
+  const Tensor weight = scale.defined() ? scale : vector(1),
+               bias = shift.defined() ? shift : vector(0);
+  const auto settings = [=](const Moments& m, const Tensor& w) {
+    return Normalization{view_of(m.mean), view_of(m.variance), view_of(w), epsilon, measures};
+  };
+  backend_of(x).norm(settings(moments, weight), view_of(y), view_of(x), view_of(bias));
+
+  const auto rule = [=](const Tensors& grads, const Tensors& saved) {
+    const Tensor g = contiguous(grads[0]), &x = saved[0], &w = saved[1];
+    const Moments m{saved[2], saved[3]};
+    if (is_grad_enabled()) return composite_gradients(g, x, w, m, epsilon, measures);
+    Tensors d;
+    for (const Tensor& like : {x, w, w})
+      d.push_back(allocate(op, like.shape(), x.dtype(), backend_of(x)));
+    backend_of(x).norm_gradient(settings(m, w), view_of(d[0]), view_of(d[1]), view_of(d[2]),
+                                view_of(g), view_of(x));
+    return d;
+  };
+  record_joint(op, {y}, {x, weight, bias}, {x, weight, moments.mean, moments.variance}, rule);
+  return y;
+}
+
+/// The dense `x` cut into equal `parts`, each normalised on its own.
+Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t parts, double epsilon) {
+  epsilon = checked_epsilon(op, epsilon);
+  if (x.size() == 0) return clone(x);
+  Moments own;
+  return reshape(normalized(op, reshape(x, {1, parts, -1}), own, epsilon), x.shape());
+}
+
+/// With no `groups`, each channel is one.
+Tensor normalized_groups(std::string_view op, const Tensor& x, std::optional<int64_t> groups,
+                         const Tensor& weight, const Tensor& bias, double epsilon,
+                         const std::string& data_format) {
+  const Format format(op, x, data_format);
+  const Tensor in = kernel_input(op, format.channels_first(x));
+  require(!groups || (*groups > 0 && in.shape(1) % *groups == 0), op,
+          "num_groups must divide the channels, got ", groups.value_or(0), " for ", in.shape(1));
+  const int64_t parts = in.shape(0) * std::min(groups.value_or(in.shape(1)), in.shape(1));
+  const Tensor y = scale_and_shift(op, normalized_parts(op, in, parts, epsilon), weight, bias, 1);
+  return astype(format.restored(y), x.dtype());
+}
+
+/// `x` as a dense matrix, with its last axes, whose sizes must be `shape`, in each row.
+Tensor rows_of(std::string_view op, const Tensor& x, const Shape& shape) {
+  const int64_t leading = x.ndim() - std::ssize(shape);
+  require(!shape.empty() && leading >= 0 &&
+              std::equal(shape.begin(), shape.end(), x.shape().begin() + leading),
+          op, "the shape of x must end in normalized_shape, got ", x.shape(), " and ", shape);
+  const int64_t rows = count({x.shape().begin(), x.shape().begin() + leading});
+  return reshape_exactly(kernel_input(op, x), {rows, count(shape)});
+}
+
+}  // namespace
+
+/// Standardises each channel over the batch. In training it uses the batch's own mean and biased
+/// variance, and moves the running ones toward them, keeping the share `momentum` of the old.
+/// Otherwise it uses the running ones. `use_global_stats` overrules `training`.
+/// @op in=nn.functional
+Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& running_var,
+                  const Tensor& weight /* = {} */, const Tensor& bias /* = {} */,
+                  bool training /* = false */, double momentum /* = 0.9 */,
+                  double epsilon /* = 1e-05 */, const std::string& data_format /* = "NCHW" */,
+                  std::optional<bool> use_global_stats /* = {} */) {
+  constexpr std::string_view op = "batch_norm";
+  const Format format(op, x, data_format);
+  const Tensor in = kernel_input(op, format.channels_first(x));
+  const int64_t channels = in.shape(1), elements = count(spatial_shape(in));
+  const Moments running{vector_for(op, "the running mean", detach(running_mean), channels, in),
+                        vector_for(op, "the running variance", detach(running_var), channels, in)};
+  const Tensor scale = vector_for(op, "the weight", weight, channels, in),
+               shift = vector_for(op, "the bias", bias, channels, in);
+  epsilon = checked_epsilon(op, epsilon);
+  require(0 <= momentum && momentum <= 1, op, "momentum must be from 0 to 1, got ", momentum);
+  const bool measures = !use_global_stats.value_or(!training);
+  // A lone value has no variance, and Paddle lets it through.
+  if (x.size() == 0 || (measures && x.size() == channels)) return clone(x);
+
+  // Copies, since a step of training may change the running moments before the backward pass.
+  Moments moments = measures ? Moments() : Moments{clone(running.mean), clone(running.variance)};
+  const Tensor y = normalized(op, reshape(in, {in.shape(0), channels, elements}), moments, epsilon,
+                              scale, shift);
+  if (measures) {
+    const NoGrad no_grad;
+    const double kept = static_cast<float>(momentum);
+    const auto update = [&](const Tensor& target, const Tensor& old, const Tensor& fresh) {
+      overwrite(op, target, reshape(old * kept + fresh * (1 - kept), target.shape()));
+    };
+    update(running_mean, running.mean, moments.mean);
+    update(running_var, running.variance, moments.variance);
+  }
+  return astype(format.restored(reshape(y, in.shape())), x.dtype());
+}
+
+/// Standardises each sample over its last axes, whose sizes are `normalized_shape`.
+/// @op in=nn.functional,paddle
+Tensor layer_norm(const Tensor& x, const Ints& normalized_shape, const Tensor& weight /* = {} */,
+                  const Tensor& bias /* = {} */, double epsilon /* = 1e-05 */) {
+  const Tensor rows = rows_of("layer_norm", x, normalized_shape);
+  const Tensor unit = normalized_parts("layer_norm", rows, rows.shape(0), epsilon);
+  const Tensor y = scale_and_shift("layer_norm", unit, weight, bias, 1);
+  return astype(reshape_exactly(y, x.shape()), x.dtype());
+}
+
+/// Standardises each of `num_groups` groups of channels in each sample.
+/// @op in=nn.functional,paddle
+Tensor group_norm(const Tensor& x, int64_t num_groups, double epsilon /* = 1e-05 */,
+                  const Tensor& weight /* = {} */, const Tensor& bias /* = {} */,
+                  const std::string& data_format /* = "NCHW" */) {
+  return normalized_groups("group_norm", x, num_groups, weight, bias, epsilon, data_format);
+}
+
+/// Standardises each channel of each sample by its own moments. As in Paddle there are no running
+/// ones, so `momentum` has nothing to act on.
+/// @op in=nn.functional
+Tensor instance_norm(const Tensor& x, const Tensor& running_mean /* = {} */,
+                     const Tensor& running_var /* = {} */, const Tensor& weight /* = {} */,
+                     const Tensor& bias /* = {} */, bool use_input_stats /* = true */,
+                     double momentum /* = 0.9 */, double eps /* = 1e-05 */,
+                     const std::string& data_format /* = "NCHW" */) {
+  require(0 <= momentum && momentum <= 1, "instance_norm", "momentum must be from 0 to 1, got ",
+          momentum);
+  require<NotImplementedError>(
+      use_input_stats && !running_mean.defined() && !running_var.defined(), "instance_norm",
+      "running moments are not supported, and Paddle ignores them; leave them out");
+  return normalized_groups("instance_norm", x, {}, weight, bias, eps, data_format);
+}
+
+/// Divides each sample by its root mean square over the last axes, of sizes `normalized_shape`.
+/// @op in=nn.functional
+Tensor rms_norm(const Tensor& input, const Ints& normalized_shape, const Tensor& weight /* = {} */,
+                double eps /* = 1e-05 */) {
+  const Tensor rows = rows_of("rms_norm", input, normalized_shape);
+  const Tensor unit = rows * rsqrt(mean(square(rows), 1, true) + checked_epsilon("rms_norm", eps));
+  const Tensor y = scale_and_shift("rms_norm", unit, weight, {}, 1);
+  return astype(reshape_exactly(y, input.shape()), input.dtype());
+}
+
+/// x / (k + alpha * m) ** beta, where m is the mean square over `size` neighbouring channels.
+/// @op in=nn.functional
+Tensor local_response_norm(const Tensor& x, int64_t size, double alpha /* = 0.0001 */,
+                           double beta /* = 0.75 */, double k /* = 1.0 */,
+                           const std::string& data_format /* = "NCHW" */) {
+  constexpr std::string_view op = "local_response_norm";
+  const Format format(op, x, data_format);
+  require(x.ndim() >= 3, op, "x needs at least 3 axes, got the shape ", x.shape());
+  per_axis(op, "size", {size}, 1);
+  const Tensor in = kernel_input(op, format.channels_first(x));
+  const Tensor squares = unsqueeze(flatten(square(in), 2), 1);
+  // Padding of size / 2 on both sides gives an even size one window too many.
+  const Tensor means =
+      narrow(avg_pool2d(squares, {size, 1}, {1}, {size / 2, 0}, false, false), 2, 0, in.shape(1));
+  const Tensor y = in / pow(reshape_exactly(means, in.shape()) * alpha + k, beta);
+  return astype(format.restored(y), x.dtype());
+}
+
+}  // namespace sampan

@@ -1,0 +1,139 @@
+// Ops that move the pixels of images into channels and back.
+#include "nn/spatial.h"
+
+namespace sampan {
+namespace {
+
+/// Where the windows of `unfold` and `fold` lie in an image.
+class Patches {
+ public:
+  Patches(std::string_view op, const Shape& lengths, const Ints& size, const Ints& stride,
+          const Ints& padding, const Ints& dilation)
+      : windows_(op, lengths, size, stride, dilation, sides(op, padding), false) {
+    for (int64_t axis = 0; axis < 2; ++axis) {
+      const Slide& s = windows_.slides[axis + 1];
+      padded.push_back(s.before + s.length + windows_.after[axis]);
+      require(s.extent() <= padded[axis], op, "the window must fit the padded image, got ",
+              s.extent(), " and ", padded[axis], " on axis ", axis + 2);
+    }
+    check_shape(op, padded);
+    taps = volume(windows_.slides, &Slide::size);
+    columns = count(windows_.fitting());
+  }
+
+  /// The amounts that `pad` takes to add the padding, or with -1 to remove it.
+  Ints amounts(int64_t sign) const {
+    return {sign * windows_.slides[2].before, sign * windows_.after[1],
+            sign * windows_.slides[1].before, sign * windows_.after[0]};
+  }
+
+  /// The position in the padded image of each tap of each window, in the shape [1, 1, taps *
+  /// columns].
+  Tensor positions() const {
+    const auto along = [](const Slide& s) {
+      return unsqueeze(arange(s.size) * s.dilation, 1) + arange(s.count) * s.stride;
+    };
+    const Tensor rows = along(windows_.slides[1]), offsets = along(windows_.slides[2]);
+    return reshape(unsqueeze(rows, {1, 3}) * padded[1] + unsqueeze(offsets, 1), {1, 1, -1});
+  }
+
+  int64_t taps, columns;
+  Shape padded;
+
+ private:
+  /// Four amounts are top, left, bottom and right.
+  static Value sides(std::string_view op, const Ints& padding) {
+    const Ints p = per_axis(op, "paddings", padding, padding.size() == 4 ? 4 : 2, 0);
+    return {p[0], p[2 % p.size()], p[1], p[3 % p.size()]};
+  }
+
+  Windows windows_;
+};
+
+/// `x` split into the axes `parts`, which take this `order` and then join into `shape`.
+Tensor rearranged(const Tensor& x, const Shape& parts, const Ints& order, const Shape& shape) {
+  return reshape_exactly(clone(transpose(reshape_exactly(x, parts), order)), shape);
+}
+
+/// A batch of images with the channels first, and a checked factor.
+struct Images {
+  Images(std::string_view op, const Tensor& images, int64_t factor, const std::string& data_format)
+      : format(op, images, data_format, 2), x(format.channels_first(images)) {
+    per_axis(op, "the factor", {factor}, 1);
+    n = x.shape(0), c = x.shape(1), h = x.shape(2), w = x.shape(3);
+  }
+
+  Format format;
+  Tensor x;
+  int64_t n, c, h, w;
+};
+
+}  // namespace
+
+/// Each window of each image as a column: [batch, channels * window size, windows].
+/// @op in=nn.functional alias=unfold
+Tensor unfold_patches(const Tensor& x, const Ints& kernel_sizes, const Ints& strides /* = {1} */,
+                      const Ints& paddings /* = {0} */, const Ints& dilations /* = {1} */) {
+  require<AssertionError>(x.ndim() == 4, "unfold", "x needs the 4 axes NCHW, got ", x.shape());
+  const Patches patches("unfold", spatial_shape(x), kernel_sizes, strides, paddings, dilations);
+  const Tensor taken = gather_along(flatten(pad(x, patches.amounts(1)), 2), patches.positions(), 2);
+  return reshape_exactly(taken, {x.shape(0), x.shape(1) * patches.taps, patches.columns});
+}
+
+/// The transpose of `unfold`: adds each column to its window in images of `output_sizes`.
+/// @op in=nn.functional
+Tensor fold(const Tensor& x, const Ints& output_sizes, const Ints& kernel_sizes,
+            const Ints& strides /* = {1} */, const Ints& paddings /* = {0} */,
+            const Ints& dilations /* = {1} */) {
+  require<AssertionError>(x.ndim() == 3, "fold", "x needs 3 axes, got the shape ", x.shape());
+  const Patches patches("fold", per_axis("fold", "output_sizes", output_sizes, 2), kernel_sizes,
+                        strides, paddings, dilations);
+  require(x.shape(1) % patches.taps == 0 && x.shape(2) == patches.columns, "fold",
+          "x needs a multiple of ", patches.taps, " rows, and ", patches.columns,
+          " columns, got the shape ", x.shape());
+  const int64_t n = x.shape(0), c = x.shape(1) / patches.taps;
+  const Tensor blank = filled("fold", {n, c, count(patches.padded)}, x, 0),
+               at = patches.positions();
+  const Tensor sums = scatter_along(blank, at, reshape_exactly(x, {n, c, at.size()}), 2, true);
+  return pad(reshape_exactly(sums, batched(n, c, patches.padded)), patches.amounts(-1));
+}
+
+/// Spreads each r * r channels over squares of r by r pixels, where r is `upscale_factor`.
+/// @op in=nn.functional
+Tensor pixel_shuffle(const Tensor& x, int64_t upscale_factor,
+                     const std::string& data_format /* = "NCHW" */) {
+  const int64_t r = upscale_factor;
+  const auto [format, in, n, c, h, w] = Images("pixel_shuffle", x, r, data_format);
+  require(c % (r * r) == 0, "pixel_shuffle",
+          "the square of the factor must divide the channels, got ", r, " for ", c);
+  const int64_t kept = c / (r * r);
+  check_shape("pixel_shuffle", {r, r, h, w});
+  return format.restored(
+      rearranged(in, {n, kept, r, r, h, w}, {0, 1, 4, 2, 5, 3}, {n, kept, h * r, w * r}));
+}
+
+/// The inverse of `pixel_shuffle`.
+/// @op in=nn.functional
+Tensor pixel_unshuffle(const Tensor& x, int64_t downscale_factor,
+                       const std::string& data_format /* = "NCHW" */) {
+  const int64_t r = downscale_factor;
+  const auto [format, in, n, c, h, w] = Images("pixel_unshuffle", x, r, data_format);
+  require(h % r == 0 && w % r == 0, "pixel_unshuffle",
+          "the factor must divide the height and the width, got ", r, " for ", Shape{h, w});
+  check_shape("pixel_unshuffle", {c, r, r});
+  return format.restored(
+      rearranged(in, {n, c, h / r, r, w / r, r}, {0, 1, 3, 5, 2, 4}, {n, c * r * r, h / r, w / r}));
+}
+
+/// Interleaves the channels of `groups` equal groups.
+/// @op in=nn.functional
+Tensor channel_shuffle(const Tensor& x, int64_t groups,
+                       const std::string& data_format /* = "NCHW" */) {
+  const auto [format, in, n, c, h, w] = Images("channel_shuffle", x, groups, data_format);
+  require(c % groups == 0, "channel_shuffle", "groups must divide the channels, got ", groups,
+          " for ", c);
+  return format.restored(
+      rearranged(in, {n, groups, c / groups, h, w}, {0, 2, 1, 3, 4}, in.shape()));
+}
+
+}  // namespace sampan

@@ -1,0 +1,115 @@
+// What all poolings share. The ops are in pooling.cpp.
+#include "nn/pool.h"
+
+#include <cmath>
+
+namespace sampan {
+namespace {
+
+/// The sums of the windows over `from`, or their transpose. Each is the other's gradient.
+Tensor window_sums(std::string_view op, const Slides& slides, bool transposed, const Tensor& from,
+                   const Shape& shape) {
+  const Tensor in = contiguous(from), out = filled(op, shape, in, 0);
+  if (in.size() > 0 && out.size() > 0) {
+    backend_of(in).sum_pool(slides, transposed, view_of(transposed ? out : in),
+                            view_of(transposed ? in : out));
+  }
+  return record(op, out).wrt(in, [=, back = in.shape()](auto& g) {
+    return window_sums(op, slides, !transposed, g, back);
+  });
+}
+
+/// Whether some window lies over padding alone. If one does, the first or the last does.
+bool has_empty_window(const Slides& slides) {
+  return std::ranges::any_of(slides, [](const Slide& s) {
+    return s.count > 0 && (s.span(0).end == 0 || s.span(s.count - 1).begin == s.length);
+  });
+}
+
+}  // namespace
+
+Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string& data_format)
+    : op_(op),
+      format_(op, x, data_format, rank),
+      dtype_(x.dtype()),
+      x_(kernel_input(op, format_.channels_first(x))) {
+  per_axis(op, "the size of x", spatial_shape(x_), rank);
+}
+
+Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string& data_format,
+           const Ints& size, const Ints& stride, const Value& padding, bool ceil_mode)
+    : Pool(op, rank, x, data_format) {
+  const Windows windows(op, spatial_shape(x_), size, stride.empty() ? size : stride, {1}, padding,
+                        format_.channels_last, ceil_mode);
+  slides_ = windows.slides;
+  counts_ = windows.fitting();
+}
+
+Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string& data_format,
+           const Value& output_size)
+    : Pool(op, rank, x, data_format) {
+  Value sizes = output_size;
+  if (auto* items = std::get_if<Values>(&sizes.held); items && std::ssize(*items) == rank) {
+    for (int64_t axis = 0; axis < rank; ++axis) {
+      if ((*items)[axis].as<None>()) (*items)[axis] = x_.shape(axis + 2);
+    }
+  }
+  counts_ = per_axis(op, "output_size", integers_in(op, "output_size", sizes), rank, 0);
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    used(slides_, rank)[axis] = {
+        .length = x_.shape(axis + 2), .count = counts_[axis], .stride = Slide::kAdaptive};
+  }
+}
+
+Value Pool::max(bool return_mask) const {
+  require(!return_mask || !format_.channels_last, op_, "return_mask needs the channels first");
+  Backend& backend = backend_of(x_);
+  const Tensor y = allocate(op_, output_shape(), x_.dtype(), backend),
+               positions = allocate(op_, y.shape(), DType::Int64, backend);
+  if (y.size() > 0) backend.max_pool(slides_, view_of(y), view_of(positions), view_of(x_));
+  const auto rule = [shape = x_.shape(), gaps = has_empty_window(slides_)](auto& g, auto& at) {
+    const Tensor none = zeros({}, g.dtype());
+    const Shape flat{shape[0], shape[1], count({shape.begin() + 2, shape.end()})};
+    return reshape_exactly(scatter_along(broadcast("max_pool", none, flat), flatten(at, 2),
+                                         flatten(gaps ? where(at < 0, 0, g) : g, 2), 2, true),
+                           shape);
+  };
+  Tensor out = restored(record(op_, y).wrt(x_, rule, positions));
+  if (return_mask) return {out, cast(positions, DType::Int32)};
+  return out;
+}
+
+Tensor Pool::window_sizes(bool exclusive) const {
+  Tensor product = ones({}, x_.dtype());
+  for (const Slide& s : std::span(slides_).last(counts_.size())) {
+    Ints sizes(s.count);
+    for (int64_t i = 0; i < s.count; ++i) {
+      // Paddle takes the padding behind an axis to be as wide as that in front.
+      const int64_t padded = std::min(s.size, s.length + s.before - s.at(i, 0));
+      sizes[i] = exclusive ? s.span(i).end - s.span(i).begin : padded;
+    }
+    product = unsqueeze(product, -1) * astype(Tensor::from(sizes), x_.dtype());
+  }
+  return product;
+}
+
+Tensor Pool::mean(bool exclusive, std::optional<double> divisor) const {
+  require(divisor != 0, op_, "divisor_override must not be 0");
+  const Tensor sums = window_sums(op_, slides_, false, x_, output_shape());
+  if (sums.size() == 0) return restored(sums);
+  double share = divisor.value_or(1);
+  for (const Slide& s : slides_) share /= divisor ? static_cast<double>(s.size) : 1;
+  return restored(sums / (window_sizes(exclusive) * share));
+}
+
+Tensor Pool::norm(double p) const {
+  require(p != 0, op_, "norm_type must not be 0");
+  if (p == HUGE_VAL) return *max(false).as<Tensor>();
+  const Tensor sums = window_sums(op_, slides_, false, pow(x_, p), output_shape());
+  if (p <= 1) return restored(pow(sums, 1 / p));
+  // The root has no slope at zero, where a window of zeros would get NaN for its gradient.
+  const Tensor is_zero = sums == 0;
+  return restored(where(is_zero, 0, pow(where(is_zero, 1, sums), 1 / p)));
+}
+
+}  // namespace sampan

@@ -1,0 +1,162 @@
+"""Normalisations."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from sampan._generated import ops
+from sampan._tensor import Tensor
+from sampan.nn._parameter import ParamAttrLike
+from sampan.nn.initializer import Constant
+from sampan.nn.layer._batch_norm import (
+    BatchNorm,
+    BatchNorm1D,
+    BatchNorm2D,
+    BatchNorm3D,
+    SyncBatchNorm,
+    check_rank,
+)
+from sampan.nn.layer._batch_norm import _BatchNormBase as _BatchNormBase
+from sampan.nn.layer._mirror import MirrorLayer
+from sampan.nn.layer.layers import Layer
+
+if TYPE_CHECKING:
+    from sampan._typing import DTypeLike
+
+__all__ = [
+    "BatchNorm",
+    "BatchNorm1D",
+    "BatchNorm2D",
+    "BatchNorm3D",
+    "GroupNorm",
+    "InstanceNorm1D",
+    "InstanceNorm2D",
+    "InstanceNorm3D",
+    "LayerNorm",
+    "LocalResponseNorm",
+    "SyncBatchNorm",
+]
+
+
+def _affine(
+    layer: Layer, size: int, weight: ParamAttrLike, bias: ParamAttrLike, device: object = None
+) -> tuple[Any, Any]:
+    """A weight of ones and a bias of zeros, unless their attributes say otherwise."""
+    return (
+        layer.create_parameter([size], weight, default_initializer=Constant(1.0), device=device),
+        layer.create_parameter([size], bias, is_bias=True),
+    )
+
+
+class LayerNorm(Layer):
+    """Standardises each sample over its last axes. The weight and the bias are flat."""
+
+    def __init__(
+        self,
+        normalized_shape: Any,
+        epsilon: float = 1e-05,
+        weight_attr: ParamAttrLike = None,
+        bias_attr: ParamAttrLike = None,
+        name: str | None = None,
+        *,
+        eps: float | None = None,
+        elementwise_affine: bool = True,
+        bias: bool = True,
+        device: object = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__(dtype=dtype or ops.get_default_dtype())
+        is_list = hasattr(normalized_shape, "__iter__")
+        self._normalized_shape = list(normalized_shape) if is_list else [normalized_shape]
+        self._epsilon = epsilon if eps is None else eps
+        attrs = (elementwise_affine and weight_attr, elementwise_affine and bias and bias_attr)
+        self.weight, self.bias = _affine(self, math.prod(self._normalized_shape), *attrs, device)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return ops.layer_norm(input, self._normalized_shape, self.weight, self.bias, self._epsilon)
+
+    def extra_repr(self) -> str:
+        return f"normalized_shape={self._normalized_shape}, epsilon={self._epsilon}"
+
+
+class GroupNorm(Layer):
+    """Standardises each group of channels in each sample."""
+
+    def __init__(
+        self,
+        num_groups: int,
+        num_channels: int,
+        epsilon: float = 1e-05,
+        weight_attr: ParamAttrLike = None,
+        bias_attr: ParamAttrLike = None,
+        data_format: str = "NCHW",
+        name: str | None = None,
+        *,
+        eps: float | None = None,
+        affine: bool = True,
+        device: object = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__(dtype=dtype or ops.get_default_dtype())
+        self._num_groups, self._num_channels = num_groups, num_channels
+        self._epsilon, self._data_format = epsilon if eps is None else eps, data_format
+        attrs = (affine and weight_attr, affine and bias_attr)
+        self.weight, self.bias = _affine(self, num_channels, *attrs, device)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return ops.group_norm(
+            input, self._num_groups, self._epsilon, self.weight, self.bias, self._data_format
+        )
+
+    def extra_repr(self) -> str:
+        sizes = f"num_groups={self._num_groups}, num_channels={self._num_channels}"
+        return f"{sizes}, epsilon={self._epsilon}"
+
+
+class _InstanceNormBase(Layer):
+    _ranks: ClassVar[tuple[int, ...]]
+
+    def __init__(
+        self,
+        num_features: int,
+        epsilon: float = 1e-05,
+        momentum: float = 0.9,
+        weight_attr: ParamAttrLike = None,
+        bias_attr: ParamAttrLike = None,
+        data_format: str = "NCHW",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(dtype=ops.get_default_dtype())
+        self._num_features, self._epsilon, self._momentum = num_features, epsilon, momentum
+        self._data_format = data_format
+        self.scale, self.bias = _affine(self, num_features, weight_attr, bias_attr)
+
+    def forward(self, input: Tensor) -> Tensor:
+        check_rank(self, input, self._ranks)
+        settings = (True, self._momentum, self._epsilon, self._data_format)
+        return ops.instance_norm(input, None, None, self.scale, self.bias, *settings)
+
+    def extra_repr(self) -> str:
+        return f"num_features={self._num_features}, epsilon={self._epsilon}"
+
+
+class InstanceNorm1D(_InstanceNormBase):
+    """Standardises each channel of each signal."""
+
+    _ranks = (2, 3)
+
+
+class InstanceNorm2D(_InstanceNormBase):
+    """Standardises each channel of each image."""
+
+    _ranks = (4,)
+
+
+class InstanceNorm3D(_InstanceNormBase):
+    """Standardises each channel of each volume."""
+
+    _ranks = (5,)
+
+
+class LocalResponseNorm(MirrorLayer, of=ops.local_response_norm): ...
