@@ -38,6 +38,8 @@ SYNONYMS = {
     "ord": ("p",),
     "from": ("min",),
     "to": ("max",),
+    "recurse": ("include_sublayers",),
+    "persistent": ("persistable",),
     "lambd": ("lam", "threshold"),
     "target": ("label",),
     "eps": ("epsilon",),

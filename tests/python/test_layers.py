@@ -114,6 +114,7 @@ class Sequences(unittest.TestCase):
         x = nn.Embedding(4, 2, 0, True)(paddle.to_tensor([[1, 0, 2]]))
         for layer in (nn.GRU(2, 3), nn.RNN(nn.GRUCell(2, 3))):
             self.assertEqual(layer(x, None, paddle.to_tensor([2]))[0].shape, [1, 3, 3])
+        self.assertEqual(nn.Transformer(2, 1, 1, 1, 4)(x, x).shape, [1, 3, 2])
         self.assertEqual(nn.utils.weight_norm(nn.Linear(2, 1), dim=None)(x).shape, [1, 3, 1])
 
 
@@ -138,6 +139,9 @@ class Refusals(unittest.TestCase):
             (ValueError, "got softer", lambda: init.calculate_gain("softer")),
             (AssertionError, "groups must divide", lambda: init.Dirac(3)(x)),
             (AssertionError, "must be a Layer", lambda: nn.Sequential(paddle.tanh)),
+            (AssertionError, "multiple of num_heads", lambda: nn.MultiHeadAttention(4, 3)),
+            (ValueError, r"\[batch, steps, size\]", lambda: nn.MultiHeadAttention(4, 2)(x[0])),
+            (ValueError, r"\[2, 2, 3, 3\]", lambda: nn.MultiHeadAttention(4, 2)(x, attn_mask=x)),
             (TypeError, "set_value", lambda: setattr(nn.Linear(1, 1), "weight", x)),
             (ValueError, "has no weight_norm", lambda: nn.utils.remove_weight_norm(lstm)),
         ]:

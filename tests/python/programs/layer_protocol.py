@@ -28,7 +28,7 @@ class MyHTTPNet2D(nn.Layer):
         self.body = nn.Sequential(nn.ReLU(), nn.Linear(3, 1, bias_attr=False))
         self.again = self.first
         self.register_buffer("steps", paddle.zeros([1]))
-        self.register_buffer("scratch", paddle.ones([2]), persistable=False)
+        self.register_buffer("scratch", paddle.ones([2]), persistent=False)
         self.plain = paddle.ones([1])
         self.number = 3
 
@@ -44,7 +44,7 @@ net = MyHTTPNet2D()
 print(net)
 print([layer.full_name() for layer in net.sublayers(include_self=True)])
 print([(path, p.name) for path, p in net.named_parameters("net")])
-print(keys(net.named_parameters(remove_duplicate=False)), len(net.parameters(False)))
+print(keys(net.named_parameters(remove_duplicate=False)), len(net.parameters(recurse=False)))
 print(keys(net.named_sublayers()), keys(net.named_children()), keys(net.named_buffers()))
 print(list(net.state_dict()), list(net.state_dict(include_sublayers=False)))
 print(type(net.state_dict()).__name__, net.state_dict()["scale"] is net.scale)

@@ -11,4 +11,5 @@ from sampan.nn.layer.loss import *  # noqa: F403
 from sampan.nn.layer.norm import *  # noqa: F403
 from sampan.nn.layer.pooling import *  # noqa: F403
 from sampan.nn.layer.rnn import *  # noqa: F403
+from sampan.nn.layer.transformer import *  # noqa: F403
 from sampan.nn.layer.vision import *  # noqa: F403

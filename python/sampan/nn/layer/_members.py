@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from sampan._calling import paddle_style
 from sampan._tensor import Tensor
 from sampan.nn._parameter import Parameter
 
@@ -98,6 +99,7 @@ class Members:
         self._add("add_parameter", "_parameters", Parameter, name, parameter)
         return parameter
 
+    @paddle_style()
     def register_buffer(self, name: str, tensor: Tensor | None, persistable: bool = True) -> None:
         """Adds a tensor that is not trained. If `persistable`, it is part of `state_dict`."""
         self._add("register_buffer", "_buffers", Tensor, name, tensor)
@@ -160,19 +162,23 @@ class Members:
         )
         return _once_each(found) if once else found
 
+    @paddle_style()
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
         return self._named("_parameters", prefix, include_sublayers, remove_duplicate)
 
+    @paddle_style()
     def parameters(self, include_sublayers: bool = True) -> list[Parameter]:
         return [parameter for _, parameter in self.named_parameters("", include_sublayers)]
 
+    @paddle_style()
     def named_buffers(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
         return self._named("_buffers", prefix, include_sublayers, remove_duplicate)
 
+    @paddle_style()
     def buffers(self, include_sublayers: bool = True) -> list[Tensor]:
         return [buffer for _, buffer in self.named_buffers("", include_sublayers)]
 

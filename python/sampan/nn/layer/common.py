@@ -9,9 +9,11 @@ from sampan._place import check_place
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike
 
-# Paddle has these in this module too.
+# Paddle has the layers that the stars bring in this module too.
 from sampan.nn.layer._dropout import *  # noqa: F403
+from sampan.nn.layer._padding import *  # noqa: F403
 from sampan.nn.layer.layers import Layer
+from sampan.nn.layer.vision import *  # noqa: F403
 
 if TYPE_CHECKING:
     from sampan._typing import DTypeLike, Ints
