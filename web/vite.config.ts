@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
+import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 
 const PYODIDE_FILES = [
@@ -20,10 +21,22 @@ const pyodideFiles: Plugin = {
   },
 };
 
+/** Python fetches these on first use, so that the digits do not slow the start. */
+const dataFiles: Plugin = {
+  name: "data-files",
+  generateBundle() {
+    const folder = join(import.meta.dirname, "../python/sampan/data");
+    for (const name of readdirSync(folder)) {
+      const source = readFileSync(join(folder, name));
+      this.emitFile({ type: "asset", fileName: `data/${name}`, source });
+    }
+  },
+};
+
 export default defineConfig({
   root: import.meta.dirname,
   base: "./",
-  plugins: [pyodideFiles],
+  plugins: [pyodideFiles, dataFiles],
   build: {
     outDir: "../dist/site",
     emptyOutDir: true,

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { PyodideAPI } from "pyodide";
+import { downloadInNode } from "./download.js";
 import { mountHostFolders } from "./folders.js";
 import { startPython } from "./start.js";
 import { connectStdio } from "./stdio.js";
@@ -18,6 +19,7 @@ export async function startPythonInNode(takeInterrupt: () => boolean): Promise<P
       const path = join(WHEELS, name);
       return existsSync(path) ? new Uint8Array(readFileSync(path)) : undefined;
     },
+    download: downloadInNode,
     takeInterrupt,
     environment: process.env,
   });

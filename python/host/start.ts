@@ -10,6 +10,11 @@ export interface Platform {
   placePackage(pyodide: PyodideAPI, folder: string): void;
   /** A file from the folder of wheels, or undefined if it is not there. */
   readWheelFile(name: string): Uint8Array | undefined;
+  /**
+   * Blocks until `receive` has had each piece of a file, with the size of the whole or 0, and
+   * returns what went wrong, if anything did. In a browser, `url` may be relative to the site.
+   */
+  download(url: string, receive: (piece: Uint8Array, size: number) => void): string | undefined;
   /** Polled while Python runs. Each `true` raises one KeyboardInterrupt. */
   takeInterrupt(): boolean;
   environment: Record<string, string | undefined>;
@@ -24,6 +29,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   pyodide.FS.mkdir(`${sitePackages}/sampan`);
   platform.placePackage(pyodide, `${sitePackages}/sampan`);
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
+  pyodide.registerJsModule("_sampan_host", { download: platform.download });
   pyodide
     .pyimport("sampan._runner.wheels")
     .install_wheel_finder(platform.readWheelFile, sitePackages);

@@ -29,6 +29,21 @@ function writeFiles({ FS, PATH }: PyodideAPI, folder: string, files: Record<stri
   }
 }
 
+function download(
+  url: URL,
+  receive: (piece: Uint8Array, size: number) => void,
+): string | undefined {
+  let file: Uint8Array | undefined;
+  try {
+    file = downloadNow(url);
+  } catch {
+    return "the browser is offline, or the server does not let other sites read its files";
+  }
+  if (!file) return `${url} has no such file`;
+  receive(file, file.length);
+  return undefined;
+}
+
 function writer(stream: Stream, outbox: Outbox): { write(bytes: Uint8Array): number } {
   const decoder = new TextDecoder();
   return {
@@ -56,6 +71,7 @@ export async function startPythonCells(
       indexURL: new URL("pyodide/", site).href,
       placePackage: (pyodide, folder) => writeFiles(pyodide, folder, PACKAGE),
       readWheelFile: (name) => downloadNow(new URL(`wheels/${name}`, site)),
+      download: (url, receive) => download(new URL(url, site), receive),
       takeInterrupt() {
         outbox.flushIfDue();
         return running && Atomics.exchange(stop, 0, 0) !== 0;

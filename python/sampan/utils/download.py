@@ -1,0 +1,115 @@
+"""Downloads, which reach their place only when they are whole and their hash is right."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+from typing import IO
+from urllib.parse import urlsplit
+
+from sampan.utils._transfer import transfer
+
+__all__ = ["get_path_from_url", "get_weights_path_from_url"]
+
+_BAR = 30
+
+
+class DownloadError(RuntimeError):
+    """A file did not arrive, or not as it should be."""
+
+
+def cache_folder(name: str) -> Path:
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(os.environ.get("SAMPAN_CACHE") or Path(caches, "sampan"), name)
+
+
+def is_url(path: str) -> bool:
+    return path.startswith(("http://", "https://"))
+
+
+def file_name(url: str) -> str:
+    return urlsplit(url).path.rpartition("/")[2]
+
+
+def md5file(fname: str | Path) -> str:
+    digest = hashlib.md5(usedforsecurity=False)
+    with open(fname, "rb") as file:
+        while piece := file.read(1 << 20):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def is_intact(path: Path, md5sum: str | None) -> bool:
+    return path.is_file() and (md5sum is None or md5file(path) == md5sum.lower())
+
+
+def get_weights_path_from_url(url: str, md5sum: str | None = None) -> str:
+    """`get_path_from_url`, into the cache."""
+    return get_path_from_url(url, cache_folder("weights"), md5sum)
+
+
+def get_path_from_url(
+    url: str,
+    root_dir: str | Path,
+    md5sum: str | None = None,
+    check_exist: bool = True,
+    decompress: bool = True,
+    method: str = "get",
+) -> str:
+    """The path of the file in `root_dir`, downloaded if need be, or of what that archive holds."""
+    if not is_url(url) or file_name(url) in ("", ".", ".."):
+        raise AssertionError(f"get_path_from_url: url must be a file's, by HTTP, got {url!r}")
+    if method not in ("get", "wget"):
+        raise AssertionError(f'get_path_from_url: method must be "get" or "wget", got {method!r}')
+    path = Path(root_dir, file_name(url))
+    if not (check_exist and is_intact(path, md5sum)):
+        fetch(url, path, md5sum)
+    if decompress:
+        from sampan.utils._archive import unpack
+
+        path = unpack(path)
+    return str(path)
+
+
+def fetch(url: str, path: Path, md5sum: str | None) -> None:
+    """Downloads to `path`, or leaves it as it was."""
+    if os.environ.get("SAMPAN_OFFLINE", "") not in ("", "0"):
+        raise DownloadError(f"{url} was not downloaded to {path}: SAMPAN_OFFLINE is set")
+    from sampan._files.atomic import replacing
+
+    try:
+        with replacing(path) as file:
+            _receive(url, file, path.name, md5sum)
+    except OSError as error:
+        raise DownloadError(f"{url} was not downloaded to {path}: {error}") from None
+
+
+def _receive(url: str, file: IO[bytes], label: str, md5sum: str | None) -> None:
+    promised, shown, digest = 0, "", hashlib.md5(usedforsecurity=False)
+
+    def receive(piece: bytes, size: int) -> None:
+        nonlocal promised, shown
+        promised = size
+        digest.update(piece)
+        if file.write(piece) and (line := _progress(file.tell(), size)) != shown:
+            shown = line
+            print(f"\rDownloading {label} {line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        transfer(url, receive)
+    finally:
+        if shown:
+            print(file=sys.stderr)
+    if promised and file.tell() != promised:
+        raise OSError(f"it broke off after {file.tell()} of {promised} bytes")
+    if md5sum is not None and digest.hexdigest() != md5sum.lower():
+        raise OSError(f"its MD5 hash should be {md5sum}, got {digest.hexdigest()}")
+
+
+def _progress(done: int, size: int) -> str:
+    if not size:
+        return f"{done / 1e6:.0f} MB"
+    percent = 100 * done // size
+    return f"[{'=' * (_BAR * percent // 100):{_BAR}}] {percent:3}% of {size / 1e6:.1f} MB"
