@@ -30,6 +30,7 @@ from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
     from sampan import amp as amp
+    from sampan import dataset as dataset
     from sampan import distributed as distributed
     from sampan import fluid as fluid
     from sampan import framework as framework
@@ -40,8 +41,10 @@ if _typing.TYPE_CHECKING:
     from sampan import optimizer as optimizer
     from sampan import static as static
     from sampan import tensor as tensor
+    from sampan import text as text
     from sampan import utils as utils
     from sampan import version as version
+    from sampan import vision as vision
     from sampan._files import load as load
     from sampan._files import save as save
     from sampan.distributed import DataParallel as DataParallel
@@ -52,6 +55,7 @@ if _typing.TYPE_CHECKING:
 class _Sampan(_namespace.Namespace):
     _lazy = (
         "amp",
+        "dataset",
         "distributed",
         "fluid",
         "framework",
@@ -62,8 +66,10 @@ class _Sampan(_namespace.Namespace):
         "optimizer",
         "static",
         "tensor",
+        "text",
         "utils",
         "version",
+        "vision",
     )
     _lazy_names: _typing.ClassVar = {
         "DataParallel": "distributed",

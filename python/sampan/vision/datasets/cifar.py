@@ -1,0 +1,74 @@
+from __future__ import annotations
+
+import io
+import math
+from pathlib import Path
+from typing import Any
+
+from sampan.dataset.common import locate
+from sampan.vision.datasets._images import StoredImages, Transform
+
+_SHAPE = (3, 32, 32)
+
+
+class Cifar10(StoredImages):
+    """Colour photographs of 32 by 32 pixels in ten classes, each with a 0-D int64 label."""
+
+    data_url = "https://dataset.bj.bcebos.com/cifar/cifar-10-python.tar.gz"
+    data_md5 = "c58f30108f718f92721af3b95e74349a"
+    _TRAIN, _TEST, _LABELS = r"data_batch_\d+", "test_batch", "labels"
+
+    def __init__(
+        self,
+        data_file: str | Path | None = None,
+        mode: str = "train",
+        transform: Transform | None = None,
+        download: bool = True,
+        backend: str | None = None,
+    ) -> None:
+        from sampan.dataset._tar import members
+
+        super().__init__(mode, transform, backend)
+        self.data_file = data_file or locate(self.data_url, "cifar", self.data_md5, download)
+        owner, wanted = type(self).__name__, self._TRAIN if self.mode == "train" else self._TEST
+        batches = {
+            name.string: self._samples(contents, f"{owner}: {name.string} in {self.data_file}")
+            for name, contents in members(owner, self.data_file, f"(^|/){wanted}$")
+        }
+        self.data = [sample for name in sorted(batches) for sample in batches[name]]
+        if not self.data:
+            raise ValueError(
+                f"{owner}: {self.data_file} has no images to {self.mode} on. It must be "
+                f"{self.data_url.rpartition('/')[2]}, or laid out like it."
+            )
+
+    def _samples(self, contents: bytes, origin: str) -> list[tuple[Any, int]]:
+        from sampan._files.unpickling import read_pickle
+
+        try:
+            batch = read_pickle(io.BytesIO(contents))
+            fields = {k.decode() if isinstance(k, bytes) else k: v for k, v in batch.items()}
+            pixels = fields["data"].to_numpy()
+            if pixels.dtype != "uint8" or pixels.shape[1:] != (math.prod(_SHAPE),):
+                raise ValueError(f"pixels must be uint8 rows, got {pixels.dtype} {pixels.shape}")
+            return list(zip(pixels, map(int, fields[self._LABELS]), strict=True))
+        except (ValueError, KeyError, AttributeError, TypeError) as error:
+            raise ValueError(f"{origin} is not a batch of images: {error!r}") from None
+
+    def __getitem__(self, idx: int) -> tuple[Any, Any]:
+        import numpy as np
+
+        pixels, label = self.data[idx]
+        image = self._image(pixels.reshape(_SHAPE).transpose(1, 2, 0), "uint8")
+        return image, np.array(label, "int64")
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+
+class Cifar100(Cifar10):
+    """The same in a hundred classes."""
+
+    data_url = "https://dataset.bj.bcebos.com/cifar/cifar-100-python.tar.gz"
+    data_md5 = "eb9058c3a382ffc7106e4002c42a8d85"
+    _TRAIN, _TEST, _LABELS = "train", "test", "fine_labels"

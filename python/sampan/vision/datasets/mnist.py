@@ -1,0 +1,138 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from sampan.dataset.common import advice, cached, shipped, user_folders
+from sampan.utils.download import DownloadError
+from sampan.vision.datasets import _idx
+from sampan.vision.datasets._images import StoredImages, Transform
+
+#: MNIST and Fashion-MNIST name their files alike, so their first ten labels tell them apart.
+_FIRST_LABELS = {
+    "5041921314": "mnist",
+    "7210414959": "mnist",
+    "5815629373": "sample",
+    "9003027255": "fashion-mnist",
+    "9211614657": "fashion-mnist",
+}
+_SAMPLE_PARTS = {"train": slice(0, 4000), "test": slice(4000, 5000)}
+
+
+class MNIST(StoredImages):
+    """Handwritten digits of 28 by 28 pixels, each with its label as an int64 array of one."""
+
+    NAME = "mnist"
+    URL_PREFIX = "https://dataset.bj.bcebos.com/mnist/"
+    TRAIN_IMAGE_MD5 = "f68b3c2dcbeaaa9fbdd348bbdeb94873"
+    TRAIN_LABEL_MD5 = "d53e105ee54ea40749a09fcbcd1e9432"
+    TEST_IMAGE_MD5 = "9fb629c4189551a2d022fa330f9573f3"
+    TEST_LABEL_MD5 = "ec29112dd5afa0611ce80d1b7f02629c"
+
+    #: Why the sample stands in, once it does. The full training set holds the sample's test part,
+    #: so from then on this process downloads no digits.
+    _sample_because: str | None = None
+
+    def __init__(
+        self,
+        image_path: str | Path | None = None,
+        label_path: str | Path | None = None,
+        mode: str = "train",
+        transform: Transform | None = None,
+        download: bool = True,
+        backend: str | None = None,
+    ) -> None:
+        super().__init__(mode, transform, backend)
+        self.image_path, self.label_path = image_path, label_path
+        images, labels = self._load(download)
+        if len(images) != len(labels):
+            raise ValueError(
+                f"{type(self).__name__}: {self.image_path} has {len(images)} images, and "
+                f"{self.label_path} has {len(labels)} labels"
+            )
+        self._height, self._width = images.shape[1:]
+        self.images = images.reshape(len(images), self._height * self._width)
+        self.labels = labels.astype("int64")[:, None]
+
+    def __getitem__(self, idx: int) -> tuple[Any, Any]:
+        pixels = self.images[idx].reshape(self._height, self._width)
+        return self._image(pixels, "float32"), self.labels[idx].astype("int64")
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def _load(self, download: bool) -> tuple[Any, Any]:
+        if not (self.image_path and self.label_path):
+            try:
+                images, labels = self._locate(self.mode, download)
+            except DownloadError as error:
+                return self._stand_in(error)
+            self.image_path, self.label_path = self.image_path or images, self.label_path or labels
+        return _idx.read(self.image_path, 3), _idx.read(self.label_path, 1)
+
+    def _locate(self, mode: str, download: bool) -> list[Path]:
+        for folder in user_folders(self.NAME):
+            if (pair := _idx.pair_in(folder, mode)) and self._owns(pair[1]):
+                return pair
+        may_download = download and not (self.NAME == "mnist" and MNIST._sample_because)
+        hashes = (getattr(self, f"{mode.upper()}_{kind}_MD5") for kind in ("IMAGE", "LABEL"))
+        return [
+            cached(self.URL_PREFIX + name, self.NAME, md5, may_download)
+            for name, md5 in zip(_idx.file_names(mode), hashes, strict=True)
+        ]
+
+    def _owns(self, labels: Path) -> bool:
+        """Files that their labels do not give away go by the name of their folder."""
+        folder = labels.parent
+        owner = _FIRST_LABELS.get("".join(map(str, _idx.read(labels, 1)[:10])))
+        if owner == "sample":
+            # Without a test set beside it, the sample has to be split.
+            return self.NAME == "mnist" and bool(_idx.pair_in(folder, "test"))
+        if owner is None:
+            name = folder.absolute().name.lower()
+            owner = name if name == self.NAME else "fashion-mnist" if "fashion" in name else "mnist"
+        if owner != self.NAME:
+            self._say(f"the files in {folder} are those of {owner}, and are passed over.")
+        return owner == self.NAME
+
+    def _stand_in(self, error: DownloadError) -> tuple[Any, Any]:
+        remedy = advice(self.NAME, *_idx.file_names(self.mode))
+        if self.NAME != "mnist" or self.image_path or self.label_path:
+            raise DownloadError(f"{error}. {remedy}") from None
+        if self.mode == "test" and (training := self._local_training_files()):
+            raise DownloadError(
+                f"{error}. Sampan's sample cannot stand in as a test set, since {training[0]} may "
+                f"hold the same digits. {remedy}"
+            ) from None
+        MNIST._sample_because = MNIST._sample_because or str(error)
+        self._say(
+            "using Sampan's sample of 5,000 digits (4,000 to train, 1,000 others to test) in place "
+            f"of the full 70,000, so expect lower accuracy. {MNIST._sample_because}. {remedy}"
+        )
+        images, labels = _idx.file_names("train")
+        part = _SAMPLE_PARTS[self.mode]
+        return (
+            _idx.decode(shipped(images), images, 3)[part],
+            _idx.decode(shipped(labels), labels, 1)[part],
+        )
+
+    def _local_training_files(self) -> list[Path]:
+        try:
+            return self._locate("train", download=False)
+        except DownloadError:
+            return []
+
+    def _say(self, notice: str) -> None:
+        print(f"{type(self).__name__}: {notice}", file=sys.stderr)
+
+
+class FashionMNIST(MNIST):
+    """Ten kinds of clothing, in the form of MNIST."""
+
+    NAME = "fashion-mnist"
+    URL_PREFIX = "https://dataset.bj.bcebos.com/fashion_mnist/"
+    TRAIN_IMAGE_MD5 = "8d4fb7e6c68d591d4c3dfef9ec88bf0d"
+    TRAIN_LABEL_MD5 = "25c81989df183df01b3e8a0aad5dffbe"
+    TEST_IMAGE_MD5 = "bef4ecab320f06d8554ea6380940ec79"
+    TEST_LABEL_MD5 = "bb300cfdad3c16e7a12a480ee83cd310"

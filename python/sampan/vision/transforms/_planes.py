@@ -1,0 +1,106 @@
+"""Any image as a tensor in CHW, and back, so that each transform is written once."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from sampan._data import is_numpy
+from sampan._dtype import DType
+from sampan._generated import ops
+from sampan._limits import iinfo
+from sampan._tensor import Tensor
+from sampan.vision._picture import is_picture, picture
+from sampan.vision.image import pillow
+
+Image: TypeAlias = Any
+
+
+def size_of(op: str, img: Image) -> tuple[int, int]:
+    """The height and the width. This is where anything but an image is refused."""
+    if is_picture(img):
+        return img.height, img.width
+    if isinstance(img, Tensor):
+        if len(shape := ops.shape_of(img)) not in (3, 4):
+            raise RuntimeError(f"{op}: a tensor must be in CHW or NCHW, got the shape {shape}")
+        return shape[-2], shape[-1]
+    if is_numpy(img) and img.ndim in (2, 3):
+        return img.shape[0], img.shape[1]
+    found = f"an array of shape {img.shape}" if is_numpy(img) else type(img).__name__
+    raise TypeError(
+        f"{op}: an image must be Pillow's, an array in HW or HWC, or a tensor, got {found}"
+    )
+
+
+def array_of(op: str, img: Image) -> Any:
+    """The pixels of anything but a tensor, in HWC."""
+    import numpy as np
+
+    size_of(op, img)
+    return np.atleast_3d(img)
+
+
+def planes(op: str, img: Image) -> Tensor:
+    if isinstance(img, Tensor):
+        size_of(op, img)
+        return img
+    from sampan._numpy import from_array
+
+    pixels = array_of(op, img).transpose(2, 0, 1)
+    is_lacking = pixels.dtype.kind == "u" and pixels.itemsize > 1
+    return from_array(pixels.astype("int64") if is_lacking else pixels)
+
+
+def like(img: Image, x: Tensor) -> Image:
+    """`x` as the kind of image that `img` is."""
+    if isinstance(img, Tensor):
+        return x
+    pixels = ops.transpose(x, [1, 2, 0]).numpy()
+    if not is_picture(img):
+        return (pixels if img.ndim == 3 else pixels[..., 0]).astype(img.dtype, copy=False)
+    if img.mode in ("L", "RGB", "RGBA", "1"):
+        return picture(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+    pixels = pixels.astype(array_of("", img).dtype)
+    result = pillow().frombytes(img.mode, pixels.shape[1::-1], pixels.tobytes())
+    if img.mode == "P":
+        result.putpalette(img.getpalette())
+    return result
+
+
+def as_float(x: Tensor) -> Tensor:
+    return x if x.dtype is DType.float64 else ops.astype(x, "float32")
+
+
+def stored(x: Tensor, dtype: DType) -> Tensor:
+    """`x` in `dtype`, to whose range integers are held."""
+    if dtype.value.startswith(("int", "uint")):
+        x = ops.clip(x, iinfo(dtype).min, iinfo(dtype).max)
+    return ops.astype(x, dtype)
+
+
+def colour(op: str, fill: Any, x: Tensor) -> Tensor:
+    """A number, one for each channel of `x`, or a colour's name, in a shape that fits `x`."""
+    channels = x.shape[-3]
+    if isinstance(fill, str):
+        if pillow() is None:
+            raise ModuleNotFoundError(f"{op}: the colour {fill!r} needs Pillow; give numbers")
+        fill = import_module("PIL.ImageColor").getcolor(fill, "L" if channels == 1 else "RGB")
+    values = list(fill) if isinstance(fill, (list, tuple)) else [fill or 0]
+    if len(values) != channels and len(set(values)) != 1:
+        raise ValueError(f"{op}: fill must be a number, or one for each of {channels}, got {fill}")
+    return ops.reshape(stored(ops.to_tensor(values[:channels], "float64"), x.dtype), [-1, 1, 1])
+
+
+def pair(op: str, name: str, value: Any) -> tuple[int, int]:
+    """A positive height and width, from one number or two."""
+    sizes = list(value) if hasattr(value, "__len__") else [value, value]
+    if len(sizes) != 2 or isinstance(value, str):
+        raise TypeError(f"{op}: {name} must be one integer or two, got {value!r}")
+    if min(sizes) < 1:
+        raise ValueError(f"{op}: {name} must be positive, got {value}")
+    return int(sizes[0]), int(sizes[1])
+
+
+def require_choice(op: str, name: str, value: Any, choices: Any, error: type[Exception]) -> None:
+    if value not in choices:
+        raise error(f"{op}: {name} must be one of {list(choices)}, got {value!r}")
