@@ -57,6 +57,15 @@ class Cases(unittest.TestCase):
         self.check(paddle.nn.functional.log_softmax(of([-1, -inf])), [0, -inf])
 
     @each(FLOATS)
+    def test_a_zero_keeps_its_sign(self, of):
+        for name in ("ceil", "floor", "trunc", "round", "tanh", "erf", "sqrt", "sin", "expm1"):
+            self.assertEqual(
+                str(getattr(paddle, name)(of([-0.0, 0.0])).tolist()), "[-0.0, 0.0]", name
+            )
+        for name in ("ceil", "trunc", "round"):
+            self.assertEqual(str(getattr(paddle, name)(of([-0.25])).tolist()), "[-0.0]", name)
+
+    @each(FLOATS)
     def test_nan_sorts_highest(self, of):
         self.check(paddle.topk(of([-1, nan, 2]), 1).indices, [1])
         self.check(paddle.sort(of([inf, nan, -1])), [-1, inf, nan])

@@ -15,6 +15,8 @@ from types import ModuleType
 from typing import Protocol, TypedDict
 from zipfile import ZipFile
 
+from sampan._runner.wide_integers import NumpyFinder
+
 _BUILT_FOR = {"numpy": "NumPy", "matplotlib": "Matplotlib"}
 
 
@@ -79,4 +81,5 @@ def _missing(name: str) -> ModuleNotFoundError:
 
 def install_wheel_finder(read: Callable[[str], HostBytes | None], site_packages: str) -> None:
     """`read` gives a file from the folder of wheels, or None if it is not there."""
-    sys.meta_path.append(_WheelFinder(read, site_packages))
+    wheels = _WheelFinder(read, site_packages)
+    sys.meta_path[:] = [NumpyFinder(wheels), *sys.meta_path, wheels]

@@ -13,6 +13,11 @@ print(
 )
 print(paddle.to_tensor([np.ones(2), np.zeros(2)]), paddle.to_tensor(np.zeros((0, 2))))
 print(paddle.to_tensor(np.array([2**53 + 1])).numpy(), paddle.to_tensor(np.arange(3), "float32"))
+for integers in (np.array([1]), np.arange(1), np.ones(1, int), np.ones(1, np.int32)):
+    print(paddle.to_tensor(integers).dtype, paddle.zeros([1], integers.dtype).dtype)
+np.random.seed(0)
+print(paddle.to_tensor(np.random.randint(0, 10, 3)), paddle.to_tensor(np.random.choice(9, 2)))
+print(paddle.to_tensor(np.ones(1).astype("int32") + 1), paddle.arange(2) + np.array([1, 2]))
 
 array = np.ones(3, "float32")
 x = paddle.to_tensor(array)

@@ -29,7 +29,7 @@ inline constexpr Types type_of = std::integral<T>                      ? Int
 template <class T, int types>
 concept In = (type_of<T> & types) != 0;
 
-using std::abs, std::ceil, std::floor, std::nearbyint, std::trunc;
+using std::abs, std::ceil, std::copysign, std::floor, std::nearbyint, std::trunc;
 using std::acos, std::asin, std::atan, std::cos, std::sin, std::tan;
 using std::acosh, std::asinh, std::atanh, std::cosh, std::sinh, std::tanh;
 using std::erf, std::exp, std::expm1, std::log, std::log10, std::log1p, std::log2, std::sqrt;

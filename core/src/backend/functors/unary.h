@@ -15,10 +15,11 @@ struct Abs   { auto operator()(In<Floats> auto x) const { return abs(x); }
 struct Neg   { auto operator()(In<Inexact> auto x) const { return -x; }
                int64_t operator()(In<Int> auto x) const { return -bits(x); } };
 struct Conj  { auto operator()(In<Complex> auto x) const { return std::conj(x); } };
-struct Ceil  { auto operator()(In<Floats> auto x) const { return ceil(x); } };
-struct Floor { auto operator()(In<Floats> auto x) const { return floor(x); } };
+// Without SSE4.1, xsimd rounds through integers, which loses the sign of a zero.
+struct Ceil  { auto operator()(In<Floats> auto x) const { return copysign(ceil(x), x); } };
+struct Floor { auto operator()(In<Floats> auto x) const { return copysign(floor(x), x); } };
 struct Round { auto operator()(In<Floats> auto x) const { return nearbyint(x); } };
-struct Trunc { auto operator()(In<Floats> auto x) const { return trunc(x); } };
+struct Trunc { auto operator()(In<Floats> auto x) const { return copysign(trunc(x), x); } };
 struct Sqrt  { auto operator()(In<Inexact> auto x) const { return sqrt(x); } };
 struct Exp   { auto operator()(In<Inexact> auto x) const { return exp(x); } };
 struct Log   { auto operator()(In<Inexact> auto x) const { return log(x); } };
