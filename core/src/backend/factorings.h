@@ -4,12 +4,28 @@
 
 namespace sampan {
 
-/// What `Backend::factor` can do to a matrix of m rows and n columns. Each follows the LAPACK
-/// routine that it names. The matrix is of float64, and k is the smaller of m and n.
+/// What `Backend::factor` can do to a matrix of m rows and n columns, where k is the smaller of
+/// them. Each follows the LAPACK routine that it names, in float64 or complex128. Vectors are
+/// stored as rows, and are not computed if they are left off the end of `others`.
 enum class Factoring : uint8_t {
-  /// getrf, also in complex128. Leaves U above the multipliers of L. Fills int64 `swaps[k]`: step i
-  /// exchanged rows i and swaps[i].
+  /// getrf. Leaves U above the multipliers of L. Fills int64 `swaps[k]`: step i exchanged the rows
+  /// i and swaps[i].
   Lu,
+  /// potrf, from and to the lower half. It stops at a pivot that is not positive, and leaves it.
+  Cholesky,
+  /// geqrf and orgqr. Leaves R in the upper half, and fills `q[k or m, m]`.
+  Qr,
+
+  // These iterate, and use the matrix up. It may also be of float32 or complex64, and the results
+  // are then only as accurate as that.
+  /// gesdd. Fills float64 `values[k]`, falling, then `u[k or m, m]` and `vh[k or n, n]`.
+  Svd,
+  /// syevd, from the lower half or the upper. Fills float64 `values[n]`, rising, then
+  /// `vectors[n, n]`.
+  EighLower,
+  EighUpper,
+  /// geev, of a finite real matrix. Fills complex128 `values[n]`, then `vectors[n, n]`.
+  Eig,
 };
 
 }  // namespace sampan
