@@ -44,9 +44,12 @@ def planes(op: str, img: Image) -> Tensor:
     if isinstance(img, Tensor):
         size_of(op, img)
         return img
+    return tensor_of(array_of(op, img).transpose(2, 0, 1))
+
+
+def tensor_of(pixels: Any) -> Tensor:
     from sampan._numpy import from_array
 
-    pixels = array_of(op, img).transpose(2, 0, 1)
     is_lacking = pixels.dtype.kind == "u" and pixels.itemsize > 1
     return from_array(pixels.astype("int64") if is_lacking else pixels)
 

@@ -1,15 +1,14 @@
-"""From pixels to what a network takes."""
+"""From pixels to what a network takes. These run for every sample, so they call the core little."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any
 
-from sampan._dtype import DType
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.vision._picture import is_picture
-from sampan.vision.transforms._planes import Image, planes, require_choice, size_of
+from sampan.vision.transforms._planes import Image, array_of, require_choice, size_of, tensor_of
 
 __all__ = ["normalize", "to_tensor"]
 
@@ -19,13 +18,15 @@ _CHANNELS = {"CHW": [-1, 1, 1], "HWC": [1, 1, -1]}
 def to_tensor(pic: Image, data_format: str = "CHW") -> Tensor:
     """The image as a tensor. Pixels of uint8 become float32 in [0, 1], unless in a tensor."""
     require_choice("to_tensor", "data_format", data_format.upper(), _CHANNELS, ValueError)
+    is_chw = data_format.upper() == "CHW"
     if isinstance(pic, Tensor):
-        x = pic
-    elif (x := planes("to_tensor", pic)).dtype is DType.uint8:
-        x = ops.divide(ops.astype(x, DType.float32), 255)
+        return pic if is_chw else ops.transpose(pic, [1, 2, 0])
+    pixels = array_of("to_tensor", pic)
+    if pixels.dtype == "uint8":
+        pixels = pixels.astype("float32") / 255
     elif is_picture(pic) and pic.mode == "1":
-        x = ops.astype(x, DType.float32)
-    return x if data_format.upper() == "CHW" else ops.transpose(x, [1, 2, 0])
+        pixels = pixels.astype("float32")
+    return tensor_of(pixels.transpose(2, 0, 1) if is_chw else pixels)
 
 
 def normalize(
@@ -38,17 +39,15 @@ def normalize(
     """(img - mean) / std, by channel. One of Pillow's images becomes a float32 array."""
     require_choice("normalize", "data_format", data_format.upper(), _CHANNELS, ValueError)
     shape = _CHANNELS[data_format.upper()]
-    make: Any
     if isinstance(img, Tensor):
         size_of("normalize", img)
         img = img if img.is_floating_point() else ops.astype(img, "float32")
-        make, dtype = ops.to_tensor, img.dtype.value
+        shift, scale = (_operand(values, img, shape) for values in (mean, std))
     else:
         import numpy as np
 
-        make, dtype = np.array, "float32"
-        img = np.asarray(img, dtype if is_picture(img) else None)
-    shift, scale = make(mean, dtype).reshape(shape), make(std, dtype).reshape(shape)
+        img = np.asarray(img, "float32" if is_picture(img) else None)
+        shift, scale = (np.array(values, "float32").reshape(shape) for values in (mean, std))
     if to_rgb and img.ndim > 2:
         img = img[..., ::-1] if shape[-1] == -1 else img[..., ::-1, :, :]
     try:
@@ -58,3 +57,9 @@ def normalize(
             f"normalize: mean and std must have a number for each channel, got {mean} and {std} "
             f"for an image of shape {list(img.shape)}, read as {data_format}"
         ) from None
+
+
+def _operand(values: Any, img: Tensor, shape: list[int]) -> Any:
+    if isinstance(values, (list, tuple)) and len(values) == 1:
+        return float(values[0])
+    return ops.reshape(ops.to_tensor(values, img.dtype), shape)
