@@ -32,6 +32,7 @@ if _typing.TYPE_CHECKING:
     from sampan import amp as amp
     from sampan import dataset as dataset
     from sampan import distributed as distributed
+    from sampan import distribution as distribution
     from sampan import fluid as fluid
     from sampan import framework as framework
     from sampan import io as io
@@ -57,6 +58,7 @@ class _Sampan(_namespace.Namespace):
         "amp",
         "dataset",
         "distributed",
+        "distribution",
         "fluid",
         "framework",
         "io",

@@ -1,0 +1,110 @@
+"""The Kullback-Leibler divergence, with a rule for each pair of classes."""
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sampan._generated import ops
+from sampan._tensor import Tensor
+from sampan.distribution._base import Distribution, log_times
+from sampan.distribution._discrete import Bernoulli, Binomial, Categorical, Poisson
+from sampan.distribution._gamma import Beta, Dirichlet, Gamma, log_beta
+from sampan.distribution._location import Cauchy, Laplace, LogNormal, Normal, Uniform
+
+__all__ = ["kl_divergence", "register_kl"]
+
+Rule = TypeVar("Rule", bound=Callable[[Any, Any], Tensor])
+
+_RULES: dict[tuple[type, type], Callable[[Any, Any], Tensor]] = {}
+
+
+def register_kl(cls_p: type, cls_q: type) -> Callable[[Rule], Rule]:
+    """Makes a function the rule of `kl_divergence` for these classes and their subclasses."""
+    if not (issubclass(cls_p, Distribution) and issubclass(cls_q, Distribution)):
+        raise TypeError(f"register_kl: both must derive from Distribution, got {cls_p}, {cls_q}")
+
+    def register(rule: Rule) -> Rule:
+        _RULES[cls_p, cls_q] = rule
+        return rule
+
+    return register
+
+
+def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
+    """The mean of log(p / q) under `p`, by the rule for their most derived classes."""
+    for cls_p in type(p).__mro__:
+        for cls_q in type(q).__mro__:
+            if rule := _RULES.get((cls_p, cls_q)):
+                return rule(p, q)
+    raise NotImplementedError(
+        f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
+    )
+
+
+def _relative(p: Tensor, q: Tensor) -> Tensor:
+    return log_times(p, p) - log_times(p, q)
+
+
+@register_kl(Normal, Normal)
+@register_kl(LogNormal, LogNormal)
+def _normal(p: Normal, q: Normal) -> Tensor:
+    ratio, gap = p.scale / q.scale, (p.loc - q.loc) / q.scale
+    return (ratio**2 + gap**2 - 1) / 2 - ops.log(ratio)
+
+
+@register_kl(Laplace, Laplace)
+def _laplace(p: Laplace, q: Laplace) -> Tensor:
+    gap = abs(p.loc - q.loc)
+    return (p.scale * ops.exp(-gap / p.scale) + gap) / q.scale + ops.log(q.scale / p.scale) - 1
+
+
+@register_kl(Cauchy, Cauchy)
+def _cauchy(p: Cauchy, q: Cauchy) -> Tensor:
+    return ops.log(((p.scale + q.scale) ** 2 + (p.loc - q.loc) ** 2) / (4 * p.scale * q.scale))
+
+
+@register_kl(Uniform, Uniform)
+def _uniform(p: Uniform, q: Uniform) -> Tensor:
+    return ops.where((q.low <= p.low) & (p.high <= q.high), q.entropy() - p.entropy(), math.inf)
+
+
+@register_kl(Gamma, Gamma)
+def _gamma(p: Gamma, q: Gamma) -> Tensor:
+    a, b = p.concentration, q.concentration
+    shapes = (a - b) * ops.digamma(a) - ops.lgamma(a) + ops.lgamma(b)
+    return shapes + b * ops.log(p.rate / q.rate) + (q.rate - p.rate) * p.mean
+
+
+@register_kl(Dirichlet, Dirichlet)
+def _dirichlet(p: Dirichlet, q: Dirichlet) -> Tensor:
+    a, b = p.concentration, q.concentration
+    return log_beta(b) - log_beta(a) + ops.sum((a - b) * p._mean_log, -1)
+
+
+@register_kl(Beta, Beta)
+def _beta(p: Beta, q: Beta) -> Tensor:
+    return _dirichlet(p._pair, q._pair)
+
+
+@register_kl(Bernoulli, Bernoulli)
+def _bernoulli(p: Bernoulli | Binomial, q: Bernoulli | Binomial) -> Tensor:
+    return _relative(p.probs, q.probs) + _relative(1 - p.probs, 1 - q.probs)
+
+
+@register_kl(Binomial, Binomial)
+def _binomial(p: Binomial, q: Binomial) -> Tensor:
+    if not ops.all(p.total_count == q.total_count):
+        raise NotImplementedError("kl_divergence: the two must have the same total_count")
+    return p.total_count * _bernoulli(p, q)
+
+
+@register_kl(Poisson, Poisson)
+def _poisson(p: Poisson, q: Poisson) -> Tensor:
+    return _relative(p.rate, q.rate) - p.rate + q.rate
+
+
+@register_kl(Categorical, Categorical)
+def _categorical(p: Categorical, q: Categorical) -> Tensor:
+    log_p, log_q = ops.log_softmax(p.logits), ops.log_softmax(q.logits)
+    gaps = ops.where(log_p == -math.inf, 0, log_p - log_q)
+    return ops.sum(ops.exp(log_p) * gaps, -1, keepdim=True)
