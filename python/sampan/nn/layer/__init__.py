@@ -1,11 +1,13 @@
 """The layers, one family to a module."""
 
 from sampan.nn.layer._dropout import *  # noqa: F403
+from sampan.nn.layer._many_classes import *  # noqa: F403
 from sampan.nn.layer._padding import *  # noqa: F403
 from sampan.nn.layer.activation import *  # noqa: F403
 from sampan.nn.layer.common import *  # noqa: F403
 from sampan.nn.layer.container import *  # noqa: F403
 from sampan.nn.layer.conv import *  # noqa: F403
+from sampan.nn.layer.distance import *  # noqa: F403
 from sampan.nn.layer.layers import *  # noqa: F403
 from sampan.nn.layer.loss import *  # noqa: F403
 from sampan.nn.layer.norm import *  # noqa: F403

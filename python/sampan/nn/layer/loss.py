@@ -1,5 +1,6 @@
 """Layers that measure how far a prediction is from its label."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sampan._calling import paddle_style
@@ -11,16 +12,24 @@ __all__ = [
     "BCELoss",
     "BCEWithLogitsLoss",
     "CTCLoss",
+    "CosineEmbeddingLoss",
     "CrossEntropyLoss",
     "GaussianNLLLoss",
+    "HingeEmbeddingLoss",
     "KLDivLoss",
     "L1Loss",
     "MSELoss",
+    "MarginRankingLoss",
+    "MultiLabelMarginLoss",
     "MultiLabelSoftMarginLoss",
+    "MultiMarginLoss",
     "NLLLoss",
     "PoissonNLLLoss",
+    "RNNTLoss",
     "SmoothL1Loss",
     "SoftMarginLoss",
+    "TripletMarginLoss",
+    "TripletMarginWithDistanceLoss",
 ]
 
 
@@ -171,6 +180,82 @@ class MultiLabelSoftMarginLoss(_LabelLoss, of=ops.multi_label_soft_margin_loss):
         super().__init__(reduction, name, weight=weight)
 
 
+class MultiMarginLoss(_LabelLoss, of=ops.multi_margin_loss):
+    def __init__(
+        self,
+        p: int = 1,
+        margin: float = 1.0,
+        weight: Tensor | None = None,
+        reduction: str = "mean",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(reduction, name, p=p, margin=margin, weight=weight)
+
+
+class MultiLabelMarginLoss(_LabelLoss, of=ops.multi_label_margin_loss):
+    def __init__(self, reduction: str = "mean", name: str | None = None) -> None:
+        super().__init__(reduction, name)
+
+
+class HingeEmbeddingLoss(_LabelLoss, of=ops.hinge_embedding_loss):
+    def __init__(
+        self, margin: float = 1.0, reduction: str = "mean", name: str | None = None
+    ) -> None:
+        super().__init__(reduction, name, margin=margin)
+
+
+class MarginRankingLoss(_Loss, of=ops.margin_ranking_loss):
+    def __init__(
+        self, margin: float = 0.0, reduction: str = "mean", name: str | None = None
+    ) -> None:
+        super().__init__(reduction, name, margin=margin)
+
+    def forward(self, input: Tensor, other: Tensor, label: Tensor) -> Tensor:
+        return self._compute(input, other, label)
+
+
+class CosineEmbeddingLoss(_Loss, of=ops.cosine_embedding_loss):
+    def __init__(self, margin: float = 0, reduction: str = "mean", name: str | None = None) -> None:
+        if not -1 <= margin <= 1:
+            raise ValueError(f"CosineEmbeddingLoss: margin must be from -1 to 1, got {margin}")
+        super().__init__(reduction, name, margin=margin)
+
+    def forward(self, input1: Tensor, input2: Tensor, label: Tensor) -> Tensor:
+        return self._compute(input1, input2, label)
+
+
+class _TripletLoss(_Loss):
+    def forward(self, input: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
+        return self._compute(input, positive, negative)
+
+
+class TripletMarginLoss(_TripletLoss, of=ops.triplet_margin_loss):
+    def __init__(
+        self,
+        margin: float = 1.0,
+        p: float = 2.0,
+        epsilon: float = 1e-6,
+        swap: bool = False,
+        reduction: str = "mean",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(reduction, name, margin=margin, p=p, epsilon=epsilon, swap=swap)
+
+
+class TripletMarginWithDistanceLoss(_TripletLoss, of=ops.triplet_margin_with_distance_loss):
+    def __init__(
+        self,
+        distance_function: Callable[[Tensor, Tensor], Tensor] | None = None,
+        margin: float = 1.0,
+        swap: bool = False,
+        reduction: str = "mean",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(
+            reduction, name, distance_function=distance_function, margin=margin, swap=swap
+        )
+
+
 class CTCLoss(_Loss, of=ops.ctc_loss):
     def __init__(
         self, blank: int = 0, reduction: str = "mean", zero_infinity: bool = False
@@ -188,3 +273,19 @@ class CTCLoss(_Loss, of=ops.ctc_loss):
         return self._compute(
             log_probs, labels, input_lengths, label_lengths, norm_by_times=norm_by_times
         )
+
+
+class RNNTLoss(_Loss, of=ops.rnnt_loss):
+    def __init__(
+        self,
+        blank: int = 0,
+        fastemit_lambda: float = 0.001,
+        reduction: str = "mean",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(reduction, name, blank=blank, fastemit_lambda=fastemit_lambda)
+
+    def forward(
+        self, input: Tensor, label: Tensor, input_lengths: Tensor, label_lengths: Tensor
+    ) -> Tensor:
+        return self._compute(input, label, input_lengths, label_lengths)
