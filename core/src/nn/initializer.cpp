@@ -85,6 +85,23 @@ Tensor truncated_normal_weights(const Tensor& like, double mean, double std, dou
   return astype(clip(erfinv(units * (high - low) + low) * spread + mean, a, b), like.dtype());
 }
 
+/// Weights like `like` that, with all axes but the first merged, have orthogonal rows or columns
+/// of the length `gain`.
+/// @op state internal
+Tensor orthogonal_weights(const Tensor& like, double gain) {
+  check_float("Orthogonal", like);
+  require<AssertionError>(like.ndim() >= 2, "Orthogonal",
+                          "the weight must have at least 2 axes, got ", like.shape());
+  if (like.size() == 0) return zeros_like(like);
+  const int64_t rows = like.shape(0), columns = like.size() / rows;
+  const auto [q, r] =
+      qr(randn({std::max(rows, columns), std::min(rows, columns)}, compute_dtype(like.dtype())));
+  // With these signs, no orthogonal matrix is likelier than another.
+  const Tensor tall = q * sign(diagonal(r)) * gain;
+  const Tensor matrix = rows < columns ? contiguous(matrix_transpose(tall)) : tall;
+  return astype(reshape_exactly(matrix, like.shape()), like.dtype());
+}
+
 /// A kernel like `like` with which a convolution in `groups` hands on its input unchanged.
 /// @op state internal
 Tensor dirac_weights(const Tensor& like, int64_t groups) {

@@ -28,6 +28,10 @@ def dirac_(tensor: Tensor, groups: int = 1) -> None:
     initializer.Dirac(groups)(tensor)
 
 
+def orthogonal_(tensor: Tensor, gain: float = 1) -> None:
+    initializer.Orthogonal(gain)(tensor)
+
+
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0) -> None:
     initializer.Uniform(a, b)(tensor)
 

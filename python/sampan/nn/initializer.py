@@ -19,6 +19,7 @@ __all__ = [
     "KaimingNormal",
     "KaimingUniform",
     "Normal",
+    "Orthogonal",
     "TruncatedNormal",
     "Uniform",
     "XavierNormal",
@@ -159,6 +160,17 @@ class KaimingNormal(_Kaiming):
     """Normal draws with the variance gain² / fan, where the gain is that of the nonlinearity."""
 
     _evenly = False
+
+
+@dataclass(eq=False)
+class Orthogonal(Initializer):
+    """A random matrix with orthogonal rows or columns of the length `gain`."""
+
+    gain: float = 1.0
+    name: str | None = None
+
+    def _values(self, like: Tensor) -> Tensor:
+        return ops.orthogonal_weights(like, self.gain)
 
 
 @dataclass(eq=False)

@@ -33,6 +33,8 @@ for dtype in ("float32", "float64"):
         (init.KaimingNormal(), [2, 1, 2, 2]),
         (init.KaimingNormal(fan_in=9, nonlinearity="tanh"), [3]),
         (init.KaimingNormal(mode="fan_out"), [3, 1, 2]),
+        (init.Orthogonal(), [3, 2]),
+        (init.Orthogonal(2.0), [2, 2, 2]),
         (init.Dirac(), [3, 2, 3]),
         (init.Dirac(groups=2), [4, 1, 2, 2]),
     ]:
