@@ -1,4 +1,4 @@
-"""`InputSpec`. The rest of this module builds static graphs, which is out of scope."""
+"""`InputSpec` and `create_parameter`. The rest of this module builds static graphs, which is out of scope."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from sampan._graphs import GraphModule
 from sampan._limits import as_dtype
 from sampan._namespace import make_namespace
 from sampan._tensor import Tensor
+from sampan.nn._parameter import create_parameter
 
 if TYPE_CHECKING:
     from sampan._typing import DTypeLike
 
-__all__ = ["InputSpec"]
+__all__ = ["InputSpec", "create_parameter"]
 
 
 @dataclass(init=False, unsafe_hash=True)

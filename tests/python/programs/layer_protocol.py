@@ -57,7 +57,7 @@ print(net.eval() is net, net.body[0].training, net.train().body[0].training)
 frozen = nn.Linear(1, 1, paddle.ParamAttr("w", trainable=False, need_clip=False), "b")
 print([(p.name, p.trainable, p.stop_gradient, p.need_clip) for p in frozen.parameters()])
 print([paddle.create_parameter([1], "float32", is_bias=bias).name for bias in (False, True)])
-print(paddle.create_parameter([1], "float32", name="named").name)
+print(paddle.static.create_parameter([1], "float32", name="named").name)
 with paddle.utils.unique_name.guard("inner/"):
     print(nn.Linear(1, 1).weight.name, paddle.utils.unique_name.generate("key"))
 print(nn.Linear(1, 1).weight.name)
