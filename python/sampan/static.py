@@ -1,4 +1,4 @@
-"""`InputSpec` and `create_parameter`. The rest of this module builds static graphs, which is out of scope."""
+"""What needs no graph. The rest of this module builds static graphs, which is out of scope."""
 
 from __future__ import annotations
 
