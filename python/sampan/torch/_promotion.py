@@ -11,7 +11,9 @@ from sampan._generated import ops
 
 def kind_of(dtype: DType) -> int:
     """The order in which promotion climbs: bool, integer, float, complex."""
-    return next(i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype.value)
+    return next(
+        i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype.value
+    )
 
 
 def _tensor_of(operand: Any) -> paddle.Tensor:

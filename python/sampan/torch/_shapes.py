@@ -100,7 +100,10 @@ def _stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
 def _split(tensor: Tensor, split_size_or_sections: Any, dim: int = 0) -> tuple[Tensor, ...]:
     total, lengths, node = tensor.shape[dim], split_size_or_sections, "SplitWithSizesBackward0"
     if isinstance(lengths, int):
-        lengths, node = [min(lengths, total - i) for i in range(0, total, lengths)], "SplitBackward0"
+        lengths, node = (
+            [min(lengths, total - i) for i in range(0, total, lengths)],
+            "SplitBackward0",
+        )
     if sum(lengths) != total:
         raise RuntimeError(f"split: the sizes must add up to {total}, got {lengths}")
     spans = zip(accumulate(lengths, initial=0), lengths, strict=False)

@@ -18,6 +18,7 @@ export class Runner {
   #kernel = this.#startKernel();
   #queue = new Set<Cell>();
   #count = 0;
+  #frame: number | undefined;
   /** The cell that is running, or else the last that ran: it gets the output of stray timers. */
   #latest: { cell: Cell; source: string } | undefined;
 
@@ -79,7 +80,11 @@ export class Runner {
       output: (output) => {
         const cell = this.#latest?.cell;
         if (cell) cell.output = joinOutputs(cell.output, output);
-        this.events.changed();
+        // Drawing each message would leave a slow device ever further behind, and deaf to Stop.
+        this.#frame ??= requestAnimationFrame(() => {
+          this.#frame = undefined;
+          this.events.changed();
+        });
       },
       done: (outcome) => this.#finish(outcome),
       stuck: () => {

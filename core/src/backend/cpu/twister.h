@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "backend/distributions.h"
@@ -48,7 +47,7 @@ class Normals {
   explicit Normals(Twister& engine) : engine_(engine) {}
 
   T next() {
-    if (spare_) return *std::exchange(spare_, {});
+    if (std::exchange(has_spare_, false)) return spare_;
     T x, y, radius2;
     do {
       x = 2 * engine_.unit<T>() - 1;
@@ -57,12 +56,14 @@ class Normals {
     } while (radius2 > 1 || radius2 == 0);
     const T scale = std::sqrt(-2 * std::log(radius2) / radius2);
     spare_ = x * scale;
+    has_spare_ = true;
     return y * scale;
   }
 
  private:
   Twister& engine_;
-  std::optional<T> spare_;
+  T spare_ = 0;
+  bool has_spare_ = false;
 };
 
 }  // namespace sampan
