@@ -42,8 +42,8 @@ def _in_place(name: str, body: Body) -> Body:
         result = body(old, *(old if x is input else x for x in args), **kwargs)
         if result.shape != input.shape or kind_of(result.dtype) > kind_of(input.dtype):
             raise RuntimeError(
-                f"{name}_: a result of {result.dtype.value} and shape {list(result.shape)} does not "
-                f"fit a tensor of {input.dtype.value} and shape {list(input.shape)}"
+                f"{name}_: a result of {result.dtype.value} and shape {list(result.shape)} does "
+                f"not fit a tensor of {input.dtype.value} and shape {list(input.shape)}"
             )
         input[...] = result
         return made_by(vars(result).get("_node") or node_name(name), input)

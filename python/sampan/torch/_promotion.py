@@ -23,7 +23,7 @@ def _tensor_of(operand: Any) -> paddle.Tensor:
 
 
 def result_dtype(*operands: Any) -> DType:
-    """Tensors with axes decide, then 0-D ones, then numbers; a later group only by a higher kind."""
+    """Tensors with axes decide. 0-D ones, and then numbers, count only by a higher kind."""
     groups: list[list[DType]] = [[], [], []]
     for operand in operands:
         x = _tensor_of(operand)
