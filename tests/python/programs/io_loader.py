@@ -44,21 +44,21 @@ class Stream(io.IterableDataset):
     def __iter__(self):
         worker = io.get_worker_info()
         start, step = (worker.id, worker.num_workers) if self.shared else (0, 1)
-        yield from (np.array([i]) for i in range(self.first + start, self.last, step))
+        yield from (np.int64([i]) for i in range(self.first + start, self.last, step))
 
 
 numbers = Made(int, 7)
 show("numbers", Made(lambda i: (i, i / 2, i > 2, np.float32(i), np.uint8(i))), batch_size=3)
-show("arrays", Made(lambda i: [np.full(2, i, "float32"), np.array(i), f"n{i}"]), batch_size=3)
+show("arrays", Made(lambda i: [np.full(2, i, "float32"), np.array(i, "int64"), f"n{i}"]), batch_size=3)
 show("nested", Made(lambda i: {"a": [i, -i], "b": {"c": np.ones(1) * i}}), batch_size=4)
 show("tensors", Made(lambda i: paddle.to_tensor([i / 2], stop_gradient=False)), batch_size=4)
 table = paddle.arange(10, dtype="float32").reshape([5, 2])
 table.stop_gradient = False
 show("tables", io.TensorDataset([table, paddle.arange(5)]), batch_size=2, shuffle=True)
 show("one table", io.TensorDataset([table]), batch_size=2, shuffle=True, drop_last=True)
-show("unbatched", Made(lambda i: (np.array([i, i]), i, np.float64(i).item()), 2), batch_size=None)
-show("collate_fn", numbers, batch_size=4, collate_fn=lambda b: (np.array(b) * 2, len(b), "x"))
-show("list", [(np.array([i]), i) for i in range(3)], batch_size=2)
+show("unbatched", Made(lambda i: (np.int64([i, i]), i, i / 2), 2), batch_size=None)
+show("collate_fn", numbers, batch_size=4, collate_fn=lambda b: (np.int64(b) * 2, len(b), "x"))
+show("list", [(np.int64([i]), i) for i in range(3)], batch_size=2)
 sampler = io.BatchSampler(sampler=io.RandomSampler(numbers, True, 5), batch_size=2)
 show("batch_sampler", numbers, batch_sampler=sampler)
 

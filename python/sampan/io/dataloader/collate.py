@@ -44,7 +44,8 @@ def _stacked(batch: Sequence[Any]) -> Any:
             f"DataLoader: the arrays of a batch must have one shape, got {sorted(shapes)}. Resize "
             "or pad them, or give a collate_fn."
         )
-    return numpy.array(batch)
+    # On WebAssembly, NumPy would give Python's integers 32 bits.
+    return numpy.array(batch, "int64" if all(type(x) is int for x in batch) else None)
 
 
 def default_convert_fn(batch: Any) -> Any:
