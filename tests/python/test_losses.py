@@ -27,6 +27,10 @@ class Activations(unittest.TestCase):
             with self.subTest(f):
                 self.assertEqual(gradient(f, [inf, -inf]), [0, 0])
 
+    def test_a_shut_gate_keeps_the_sign(self):
+        for f in (F.gelu, F.silu, F.mish, F.hardswish, nn.Dropout2D(1 - 1e-9)):
+            self.assertEqual(str(f(T([[[[-1000.0]]]])).item()), "-0.0")
+
     def test_an_open_bound_passes_the_gradient(self):
         self.assertEqual(gradient(lambda x: F.hardtanh(x, 0, inf), [-1.0, 2.0]), [0, 1])
 

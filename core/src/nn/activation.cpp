@@ -15,7 +15,9 @@ Tensor self_gated(std::string_view op, const Tensor& input, Tensor (*gate)(const
     const Tensor open = gate(x);
     return g * (open + lean(x, open));
   };
-  return narrowed(record(op, gated(detach(x), gate(detach(x)))).wrt(x, rule, x), input);
+  // The gate is shut long before this floor, which turns -inf * 0 into -0.
+  const Tensor y = maximum(detach(x), -1e30) * gate(detach(x));
+  return narrowed(record(op, y).wrt(x, rule, x), input);
 }
 
 /// `x` where it is positive, and alpha * expm1(x / width) elsewhere.

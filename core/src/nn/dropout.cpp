@@ -65,7 +65,8 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   } else {
     const Tensor units =
         sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(x));
-    out = where(units < p, 0, !upscale ? x : axis.empty() ? x / kept : x * (1 / kept));
+    out = axis.empty() ? where(units < p, 0, upscale ? x / kept : x)
+                       : x * (astype(units >= p, x.dtype()) * (upscale ? 1 / kept : 1));
   }
   if (!inplace) return out;
   overwrite("dropout", x, out);

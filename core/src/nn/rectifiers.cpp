@@ -100,7 +100,9 @@ Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offse
 
 /// x * relu6(x + 3) / 6.
 /// @op in=nn.functional
-Tensor hardswish(const Tensor& x) { return gated(x, relu6(floats("hardswish", x) + 3) / 6); }
+Tensor hardswish(const Tensor& x) {
+  return maximum(floats("hardswish", x), -3) * (relu6(x + 3) / 6);
+}
 
 /// Zero for each element that is nearer to zero than `threshold`, and the element for the others.
 /// @op in=nn.functional
