@@ -169,7 +169,7 @@ TEST(Kernels, ConvolutionsAgreeAcrossTheirBlocks) {
       {{1, 2, 25, 23}, {2, 1, 3, 3}},  // Depthwise.
       {{7, 1, 10, 11}, {3, 1, 3, 3}},  // The last block has fewer images.
       {{2, 61, 2, 3}, {3, 61, 3, 3}},  // The channels come in several parts.
-      {{1, 2, 5}, {3, 2, 301}},        // One channel has more rows than a block.
+      {{1, 2, 140}, {3, 2, 261}},      // One channel has more rows than a block.
   };
   for (const auto& [input, weight] : cases) {
     EXPECT_TRUE(convolutions_agree(dice.tensor(input, DType::Float32),

@@ -83,13 +83,26 @@ struct Call {
   Tensor x, weight, bias;
 };
 
-Tensor conv(const Call& call, const Ints& stride, const Value& padding, const Ints& dilation) {
+/// Drops the outer taps that meet only padding. Deep layers see images so small that most do.
+void trim_idle_taps(Tensor& weight, Slides& slides) {
+  for (int64_t axis = 2; axis < weight.ndim(); ++axis) {
+    Slide& s = used(slides, weight.ndim() - 2)[axis - 2];
+    const int64_t size = s.size;
+    while (s.size > 1 && s.at(0, s.size - 1) >= s.length) --s.size;
+    const int64_t end = s.size;
+    for (; s.size > 1 && s.at(s.count - 1, 0) < 0; --s.size) s.before -= s.dilation;
+    if (s.size < size) weight = narrow(weight, axis, end - s.size, s.size);
+  }
+}
+
+Tensor conv(Call call, const Ints& stride, const Value& padding, const Ints& dilation) {
   call.expect_channels(call.weight.shape(1) * call.groups);
-  const Windows windows(call.op, spatial_shape(call.x), spatial_shape(call.weight), stride,
-                        dilation, padding, call.format.channels_last);
-  return call.result(
-      kOutput, windows.slides,
-      batched(call.x.shape(0), call.weight.shape(0), windows.fitting<RuntimeError>()));
+  Windows windows(call.op, spatial_shape(call.x), spatial_shape(call.weight), stride, dilation,
+                  padding, call.format.channels_last);
+  const Shape shape =
+      batched(call.x.shape(0), call.weight.shape(0), windows.fitting<RuntimeError>());
+  if (call.weight.size() > 0) trim_idle_taps(call.weight, windows.slides);
+  return call.result(kOutput, windows.slides, shape);
 }
 
 Tensor conv_transpose(const Call& call, const Ints& stride, const Value& padding,

@@ -21,6 +21,7 @@ CASES = {
         Case(X(1, 4, 3, 3), X(6, 2, 1, 1), padding="VALID", groups=2),
         Case(X(1, 1, 3, 3), X(3, 1, 2, 2), padding=[[0, 0], [0, 0], [0, 1], [2, 0]]),
         Case(X(1, 3, 3, 2), X(3, 2, 2, 2), X(3), 1, [[0, 0], [1, 0], [0, 1], [0, 0]], 1, 1, "NHWC"),
+        Case(X(2, 2, 1, 2), X(3, 2, 3, 4), None, [1, 2], [1, 4], [1, 2]),
         Case(X(0, 1, 3, 3), X(2, 1, 2, 2)).where(grad=None),
         Case(X(1, 2, 3, 3), X(3, 2, 2, 2)).where(
             dtypes=("float16",), reference=in_float32, conditioning=1

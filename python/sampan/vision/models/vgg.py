@@ -1,0 +1,61 @@
+"""The VGG networks: five stages of 3x3 convolutions, each of which halves the image."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from sampan import nn
+from sampan.vision.models._classifier import Classifier
+from sampan.vision.models._pretrained import with_weights
+
+__all__ = ["VGG", "vgg11", "vgg13", "vgg16", "vgg19"]
+
+
+class VGG(Classifier):
+    """`features`, which must end in 512 channels, and three linear layers."""
+
+    _head = "classifier"
+
+    def __init__(self, features: nn.Layer, num_classes: int = 1000, with_pool: bool = True) -> None:
+        super().__init__(num_classes, with_pool)
+        self.features = features
+        if with_pool:
+            self.avgpool = nn.AdaptiveAvgPool2D((7, 7))
+        if num_classes > 0:
+            head: list[nn.Layer] = []
+            for inputs in (512 * 7 * 7, 4096):
+                head += nn.Linear(inputs, 4096), nn.ReLU(), nn.Dropout()
+            self.classifier = nn.Sequential(*head, nn.Linear(4096, num_classes))
+
+
+def make_layers(cfg: Iterable[int | str], batch_norm: bool = False) -> nn.Sequential:
+    """A convolution for each number of channels in `cfg`, and a pooling for each "M"."""
+    layers: list[nn.Layer] = []
+    channels = 3
+    for item in cfg:
+        if item == "M":
+            layers.append(nn.MaxPool2D(2, 2))
+            continue
+        layers.append(nn.Conv2D(channels, channels := int(item), 3, padding=1))
+        layers += [nn.BatchNorm2D(channels), nn.ReLU()] if batch_norm else [nn.ReLU()]
+    return nn.Sequential(*layers)
+
+
+def _variant(*repeats: int) -> Callable[..., VGG]:
+    depth = sum(repeats) + 3
+    plan: list[int | str] = []
+    for channels, n in zip((64, 128, 256, 512, 512), repeats, strict=True):
+        plan += *[channels] * n, "M"
+
+    def build(pretrained: bool = False, batch_norm: bool = False, **kwargs: Any) -> VGG:
+        name = f"vgg{depth}_bn" if batch_norm else f"vgg{depth}"
+        return with_weights(VGG(make_layers(plan, batch_norm), **kwargs), name, pretrained)
+
+    build.__name__ = build.__qualname__ = f"vgg{depth}"
+    build.__doc__ = f"A `VGG` of {depth} layers, which takes the other keywords."
+    return build
+
+
+vgg11 = _variant(1, 1, 2, 2, 2)
+vgg13 = _variant(2, 2, 2, 2, 2)
+vgg16 = _variant(2, 2, 3, 3, 3)
+vgg19 = _variant(2, 2, 4, 4, 4)
