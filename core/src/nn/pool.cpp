@@ -28,6 +28,17 @@ bool has_empty_window(const Slides& slides) {
 
 }  // namespace
 
+Shape pooled_sizes(std::string_view op, const Shape& lengths, Value output_size) {
+  if (auto* items = std::get_if<Values>(&output_size.held);
+      items && items->size() == lengths.size()) {
+    for (size_t axis = 0; axis < lengths.size(); ++axis) {
+      if ((*items)[axis].as<None>()) (*items)[axis] = lengths[axis];
+    }
+  }
+  const Ints sizes = integers_in(op, "output_size", output_size);
+  return per_axis(op, "output_size", sizes, std::ssize(lengths), 0);
+}
+
 Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string& data_format)
     : op_(op),
       format_(op, x, data_format, rank),
@@ -48,13 +59,7 @@ Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string
 Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string& data_format,
            const Value& output_size)
     : Pool(op, rank, x, data_format) {
-  Value sizes = output_size;
-  if (auto* items = std::get_if<Values>(&sizes.held); items && std::ssize(*items) == rank) {
-    for (int64_t axis = 0; axis < rank; ++axis) {
-      if ((*items)[axis].as<None>()) (*items)[axis] = x_.shape(axis + 2);
-    }
-  }
-  counts_ = per_axis(op, "output_size", integers_in(op, "output_size", sizes), rank, 0);
+  counts_ = pooled_sizes(op, spatial_shape(x_), output_size);
   for (int64_t axis = 0; axis < rank; ++axis) {
     used(slides_, rank)[axis] = {
         .length = x_.shape(axis + 2), .count = counts_[axis], .stride = Slide::kAdaptive};
@@ -86,7 +91,7 @@ Tensor Pool::window_sizes(bool exclusive) const {
     for (int64_t i = 0; i < s.count; ++i) {
       // Paddle takes the padding behind an axis to be as wide as that in front.
       const int64_t padded = std::min(s.size, s.length + s.before - s.at(i, 0));
-      sizes[i] = exclusive ? s.span(i).end - s.span(i).begin : padded;
+      sizes[i] = std::max<int64_t>(exclusive ? s.span(i).end - s.span(i).begin : padded, 1);
     }
     product = unsqueeze(product, -1) * astype(Tensor::from(sizes), x_.dtype());
   }

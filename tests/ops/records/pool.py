@@ -21,6 +21,11 @@ def same_with_mask(x, *_):
     return [y[..., :3] for y in F.max_pool1d(F.pad(x, [0, 1], value=-9), 2, 2, 0, True)]
 
 
+def zero_over_padding(x, *args, **_):
+    """Paddle gives NaN for the last window, which holds no element."""
+    return F.pad(F.avg_pool1d(x, *args), [0, 1])
+
+
 def root_of_squares(x, *_):
     return paddle.linalg.norm(x.reshape([1, 1, -1, 2]), axis=-1)
 
@@ -52,6 +57,7 @@ RECORDS = [
         "avg_pool1d",
         [
             averaged(X(2, 2, 6), 3, 2, 1),
+            Case(X(1, 1, 5), 2, 2, 1, ceil_mode=True).where(reference=zero_over_padding),
             averaged(X(1, 2, 6), 3, 2, 1, False, True),
             averaged(X(1, 1, 6), 3, 2, [0, 1], False),
         ],
@@ -86,6 +92,14 @@ RECORDS = [
     Record("adaptive_max_pool1d", [Case(X(2, 2, 7), 3, True)]),
     Record("adaptive_max_pool2d", [Case(X(1, 2, 5, 4), [3, None]), Case(X(1, 2, 3, 5), 2, True)]),
     Record("adaptive_max_pool3d", [Case(X(1, 2, 3, 4, 5), 2, True)]),
+    Record(
+        "fractional_max_pool2d",
+        [
+            Case(X(1, 2, 7, 10), [5, 3], None, 0.3, True),
+            Case(X(1, 1, 9, 7), [4, 3], [2, 3], 0.8, True),
+        ],
+    ),
+    Record("fractional_max_pool3d", [Case(X(1, 1, 4, 5, 5), [3, 2, 3], random_u=0.6)]),
     Record("max_unpool1d", [Case(X(1, 2, 2), ints([[[1, 2], [0, 3]]]), 2)]),
     Record(
         "max_unpool2d",

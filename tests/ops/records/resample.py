@@ -31,6 +31,10 @@ RECORDS = [
             *resized(1, 1, 3, 4, size=[4, 6], mode="bicubic", align_corners=True),
             *resized(1, 1, 3, 9, size=[4, 4], mode="bilinear", antialias=True),
             *resized(1, 1, 7, 5, size=[2, 6], mode="bicubic", antialias=True),
+            # Paddle takes the first element for a single output, and not the centre.
+            Case(X(1, 2, 2), [1], mode="linear").where(
+                reference=lambda x, *_, **__: x.mean(-1, True)
+            ),
             Case(Data([[[[0, 10, 255, 255]]]], "uint8"), [1, 8], mode="bilinear"),
         ],
     ),

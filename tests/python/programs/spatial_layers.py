@@ -48,6 +48,8 @@ with paddle.utils.unique_name.guard():
     show(nn.GroupNorm(2, 4), 2, 4, 2, 2)
     show(nn.InstanceNorm1D(2), 2, 2, 5)
     show(nn.InstanceNorm2D(2, weight_attr=False, bias_attr=False), 2, 2, 2, 3)
+    spectral = show(nn.SpectralNorm([2, 3, 2], 1, 2), 2, 3, 2)
+    show(spectral, 2, 3, 2)
     show(nn.LocalResponseNorm(3, 0.5), 1, 4, 2, 2)
 
 signal, image, volume = (1, 2, 7), (1, 4, 4, 6), (1, 1, 4, 3, 4)
@@ -64,6 +66,7 @@ for layer, shape in [
     (nn.AdaptiveAvgPool2D((1, 1)), image),
     (nn.AdaptiveAvgPool3D(output_size=2), volume),
     (nn.AdaptiveMaxPool2D(3, return_indices=False), image),
+    (nn.FractionalMaxPool2D([3, 4], random_u=0.4), image),
     (nn.Upsample(scale_factor=2), image),
     (nn.Upsample([3, 7], mode="bicubic"), image),
     (nn.UpsamplingNearest2D(5), image),

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike
-from sampan.nn.initializer import Constant
+from sampan.nn.initializer import Constant, Normal
 from sampan.nn.layer._batch_norm import (
     BatchNorm,
     BatchNorm1D,
@@ -35,6 +36,7 @@ __all__ = [
     "InstanceNorm3D",
     "LayerNorm",
     "LocalResponseNorm",
+    "SpectralNorm",
     "SyncBatchNorm",
 ]
 
@@ -160,3 +162,33 @@ class InstanceNorm3D(_InstanceNormBase):
 
 
 class LocalResponseNorm(MirrorLayer, of=ops.local_response_norm): ...
+
+
+class SpectralNorm(Layer):
+    """Divides a weight by an estimate of its largest singular value. As in Paddle, each call starts
+    from the same vectors, where `nn.utils.spectral_norm` goes on improving them."""
+
+    def __init__(
+        self,
+        weight_shape: Sequence[int],
+        dim: int = 0,
+        power_iters: int = 1,
+        eps: float = 1e-12,
+        dtype: DTypeLike = "float32",
+    ) -> None:
+        super().__init__(dtype=dtype)
+        self._weight_shape = shape = list(weight_shape)
+        if not 0 <= dim < len(shape) or min(shape) < 1:
+            raise AssertionError(
+                f"SpectralNorm: dim must be an axis of a weight with elements, got {dim} for {shape}"
+            )
+        self._dim, self._power_iters, self._eps = dim, power_iters, eps
+        self.weight_u, self.weight_v = (
+            self.create_parameter([size], default_initializer=Normal())
+            for size in (shape[dim], math.prod(shape) // shape[dim])
+        )
+        self.weight_u.stop_gradient = self.weight_v.stop_gradient = True
+
+    def forward(self, x: Tensor) -> Tensor:
+        u, v = self.weight_u.clone(), self.weight_v.clone()
+        return ops.spectrally_normalized(x, u, v, self._dim, self._power_iters, self._eps)

@@ -15,6 +15,7 @@ __all__ = [
     *("AdaptiveAvgPool1d", "AdaptiveAvgPool2d", "AdaptiveAvgPool3d"),
     *("AdaptiveMaxPool1D", "AdaptiveMaxPool2D", "AdaptiveMaxPool3D"),
     *("AdaptiveMaxPool1d", "AdaptiveMaxPool2d", "AdaptiveMaxPool3d"),
+    *("FractionalMaxPool2D", "FractionalMaxPool3D"),
     *("MaxUnPool1D", "MaxUnPool2D", "MaxUnPool3D"),
 ]
 
@@ -88,6 +89,12 @@ class AdaptiveMaxPool2D(_AdaptiveMaxPool, of=ops.adaptive_max_pool2d): ...
 
 
 class AdaptiveMaxPool3D(_AdaptiveMaxPool, of=ops.adaptive_max_pool3d): ...
+
+
+class FractionalMaxPool2D(_AdaptiveMaxPool, of=ops.fractional_max_pool2d): ...
+
+
+class FractionalMaxPool3D(_AdaptiveMaxPool, of=ops.fractional_max_pool3d): ...
 
 
 class MaxUnPool1D(_MaxUnPool, of=ops.max_unpool1d): ...
