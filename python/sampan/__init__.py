@@ -30,11 +30,13 @@ from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
     from sampan import amp as amp
+    from sampan import callbacks as callbacks
     from sampan import dataset as dataset
     from sampan import distributed as distributed
     from sampan import distribution as distribution
     from sampan import fluid as fluid
     from sampan import framework as framework
+    from sampan import hapi as hapi
     from sampan import io as io
     from sampan import jit as jit
     from sampan import metric as metric
@@ -49,6 +51,9 @@ if _typing.TYPE_CHECKING:
     from sampan._files import load as load
     from sampan._files import save as save
     from sampan.distributed import DataParallel as DataParallel
+    from sampan.hapi import Model as Model
+    from sampan.hapi import flops as flops
+    from sampan.hapi import summary as summary
     from sampan.nn._parameter import ParamAttr as ParamAttr
     from sampan.nn._parameter import create_parameter as create_parameter
 
@@ -56,11 +61,13 @@ if _typing.TYPE_CHECKING:
 class _Sampan(_namespace.Namespace):
     _lazy = (
         "amp",
+        "callbacks",
         "dataset",
         "distributed",
         "distribution",
         "fluid",
         "framework",
+        "hapi",
         "io",
         "jit",
         "metric",
@@ -75,6 +82,7 @@ class _Sampan(_namespace.Namespace):
     )
     _lazy_names: _typing.ClassVar = {
         "DataParallel": "distributed",
+        **dict.fromkeys(("Model", "flops", "summary"), "hapi"),
         **dict.fromkeys(("load", "save"), "_files"),
         "ParamAttr": "nn._parameter",
         "create_parameter": "nn._parameter",

@@ -60,6 +60,50 @@ def outline(value, names=True):
     return value
 
 
+def trainee(paddle):
+    """A new network and optimizer, whose parameters have the same names in every call."""
+    nn = paddle.nn
+    with paddle.utils.unique_name.guard():
+        net = nn.Sequential(nn.Conv2D(1, 2, 2), nn.BatchNorm2D(2), nn.Flatten(), nn.Linear(8, 3))
+    schedule = paddle.optimizer.lr.StepDecay(0.05, step_size=2, gamma=0.5)
+    # The norm cancels the bias before it, and Adam would magnify the noise in that gradient.
+    net[0].bias.stop_gradient = True
+    return net, paddle.optimizer.Adam(schedule, parameters=net.parameters()), schedule
+
+
+def train(paddle, steps, net, optimizer, schedule):
+    """The network's predictions after more steps."""
+    images = paddle.to_tensor(np.sin(np.arange(54, dtype="float32") ** 2).reshape(6, 1, 3, 3))
+    labels = paddle.to_tensor([0, 1, 2, 2, 1, 0])
+    net.train()
+    for _ in range(steps):
+        paddle.nn.functional.cross_entropy(net(images), labels).backward()
+        optimizer.step()
+        optimizer.clear_grad()
+        schedule.step()
+    net.eval()
+    return net(images).numpy()
+
+
+def write_run(paddle, folder):
+    """A checkpoint after three steps, with the predictions then and after three more."""
+    paddle.seed(0)
+    net, optimizer, _ = parts = trainee(paddle)
+    halfway = train(paddle, 3, *parts)
+    paddle.save(net.state_dict(), str(folder / "run.pdparams"))
+    paddle.save(optimizer.state_dict(), str(folder / "run.pdopt"))
+    np.save(folder / "run.npy", [halfway, train(paddle, 3, *parts)])
+
+
+def check_run(paddle, folder, tolerance=1e-5):
+    paddle.seed(1)
+    net, optimizer, _ = parts = trainee(paddle)
+    net.set_state_dict(paddle.load(str(folder / "run.pdparams")))
+    optimizer.set_state_dict(paddle.load(str(folder / "run.pdopt")))
+    predictions = [train(paddle, steps, *parts) for steps in (0, 3)]
+    np.testing.assert_allclose(predictions, np.load(folder / "run.npy"), 0, tolerance)
+
+
 def write(paddle, folder):
     for name, (content, options) in samples(paddle).items():
         paddle.save(content, str(folder / name), **options)
@@ -75,4 +119,5 @@ def check(paddle, folder):
 
 if __name__ == "__main__":
     action, folder = sys.argv[1:]
-    {"write": write, "check": check}[action](import_module("paddle"), CHECKPOINTS / folder)
+    for step in {"write": (write_run, write), "check": (check_run, check)}[action]:
+        step(import_module("paddle"), CHECKPOINTS / folder)

@@ -56,6 +56,14 @@ class Exchange(InFolder):
         for writer in ("paddle", "paddle-numpy1", "sampan"):
             checkpoint_samples.check(paddle, CHECKPOINTS / writer)
 
+    def test_a_kept_run_predicts_and_resumes_as_its_writer_did(self):
+        for writer in ("paddle", "paddle-numpy1", "sampan"):
+            checkpoint_samples.check_run(paddle, CHECKPOINTS / writer)
+
+    def test_a_resumed_run_equals_one_that_never_stopped(self):
+        checkpoint_samples.write_run(paddle, self.folder)
+        checkpoint_samples.check_run(paddle, self.folder, tolerance=0)
+
     def test_new_files_open(self):
         checkpoint_samples.write(paddle, self.folder)
         checkpoint_samples.check(paddle, self.folder)

@@ -1,0 +1,152 @@
+"""The part of `Model` that takes one batch at a time, and saves and loads."""
+
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sampan import _files
+from sampan._grad_mode import GradMode
+from sampan._missing import no_export
+from sampan._tensor import Tensor, to_tensor
+from sampan.hapi._batches import listed
+from sampan.metric import Metric
+from sampan.nn import Layer
+
+_AMP_SCALING = ("init_loss_scaling", "incr_ratio", "decr_ratio", "use_dynamic_loss_scaling")
+_AMP_PERIODS = ("incr_every_n_steps", "decr_every_n_nan_or_inf")
+_AMP_OPTIONS = ("level", "custom_white_list", "custom_black_list", *_AMP_SCALING, *_AMP_PERIODS)
+
+
+def _check_amp(configs: str | dict[str, Any]) -> None:
+    from sampan.amp import auto_cast
+
+    options = {"level": configs} if isinstance(configs, str) else configs
+    for key in options.keys() - _AMP_OPTIONS:
+        raise ValueError(f"prepare: amp_configs has no option {key}")
+    level = options.get("level", "O1")
+    with auto_cast(level != "O0", level=level):
+        pass
+
+
+def _tensors(values: object) -> list[Tensor]:
+    return [to_tensor(value) for value in listed(values)]
+
+
+def _arrays(values: object) -> list[Any]:
+    return [value.numpy() if isinstance(value, Tensor) else value for value in listed(values)]
+
+
+class Steps:
+    def __init__(self, network: Layer) -> None:
+        if not isinstance(network, Layer):
+            raise TypeError(f"Model: the network must be a Layer, got {type(network).__name__}")
+        self.network, self.mode = network, "train"
+        self._optimizer: Any = None
+        self._loss: Callable[..., Any] | None = None
+        self._metrics: list[Metric] = []
+
+    def prepare(
+        self,
+        optimizer: object = None,
+        loss: Callable[..., Any] | None = None,
+        metrics: Metric | Sequence[Metric] | None = None,
+        amp_configs: str | dict[str, Any] | None = None,
+    ) -> None:
+        """The loss and the metrics are given the network's outputs, and then the labels."""
+        if loss is not None and not callable(loss):
+            raise TypeError(f"prepare: loss must be a layer or a function, got {loss!r}")
+        for metric in listed(metrics):
+            if not isinstance(metric, Metric):
+                raise AssertionError(f"prepare: each metric must be a Metric, got {metric!r}")
+        if amp_configs:
+            _check_amp(amp_configs)
+        self._optimizer, self._loss, self._metrics = optimizer, loss, listed(metrics)
+
+    def parameters(self, *args: Any, **kwargs: Any) -> Any:
+        return self.network.parameters(*args, **kwargs)
+
+    def train_batch(self, inputs: object, labels: object = None, update: bool = True) -> Any:
+        """The losses, paired with the metrics if there are any. Gradients add up until `update`."""
+        self._require_prepared("train_batch")
+        fields = self._forward("train", inputs) + _tensors(labels)
+        losses = self._losses(fields)
+        sum(losses[1:], losses[0]).backward()
+        if update:
+            self._update()
+        return self._results(losses, fields)
+
+    @GradMode(enabled=False)
+    def eval_batch(self, inputs: object, labels: object = None) -> Any:
+        """The losses or the metrics, or the pair of them."""
+        fields = self._forward("eval", inputs) + _tensors(labels)
+        return self._results(self._losses(fields), fields)
+
+    @GradMode(enabled=False)
+    def predict_batch(self, inputs: object) -> list[Any]:
+        """The network's outputs, as arrays."""
+        return _arrays(self._forward("test", inputs))
+
+    def _require_prepared(self, op: str) -> None:
+        if self._optimizer is None or self._loss is None:
+            raise AssertionError(f"{op}: call prepare with an optimizer and a loss first")
+
+    def _forward(self, mode: str, inputs: object) -> list[Tensor]:
+        self.mode = mode
+        (self.network.train if mode == "train" else self.network.eval)()
+        return listed(self.network(*_tensors(inputs)))
+
+    def _losses(self, fields: list[Tensor]) -> list[Tensor]:
+        return [] if self._loss is None else listed(self._loss(*fields))
+
+    def _update(self) -> None:
+        self._optimizer.step()
+        self.network.clear_gradients()
+
+    @GradMode(enabled=False)
+    def _results(self, losses: list[Tensor], fields: list[Tensor]) -> Any:
+        metrics = [metric.update(*_arrays(metric.compute(*fields))) for metric in self._metrics]
+        return (_arrays(losses), metrics) if losses and metrics else _arrays(losses) or metrics
+
+    def save(self, path: str | os.PathLike[str], training: bool = True) -> None:
+        """Writes `path`.pdparams, and `path`.pdopt if the optimizer has any state."""
+        if not training:
+            raise no_export("Model.save(training=False)")
+        stem = os.fspath(path)
+        _files.save(self.network.state_dict(), f"{stem}.pdparams")
+        if self._optimizer is not None and (state := self._optimizer.state_dict()):
+            _files.save(state, f"{stem}.pdopt")
+
+    def load(
+        self,
+        path: str | os.PathLike[str],
+        skip_mismatch: bool = False,
+        reset_optimizer: bool = False,
+    ) -> None:
+        """Reads what `save` wrote. The optimizer's state is left out if any weight is."""
+        stem = os.fspath(path).removesuffix(".pdparams").removesuffix(".pdopt")
+        if not os.path.isfile(f"{stem}.pdparams"):
+            raise AssertionError(f"load: there is no file {stem}.pdparams")
+        saved = _files.load(f"{stem}.pdparams")
+        if not isinstance(saved, dict):
+            raise ValueError(f"load: {stem}.pdparams holds no state dict")
+        own = self.network.state_dict()
+        faults = {key: fault for key, x in own.items() if (fault := _mismatch(x, saved.get(key)))}
+        for key, fault in faults.items():
+            if not skip_mismatch:
+                raise ValueError(f"load: {key} {fault}")
+            warnings.warn(f"load: skipped {key}, which {fault}", stacklevel=2)
+        resumes = self._optimizer is not None and not (faults or reset_optimizer)
+        if resumes and os.path.isfile(f"{stem}.pdopt"):
+            self._optimizer.set_state_dict(_files.load(f"{stem}.pdopt"))
+        for key in own.keys() - faults.keys():
+            own[key].set_value(saved[key])
+
+
+def _mismatch(own: Tensor, saved: object) -> str | None:
+    if not isinstance(saved, Tensor):
+        return "is not in the file"
+    if (saved.shape, saved.dtype) != (own.shape, own.dtype):
+        found, wanted = (f"{x.dtype.value} {list(x.shape)}" for x in (saved, own))
+        return f"is {found} in the file, and {wanted} in the network"
+    return None

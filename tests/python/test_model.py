@@ -1,0 +1,134 @@
+"""What `Model` does beyond the programs that real Paddle recorded."""
+
+import io
+import unittest
+from contextlib import redirect_stdout
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import sampan as paddle
+from sampan import callbacks, nn
+from sampan.static import InputSpec
+
+ONE = np.ones([1, 1], "float32")
+
+
+def counter(network=None):
+    """Each batch of ones has the gradient 1, so the weight falls by the number of batches."""
+    layer = nn.Linear(1, 1, nn.initializer.Constant(0), bias_attr=False)
+    model = paddle.Model(network(layer) if network else layer)
+    model.prepare(paddle.optimizer.SGD(1.0, model.parameters()), lambda y, label: y.mean())
+    return model, layer.weight
+
+
+class Stream(paddle.io.IterableDataset):
+    def __iter__(self):
+        return iter([(ONE[0], ONE[0])] * 9)
+
+
+class Fitting(unittest.TestCase):
+    def test_a_stream_leaves_no_gradient_unused(self):
+        model, weight = counter()
+        with redirect_stdout(io.StringIO()) as printed:
+            model.fit(Stream(), batch_size=2, accumulate_grad_batches=3, log_freq=4)
+        self.assertEqual(weight.item(), -5)
+        self.assertIn("step   4 - loss: -3.0000", printed.getvalue())
+
+    def test_num_iters_counts_training_batches_and_ends_only_its_own_run(self):
+        model, weight = counter()
+        batches = [(ONE, ONE)] * 3
+        model.fit(batches, batches, num_iters=7, verbose=0)
+        self.assertEqual(weight.item(), -7)
+        model.fit(
+            batches, batches, epochs=4, verbose=0, callbacks=callbacks.EarlyStopping(verbose=0)
+        )
+        model.fit(batches, epochs=2, verbose=0)
+        self.assertEqual(weight.item(), -7 - 3 - 6)
+
+    def test_networks_whose_forward_names_no_input(self):
+        class Starred(nn.Sequential):
+            def forward(self, *inputs):
+                return self[0](*inputs)
+
+        for wrapper in (paddle.DataParallel, Starred):
+            model, weight = counter(wrapper)
+            model.fit([(ONE, ONE)], verbose=0)
+            self.assertEqual(
+                (weight.item(), model.predict([ONE], verbose=0)[0][0].item()), (-1, -1)
+            )
+
+    def test_the_older_dialect(self):
+        paddle.set_dialect(2)
+        self.addCleanup(paddle.set_dialect, 3)
+        model = paddle.Model(nn.Linear(1, 2, nn.initializer.Constant(0)))
+        optimizer = paddle.optimizer.SGD(1.0, model.parameters())
+        model.prepare(optimizer, nn.CrossEntropyLoss(), paddle.metric.Accuracy())
+        batch = ONE, np.array([[1]])
+        (loss,), (accuracy,) = model.train_batch(*batch)
+        self.assertEqual((round(float(loss[0]), 4), accuracy), (0.6931, 0))
+        model.fit([batch], verbose=0)
+        self.assertRegex(
+            repr(model.evaluate([batch], verbose=0)), r"^{'loss': \[0.\d+\], 'acc': 1.0}$"
+        )
+
+    def test_outputs_of_one_axis_stack(self):
+        model = paddle.Model(nn.Flatten(0))
+        (joined,) = model.predict(
+            [np.ones([2, 1]), np.zeros([1, 1])], stack_outputs=True, verbose=0
+        )
+        self.assertEqual(joined.tolist(), [1, 1, 0])
+
+    def test_refusals_change_nothing(self):
+        model, weight = counter()
+        batches = [(ONE, ONE)]
+        for kind, cause, attempt in [
+            (AssertionError, "prepare", lambda: paddle.Model(nn.ReLU()).fit(batches)),
+            (AssertionError, "train_data", lambda: model.fit()),
+            (AssertionError, "eval_freq", lambda: model.fit(batches, eval_freq=0)),
+            (ValueError, "log_freq", lambda: model.fit(batches, log_freq=0)),
+            (ValueError, "no batch", lambda: model.fit([], verbose=0)),
+            (AssertionError, "a Metric", lambda: model.prepare(metrics=["acc"])),
+            (TypeError, "loss", lambda: model.prepare(loss="mse")),
+            (ValueError, "level", lambda: model.prepare(amp_configs="O7")),
+            (AssertionError, "InputSpec", lambda: paddle.Model(nn.ReLU(), [[1, 2]])),
+            (NotImplementedError, "scope", lambda: model.save("net", training=False)),
+            (NotImplementedError, "scope", lambda: callbacks.VisualDL(log_dir="logs")),
+            (NotImplementedError, "ROC", lambda: paddle.metric.Auc("PR")),
+        ]:
+            self.assertRaisesRegex(kind, cause, attempt)
+        model.fit(batches, verbose=0)
+        self.assertEqual(weight.item(), -1)
+
+
+class Loading(unittest.TestCase):
+    def test_a_mismatch_is_refused_or_skipped(self):
+        old, new = (paddle.Model(nn.Sequential(nn.Linear(2, 2), nn.Linear(2, n))) for n in (1, 3))
+        before = [x.tolist() for x in new.parameters()]
+        with TemporaryDirectory() as folder:
+            old.save(path := Path(folder, "net-0.5"))
+            self.assertRaisesRegex(ValueError, r"1.weight is float32 \[2, 1\]", new.load, path)
+            self.assertEqual([x.tolist() for x in new.parameters()], before)
+            with self.assertWarnsRegex(UserWarning, "skipped 1.weight"):
+                new.load(f"{path}.pdparams", skip_mismatch=True)
+            self.assertRaisesRegex(AssertionError, "no file", new.load, folder)
+        wanted = [x.tolist() for x in old.parameters()[:2]] + before[2:]
+        self.assertEqual([x.tolist() for x in new.parameters()], wanted)
+
+
+class Inspecting(unittest.TestCase):
+    def test_the_network_is_left_as_it_was(self):
+        net = nn.Sequential(nn.Linear(3, 2), nn.Dropout())
+        net[1].eval()
+        with redirect_stdout(io.StringIO()):
+            self.assertRaises(ValueError, paddle.summary, net, (1, 4))
+            self.assertRaises(ValueError, paddle.flops, net, [1, 4])
+            self.assertEqual(paddle.flops(net[0], [5, 3]), 5 * 3 * 2)
+        self.assertEqual([layer.training for layer in net], [True, False])
+        self.assertEqual((net.buffers(), len(net[0]._forward_post_hooks)), ([], 0))
+
+    def test_a_spec_gives_its_dtype(self):
+        model = paddle.Model(nn.Embedding(5, 2), InputSpec([None, 3], "int64"))
+        with redirect_stdout(io.StringIO()):
+            self.assertEqual(model.summary()["total_params"], 10)
