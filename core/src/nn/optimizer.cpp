@@ -1,51 +1,112 @@
-// The update rules. Each host language's optimizer classes only hold the state that these change.
-#include <cmath>
-
-#include "ops/op.h"
+// What a host's optimizer classes call. `rule` is a name such as "Adam", and `settings` are numbers
+// in the order that `optimizer_settings` lists.
+#include "nn/update_rules.h"
+#include "ops/smooth.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
 
-/// The gradient of a parameter, with that of an L2 penalty.
-Tensor penalised_grad(const Tensor& parameter, double weight_decay) {
-  const Tensor g = get_grad(parameter);
-  return weight_decay == 0 ? g : g + parameter * weight_decay;
+Turn turn_of(const UpdateRule& rule, const Tensor& parameter, double rate,
+             std::vector<double> settings) {
+  check_optimizer(std::string(rule.name), settings);
+  require<TypeError>(is_floating_point(parameter), rule.name, "a parameter must be of floats, got ",
+                     parameter.dtype());
+  if (!rule.exact_settings || parameter.dtype() != DType::Float64) {
+    for (double& setting : settings) setting = static_cast<float>(setting);
+  }
+  return {rule.settings, std::move(settings), widened(parameter), rate};
 }
 
 }  // namespace
 
-/// Moves a parameter against its gradient. Tells whether it had one.
-/// @op state internal
-bool sgd_step(const Tensor& parameter, double learning_rate, double weight_decay) {
-  if (stop_gradient(parameter) || !get_grad(parameter).defined()) return false;
-  const NoGrad no_grad;
-  subtract_(parameter, penalised_grad(parameter, weight_decay) * learning_rate);
-  return true;
+double Turn::operator[](std::string_view setting) const {
+  return settings.at(std::ranges::find(names, setting, &Setting::name) - names.begin());
 }
 
-/// Throws unless these are settings that Adam can work with.
-/// @op state internal
-void check_adam(double beta1, double beta2, double epsilon) {
-  require(0 <= beta1 && beta1 < 1, "Adam", "beta1 must be in [0, 1), got ", beta1);
-  require(0 <= beta2 && beta2 < 1, "Adam", "beta2 must be in [0, 1), got ", beta2);
-  require(epsilon >= 0, "Adam", "epsilon must not be negative, got ", epsilon);
+Tensor Turn::gradient(double scale) const {
+  const Tensor g = scale == 1 ? grad : grad * scale;
+  return l2 == 0 ? g : g + x * l2;
 }
 
-/// Takes Adam's step number `step`, counted from 1. Tells whether the parameter had a gradient.
+/// The name and the default of each of an optimizer's settings.
 /// @op state internal
-bool adam_step(const Tensor& parameter, const Tensor& moment1, const Tensor& moment2, int64_t step,
-               double learning_rate, double beta1, double beta2, double epsilon,
-               double weight_decay) {
-  if (stop_gradient(parameter) || !get_grad(parameter).defined()) return false;
+Value optimizer_settings(const std::string& rule) {
+  Values pairs;
+  for (const Setting& setting : update_rule(rule).settings) {
+    pairs.push_back({std::string(setting.name), setting.usual});
+  }
+  return pairs;
+}
+
+/// Throws unless the optimizer can work with these settings.
+/// @op state internal
+void check_optimizer(const std::string& rule, const std::vector<double>& settings) {
+  const std::vector<Setting>& known = update_rule(rule).settings;
+  require(settings.size() == known.size(), rule, "it has ", known.size(), " settings, got ",
+          settings.size());
+  for (size_t i = 0; i < known.size(); ++i) {
+    require(settings[i] >= 0 && (settings[i] < known[i].limit || std::isinf(known[i].limit)), rule,
+            known[i].name, " must be in [0, ", known[i].limit, "), got ", settings[i]);
+  }
+}
+
+/// The tensors that an optimizer keeps for a parameter, as they are before any step, and their
+/// names.
+/// @op state internal
+std::tuple<Tensors, Value> optimizer_state(const std::string& rule, const Tensor& parameter,
+                                           double learning_rate,
+                                           const std::vector<double>& settings) {
   const NoGrad no_grad;
-  const Tensor g = penalised_grad(parameter, weight_decay);
-  store("Adam", moment1, moment1 * beta1 + g * (1 - beta1));
-  store("Adam", moment2, moment2 * beta2 + g * g * (1 - beta2));
-  const double unbias1 = 1 - std::pow(beta1, step), unbias2 = std::sqrt(1 - std::pow(beta2, step));
-  subtract_(parameter,
-            moment1 / (sqrt(moment2) + epsilon * unbias2) * (learning_rate * unbias2 / unbias1));
-  return true;
+  const UpdateRule& chosen = update_rule(rule);
+  Tensors tensors;
+  Values names;
+  for (auto& [name, tensor] : chosen.start(turn_of(chosen, parameter, learning_rate, settings))) {
+    names.emplace_back(name);
+    tensors.push_back(std::move(tensor));
+  }
+  return {tensors, names};
+}
+
+/// Updates a parameter and its state, unless it is frozen or has no gradient. `l1` and `l2` are the
+/// coefficients of penalties on its size, and `gradient` stands in for its own.
+/// @op state internal
+void optimizer_step(const std::string& rule, const Tensor& parameter, const Tensors& state,
+                    double learning_rate, const std::vector<double>& settings, double l1 /* = 0 */,
+                    double l2 /* = 0 */, const Tensor& gradient /* = {} */) {
+  const Tensor g = gradient.defined() ? gradient : get_grad(parameter);
+  if (stop_gradient(parameter) || !g.defined() || parameter.size() == 0) return;
+  require(g.shape() == parameter.shape(), rule, "a gradient must have its parameter's shape ",
+          parameter.shape(), ", got ", g.shape());
+  const NoGrad no_grad;
+  const UpdateRule& chosen = update_rule(rule);
+  Turn turn = turn_of(chosen, parameter, learning_rate, settings);
+  turn.state = state;
+  turn.grad = astype(g, turn.x.dtype());
+  if (l1 != 0) turn.grad = turn.grad + sign(turn.x) * l1;
+  turn.l2 = l2;
+  overwrite(chosen.name, parameter, chosen.update(turn));
+}
+
+/// Scales tensors down in place, all alike, so that their joint norm is at most `max_norm`. Gives
+/// the norm that they had. `slack` is added to it first.
+/// @op state internal
+Tensor limit_norm(const Tensors& tensors, double max_norm, double norm_type /* = 2.0 */,
+                  double slack /* = 0 */, bool error_if_nonfinite /* = false */) {
+  require(max_norm >= 0, "clip", "the norm to clip to must not be negative, got ", max_norm);
+  if (tensors.empty()) return zeros({});
+  const NoGrad no_grad;
+  DType dtype = DType::Float32;
+  for (const Tensor& x : tensors) dtype = promote_types(dtype, real_dtype(x.dtype()));
+  Tensors norms;
+  for (const Tensor& x : tensors) norms.push_back(astype(vector_norm(widened(x), norm_type), dtype));
+  Tensor total = vector_norm(stack(norms), norm_type);
+  const double size = item(total).real() + slack;
+  require<RuntimeError>(!error_if_nonfinite || std::isfinite(size), "clip_grad_norm_",
+                        "the norm of the gradients is ", size, ", so they cannot be clipped");
+  if (size <= max_norm) return total;
+  for (const Tensor& x : tensors) overwrite("clip", x, widened(x) * (max_norm / size));
+  return total;
 }
 
 }  // namespace sampan

@@ -1,0 +1,230 @@
+#include "nn/update_rules.h"
+
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+const Tensor& kept(const Turn& t, size_t position) {
+  require(position < t.state.size(), "step", "the state is that of another optimizer");
+  return t.state[position];
+}
+
+/// Writes `value` into the piece of state at `position`, and gives it back.
+Tensor put(const Turn& t, size_t position, const Tensor& value) {
+  overwrite("step", kept(t, position), value);
+  return value;
+}
+
+/// Brings `sample` into a running average.
+Tensor average(const Turn& t, size_t position, const Tensor& sample, double decay) {
+  return put(t, position, kept(t, position) * decay + sample * (1 - decay));
+}
+
+/// A piece of state whose elements are all one number.
+double number(const Turn& t, size_t position) { return item(kept(t, position), {0}).real(); }
+
+/// Multiplies such a number by `factor`, and gives what it was.
+double compound(const Turn& t, size_t position, double factor) {
+  const double before = number(t, position);
+  fill_(kept(t, position), before * factor);
+  return before;
+}
+
+NamedState filled(const Turn& t, std::initializer_list<const char*> names, double value = 0) {
+  NamedState state;
+  for (const char* name : names) state.emplace_back(name, full_like(t.x, value));
+  return state;
+}
+
+NamedState joined(NamedState first, const NamedState& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+NamedState beta_powers(const Turn& t) {
+  return {{"beta1_pow_acc", full({1}, t["beta1"], t.x.dtype())},
+          {"beta2_pow_acc", full({1}, t["beta2"], t.x.dtype())}};
+}
+
+Tensor sgd(const Turn& t) { return t.x - t.gradient() * t.rate; }
+
+Tensor momentum(const Turn& t) {
+  const Tensor g = t.gradient(t["rescale_grad"]);
+  const Tensor velocity = put(t, 0, kept(t, 0) * t["momentum"] + g);
+  return t.x - (t["use_nesterov"] != 0 ? g + velocity * t["momentum"] : velocity) * t.rate;
+}
+
+Tensor adagrad(const Turn& t) {
+  const Tensor g = t.gradient(), squares = put(t, 0, kept(t, 0) + g * g);
+  return t.x - g * t.rate / (sqrt(squares) + t["epsilon"]);
+}
+
+Tensor adadelta(const Turn& t) {
+  const Tensor g = t.gradient(), squares = average(t, 0, g * g, t["rho"]);
+  const Tensor move = sqrt((kept(t, 1) + t["epsilon"]) / (squares + t["epsilon"])) * g;
+  average(t, 1, move * move, t["rho"]);
+  return t.x - move * t.rate;
+}
+
+Tensor rmsprop(const Turn& t) {
+  const Tensor g = t.gradient();
+  Tensor spread = average(t, 1, g * g, t["rho"]);
+  if (t["centered"] != 0) spread = spread - square(average(t, 2, g, t["rho"]));
+  return t.x - put(t, 0, kept(t, 0) * t["momentum"] + g * t.rate / sqrt(spread + t["epsilon"]));
+}
+
+NamedState adam_state(const Turn& t) {
+  NamedState moments = filled(t, {"moment1", "moment2"});
+  if (t["amsgrad"] != 0) moments.emplace_back("moment2_max", zeros_like(t.x));
+  return joined(moments, beta_powers(t));
+}
+
+/// The running mean of the gradient over its root mean square, both unbiased, times `rate`.
+Tensor adam_move(const Turn& t, double rate, bool amsgrad) {
+  const Tensor g = t.gradient(), mean = average(t, 0, g, t["beta1"]);
+  Tensor squares = average(t, 1, g * g, t["beta2"]);
+  if (amsgrad) squares = put(t, 2, maximum(kept(t, 2), squares));
+  const double weight1 = 1 - compound(t, amsgrad ? 3 : 2, t["beta1"]);
+  const double weight2 = std::sqrt(1 - compound(t, amsgrad ? 4 : 3, t["beta2"]));
+  return mean / (sqrt(squares) + t["epsilon"] * weight2) * (rate * weight2 / weight1);
+}
+
+Tensor adam(const Turn& t) { return t.x - adam_move(t, t.rate, t["amsgrad"] != 0); }
+
+Tensor adamw(const Turn& t) {
+  return t.x * (1 - t.rate * t["weight_decay"]) - adam_move(t, t.rate, t["amsgrad"] != 0);
+}
+
+Tensor lamb(const Turn& t) {
+  const Tensor move = adam_move(t, 1, false) + t.x * t["lamb_weight_decay"];
+  if (t["lamb_weight_decay"] == 0 && t["always_adapt"] == 0) return t.x - move * t.rate;
+  const Tensor size = norm(t.x), length = norm(move);
+  return t.x - move * (where((size > 0) & (length > 0), size / length, 1) * t.rate);
+}
+
+Tensor adamax(const Turn& t) {
+  const Tensor g = t.gradient(), mean = average(t, 0, g, t["beta1"]);
+  const Tensor peak = put(t, 1, maximum(abs(g), kept(t, 1) * t["beta2"] + t["epsilon"]));
+  return t.x - mean / peak * (t.rate / (1 - compound(t, 2, t["beta1"])));
+}
+
+Tensor nadam(const Turn& t) {
+  constexpr double kBase = 0.96;
+  const auto momentum_at = [&](double power) {
+    return t["beta1"] * (1 - std::pow(power, t["momentum_decay"]) / 2);
+  };
+  const double power = compound(t, 0, kBase) * kBase;
+  const double now = momentum_at(power), next = momentum_at(power * kBase);
+  const double weight = 1 - compound(t, 1, t["beta2"]) * t["beta2"];
+  const double product = compound(t, 2, now) * now;
+  const Tensor g = t.gradient();
+  const Tensor ahead = average(t, 3, g, t["beta1"]) * (next / (1 - product * next)) +
+                       g * ((1 - now) / (1 - product));
+  return t.x - ahead * t.rate / (sqrt(average(t, 4, g * g, t["beta2"]) / weight) + t["epsilon"]);
+}
+
+Tensor radam(const Turn& t) {
+  const double beta2 = t["beta2"], power = compound(t, 1, beta2) * beta2;
+  const double rate = t.rate / (1 - compound(t, 0, t["beta1"]) * t["beta1"]);
+  // After n steps this is n beta2^n / (1 - beta2^n).
+  const double shortfall = (number(t, 2) * (beta2 - power) + power) / (1 - power);
+  fill_(kept(t, 2), shortfall);
+  const Tensor g = t.gradient(), mean = average(t, 3, g, t["beta1"]);
+  const Tensor squares = average(t, 4, g * g, beta2);
+  // The squares are trusted once they stand for more than five samples.
+  const double most = 2 / (1 - beta2) - 1, samples = most - 2 * shortfall;
+  if (samples <= 5) return t.x - mean * rate;
+  const auto steadiness = [](double n) { return (n - 4) * (n - 2) / n; };
+  const double trust = std::sqrt(steadiness(samples) / steadiness(most) * (1 - power));
+  return t.x - mean * (rate * trust) / (sqrt(squares) + t["epsilon"]);
+}
+
+Tensor rprop(const Turn& t) {
+  const Tensor g = t.gradient(), agreement = g * kept(t, 0), before = kept(t, 1);
+  const Tensor changed = where(agreement > 0, before * t["eta_plus"],
+                               where(agreement < 0, before * t["eta_minus"], before));
+  const Tensor rates = put(t, 1, clip(changed, t["min_rate"], t["max_rate"]));
+  return t.x - sign(put(t, 0, where(agreement < 0, 0, g))) * rates;
+}
+
+NamedState asgd_state(const Turn& t) {
+  Shape shape = t.x.shape();
+  shape.insert(shape.begin(), static_cast<int64_t>(t["batch_num"]));
+  return {{"d", zeros_like(t.x)}, {"y", zeros(shape, t.x.dtype())}, {"m", zeros({1}, DType::Int64)}};
+}
+
+Tensor asgd(const Turn& t) {
+  const int64_t steps = item(kept(t, 2)).integer(), window = kept(t, 1).shape(0);
+  require(window > 0, "ASGD", "batch_num must be positive");
+  const Tensor g = t.gradient(), oldest = index(kept(t, 1), Values(1, steps % window));
+  const Tensor total = put(t, 0, kept(t, 0) - oldest + g);
+  overwrite("step", oldest, g);
+  put(t, 2, kept(t, 2) + 1);
+  return t.x - total * (t.rate / static_cast<double>(std::min(steps, window - 1) + 1));
+}
+
+std::vector<UpdateRule> make_rules() {
+  const Setting beta1{"beta1", 0.9, 1}, beta2{"beta2", 0.999, 1}, epsilon{"epsilon", 1e-8};
+  const Setting rho{"rho", 0.95}, wide_epsilon{"epsilon", 1e-6}, amsgrad{"amsgrad", 0};
+  using T = const Turn&;
+  return {
+      {"SGD", {}, [](T) { return NamedState(); }, sgd},
+      {"Momentum",
+       {{"momentum", 0.9}, {"use_nesterov", 0}, {"rescale_grad", 1}},
+       [](T t) { return filled(t, {"velocity"}); },
+       momentum},
+      {"Adagrad",
+       {wide_epsilon, {"initial_accumulator_value", 0}},
+       [](T t) { return filled(t, {"moment"}, t["initial_accumulator_value"]); },
+       adagrad},
+      {"Adadelta",
+       {wide_epsilon, rho},
+       [](T t) { return filled(t, {"_avg_squared_grad", "_avg_squared_update"}); },
+       adadelta},
+      {"RMSProp",
+       {rho, wide_epsilon, {"momentum", 0}, {"centered", 0}},
+       [](T t) { return filled(t, {"momentum", "mean_square", "mean_grad"}); },
+       rmsprop},
+      {"Adam", {beta1, beta2, epsilon, amsgrad}, adam_state, adam, true},
+      {"AdamW", {beta1, beta2, epsilon, amsgrad, {"weight_decay", 0.01}}, adam_state, adamw, true},
+      {"Adamax",
+       {beta1, beta2, epsilon},
+       [](T t) { return joined(filled(t, {"moment", "inf_norm"}), {beta_powers(t)[0]}); },
+       adamax},
+      {"Lamb",
+       {{"lamb_weight_decay", 0.01}, beta1, beta2, wide_epsilon, {"always_adapt", 0}},
+       [](T t) { return joined(filled(t, {"moment1", "moment2"}), beta_powers(t)); },
+       lamb},
+      {"NAdam",
+       {beta1, beta2, epsilon, {"momentum_decay", 0.004}},
+       [](T t) {
+         return joined(filled(t, {"momentum_decay_pow", "beta2_pow", "mu_product"}, 1),
+                       filled(t, {"moment1", "moment2"}));
+       },
+       nadam},
+      {"RAdam",
+       {beta1, beta2, epsilon},
+       [](T t) {
+         return joined(filled(t, {"beta1_pow", "beta2_pow", "rho"}, 1),
+                       filled(t, {"moment1", "moment2"}));
+       },
+       radam},
+      {"Rprop",
+       {{"min_rate", 1e-5}, {"max_rate", 50}, {"eta_minus", 0.5, 1}, {"eta_plus", 1.2}},
+       [](T t) { return joined(filled(t, {"prevs"}), filled(t, {"learning_rates"}, t.rate)); },
+       rprop},
+      {"ASGD", {{"batch_num", 1, 0x1p24}}, asgd_state, asgd},
+  };
+}
+
+}  // namespace
+
+const UpdateRule& update_rule(std::string_view name) {
+  static const std::vector<UpdateRule> rules = make_rules();
+  const auto found = std::ranges::find(rules, name, &UpdateRule::name);
+  require(found != rules.end(), "optimizer", "there is none named '", name, "'");
+  return *found;
+}
+
+}  // namespace sampan

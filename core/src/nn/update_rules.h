@@ -1,0 +1,52 @@
+// An optimizer is a row of one table: its settings, the state that it keeps for each parameter, and
+// its update. The classes of each host language only hold those values between steps.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "sampan/tensor.h"
+
+namespace sampan {
+
+struct Setting {
+  std::string_view name;
+  double usual;
+  /// It must be at least 0, and less than this.
+  double limit = HUGE_VAL;
+};
+
+/// One parameter's turn with an optimizer.
+struct Turn {
+  const std::vector<Setting>& names;
+  std::vector<double> settings;
+  /// The parameter's values, in at least 32 bits.
+  Tensor x;
+  double rate;
+  Tensors state;
+  Tensor grad;
+  double l2 = 0;
+
+  double operator[](std::string_view setting) const;
+  /// The gradient times `scale`, with that of the L2 penalty.
+  Tensor gradient(double scale = 1) const;
+};
+
+/// Tensors of state, under the names that Paddle saves them by.
+using NamedState = std::vector<std::pair<const char*, Tensor>>;
+
+struct UpdateRule {
+  std::string_view name;
+  std::vector<Setting> settings;
+  NamedState (*start)(const Turn&);
+  /// Advances the state, and gives the parameter's new values.
+  Tensor (*update)(const Turn&);
+  /// Paddle rounds the settings of most rules to float32, which shows in 1 - beta2.
+  bool exact_settings = false;
+};
+
+const UpdateRule& update_rule(std::string_view name);
+
+}  // namespace sampan
