@@ -42,6 +42,7 @@ if _typing.TYPE_CHECKING:
     from sampan import metric as metric
     from sampan import nn as nn
     from sampan import optimizer as optimizer
+    from sampan import regularizer as regularizer
     from sampan import static as static
     from sampan import tensor as tensor
     from sampan import text as text
@@ -73,6 +74,7 @@ class _Sampan(_namespace.Namespace):
         "metric",
         "nn",
         "optimizer",
+        "regularizer",
         "static",
         "tensor",
         "text",

@@ -48,6 +48,7 @@ RESULTS = {
     "Ints": Spelling("list[int]", "number[]"),
     "Shape": Spelling("list[int]", "number[]"),
     "Value": Spelling("Any", "Value"),
+    "OneOrMore": Spelling("Any", "Result"),
 }
 
 

@@ -34,12 +34,13 @@ def signatures(op: Op, parameters: list[Parameter]) -> list[str]:
     most = required
     while most < len(parameters) and parameters[most].type in ("Tensor", "Operand"):
         most += 1
+    generic = "<Result extends Tensor | Tensor[] = Tensor>" if op.result == "OneOrMore" else ""
     forms = []
     for count in range(required, most + 1):
         listed = [declare(p, optional=False) for p in parameters[:count]]
         if options := [declare(p, optional=True) for p in parameters[count:]]:
             listed.append(f"options?: {{ {'; '.join(options)} }}")
-        forms.append(f"({', '.join(listed)}): {result_type(op.result).typescript};")
+        forms.append(f"{generic}({', '.join(listed)}): {result_type(op.result).typescript};")
     return forms
 
 

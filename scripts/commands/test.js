@@ -22,6 +22,11 @@ const suites = {
     await library();
     await nodeTest("tests/js");
   },
+  async examples() {
+    await build(await nativeTree(), "sampan_examples");
+    await library();
+    await nodeTest("tests/examples");
+  },
   async numpy() {
     await wheels();
     await nodeTest("tests/numpy");

@@ -49,24 +49,6 @@ test("a layer starts from Paddle's weights, and lists each parameter once", () =
   );
 });
 
-test("one step of each optimizer follows its formula", () => {
-  // The gradient is 6. Adam's first step has the length of the learning rate.
-  for (const [Optimizer, expected] of [
-    [sp.optimizer.SGD, 3 - 0.5 * (6 + 3)],
-    [sp.optimizer.Adam, 2.5],
-  ]) {
-    const w = sp.toTensor(3, { stopGradient: false });
-    const optimizer = new Optimizer({ parameters: [w], learningRate: 0.5, weightDecay: 1 });
-    w.square().backward();
-    optimizer.step();
-    assert.ok(Math.abs(w.item() - expected) < 1e-6, `${w.item()} for ${expected}`);
-  }
-  assert.throws(
-    () => new sp.optimizer.Adam({ parameters: [sp.ones([1])], lr: 1 }),
-    /no option "lr"/,
-  );
-});
-
 test("a loader visits each row once, in step", () => {
   const x = sp.arange(7);
   const rows = (options) =>

@@ -1,12 +1,12 @@
 /** Named tensors to and from the bytes of a safetensors file. */
 import { toTensor } from "./data.js";
 import { checkOptions } from "./dispatch.js";
+import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import { $deserialize, $serialize } from "./generated/ops.js";
 import { scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 
-type Named<T> = Readonly<Record<string, T>> | ReadonlyMap<string, T>;
 type Bytes = Uint8Array | ArrayBuffer;
 
 /** The bytes of a file with these tensors, and any free text in `metadata`. */
@@ -15,7 +15,8 @@ export function serialize(
   options: { metadata?: Named<string> } = {},
 ): Uint8Array {
   checkOptions("serialize", options, ["metadata"]);
-  const [named, texts] = [entriesOf(tensors), entriesOf(options.metadata ?? {})];
+  const named = entriesOf("serialize", tensors);
+  const texts = entriesOf("serialize", options.metadata ?? {});
   return scope(() => $serialize(named, texts).data() as Uint8Array);
 }
 
@@ -27,17 +28,6 @@ export function deserialize(bytes: Bytes): Record<string, Tensor> {
 /** The free text in a file. */
 export function deserializeMetadata(bytes: Bytes): Record<string, string> {
   return scope(() => Object.fromEntries(parse(bytes)[1]));
-}
-
-/** By name, since a value may come from another realm. */
-function classOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice("[object ".length, -1);
-}
-
-function entriesOf<T>(named: Named<T>): [string, T][] {
-  if (classOf(named) === "Map") return [...(named as ReadonlyMap<string, T>)];
-  if (classOf(named) === "Object") return Object.entries(named);
-  throw new SampanError("Argument", `serialize: give an object or a Map, got ${classOf(named)}`);
 }
 
 function parse(bytes: Bytes): [[string, Tensor][], [string, string][]] {

@@ -1,7 +1,5 @@
 import { checkOptions } from "./dispatch.js";
-import { SampanError } from "./errors.js";
-import { $arange, $randperm } from "./generated/ops.js";
-import { scope } from "./scope.js";
+import { $arange, $countBatches, $randperm, $takeBatch } from "./generated/ops.js";
 import type { Tensor } from "./tensor.js";
 
 export interface LoaderOptions {
@@ -17,7 +15,6 @@ export interface LoaderOptions {
 export class DataLoader implements Iterable<Tensor[]> {
   /** The number of batches in a pass. */
   readonly length: number;
-  private readonly rows: number;
   private readonly batchSize: number;
   private readonly shuffle: boolean;
 
@@ -27,35 +24,19 @@ export class DataLoader implements Iterable<Tensor[]> {
   ) {
     checkOptions("DataLoader", options, ["batchSize", "shuffle", "dropLast"]);
     const { batchSize = 1, shuffle = false, dropLast = false } = options;
-    if (!Number.isInteger(batchSize) || batchSize < 1) {
-      throw new SampanError(
-        "Value",
-        `DataLoader: batchSize must be a positive integer, got ${batchSize}`,
-      );
-    }
-    const sizes = Array.isArray(tensors) ? tensors.map((tensor) => tensor.shape?.[0]) : [];
-    if (sizes[0] === undefined || sizes.some((size) => size !== sizes[0])) {
-      throw new SampanError(
-        "Value",
-        `DataLoader: give an array of tensors with equally many rows, got [${sizes.join(", ")}] rows`,
-      );
-    }
-    this.rows = sizes[0];
     this.batchSize = batchSize;
     this.shuffle = shuffle;
-    this.length = (dropLast ? Math.floor : Math.ceil)(this.rows / batchSize);
+    this.length = $countBatches(tensors, batchSize, dropLast);
   }
 
   *[Symbol.iterator](): Iterator<Tensor[]> {
-    const order = this.shuffle ? $randperm(this.rows) : $arange(BigInt(this.rows));
+    const rows = this.tensors[0].shape[0];
+    const order = this.shuffle ? $randperm(rows) : $arange(BigInt(rows));
     let batch: Tensor[] = [];
     try {
-      for (let first = 0; first < this.length * this.batchSize; first += this.batchSize) {
+      for (let i = 0; i < this.length; i++) {
         for (const tensor of batch) tensor.dispose();
-        batch = scope(() => {
-          const rows = order.narrow(0, first, Math.min(this.batchSize, this.rows - first));
-          return this.tensors.map((tensor) => tensor.indexSelect(rows));
-        });
+        batch = $takeBatch(this.tensors, order, i, this.batchSize);
         yield batch;
       }
     } finally {

@@ -1,6 +1,12 @@
 import { checkOptions } from "./dispatch.js";
+import { entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
-import { $adamStep, $checkAdam, $sgdStep, $zerosLike } from "./generated/ops.js";
+import {
+  $loadState,
+  $optimizerSettings,
+  $optimizerState,
+  $optimizerStep,
+} from "./generated/ops.js";
 import { keep } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 
@@ -16,83 +22,134 @@ export interface AdamOptions extends OptimizerOptions {
   beta1?: number;
   beta2?: number;
   epsilon?: number;
+  amsgrad?: boolean;
 }
 
-/** Changes parameters by their gradients. The update rules are in the core. */
+const camel = (name: string) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+
+/** Changes parameters by their gradients. The update rules and their defaults are in the core. */
 export abstract class Optimizer {
   readonly parameters: readonly Tensor[];
+  /** A schedule is code that sets this between steps. */
   learningRate: number;
-  protected readonly weightDecay: number;
+  private readonly l2: number;
+  private readonly settings: number[];
+  private readonly states: [name: string, tensor: Tensor][][];
 
-  protected constructor(name: string, options: OptimizerOptions, own: string[] = []) {
+  protected constructor(
+    private readonly rule: string,
+    options: OptimizerOptions,
+  ) {
     if (!options?.parameters?.length) {
-      throw new SampanError("Value", `${name}: give the tensors to train as { parameters }`);
+      throw new SampanError("Value", `${rule}: give the tensors to train as { parameters }`);
     }
-    checkOptions(name, options, ["parameters", "learningRate", "weightDecay", ...own]);
+    const usual = $optimizerSettings(rule) as [string, number][];
+    const own = usual.map(([name]) => camel(name));
+    checkOptions(rule, options, [
+      ...new Set(["parameters", "learningRate", "weightDecay", ...own]),
+    ]);
+    const given = new Map(Object.entries(options));
+    this.settings = usual.map(([, value], i) => given.get(own[i]) ?? value);
+    this.l2 = own.includes("weightDecay") ? 0 : (options.weightDecay ?? 0);
     this.parameters = [...new Set(options.parameters)];
     this.learningRate = options.learningRate ?? 0.001;
-    this.weightDecay = options.weightDecay ?? 0;
+    this.states = this.parameters.map((parameter) => {
+      const state = $optimizerState(rule, parameter, this.learningRate, this.settings);
+      return (state as [string, Tensor][]).map(([name, tensor]) => [name, keep(tensor)]);
+    });
   }
 
   /** Updates each parameter that has a gradient. */
-  abstract step(): void;
+  step(): void {
+    const { rule, states, learningRate, settings, l2 } = this;
+    this.parameters.forEach((parameter, i) => {
+      const state = states[i].map(([, tensor]) => tensor);
+      $optimizerStep(rule, parameter, state, learningRate, settings, { l2 });
+    });
+  }
 
   /** Sets the gradients to zero, since each backward pass adds to them. */
   clearGrad(): void {
     for (const parameter of this.parameters) parameter.clearGrad();
   }
-}
 
-export class SGD extends Optimizer {
-  constructor(options: OptimizerOptions) {
-    super("SGD", options);
+  /** What it has learnt of each parameter, under names such as "0.moment1". */
+  stateDict(): Record<string, Tensor> {
+    const entries = this.states.flatMap((state, i) =>
+      state.map(([name, tensor]) => [`${i}.${name}`, tensor] as const),
+    );
+    return Object.fromEntries(entries);
   }
 
-  step(): void {
-    for (const parameter of this.parameters)
-      $sgdStep(parameter, this.learningRate, this.weightDecay);
-  }
-}
-
-export class Adam extends Optimizer {
-  private readonly settings: [beta1: number, beta2: number, epsilon: number];
-  private readonly states: { moments: [Tensor, Tensor]; steps: number }[];
-
-  constructor(options: AdamOptions) {
-    super("Adam", options, ["beta1", "beta2", "epsilon"]);
-    this.settings = [options.beta1 ?? 0.9, options.beta2 ?? 0.999, options.epsilon ?? 1e-8];
-    $checkAdam(...this.settings);
-    this.states = this.parameters.map((parameter) => ({
-      moments: [keep($zerosLike(parameter)), keep($zerosLike(parameter))],
-      steps: 0,
-    }));
+  /** Copies a state in. Throws, and changes nothing, unless it fits exactly. */
+  setStateDict(state: Named<Tensor>): void {
+    $loadState(Object.entries(this.stateDict()), entriesOf("setStateDict", state));
   }
 
-  step(): void {
-    const { learningRate, settings, weightDecay } = this;
-    this.states.forEach((state, i) => {
-      const step = state.steps + 1;
-      if (
-        $adamStep(
-          this.parameters[i],
-          ...state.moments,
-          step,
-          learningRate,
-          ...settings,
-          weightDecay,
-        )
-      ) {
-        state.steps = step;
-      }
-    });
-  }
-
-  /** Frees the moments. The parameters stay. */
+  /** Frees the state. The parameters stay. */
   dispose(): void {
-    for (const moment of this.states.flatMap((state) => state.moments)) moment.dispose();
+    for (const tensor of Object.values(this.stateDict())) tensor.dispose();
   }
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+}
+
+/** Moves each parameter against its gradient. */
+export class SGD extends Optimizer {
+  constructor(options: OptimizerOptions) {
+    super("SGD", options);
+  }
+}
+
+/** Moves with a velocity, to which each gradient adds. */
+export class Momentum extends Optimizer {
+  constructor(
+    options: OptimizerOptions & { momentum?: number; useNesterov?: boolean; rescaleGrad?: number },
+  ) {
+    super("Momentum", options);
+  }
+}
+
+/** Divides each gradient by the root of the sum of its squares so far. */
+export class Adagrad extends Optimizer {
+  constructor(options: OptimizerOptions & { epsilon?: number; initialAccumulatorValue?: number }) {
+    super("Adagrad", options);
+  }
+}
+
+/** Scales each gradient by the size of recent moves over that of recent gradients. */
+export class Adadelta extends Optimizer {
+  constructor(options: OptimizerOptions & { epsilon?: number; rho?: number }) {
+    super("Adadelta", options);
+  }
+}
+
+/** Divides each gradient by its recent root mean square, or if `centered` its deviation. */
+export class RMSProp extends Optimizer {
+  constructor(
+    options: OptimizerOptions & {
+      rho?: number;
+      epsilon?: number;
+      momentum?: number;
+      centered?: boolean;
+    },
+  ) {
+    super("RMSProp", options);
+  }
+}
+
+/** Moves by the gradient's running mean over its running root mean square. */
+export class Adam extends Optimizer {
+  constructor(options: AdamOptions) {
+    super("Adam", options);
+  }
+}
+
+/** Adam whose `weightDecay`, 0.01 by default, shrinks the weights directly. */
+export class AdamW extends Optimizer {
+  constructor(options: AdamOptions) {
+    super("AdamW", options);
   }
 }

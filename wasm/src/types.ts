@@ -10,6 +10,8 @@ export type Scalar = number | bigint | boolean | Complex;
 export type Operand = Tensor | Scalar;
 /** Sizes or axes. A single one needs no brackets. */
 export type Ints = number | readonly number[] | Tensor;
+/** One size for every axis, or one for each. */
+export type Sizes = number | readonly number[];
 export type Nested<T> = T | Nested<T>[];
 /** Anything that can be passed to the core. */
 export type Value = Operand | string | null | undefined | readonly Value[];

@@ -1,10 +1,13 @@
-/// All that a C++ program needs: tensors, ops, operators, autograd, files and errors.
+/// All that a C++ program needs: tensors, ops, operators, autograd, training, files and errors.
 #pragma once
 
 #include "sampan/error.h"
 #include "sampan/files.h"
 #include "sampan/grad_mode.h"
+#include "sampan/io.h"
+#include "sampan/layers.h"
 #include "sampan/operators.h"
 #include "sampan/ops.h"
+#include "sampan/optimizer.h"
 #include "sampan/tensor.h"
 #include "sampan/value.h"

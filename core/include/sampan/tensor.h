@@ -24,6 +24,8 @@ using OptionalTensor = Tensor;
 /// A list in which some tensors may be undefined.
 using OptionalTensors = Tensors;
 using Values = std::vector<Value>;
+/// A result that is one tensor, or a list of them if an argument asks for more.
+using OneOrMore = Value;
 
 /// Sees a gradient on its way back, and returns its replacement or an undefined tensor.
 using Hook = std::function<Tensor(const Tensor&)>;

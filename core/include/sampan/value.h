@@ -51,6 +51,9 @@ struct Value {
     return std::get_if<T>(&held);
   }
 
+  /// The tensor that this is, or the one at `position` of the list that this is.
+  const Tensor& tensor(size_t position = 0) const;
+
   Held held;
 };
 

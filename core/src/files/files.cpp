@@ -8,6 +8,7 @@
 #include <cstring>
 #include <random>
 
+#include "files/entries.h"
 #include "ops/op.h"
 
 namespace sampan {
@@ -39,23 +40,6 @@ Tensor read_all(const fs::path& path) {
   return Tensor::from(bytes);
 }
 
-template <class T>
-Values to_entries(const std::map<std::string, T>& named) {
-  Values entries;
-  for (const auto& [name, item] : named) entries.push_back({name, item});
-  return entries;
-}
-
-template <class T>
-std::map<std::string, T> from_entries(const Value& entries) {
-  std::map<std::string, T> named;
-  for (const Value& entry : *entries.as<Values>()) {
-    const Values& pair = *entry.as<Values>();
-    named.emplace(*pair[0].as<std::string>(), *pair[1].as<T>());
-  }
-  return named;
-}
-
 }  // namespace
 
 void save(const NamedTensors& tensors, const fs::path& path, const Metadata& metadata) {
@@ -84,8 +68,8 @@ NamedTensors load(const fs::path& path, Metadata* metadata) {
   const Tensor bytes = read_all(path);
   try {
     const auto [tensors, texts] = deserialize(bytes);
-    if (metadata) *metadata = from_entries<std::string>(texts);
-    return from_entries<Tensor>(tensors);
+    if (metadata) *metadata = from_entries<std::string>("load", *texts.as<Values>());
+    return from_entries<Tensor>("load", *tensors.as<Values>());
   } catch (const ValueError& error) {
     fail("load", path.string(), ": ", error.reason());
   }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "files/dtypes.h"
+#include "files/entries.h"
 #include "ops/op.h"
 #include "sampan/grad_mode.h"
 
@@ -18,19 +19,6 @@ constexpr int64_t kPrefix = sizeof(int64_t);
 /// The limit of the format's own library.
 constexpr int64_t kMaxHeader = 100'000'000;
 constexpr const char* kMetadata = "__metadata__";
-
-template <class T>
-std::pair<std::string, T> entry_of(const Value& entry, std::string_view kind) {
-  const auto* pair = entry.as<Values>();
-  require<TypeError>(pair && pair->size() == 2, "serialize",
-                     "an entry must be a name and a value, got ", describe(entry));
-  const auto* name = pair->front().as<std::string>();
-  require<TypeError>(name, "serialize", "a name must be text, got ", describe(pair->front()));
-  const T* item = pair->back().as<T>();
-  require<TypeError>(item, "serialize", "\"", *name, "\" must be ", kind, ", got ",
-                     describe(pair->back()));
-  return {*name, *item};
-}
 
 Tensor bytes_of(const Tensor& x) {
   const Tensor flat = contiguous(reshape_exactly(x, {x.size()}));
@@ -150,11 +138,11 @@ Tensor serialize(const Values& tensors, const Values& metadata) {
   const NoGrad no_grad;
   Json header = Json::object();
   for (const Value& entry : metadata) {
-    const auto [name, text] = entry_of<std::string>(entry, "text");
+    const auto [name, text] = entry_of<std::string>("serialize", entry);
     header[kMetadata][name] = text;
   }
   std::vector<std::pair<std::string, Tensor>> named;
-  for (const Value& entry : tensors) named.push_back(entry_of<Tensor>(entry, "a tensor"));
+  for (const Value& entry : tensors) named.push_back(entry_of<Tensor>("serialize", entry));
 
   Tensors parts(1);
   int64_t offset = 0;

@@ -150,10 +150,11 @@ Tensor cross_entropy(const Tensor& input, const Tensor& label, const Tensor& wei
 /// Each item's `cross_entropy`, with one element left along `axis`, and the softmax too if
 /// `return_softmax` is set. It is always computed in the stable way.
 /// @op in=nn.functional
-Value softmax_with_cross_entropy(const Tensor& logits, const Tensor& label,
-                                 bool soft_label /* = false */, int64_t ignore_index /* = -100 */,
-                                 bool numeric_stable_mode /* = true */,
-                                 bool return_softmax /* = false */, int64_t axis /* = -1 */) {
+OneOrMore softmax_with_cross_entropy(const Tensor& logits, const Tensor& label,
+                                     bool soft_label /* = false */,
+                                     int64_t ignore_index /* = -100 */,
+                                     bool numeric_stable_mode /* = true */,
+                                     bool return_softmax /* = false */, int64_t axis /* = -1 */) {
   static_cast<void>(numeric_stable_mode);
   const Tensor losses = cross_entropy(logits, label, {}, ignore_index, "none", soft_label, axis);
   const Tensor column = losses.ndim() < logits.ndim() ? unsqueeze(losses, axis) : losses;

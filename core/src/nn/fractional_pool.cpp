@@ -55,20 +55,20 @@ Value fractional_max_pool(std::string_view op, int64_t rank, const Tensor& x,
 
 /// The largest elements in windows over images, whose uneven steps depend on `random_u`.
 /// @op in=nn.functional
-Value fractional_max_pool2d(const Tensor& x, const Value& output_size,
-                            const Ints& kernel_size /* = {} */,
-                            std::optional<double> random_u /* = {} */,
-                            bool return_mask /* = false */) {
+OneOrMore fractional_max_pool2d(const Tensor& x, const Value& output_size,
+                                const Ints& kernel_size /* = {} */,
+                                std::optional<double> random_u /* = {} */,
+                                bool return_mask /* = false */) {
   return fractional_max_pool("fractional_max_pool2d", 2, x, output_size, kernel_size, random_u,
                              return_mask);
 }
 
 /// The largest elements in windows over volumes, whose uneven steps depend on `random_u`.
 /// @op in=nn.functional
-Value fractional_max_pool3d(const Tensor& x, const Value& output_size,
-                            const Ints& kernel_size /* = {} */,
-                            std::optional<double> random_u /* = {} */,
-                            bool return_mask /* = false */) {
+OneOrMore fractional_max_pool3d(const Tensor& x, const Value& output_size,
+                                const Ints& kernel_size /* = {} */,
+                                std::optional<double> random_u /* = {} */,
+                                bool return_mask /* = false */) {
   return fractional_max_pool("fractional_max_pool3d", 3, x, output_size, kernel_size, random_u,
                              return_mask);
 }

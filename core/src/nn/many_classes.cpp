@@ -106,11 +106,11 @@ std::tuple<Tensor, Tensor> adaptive_log_softmax_with_loss(const Tensor& input, c
 /// The cross entropy of `scale` times the cosines `logits`, in which the label's cos(θ) has become
 /// cos(margin1 * θ + margin2) - margin3. It also gives the softmax if `return_softmax` is set.
 /// @op in=nn.functional
-Value margin_cross_entropy(const Tensor& logits, const Tensor& label, double margin1 /* = 1.0 */,
-                           double margin2 /* = 0.5 */, double margin3 /* = 0.0 */,
-                           double scale /* = 64.0 */, const Value& group /* = {} */,
-                           bool return_softmax /* = false */,
-                           const Value& reduction /* = "mean" */) {
+OneOrMore margin_cross_entropy(const Tensor& logits, const Tensor& label,
+                               double margin1 /* = 1.0 */, double margin2 /* = 0.5 */,
+                               double margin3 /* = 0.0 */, double scale /* = 64.0 */,
+                               const Value& group /* = {} */, bool return_softmax /* = false */,
+                               const Value& reduction /* = "mean" */) {
   constexpr std::string_view op = "margin_cross_entropy";
   check_one_process(op, group);
   const auto* word = reduction.as<std::string>();

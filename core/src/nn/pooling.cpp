@@ -33,26 +33,26 @@ Tensor unpool(std::string_view op, int64_t rank, const Tensor& x, const Tensor& 
 
 /// The largest element in each window over signals. `return_mask` adds where it was.
 /// @op in=nn.functional
-Value max_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
-                 const Value& padding /* = 0 */, bool return_mask /* = false */,
-                 bool ceil_mode /* = false */) {
+OneOrMore max_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
+                     const Value& padding /* = 0 */, bool return_mask /* = false */,
+                     bool ceil_mode /* = false */) {
   return Pool("max_pool1d", 1, x, "NCL", kernel_size, stride, padding, ceil_mode).max(return_mask);
 }
 
 /// The largest element in each window over images. `return_mask` adds where it was.
 /// @op in=nn.functional
-Value max_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
-                 const Value& padding /* = 0 */, bool return_mask /* = false */,
-                 bool ceil_mode /* = false */, const std::string& data_format /* = "NCHW" */) {
+OneOrMore max_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
+                     const Value& padding /* = 0 */, bool return_mask /* = false */,
+                     bool ceil_mode /* = false */, const std::string& data_format /* = "NCHW" */) {
   return Pool("max_pool2d", 2, x, data_format, kernel_size, stride, padding, ceil_mode)
       .max(return_mask);
 }
 
 /// The largest element in each window over volumes. `return_mask` adds where it was.
 /// @op in=nn.functional
-Value max_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
-                 const Value& padding /* = 0 */, bool return_mask /* = false */,
-                 bool ceil_mode /* = false */, const std::string& data_format /* = "NCDHW" */) {
+OneOrMore max_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
+                     const Value& padding /* = 0 */, bool return_mask /* = false */,
+                     bool ceil_mode /* = false */, const std::string& data_format /* = "NCDHW" */) {
   return Pool("max_pool3d", 3, x, data_format, kernel_size, stride, padding, ceil_mode)
       .max(return_mask);
 }
@@ -125,22 +125,22 @@ Tensor adaptive_avg_pool3d(const Tensor& x, const Value& output_size,
 
 /// The largest elements in the windows that bring signals to `output_size`.
 /// @op in=nn.functional
-Value adaptive_max_pool1d(const Tensor& x, const Value& output_size,
-                          bool return_mask /* = false */) {
+OneOrMore adaptive_max_pool1d(const Tensor& x, const Value& output_size,
+                              bool return_mask /* = false */) {
   return Pool("adaptive_max_pool1d", 1, x, "NCL", output_size).max(return_mask);
 }
 
 /// The largest elements in the windows that bring images to `output_size`.
 /// @op in=nn.functional
-Value adaptive_max_pool2d(const Tensor& x, const Value& output_size,
-                          bool return_mask /* = false */) {
+OneOrMore adaptive_max_pool2d(const Tensor& x, const Value& output_size,
+                              bool return_mask /* = false */) {
   return Pool("adaptive_max_pool2d", 2, x, "NCHW", output_size).max(return_mask);
 }
 
 /// The largest elements in the windows that bring volumes to `output_size`.
 /// @op in=nn.functional
-Value adaptive_max_pool3d(const Tensor& x, const Value& output_size,
-                          bool return_mask /* = false */) {
+OneOrMore adaptive_max_pool3d(const Tensor& x, const Value& output_size,
+                              bool return_mask /* = false */) {
   return Pool("adaptive_max_pool3d", 3, x, "NCDHW", output_size).max(return_mask);
 }
 

@@ -90,8 +90,8 @@ Tensor quantiles(std::string_view op, const Tensor& x, const std::vector<double>
 /// The middle element along `axis`, or of all, or NaN if there is one. Of two it takes the mean, or
 /// in the mode "min" the lower, and then with an axis it also gives the positions.
 /// @op method
-Value median(const Tensor& x, std::optional<int64_t> axis /* = {} */, bool keepdim /* = false */,
-             const std::string& mode /* = "avg" */) {
+OneOrMore median(const Tensor& x, std::optional<int64_t> axis /* = {} */,
+                 bool keepdim /* = false */, const std::string& mode /* = "avg" */) {
   check_ordered("median", x);
   const bool as_float = mode == "avg" && x.dtype() != DType::Float64;
   return middle("median", as_float ? astype(x, DType::Float32) : x, axis ? Axes(*axis) : Axes(),
@@ -101,8 +101,8 @@ Value median(const Tensor& x, std::optional<int64_t> axis /* = {} */, bool keepd
 /// `median` of the elements that are not NaN. A lane without one has the position -1. `axis` may be
 /// a list, which gives no positions.
 /// @op method
-Value nanmedian(const Tensor& x, const Value& axis /* = {} */, bool keepdim /* = false */,
-                const std::string& mode /* = "avg" */) {
+OneOrMore nanmedian(const Tensor& x, const Value& axis /* = {} */, bool keepdim /* = false */,
+                    const std::string& mode /* = "avg" */) {
   Axes axes;
   if (!axis.as<None>()) {
     const Tensor listed = to_tensor(axis);

@@ -57,9 +57,10 @@ Value report(const Tensor& x, std::optional<int64_t> axis, const Tensor& first, 
 /// The distinct elements, or slices along `axis`, always sorted. On request, also where each first
 /// occurs, which of them each item of `x` is, and how often each occurs.
 /// @op method
-Value unique(const Tensor& x, bool return_index /* = false */, bool return_inverse /* = false */,
-             bool return_counts /* = false */, std::optional<int64_t> axis /* = {} */,
-             DType dtype /* = DType::Int64 */, bool sorted /* = true */) {
+OneOrMore unique(const Tensor& x, bool return_index /* = false */,
+                 bool return_inverse /* = false */, bool return_counts /* = false */,
+                 std::optional<int64_t> axis /* = {} */, DType dtype /* = DType::Int64 */,
+                 bool sorted /* = true */) {
   static_cast<void>(sorted);
   check_ordered("unique", x);
   check_position_dtype("unique", dtype);
@@ -72,9 +73,10 @@ Value unique(const Tensor& x, bool return_index /* = false */, bool return_inver
 /// The first of each run of equal elements, or slices along `axis`. On request, also the run of
 /// each item of `x`, and the length of each run.
 /// @op method
-Value unique_consecutive(const Tensor& x, bool return_inverse /* = false */,
-                         bool return_counts /* = false */, std::optional<int64_t> axis /* = {} */,
-                         DType dtype /* = DType::Int64 */) {
+OneOrMore unique_consecutive(const Tensor& x, bool return_inverse /* = false */,
+                             bool return_counts /* = false */,
+                             std::optional<int64_t> axis /* = {} */,
+                             DType dtype /* = DType::Int64 */) {
   check_position_dtype("unique_consecutive", dtype);
   const Tensor items = items_of("unique_consecutive", x, axis);
   const auto [first, inverse, counts] = Groups(items, arange(items.shape(1)));

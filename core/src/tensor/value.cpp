@@ -4,6 +4,15 @@
 
 namespace sampan {
 
+const Tensor& Value::tensor(size_t position) const {
+  const auto* items = as<Values>();
+  require<IndexError>(position < (items ? items->size() : 1), "tensor", "there is no position ",
+                      position, " in ", describe(*this));
+  const Value& item = items ? (*items)[position] : *this;
+  if (const auto* x = item.as<Tensor>()) return *x;
+  fail<TypeError>("tensor", "the value is ", describe(item));
+}
+
 std::string describe(const Value& value) {
   if (const auto* number = value.as<Scalar>()) {
     if (number->kind() == Kind::Bool) return "a bool";

@@ -7,13 +7,31 @@ from itertools import pairwise
 
 from sampan.optimizer._schedule import LRScheduler
 
-__all__ = ["ExponentialDecay", "InverseTimeDecay", "LambdaDecay", "LinearLR", "MultiStepDecay", "MultiplicativeDecay", "NaturalExpDecay", "PiecewiseDecay", "PolynomialDecay", "StepDecay"]
+__all__ = [
+    "ExponentialDecay",
+    "InverseTimeDecay",
+    "LambdaDecay",
+    "LinearLR",
+    "MultiStepDecay",
+    "MultiplicativeDecay",
+    "NaturalExpDecay",
+    "PiecewiseDecay",
+    "PolynomialDecay",
+    "StepDecay",
+]
 
 
 class StepDecay(LRScheduler):
     """Multiplies the rate by `gamma` every `step_size` epochs."""
 
-    def __init__(self, learning_rate: float, step_size: int, gamma: float = 0.1, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        step_size: int,
+        gamma: float = 0.1,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         self._require_count("step_size", step_size)
         self._require(gamma < 1, f"gamma must be less than 1, got {gamma}")
         self.step_size, self.gamma = step_size, gamma
@@ -26,7 +44,14 @@ class StepDecay(LRScheduler):
 class MultiStepDecay(LRScheduler):
     """Multiplies the rate by `gamma` at each of the `milestones`."""
 
-    def __init__(self, learning_rate: float, milestones: Sequence[int], gamma: float = 0.1, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        milestones: Sequence[int],
+        gamma: float = 0.1,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         rising = all(a < b for a, b in pairwise(milestones))
         self._require(rising, f"milestones must rise, got {milestones}")
         self._require(gamma < 1, f"gamma must be less than 1, got {gamma}")
@@ -40,8 +65,17 @@ class MultiStepDecay(LRScheduler):
 class PiecewiseDecay(LRScheduler):
     """Takes the next of `values` at each of the `boundaries`."""
 
-    def __init__(self, boundaries: Sequence[int], values: Sequence[float], last_epoch: int = -1, verbose: bool = False) -> None:
-        self._require(0 < len(boundaries) < len(values), f"it needs boundaries, and more values, got {len(boundaries)} and {len(values)}")
+    def __init__(
+        self,
+        boundaries: Sequence[int],
+        values: Sequence[float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
+        self._require(
+            0 < len(boundaries) < len(values),
+            f"it needs boundaries, and more values, got {len(boundaries)} and {len(values)}",
+        )
         self.boundaries, self.values = boundaries, values
         super().__init__(0.1, last_epoch, verbose)
 
@@ -53,7 +87,9 @@ class PiecewiseDecay(LRScheduler):
 class ExponentialDecay(LRScheduler):
     """Multiplies the rate by `gamma` every epoch."""
 
-    def __init__(self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
+    ) -> None:
         self._require(0 < gamma < 1, f"gamma must be in (0, 1), got {gamma}", AssertionError)
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
@@ -65,7 +101,9 @@ class ExponentialDecay(LRScheduler):
 class NaturalExpDecay(LRScheduler):
     """The rate times exp(-gamma * epoch)."""
 
-    def __init__(self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
+    ) -> None:
         self._require(gamma > 0, f"gamma must be positive, got {gamma}", AssertionError)
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
@@ -77,7 +115,9 @@ class NaturalExpDecay(LRScheduler):
 class InverseTimeDecay(LRScheduler):
     """The rate over 1 + gamma * epoch."""
 
-    def __init__(self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self, learning_rate: float, gamma: float, last_epoch: int = -1, verbose: bool = False
+    ) -> None:
         self.gamma = gamma
         super().__init__(learning_rate, last_epoch, verbose)
 
@@ -88,7 +128,16 @@ class InverseTimeDecay(LRScheduler):
 class PolynomialDecay(LRScheduler):
     """Falls to `end_lr` in `decay_steps` epochs. With `cycle` it then aims as far ahead again."""
 
-    def __init__(self, learning_rate: float, decay_steps: int, end_lr: float = 0.0001, power: float = 1.0, cycle: bool = False, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        decay_steps: int,
+        end_lr: float = 0.0001,
+        power: float = 1.0,
+        cycle: bool = False,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         self._require_count("decay_steps", decay_steps, AssertionError)
         self._require(power > 0, f"power must be positive, got {power}", AssertionError)
         self.decay_steps, self.end_lr = decay_steps, end_lr
@@ -104,7 +153,15 @@ class PolynomialDecay(LRScheduler):
 class LinearLR(LRScheduler):
     """The rate times a factor that goes from `start_factor` to `end_factor` in `total_steps`."""
 
-    def __init__(self, learning_rate: float, total_steps: int, start_factor: float = 1 / 3, end_factor: float = 1.0, last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        total_steps: int,
+        start_factor: float = 1 / 3,
+        end_factor: float = 1.0,
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         self._require(0 < start_factor <= 1, f"start_factor must be in (0, 1], got {start_factor}")
         self._require(0 <= end_factor <= 1, f"end_factor must be in [0, 1], got {end_factor}")
         self._require(total_steps > 0, f"total_steps must be positive, got {total_steps}")
@@ -120,7 +177,13 @@ class LinearLR(LRScheduler):
 class LambdaDecay(LRScheduler):
     """The rate times `lr_lambda(epoch)`."""
 
-    def __init__(self, learning_rate: float, lr_lambda: Callable[[int], float], last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        lr_lambda: Callable[[int], float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         self._require(callable(lr_lambda), "lr_lambda must be a function", TypeError)
         self.lr_lambda = lr_lambda
         super().__init__(learning_rate, last_epoch, verbose)
@@ -132,7 +195,13 @@ class LambdaDecay(LRScheduler):
 class MultiplicativeDecay(LRScheduler):
     """Multiplies the rate by `lr_lambda(epoch)` every epoch."""
 
-    def __init__(self, learning_rate: float, lr_lambda: Callable[[int], float], last_epoch: int = -1, verbose: bool = False) -> None:
+    def __init__(
+        self,
+        learning_rate: float,
+        lr_lambda: Callable[[int], float],
+        last_epoch: int = -1,
+        verbose: bool = False,
+    ) -> None:
         self._require(callable(lr_lambda), "lr_lambda must be a function", TypeError)
         self.lr_lambda = lr_lambda
         super().__init__(learning_rate, last_epoch, verbose)

@@ -71,9 +71,10 @@ class RuledOptimizer(Optimizer):
         return 0, 0, gradient
 
     def _start(self, parameter: Tensor, rate: float, settings: list[Any]) -> None:
-        state, names = ops.optimizer_state(self._rule, parameter, rate, settings)
+        named = dict(ops.optimizer_state(self._rule, parameter, rate, settings))
+        state = list(named.values())
         owner = f"{parameter.name}_{self._name}" if self._name else parameter.name
-        stems = [f"{owner}_{name}" for name in names]
+        stems = [f"{owner}_{name}" for name in named]
         if self._loaded:
             for tensor, saved in self._matches(state, stems, self._loaded):
                 ops.set_value(tensor, saved)

@@ -107,7 +107,9 @@ class LBFGS(Optimizer):
                 "grad_clip; add a penalty to the loss instead"
             )
         if line_search_fn not in (None, "strong_wolfe"):
-            raise RuntimeError(f"LBFGS: the only line search is 'strong_wolfe', got {line_search_fn!r}")
+            raise RuntimeError(
+                f"LBFGS: the only line search is 'strong_wolfe', got {line_search_fn!r}"
+            )
         self.max_iter, self.max_eval = max_iter, max_iter * 5 // 4 if max_eval is None else max_eval
         self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
         self.history_size, self.line_search_fn = history_size, line_search_fn

@@ -134,7 +134,9 @@ class Optimizer:
             # The core finds a gradient itself, which spares two calls for each parameter.
             own = group["grad_clip"] is None
             parameters = group["params"]
-            self._apply([(p, None) for p in parameters] if own else with_gradients(parameters), group)
+            self._apply(
+                [(p, None) for p in parameters] if own else with_gradients(parameters), group
+            )
 
     def _apply(self, pairs: Pairs, group: Group) -> None:
         clip = group["grad_clip"]

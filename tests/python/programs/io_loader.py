@@ -49,7 +49,11 @@ class Stream(io.IterableDataset):
 
 numbers = Made(int, 7)
 show("numbers", Made(lambda i: (i, i / 2, i > 2, np.float32(i), np.uint8(i))), batch_size=3)
-show("arrays", Made(lambda i: [np.full(2, i, "float32"), np.array(i, "int64"), f"n{i}"]), batch_size=3)
+show(
+    "arrays",
+    Made(lambda i: [np.full(2, i, "float32"), np.array(i, "int64"), f"n{i}"]),
+    batch_size=3,
+)
 show("nested", Made(lambda i: {"a": [i, -i], "b": {"c": np.ones(1) * i}}), batch_size=4)
 show("tensors", Made(lambda i: paddle.to_tensor([i / 2], stop_gradient=False)), batch_size=4)
 table = paddle.arange(10, dtype="float32").reshape([5, 2])

@@ -1,3 +1,5 @@
 export * as functional from "../generated/nn-functional.js";
-export { Layer, parameter } from "./layer.js";
-export { Linear, MSELoss, ReLU, Sequential } from "./layers.js";
+export { clipGradNorm } from "./clip.js";
+export { buffer, Layer, parameter } from "./layer.js";
+export * from "./stateless.js";
+export * from "./weighted.js";

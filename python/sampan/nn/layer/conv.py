@@ -46,11 +46,7 @@ class _ConvNd(Layer):
         self._dilation = self._per_axis("dilation", dilation)
         self._padding = padding
         self._data_format = data_format or ("NCL", "NCHW", "NCDHW")[self._rank - 1]
-        if groups < 1 or in_channels % groups or out_channels % groups:
-            raise ValueError(
-                f"{type(self).__name__}: groups must divide both numbers of channels,"
-                f" got {groups} for {in_channels} and {out_channels}"
-            )
+        ops.check_conv_channels(type(self).__name__, in_channels, out_channels, groups)
         if isinstance(padding, str) and padding.upper() == "SAME" and max(self._dilation) > 1:
             message = "as in Paddle, SAME padding sets the dilation to 1; pad by numbers instead"
             warnings.warn(f"{type(self).__name__}: {message}", stacklevel=3)

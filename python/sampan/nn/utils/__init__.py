@@ -1,4 +1,5 @@
 """Functions over the parameters of layers."""
 
+from sampan.nn.utils._clip import *  # noqa: F403
 from sampan.nn.utils._reparametrize import *  # noqa: F403
 from sampan.nn.utils._vector import *  # noqa: F403

@@ -1,4 +1,4 @@
-#include "nn/update_rules.h"
+#include "training/update_rules.h"
 
 #include "ops/op.h"
 
@@ -151,7 +151,8 @@ Tensor rprop(const Turn& t) {
 NamedState asgd_state(const Turn& t) {
   Shape shape = t.x.shape();
   shape.insert(shape.begin(), static_cast<int64_t>(t["batch_num"]));
-  return {{"d", zeros_like(t.x)}, {"y", zeros(shape, t.x.dtype())}, {"m", zeros({1}, DType::Int64)}};
+  return {
+      {"d", zeros_like(t.x)}, {"y", zeros(shape, t.x.dtype())}, {"m", zeros({1}, DType::Int64)}};
 }
 
 Tensor asgd(const Turn& t) {

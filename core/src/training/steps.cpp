@@ -1,8 +1,9 @@
 // What a host's optimizer classes call. `rule` is a name such as "Adam", and `settings` are numbers
 // in the order that `optimizer_settings` lists.
-#include "nn/update_rules.h"
+#include "files/entries.h"
 #include "ops/smooth.h"
 #include "sampan/grad_mode.h"
+#include "training/update_rules.h"
 
 namespace sampan {
 namespace {
@@ -51,21 +52,13 @@ void check_optimizer(const std::string& rule, const std::vector<double>& setting
   }
 }
 
-/// The tensors that an optimizer keeps for a parameter, as they are before any step, and their
-/// names.
+/// The [name, tensor] entries that an optimizer keeps for a parameter, before any step.
 /// @op state internal
-std::tuple<Tensors, Value> optimizer_state(const std::string& rule, const Tensor& parameter,
-                                           double learning_rate,
-                                           const std::vector<double>& settings) {
+Value optimizer_state(const std::string& rule, const Tensor& parameter, double learning_rate,
+                      const std::vector<double>& settings) {
   const NoGrad no_grad;
   const UpdateRule& chosen = update_rule(rule);
-  Tensors tensors;
-  Values names;
-  for (auto& [name, tensor] : chosen.start(turn_of(chosen, parameter, learning_rate, settings))) {
-    names.emplace_back(name);
-    tensors.push_back(std::move(tensor));
-  }
-  return {tensors, names};
+  return to_entries(chosen.start(turn_of(chosen, parameter, learning_rate, settings)));
 }
 
 /// Updates a parameter and its state, unless it is frozen or has no gradient. `l1` and `l2` are the
@@ -99,7 +92,8 @@ Tensor limit_norm(const Tensors& tensors, double max_norm, double norm_type /* =
   DType dtype = DType::Float32;
   for (const Tensor& x : tensors) dtype = promote_types(dtype, real_dtype(x.dtype()));
   Tensors norms;
-  for (const Tensor& x : tensors) norms.push_back(astype(vector_norm(widened(x), norm_type), dtype));
+  for (const Tensor& x : tensors)
+    norms.push_back(astype(vector_norm(widened(x), norm_type), dtype));
   Tensor total = vector_norm(stack(norms), norm_type);
   const double size = item(total).real() + slack;
   require<RuntimeError>(!error_if_nonfinite || std::isfinite(size), "clip_grad_norm_",

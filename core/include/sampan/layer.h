@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sampan/files.h"
+
+namespace sampan::nn {
+
+/// A part of a network. A subclass adds its tensors and sublayers as it is made, and defines
+/// `forward`.
+class Layer {
+ public:
+  Layer() = default;
+  Layer(Layer&&) = default;
+  Layer& operator=(Layer&&) = default;
+  virtual ~Layer() = default;
+
+  virtual Tensor forward(const Tensor& x) = 0;
+  Tensor operator()(const Tensor& x) { return forward(x); }
+
+  /// The tensors to train, of this layer and of those within it, once each.
+  Tensors parameters() const;
+  /// Parameters and buffers under the paths that Paddle gives them, such as "0.weight".
+  NamedTensors state_dict() const;
+  /// Copies a state in. Throws, and changes nothing, unless it fits exactly.
+  void set_state_dict(const NamedTensors& state);
+
+  /// Sets the mode of this layer and of those within it, which dropout and batch norm heed.
+  void train(bool training = true);
+  void eval() { train(false); }
+  bool training() const { return training_; }
+
+ protected:
+  Tensor add_parameter(const std::string& name, Tensor start);
+  /// A tensor that is saved, but not trained.
+  Tensor add_buffer(const std::string& name, Tensor start);
+
+  /// The reference stays valid when this layer is moved.
+  template <std::derived_from<Layer> L>
+  L& add_sublayer(const std::string& name, L layer) {
+    check_free(name);
+    return static_cast<L&>(
+        *sublayers_.emplace_back(name, std::make_unique<L>(std::move(layer))).second);
+  }
+
+  using Sublayers = std::vector<std::pair<std::string, std::unique_ptr<Layer>>>;
+  const Sublayers& sublayers() const { return sublayers_; }
+
+ private:
+  void check_free(const std::string& name) const;
+
+  NamedTensors tensors_;
+  Tensors parameters_;
+  Sublayers sublayers_;
+  bool training_ = true;
+};
+
+}  // namespace sampan::nn

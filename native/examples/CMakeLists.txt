@@ -1,0 +1,6 @@
+add_custom_target(sampan_examples)
+foreach(example housing digits)
+  add_executable(${example} EXCLUDE_FROM_ALL ${example}.cpp)
+  target_link_libraries(${example} PRIVATE sampan::sampan)
+  add_dependencies(sampan_examples ${example})
+endforeach()

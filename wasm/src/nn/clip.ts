@@ -1,0 +1,11 @@
+import { $limitNorm } from "../generated/ops.js";
+import { scope } from "../scope.js";
+import type { Tensor } from "../tensor.js";
+
+/** Scales the gradients down to a joint length of at most `maxNorm`. Gives the length they had. */
+export function clipGradNorm(parameters: readonly Tensor[], maxNorm: number): number {
+  return scope(() => {
+    const gradients = [...new Set(parameters)].flatMap((tensor) => tensor.grad ?? []);
+    return $limitNorm(gradients, maxNorm).item();
+  });
+}
