@@ -13,6 +13,7 @@ from sampan._runner.aliases import install_aliases
 from sampan.utils import unique_name
 
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:e[-+]?\d+)?")
+_STATED = re.compile(r"^# tolerance: (\S+)", re.MULTILINE)
 #: A few roundings of float32.
 _TOLERANCE = 4e-6
 
@@ -31,8 +32,11 @@ def printed_by(path):
 
 
 def differences(path):
-    """The lines that differ from the recording in their text, or in a number beyond rounding."""
-    stated = re.search(r"^# tolerance: (\S+)", path.read_text("utf-8"), re.MULTILINE)
+    """The lines that differ from the recording in their text, or in a number beyond rounding.
+
+    A line `# tolerance: T` in the program sets how much that is, as does one that it prints.
+    """
+    stated = _STATED.search(path.read_text("utf-8"))
     tolerance = float(stated[1]) if stated else _TOLERANCE
 
     def close(got, want):
@@ -43,9 +47,12 @@ def differences(path):
 
     recorded = path.with_suffix(".out").read_text("utf-8")
     lines = zip_longest(printed_by(path).splitlines(), recorded.splitlines(), fillvalue="<end>")
-    return [
-        f"line {number}: {got!r}, recorded {want!r}"
-        for number, (got, want) in enumerate(lines, 1)
-        if _DECIMAL.split(got.rstrip()) != _DECIMAL.split(want.rstrip())
-        or not all(map(close, _DECIMAL.findall(got), _DECIMAL.findall(want)))
-    ]
+    found = []
+    for number, (got, want) in enumerate(lines, 1):
+        if stated := _STATED.match(want):
+            tolerance = float(stated[1])
+        if _DECIMAL.split(got.rstrip()) != _DECIMAL.split(want.rstrip()) or not all(
+            map(close, _DECIMAL.findall(got), _DECIMAL.findall(want))
+        ):
+            found.append(f"line {number}: {got!r}, recorded {want!r}")
+    return found

@@ -13,9 +13,6 @@ Turn turn_of(const UpdateRule& rule, const Tensor& parameter, double rate,
   check_optimizer(std::string(rule.name), settings);
   require<TypeError>(is_floating_point(parameter), rule.name, "a parameter must be of floats, got ",
                      parameter.dtype());
-  if (!rule.exact_settings || parameter.dtype() != DType::Float64) {
-    for (double& setting : settings) setting = static_cast<float>(setting);
-  }
   return {rule.settings, std::move(settings), widened(parameter), rate};
 }
 
@@ -74,6 +71,9 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   const NoGrad no_grad;
   const UpdateRule& chosen = update_rule(rule);
   Turn turn = turn_of(chosen, parameter, learning_rate, settings);
+  if (!chosen.exact_settings || parameter.dtype() != DType::Float64) {
+    for (double& setting : turn.settings) setting = static_cast<float>(setting);
+  }
   turn.state = state;
   turn.grad = astype(g, turn.x.dtype());
   if (l1 != 0) turn.grad = turn.grad + sign(turn.x) * l1;

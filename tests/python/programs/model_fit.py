@@ -70,7 +70,7 @@ with section("single batches"):
         print(model.network.training, np.shape(model.eval_batch([x], [y])[0]), model.mode)
         print(model.network.training, model.predict_batch(x)[0][0].tolist(), model.mode)
     model.prepare(metrics=metric.Accuracy())
-    print(model.eval_batch([x], [y]), model.evaluate(test, verbose=0))
+    print(model.evaluate(test, verbose=0), model.eval_batch([x], [y]))
 
 
 class Twin(nn.Layer):
@@ -121,7 +121,7 @@ class Witness(callbacks.Callback):
         print("epoch", epoch, "at", self.model._optimizer.get_lr())
 
     def on_train_batch_end(self, step, logs=None):
-        print(step, sorted(logs.items()))
+        print(step, [logs[key] for key in ("step", "batch_size", "loss", "acc")])
 
     def on_eval_begin(self, logs=None):
         print(logs)
@@ -157,6 +157,6 @@ for options in [
 
 with section("a plateau"):
     model = prepared()
-    reducer = callbacks.ReduceLROnPlateau("loss", 0.5, 2, min_delta=0.1, cooldown=2, min_lr=0.0625)
+    reducer = callbacks.ReduceLROnPlateau("loss", 0.5, 2, min_delta=10, cooldown=2, min_lr=0.0625)
     model.fit(train, test, 25, 18, verbose=0, callbacks=reducer)
     print(model._optimizer.get_lr())

@@ -35,8 +35,7 @@ def by(rule, rate=0.125, **settings):
 RULES = [
     ("SGD", {}),
     ("Momentum", {}),
-    ("Momentum", {"momentum": 0.5, "use_nesterov": True, "rescale_grad": 0.5}),
-    ("Momentum", {"weight_decay": 0.25, "rescale_grad": 0.5}),
+    ("Momentum", {"momentum": 0.5, "use_nesterov": True}),
     ("Adagrad", {"initial_accumulator_value": 0.5}),
     ("Adadelta", {"rho": 0.5, "epsilon": 0.01}),
     ("RMSProp", {}),

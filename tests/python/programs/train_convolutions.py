@@ -1,4 +1,4 @@
-# The first losses of two convolutional networks in float64, and then one in evaluation.
+# The first losses of convolutional networks, and then one in evaluation.
 # tolerance: 1e-6
 import paddle
 from paddle import nn
@@ -32,3 +32,6 @@ paddle.seed(1)
 paddle.set_default_dtype("float64")
 train(digits_network(), [4, 1, 28, 28], 2**-10)
 train(resnet18(num_classes=10), [4, 3, 20, 20], 2**-13)
+paddle.set_default_dtype("float32")
+print("# tolerance: 1e-3")
+train(digits_network(), [4, 1, 28, 28], 2**-10)
