@@ -7,9 +7,8 @@ import sampan as paddle
 from sampan import nn, optimizer
 from sampan.utils import unique_name
 
-RULES = (
-    "SGD Momentum Adagrad Adadelta RMSProp Adam AdamW Adamax Lamb NAdam RAdam Rprop ASGD".split()
-)
+RULES = ["SGD", "Momentum", "Adagrad", "Adadelta", "RMSProp", "Adam", "AdamW"]
+RULES += ["Adamax", "Lamb", "NAdam", "RAdam", "Rprop", "ASGD"]
 
 
 def descend(trainer, w):

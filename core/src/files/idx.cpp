@@ -60,7 +60,7 @@ Tensor decode_idx(const Tensor& bytes) {
   const int64_t needed = count(shape) * size_of(*dtype), found = length - header;
   require(found == needed, kOp, "the file is ", found < needed ? "truncated" : "too long",
           ": the shape ", shape, " takes ", needed, " bytes after the header, got ", found);
-  if (needed == 0) return zeros(shape, *dtype);
+  if (needed == 0) return zeros(shape, dtype);
   return reshape(from_big_endian(narrow(bytes, 0, header, needed), *dtype), shape);
 }
 

@@ -54,7 +54,7 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
                                     const Tensor& attn_mask /* = {} */,
                                     double dropout_p /* = 0.0 */, bool is_causal /* = false */,
                                     bool training /* = true */,
-                                    std::optional<std::string> backend /* = {} */,
+                                    const std::optional<std::string>& backend /* = {} */,
                                     std::optional<double> scale /* = {} */,
                                     bool enable_gqa /* = true */) {
   constexpr auto op = "scaled_dot_product_attention";

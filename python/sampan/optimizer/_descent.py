@@ -119,7 +119,8 @@ class Rprop(RuledOptimizer):
         (low, high), (shrink, grow) = learning_rate_range, etas
         if not 0 < low <= learning_rate <= high:
             raise ValueError(
-                f"Rprop: learning_rate must be in a positive range, got {learning_rate} and {learning_rate_range}"
+                f"Rprop: learning_rate must be in a positive range, got {learning_rate} and "
+                f"{learning_rate_range}"
             )
         if not 0 < shrink < 1 < grow:
             raise ValueError(f"Rprop: etas must be positive, and on each side of 1, got {etas}")

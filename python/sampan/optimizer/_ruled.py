@@ -92,8 +92,8 @@ class RuledOptimizer(Optimizer):
             if stem not in loaded:
                 raise AssertionError(
                     f"{self._rule}: the loaded state has no '{stem}_0', but has keys such as "
-                    f"{next((x.name for x in loaded.values()), None)!r}. Parameters are numbered as "
-                    "they are made, so build the network under paddle.utils.unique_name.guard()"
+                    f"{next((x.name for x in loaded.values()), None)!r}. Parameters are numbered "
+                    "as they are made, so build the network under paddle.utils.unique_name.guard()"
                 )
             if loaded[stem].shape != tensor.shape:
                 raise AssertionError(

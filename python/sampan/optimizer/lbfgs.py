@@ -150,7 +150,8 @@ class LBFGS(Optimizer):
     def _direction(self, gradient: Tensor) -> Tensor:
         """The way down under the estimated curvature, by the two-loop recursion."""
         history = list(zip(*(self.state[key] for key in ("old_yk", "old_sk", "ro")), strict=True))
-        way, shares = -gradient, []
+        way: Tensor = -gradient
+        shares = []
         for change, move, weight in reversed(history):
             shares.append(_dot(move, way) * weight)
             way = way - change * shares[-1]

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from sampan._typing import DTypeLike
 
 __all__ = [
-    *("Conv1D", "Conv2D", "Conv3D", "Conv1d", "Conv2d", "Conv3d"),
-    *("Conv1DTranspose", "Conv2DTranspose", "Conv3DTranspose"),
-]
+    "Conv1D", "Conv2D", "Conv3D", "Conv1d", "Conv2d", "Conv3d",
+    "Conv1DTranspose", "Conv2DTranspose", "Conv3DTranspose",
+]  # fmt: skip
 
 
 class _ConvNd(Layer):

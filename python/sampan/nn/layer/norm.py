@@ -180,7 +180,7 @@ class SpectralNorm(Layer):
         self._weight_shape = shape = list(weight_shape)
         if not 0 <= dim < len(shape) or min(shape) < 1:
             raise AssertionError(
-                f"SpectralNorm: dim must be an axis of a weight with elements, got {dim} for {shape}"
+                f"SpectralNorm: dim must be an axis of a non-empty weight, got {dim} for {shape}"
             )
         self._dim, self._power_iters, self._eps = dim, power_iters, eps
         self.weight_u, self.weight_v = (

@@ -7,9 +7,9 @@ from sampan._tensor import Tensor
 from sampan.nn.layer._mirror import MirrorLayer
 
 __all__ = [
-    *("ChannelShuffle", "Fold", "PixelShuffle", "PixelUnshuffle", "Unfold", "Upsample"),
-    *("UpsamplingBilinear2D", "UpsamplingBilinear2d", "UpsamplingNearest2D", "UpsamplingNearest2d"),
-]
+    "ChannelShuffle", "Fold", "PixelShuffle", "PixelUnshuffle", "Unfold", "Upsample",
+    "UpsamplingBilinear2D", "UpsamplingBilinear2d", "UpsamplingNearest2D", "UpsamplingNearest2d",
+]  # fmt: skip
 
 
 class _Resize(MirrorLayer, of=ops.interpolate):

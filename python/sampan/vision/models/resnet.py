@@ -131,7 +131,7 @@ class ResNet(Classifier):
         return nn.Sequential(*(block(*start, self.groups, self.base_width) for start in starts))
 
 
-def _variant(name: str, depth: int, **shape: int) -> Callable[..., ResNet]:
+def _variant(name: str, depth: int, **shape: Any) -> Callable[..., ResNet]:
     def build(pretrained: bool = False, **kwargs: Any) -> ResNet:
         block = BasicBlock if depth < 50 else BottleneckBlock
         return with_weights(ResNet(block, depth, **shape, **kwargs), name, pretrained)
@@ -156,7 +156,7 @@ wide_resnet50_2 = _variant("wide_resnet50_2", 50, width=128)
 wide_resnet101_2 = _variant("wide_resnet101_2", 101, width=128)
 
 __all__ = [
-    *("ResNet", "resnet18", "resnet34", "resnet50", "resnet101", "resnet152"),
-    *("resnext50_32x4d", "resnext101_32x4d", "resnext152_32x4d", "wide_resnet50_2"),
-    *("resnext50_64x4d", "resnext101_64x4d", "resnext152_64x4d", "wide_resnet101_2"),
-]
+    "ResNet", "resnet18", "resnet34", "resnet50", "resnet101", "resnet152",
+    "resnext50_32x4d", "resnext101_32x4d", "resnext152_32x4d", "wide_resnet50_2",
+    "resnext50_64x4d", "resnext101_64x4d", "resnext152_64x4d", "wide_resnet101_2",
+]  # fmt: skip
