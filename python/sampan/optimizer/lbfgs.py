@@ -150,14 +150,13 @@ class LBFGS(Optimizer):
     def _direction(self, gradient: Tensor) -> Tensor:
         """The way down under the estimated curvature, by the two-loop recursion."""
         history = list(zip(*(self.state[key] for key in ("old_yk", "old_sk", "ro")), strict=True))
-        way: Tensor = -gradient
-        shares = []
+        way, shares = ops.neg(gradient), []
         for change, move, weight in reversed(history):
             shares.append(_dot(move, way) * weight)
             way = way - change * shares[-1]
-        way = way * self.state["H_diag"]
+        way = ops.multiply(way, self.state["H_diag"])
         for change, move, weight in history:
-            way = way + move * (shares.pop() - _dot(change, way) * weight)
+            way = ops.add(way, move * (shares.pop() - _dot(change, way) * weight))
         return way
 
     @GradMode(False)

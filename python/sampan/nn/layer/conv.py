@@ -16,9 +16,16 @@ if TYPE_CHECKING:
     from sampan._typing import DTypeLike
 
 __all__ = [
-    "Conv1D", "Conv2D", "Conv3D", "Conv1d", "Conv2d", "Conv3d",
-    "Conv1DTranspose", "Conv2DTranspose", "Conv3DTranspose",
-]  # fmt: skip
+    "Conv1D",
+    "Conv1DTranspose",
+    "Conv1d",
+    "Conv2D",
+    "Conv2DTranspose",
+    "Conv2d",
+    "Conv3D",
+    "Conv3DTranspose",
+    "Conv3d",
+]
 
 
 class _ConvNd(Layer):

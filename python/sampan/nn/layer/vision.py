@@ -7,9 +7,17 @@ from sampan._tensor import Tensor
 from sampan.nn.layer._mirror import MirrorLayer
 
 __all__ = [
-    "ChannelShuffle", "Fold", "PixelShuffle", "PixelUnshuffle", "Unfold", "Upsample",
-    "UpsamplingBilinear2D", "UpsamplingBilinear2d", "UpsamplingNearest2D", "UpsamplingNearest2d",
-]  # fmt: skip
+    "ChannelShuffle",
+    "Fold",
+    "PixelShuffle",
+    "PixelUnshuffle",
+    "Unfold",
+    "Upsample",
+    "UpsamplingBilinear2D",
+    "UpsamplingBilinear2d",
+    "UpsamplingNearest2D",
+    "UpsamplingNearest2d",
+]
 
 
 class _Resize(MirrorLayer, of=ops.interpolate):

@@ -156,7 +156,18 @@ wide_resnet50_2 = _variant("wide_resnet50_2", 50, width=128)
 wide_resnet101_2 = _variant("wide_resnet101_2", 101, width=128)
 
 __all__ = [
-    "ResNet", "resnet18", "resnet34", "resnet50", "resnet101", "resnet152",
-    "resnext50_32x4d", "resnext101_32x4d", "resnext152_32x4d", "wide_resnet50_2",
-    "resnext50_64x4d", "resnext101_64x4d", "resnext152_64x4d", "wide_resnet101_2",
-]  # fmt: skip
+    "ResNet",
+    "resnet18",
+    "resnet34",
+    "resnet50",
+    "resnet101",
+    "resnet152",
+    "resnext50_32x4d",
+    "resnext50_64x4d",
+    "resnext101_32x4d",
+    "resnext101_64x4d",
+    "resnext152_32x4d",
+    "resnext152_64x4d",
+    "wide_resnet50_2",
+    "wide_resnet101_2",
+]
