@@ -20,7 +20,7 @@ else()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()
 
-include(cmake/dependencies.cmake)
+include(cmake/headers.cmake)
 include(cmake/codegen.cmake)
 
 add_subdirectory(core)

@@ -6,7 +6,6 @@ sampan_generate(cpp ${generated}
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/backend/*.cpp)
 add_library(sampan_kernels OBJECT ${kernel_sources})
 target_include_directories(sampan_kernels PRIVATE include src)
-sampan_use(sampan_kernels xsimd Eigen3)
 
 list(REMOVE_ITEM sampan_sources ${kernel_sources})
 add_library(sampan STATIC
@@ -16,12 +15,12 @@ add_library(sampan::sampan ALIAS sampan)
 add_dependencies(sampan sampan_cpp_files)
 target_include_directories(sampan PUBLIC include ${generated}/include PRIVATE src)
 target_compile_features(sampan PUBLIC cxx_std_20)
-sampan_use(sampan nlohmann_json)
 target_precompile_headers(sampan PRIVATE src/ops/op.h)
 # The time goes into kernels. The code around them builds faster, and downloads faster, when small.
 target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:-Os>)
 
 foreach(target sampan sampan_kernels)
+  target_include_directories(${target} SYSTEM PRIVATE ${SAMPAN_HEADERS})
   # A fused multiply-add rounds differently, and seeded numbers must not depend on the machine.
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off)

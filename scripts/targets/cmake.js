@@ -7,7 +7,6 @@ import { pathWith, run } from "../programs.js";
 import { say } from "../progress.js";
 import { emscripten } from "../tools/emscripten.js";
 import { googletest } from "../tools/googletest.js";
-import { headers } from "../tools/headers.js";
 import { requireCompiler } from "../tools/system.js";
 import { buildTools } from "../tools/venvs.js";
 
@@ -67,7 +66,6 @@ async function configure(name, own, toolchain) {
     CMAKE_BUILD_TYPE: "Release",
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
     Python_EXECUTABLE: join(bin, "python"),
-    SAMPAN_HEADERS: await headers(),
     SAMPAN_TESTS: "OFF",
     ...own,
   };

@@ -4,7 +4,6 @@ import { once } from "../once.js";
 import { root } from "../paths.js";
 import { pathWith } from "../programs.js";
 import { say } from "../progress.js";
-import { headers } from "../tools/headers.js";
 import { pip } from "../tools/python.js";
 import { requireCompiler } from "../tools/system.js";
 import { buildTools, testVenv } from "../tools/venvs.js";
@@ -13,7 +12,6 @@ import { buildTools, testVenv } from "../tools/venvs.js";
 export const nativeWheel = once(async () => {
   requireCompiler();
   const bin = await buildTools();
-  const settings = ["build-dir=build/python", `cmake.define.SAMPAN_HEADERS=${await headers()}`];
   const output = join(root, "build/wheel");
   say("Building the CPython package in build/python");
   await rm(output, { recursive: true, force: true });
@@ -22,7 +20,7 @@ export const nativeWheel = once(async () => {
     [
       ...["wheel", ".", "--verbose", "--no-deps", `--wheel-dir=${output}`],
       ...["--no-build-isolation", "--check-build-dependencies"],
-      ...settings.map((setting) => `--config-settings=${setting}`),
+      "--config-settings=build-dir=build/python",
     ],
     { env: { PATH: pathWith(bin) } },
   );

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { which } from "../../scripts/programs.js";
 import { python } from "../../scripts/tools/python.js";
+import { buildTools } from "../../scripts/tools/venvs.js";
 import { scratch } from "./scratch.js";
 
 const programs = scratch();
@@ -36,11 +37,9 @@ const mirror = upstream({
   "github.com/nlohmann/json": ["v3.12.0", { "include/nlohmann/json.hpp": "" }],
 });
 
-/** What the tool's function returns in a new process, with an empty cache. */
-function install(tool, ...path) {
-  const module = new URL(`../../scripts/tools/${tool}.js`, import.meta.url);
-  const program = `import { ${tool} } from "${module}"; console.log(JSON.stringify(await ${tool}()))`;
-  const env = {
+/** An empty cache, and a PATH without conda. */
+function environment(path = []) {
+  return {
     PATH: [programs, ...path].join(":"),
     SAMPAN_CACHE: scratch(),
     GIT_ALLOW_PROTOCOL: "file",
@@ -48,6 +47,13 @@ function install(tool, ...path) {
     GIT_CONFIG_KEY_0: `url.file://${mirror}/.insteadOf`,
     GIT_CONFIG_VALUE_0: "https://",
   };
+}
+
+/** What the tool's function returns in a new process. */
+function install(tool, ...path) {
+  const module = new URL(`../../scripts/tools/${tool}.js`, import.meta.url);
+  const program = `import { ${tool} } from "${module}"; console.log(JSON.stringify(await ${tool}()))`;
+  const env = environment(path);
   const args = ["--input-type=module", "--eval", program];
   const found = JSON.parse(execFileSync(process.execPath, args, { env, stdio: "pipe" }));
   return { found, cache: env.SAMPAN_CACHE };
@@ -80,7 +86,19 @@ for (const [version, binaryen] of [
   });
 }
 
+const cmake = join(await buildTools(), "cmake");
+const installHeaders = (env) =>
+  execFileSync(cmake, ["-P", "cmake/headers.cmake"], { env, stdio: "pipe" });
+
 test("without conda, the headers come from their repositories, and nothing else does", () => {
-  const { found } = install("headers");
-  assert.deepEqual(readdirSync(found).sort(), [".installed", "Eigen", "nlohmann", "xsimd"]);
+  const env = environment();
+  installHeaders(env);
+  const [folder] = readdirSync(env.SAMPAN_CACHE).sort();
+  const found = readdirSync(join(env.SAMPAN_CACHE, folder)).sort();
+  assert.deepEqual(found, [".installed", "Eigen", "nlohmann", "xsimd"]);
+});
+
+test("headers that cannot be had are named, with the line that failed", () => {
+  const env = { ...environment(), GIT_CONFIG_KEY_0: `url.file://${scratch()}/.insteadOf` };
+  assert.throws(() => installHeaders(env), /Cannot install xsimd[\s\S]*git clone/);
 });

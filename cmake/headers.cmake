@@ -1,0 +1,60 @@
+# Unless SAMPAN_HEADERS is given, points it at a cached folder of the header-only libraries. The
+# folder holds nothing else, since em++ must not see native headers.
+cmake_policy(VERSION 3.24)
+if(SAMPAN_HEADERS)
+  return()
+endif()
+
+# For each library: its conda-forge package, its folder there, its repository, tag and folder there.
+set(sampan_libraries
+  "xsimd=14.2.0 include/xsimd github.com/xtensor-stack/xsimd 14.2.0 include/xsimd"
+  "eigen=5.0.1 include/eigen3/Eigen gitlab.com/libeigen/eigen 5.0.1 Eigen"
+  "nlohmann_json=3.12.0 include/nlohmann github.com/nlohmann/json v3.12.0 include/nlohmann")
+
+function(sampan_download library folder)
+  string(REPLACE " " ";" library ${library})
+  list(POP_FRONT library package conda_path repository tag git_path)
+  set(download ${folder}/download)
+  find_program(conda NAMES micromamba mamba conda NO_CACHE NO_CMAKE_FIND_ROOT_PATH NO_CMAKE_SYSTEM_PATH)
+  if(conda)
+    set(path ${conda_path})
+    set(command ${conda} create --yes --quiet --no-deps --prefix ${download}
+      --override-channels --channel conda-forge ${package})
+  else()
+    set(path ${git_path})
+    set(command git clone --quiet --depth=1 --branch=${tag} https://${repository}.git ${download})
+  endif()
+  message(STATUS "Installing ${package}")
+  execute_process(COMMAND ${command} RESULT_VARIABLE failure ERROR_VARIABLE said OUTPUT_QUIET)
+  if(failure)
+    list(JOIN command " " line)
+    message(FATAL_ERROR "Cannot install ${package}. Set SAMPAN_HEADERS to a folder that holds "
+      "xsimd/, Eigen/ and nlohmann/, or make this work:\n ${line}\n ${failure}: ${said}")
+  endif()
+  file(COPY ${download}/${path} DESTINATION ${folder})
+  file(REMOVE_RECURSE ${download})
+endfunction()
+
+function(sampan_install_headers)
+  if(NOT "$ENV{SAMPAN_CACHE}" STREQUAL "")
+    get_filename_component(cache "$ENV{SAMPAN_CACHE}" ABSOLUTE)
+  elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+    set(cache "$ENV{XDG_CACHE_HOME}/sampan")
+  else()
+    set(cache "$ENV{HOME}/.cache/sampan")
+  endif()
+  string(SHA256 digest "${sampan_libraries}")
+  string(SUBSTRING ${digest} 0 8 digest)
+  set(folder ${cache}/headers-${digest})
+  file(LOCK ${folder}.lock GUARD FUNCTION)
+  if(NOT EXISTS ${folder}/.installed)
+    file(REMOVE_RECURSE ${folder})
+    foreach(library IN LISTS sampan_libraries)
+      sampan_download(${library} ${folder})
+    endforeach()
+    file(TOUCH ${folder}/.installed)
+  endif()
+  set(SAMPAN_HEADERS ${folder} PARENT_SCOPE)
+endfunction()
+
+sampan_install_headers()
