@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(Sampan VERSION 0.1.0 LANGUAGES CXX)
 
 option(SAMPAN_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
-set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/, Eigen/ and nlohmann/")
+set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/ and nlohmann/")
 set(SAMPAN_GTEST_SOURCE "" CACHE PATH "GoogleTest's sources")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

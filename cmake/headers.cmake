@@ -5,23 +5,20 @@ if(SAMPAN_HEADERS)
   return()
 endif()
 
-# For each library: its conda-forge package, its folder there, its repository, tag and folder there.
+# For each library: its conda-forge package, its repository and tag, and its folder in both.
 set(sampan_libraries
-  "xsimd=14.2.0 include/xsimd github.com/xtensor-stack/xsimd 14.2.0 include/xsimd"
-  "eigen=5.0.1 include/eigen3/Eigen gitlab.com/libeigen/eigen 5.0.1 Eigen"
-  "nlohmann_json=3.12.0 include/nlohmann github.com/nlohmann/json v3.12.0 include/nlohmann")
+  "xsimd=14.2.0 github.com/xtensor-stack/xsimd 14.2.0 include/xsimd"
+  "nlohmann_json=3.12.0 github.com/nlohmann/json v3.12.0 include/nlohmann")
 
 function(sampan_download library folder)
   string(REPLACE " " ";" library ${library})
-  list(POP_FRONT library package conda_path repository tag git_path)
+  list(POP_FRONT library package repository tag path)
   set(download ${folder}/download)
   find_program(conda NAMES micromamba mamba conda NO_CACHE NO_CMAKE_FIND_ROOT_PATH NO_CMAKE_SYSTEM_PATH)
   if(conda)
-    set(path ${conda_path})
     set(command ${conda} create --yes --quiet --no-deps --prefix ${download}
       --override-channels --channel conda-forge ${package})
   else()
-    set(path ${git_path})
     set(command git clone --quiet --depth=1 --branch=${tag} https://${repository}.git ${download})
   endif()
   message(STATUS "Installing ${package}")
@@ -29,7 +26,7 @@ function(sampan_download library folder)
   if(failure)
     list(JOIN command " " line)
     message(FATAL_ERROR "Cannot install ${package}. Set SAMPAN_HEADERS to a folder that holds "
-      "xsimd/, Eigen/ and nlohmann/, or make this work:\n ${line}\n ${failure}: ${said}")
+      "xsimd/ and nlohmann/, or make this work:\n ${line}\n ${failure}: ${said}")
   endif()
   file(COPY ${download}/${path} DESTINATION ${folder})
   file(REMOVE_RECURSE ${download})

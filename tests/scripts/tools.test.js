@@ -32,8 +32,7 @@ function upstream(repositories) {
 
 const mirror = upstream({
   "github.com/emscripten-core/emsdk": ["4.0.9", { emsdk: '#!/bin/sh\necho "$@" >> "$0.log"' }],
-  "github.com/xtensor-stack/xsimd": ["14.2.0", { "include/xsimd/xsimd.hpp": "" }],
-  "gitlab.com/libeigen/eigen": ["5.0.1", { "Eigen/Core": "", "test/main.h": "" }],
+  "github.com/xtensor-stack/xsimd": ["14.2.0", { "include/xsimd/xsimd.hpp": "", "test/a": "" }],
   "github.com/nlohmann/json": ["v3.12.0", { "include/nlohmann/json.hpp": "" }],
 });
 
@@ -95,7 +94,7 @@ test("without conda, the headers come from their repositories, and nothing else 
   installHeaders(env);
   const [folder] = readdirSync(env.SAMPAN_CACHE).sort();
   const found = readdirSync(join(env.SAMPAN_CACHE, folder)).sort();
-  assert.deepEqual(found, [".installed", "Eigen", "nlohmann", "xsimd"]);
+  assert.deepEqual(found, [".installed", "nlohmann", "xsimd"]);
 });
 
 test("headers that cannot be had are named, with the line that failed", () => {
