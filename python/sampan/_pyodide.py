@@ -14,7 +14,8 @@ read, write, release, tensors = _host.read, _host.write, _host.release, _host.te
 
 def call(op: int, words: list[float]) -> Any:
     reply = _call(op, *words) if len(words) < 64 else _call_long(op, array("d", words))
-    return reply if isinstance(reply, (int, float)) else reply.to_memoryview().tolist()
+    # Not to_memoryview or to_py, which leak an object each time in Pyodide 0.29.
+    return reply if isinstance(reply, (int, float)) else array("d", reply.to_bytes()).tolist()
 
 
 def register(callback: Callable[[list[float]], list[float] | None]) -> Any:

@@ -1,6 +1,7 @@
 """Python's reference counts free tensors, with no help from the cycle collector."""
 
 import gc
+import tracemalloc
 import unittest
 
 import sampan as paddle
@@ -36,3 +37,18 @@ class Memory(unittest.TestCase):
             with self.assertRaises(ValueError):
                 paddle.ones([2]) + paddle.ones([3])
         self.assertEqual(ops.bytes_in_use(), self.before)
+
+    def test_crossing_the_bridge_leaves_nothing_in_pythons_heap(self):
+        def work(rounds):
+            for _ in range(rounds):
+                x = paddle.to_tensor([1.0, 2.0], stop_gradient=False)
+                x.register_hook(lambda g: g * len(g))
+                x.sum().backward()
+                self.assertEqual((x.shape, x.grad.numpy().tolist()), ([2], [2, 2]))
+            gc.collect()
+            return tracemalloc.get_traced_memory()[0]
+
+        tracemalloc.start()
+        self.addCleanup(tracemalloc.stop)
+        warm = work(200)
+        self.assertLess(work(1000) - warm, 4000)
