@@ -3,6 +3,7 @@
 from sampan import CPUPlace as CPUPlace
 from sampan import CUDAPlace as CUDAPlace
 from sampan import get_default_dtype as get_default_dtype
+from sampan import in_dynamic_mode as in_dynamic_mode
 from sampan import no_grad as no_grad
 from sampan import seed as seed
 from sampan import set_default_dtype as set_default_dtype

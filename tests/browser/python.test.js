@@ -22,6 +22,15 @@ test("printed text stays text, in order, with stderr marked", async () => {
   assert.equal(result.stderr, "careful\n");
 });
 
+test("a progress bar redraws its line, however its pieces are sent", async () => {
+  const { printed } = await notebook.python(String.raw`
+for before, after in (("\b\b\r", ""), ("", "\r")):
+    for step in range(3):
+        print(f"{before}step {step}", end=after, flush=True)
+    print()`);
+  assert.equal(printed, "step 2\nstep 2\n");
+});
+
 test("a traceback quotes a function from an earlier cell", async () => {
   const { count } = await notebook.python("def invert(x):\n    return 1 / x");
   const { error, failedLine } = await notebook.python("y = 0\ninvert(y)");

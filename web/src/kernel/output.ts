@@ -31,9 +31,12 @@ export function addText({ passages }: Output, { stream, text }: Passage): void {
   else passages.push({ stream, text });
 }
 
-/** Progress bars redraw themselves with a carriage return: only the last drawing stays. */
+/**
+ * Progress bars redraw themselves with a carriage return: only the last drawing stays. It keeps its
+ * return, which has yet to erase whatever an earlier message left on the line.
+ */
 function lastDrawing(line: string): string {
-  return line.slice(line.slice(0, -1).lastIndexOf("\r") + 1);
+  return line.slice(Math.max(line.slice(0, -1).lastIndexOf("\r"), 0));
 }
 
 /** Keeps the end of the text, where a loop's result and the latest news are. */

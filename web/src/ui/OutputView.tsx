@@ -27,7 +27,7 @@ function Printed({ passages }: { passages: Passage[] }): VNode {
     <pre class="printed" ref={box}>
       {passages.map(({ stream, text }, index) => (
         <span key={index} class={stream}>
-          {text}
+          {text.replace(/[\b\r]/g, "")}
         </span>
       ))}
     </pre>
