@@ -1,73 +1,68 @@
-// Runs in the browser.
-import { workloads } from "./workloads.js";
+// Checks the libraries against each other, and then times them in turns.
+import { setTimeout as pause } from "node:timers/promises";
 
-/** Sampan comes first: the others are checked against it. */
-const LIBRARIES = ["sampan", "tfjs"];
-const WARM_UP_ROUNDS = 5;
-const TIMED_ROUNDS = 21;
+/**
+ * A library in a page or a process of its own.
+ * @typedef {object} Entrant
+ * @property {string} name
+ * @property {"Chromium" | "native"} where
+ * @property {(workload: object) => Promise<number[] | null>} prepare gives numbers to compare, or
+ *   null if the library cannot run the workload
+ * @property {(runs: number) => Promise<number>} time gives the milliseconds of one run
+ * @property {() => Promise<void>} close
+ */
 
-/** Numbers in [-1, 1) from a linear congruential generator, the same in every run. */
-function inputsFor({ shapes }) {
-  let state = 1;
-  const next = () => {
-    state = (Math.imul(state, 1664525) + 1013904223) | 0;
-    return state / 2 ** 31;
-  };
-  const size = (shape) => shape.reduce((a, b) => a * b, 1);
-  return shapes.map((shape) => [Float32Array.from({ length: size(shape) }, next), shape]);
-}
-
-function prepare(library, workload, inputs) {
-  const tensors = inputs.map(([values, shape]) => library.tensor(values, shape));
-  return {
-    name: library.name,
-    times: [],
-    run() {
-      const result = library.ops[workload.op](...tensors);
-      const values = library.read(result);
-      library.dispose(result);
-      return values;
-    },
-    finish: () => tensors.forEach(library.dispose),
-  };
-}
-
-function checkAgreement({ name, tolerance }, [sampan, ...peers]) {
-  const ours = sampan.run();
-  for (const peer of peers) {
-    const theirs = peer.run();
-    const limit = tolerance * theirs.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
-    const close = (x, i) => Math.abs(x - theirs[i]) <= limit;
-    if (ours.length !== theirs.length || !ours.every(close)) {
-      throw new Error(`${name}: ${sampan.name} and ${peer.name} give different results`);
-    }
-  }
-}
+const ROUNDS = 11;
+const WARM_UP_MS = 400;
+const TURN_MS = 50;
+/** Long enough for the last library's threads to stop spinning. */
+const REST_MS = 20;
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
-async function time(workload, libraries) {
-  const inputs = inputsFor(workload);
-  const entrants = libraries
-    .filter((library) => workload.op in library.ops)
-    .map((library) => prepare(library, workload, inputs));
-  checkAgreement(workload, entrants);
-  for (let round = -WARM_UP_ROUNDS; round < TIMED_ROUNDS; round++) {
-    for (const entrant of round % 2 ? entrants : entrants.toReversed()) {
-      await new Promise((resolve) => setTimeout(resolve));
-      const start = performance.now();
-      entrant.run();
-      if (round >= 0) entrant.times.push(performance.now() - start);
+function checkAgreement({ name, tolerance }, [first, ...rest]) {
+  for (const { entrant, result } of rest) {
+    const limit = tolerance * Math.max(...result.map(Math.abs));
+    const close = (x, i) => Math.abs(x - result[i]) <= limit;
+    if (first.result.length !== result.length || !first.result.every(close)) {
+      const starts = [first.result, result].map((numbers) => numbers.slice(0, 4).join(", "));
+      throw new Error(
+        `${name}: ${first.entrant.name} and ${entrant.name} (${entrant.where}) differ: ` +
+          starts.join(" against "),
+      );
     }
   }
-  for (const entrant of entrants) entrant.finish();
-  return Object.fromEntries(entrants.map(({ name, times }) => [name, median(times)]));
 }
 
-/** Median milliseconds, by workload and then by library. */
-export async function measure() {
-  const libraries = await Promise.all(LIBRARIES.map((name) => import(`./libraries/${name}.js`)));
-  const results = {};
-  for (const workload of workloads) results[workload.name] = await time(workload, libraries);
-  return results;
+/** Warms a library up, and finds how many runs fill a turn. */
+async function runsPerTurn(entrant) {
+  let runs = 1;
+  for (let spent = 0; spent < WARM_UP_MS; ) {
+    const each = await entrant.time(runs);
+    spent += each * runs;
+    runs = Math.min(Math.ceil(TURN_MS / each), 10 * runs);
+  }
+  return runs;
+}
+
+/**
+ * Median milliseconds, by place and then by library.
+ * @param {Entrant[]} entrants
+ */
+export async function measure(workload, entrants) {
+  const field = [];
+  for (const entrant of entrants) {
+    const result = await entrant.prepare(workload);
+    if (result) field.push({ entrant, result, runs: await runsPerTurn(entrant), times: [] });
+  }
+  checkAgreement(workload, field);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { entrant, runs, times } of round % 2 ? field : field.toReversed()) {
+      await pause(REST_MS);
+      times.push(await entrant.time(runs));
+    }
+  }
+  const medians = { Chromium: {}, native: {} };
+  for (const { entrant, times } of field) medians[entrant.where][entrant.name] = median(times);
+  return medians;
 }

@@ -1,10 +1,42 @@
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { Failure } from "../failure.js";
+import { root } from "../paths.js";
 import { run } from "../programs.js";
 import { library } from "../targets/library.js";
+import { withSampan } from "../targets/python.js";
+import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/system.js";
+import { torchVenv } from "../tools/venvs.js";
+
+const PLACES = ["chromium", "native"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
-  const env = { SAMPAN_CHROMIUM: chromium() };
-  await library();
-  await run([process.execPath, "bench/run.js", ...args], { env });
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      threads: { type: "string", default: String(availableParallelism()) },
+      only: { type: "string", default: "" },
+      json: { type: "string", default: "build/bench.json" },
+    },
+  });
+  const places = positionals.length > 0 ? positionals : PLACES;
+  const unknown = places.find((place) => !PLACES.includes(place));
+  if (unknown) throw new Failure(`"${unknown}" is not one of ${PLACES.join(", ")}.`);
+  if (!/^[1-9]\d*$/.test(values.threads)) throw new Failure("--threads takes a number from 1 up.");
+
+  const inChromium = places.includes("chromium");
+  const env = inChromium ? { SAMPAN_CHROMIUM: chromium() } : {};
+  if (inChromium) await Promise.all([library(), wheels()]);
+  const settings = {
+    chromium: inChromium,
+    python: places.includes("native") && (await withSampan(await torchVenv())),
+    threads: Number(values.threads),
+    only: values.only,
+    json: resolve(root, values.json),
+  };
+  await run([process.execPath, "bench/run.js", JSON.stringify(settings)], { env });
 }
