@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(Sampan VERSION 0.1.0 LANGUAGES CXX)
 
 option(SAMPAN_TESTS "Build the C++ tests" ${PROJECT_IS_TOP_LEVEL})
+option(SAMPAN_DISPATCH "On x86-64 Linux, also build the kernels for AVX2 and AVX-512" ON)
 set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/ and nlohmann/")
 set(SAMPAN_GTEST_SOURCE "" CACHE PATH "GoogleTest's sources")
 
@@ -14,8 +15,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 if(EMSCRIPTEN)
-  add_compile_options(-msimd128 -fwasm-exceptions)
+  # Objects that are compiled for threads also link into a module that has none.
+  add_compile_options(-msimd128 -fwasm-exceptions -pthread)
   add_link_options(-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
+  include(cmake/variants.cmake)
 else()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 endif()

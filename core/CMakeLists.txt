@@ -2,29 +2,37 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 sampan_generate(cpp ${generated}
   include/sampan/ops.h include/sampan/tensor_methods.inc op_forms.cpp op_table.cpp)
 
+add_library(sampan_settings INTERFACE)
+target_include_directories(sampan_settings INTERFACE include src)
+target_include_directories(sampan_settings SYSTEM INTERFACE ${SAMPAN_HEADERS})
+# A fused multiply-add rounds differently, and seeded numbers must not depend on the machine.
+target_compile_options(sampan_settings INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off)
+
 # Kernels see neither Tensor nor any op, so a new op never recompiles them.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/backend/*.cpp)
-add_library(sampan_kernels OBJECT ${kernel_sources})
-target_include_directories(sampan_kernels PRIVATE include src)
-
 list(REMOVE_ITEM sampan_sources ${kernel_sources})
+list(FILTER kernel_sources EXCLUDE REGEX "/cpu/simd/[^/]+$")
+add_library(sampan_kernels OBJECT ${kernel_sources})
+target_link_libraries(sampan_kernels PRIVATE sampan_settings)
+
 add_library(sampan STATIC
   ${sampan_sources} ${generated}/op_forms.cpp ${generated}/op_table.cpp
   $<TARGET_OBJECTS:sampan_kernels>)
 add_library(sampan::sampan ALIAS sampan)
 add_dependencies(sampan sampan_cpp_files)
-target_include_directories(sampan PUBLIC include ${generated}/include PRIVATE src)
+target_include_directories(sampan PUBLIC include ${generated}/include)
+target_link_libraries(sampan PRIVATE sampan_settings)
 target_compile_features(sampan PUBLIC cxx_std_20)
 target_precompile_headers(sampan PRIVATE src/ops/op.h)
 # The time goes into kernels. The code around them builds faster, and downloads faster, when small.
-target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
+if(NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  target_link_libraries(sampan PRIVATE Threads::Threads)
+endif()
 
-foreach(target sampan sampan_kernels)
-  target_include_directories(${target} SYSTEM PRIVATE ${SAMPAN_HEADERS})
-  # A fused multiply-add rounds differently, and seeded numbers must not depend on the machine.
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off)
-endforeach()
+include(simd.cmake)
 
 # For bridges and tests, which reach below the public headers.
 add_library(sampan_internals INTERFACE)

@@ -1,5 +1,5 @@
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(_native NB_STATIC python/bridge.cpp python/dlpack.cpp)
+nanobind_add_module(_native NB_STATIC NOMINSIZE python/bridge.cpp python/dlpack.cpp python/shortcut.cpp)
 target_link_libraries(_native PRIVATE sampan_internals)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/_generated)

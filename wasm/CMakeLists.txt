@@ -3,12 +3,26 @@ sampan_generate(typescript ${generated} ops.ts)
 sampan_generate(python ${PROJECT_SOURCE_DIR}/python/sampan/_generated ops.py)
 sampan_generate(reference ${PROJECT_SOURCE_DIR}/docs/generated reference.md)
 
-add_executable(sampan_wasm bridge.cpp)
+add_library(sampan_embind OBJECT bridge.cpp)
+target_link_libraries(sampan_embind PUBLIC sampan_internals embind)
+
+add_custom_target(sampan_wasm)
 add_dependencies(sampan_wasm sampan_typescript_files sampan_python_files sampan_reference_files)
-target_link_libraries(sampan_wasm PRIVATE sampan_internals embind)
-set_target_properties(sampan_wasm PROPERTIES OUTPUT_NAME core RUNTIME_OUTPUT_DIRECTORY ${generated})
-# With no dynamic execution, the glue runs under a strict Content-Security-Policy.
-target_link_options(sampan_wasm PRIVATE
-  -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,HEAPF64 -sINCOMING_MODULE_JS_API=locateFile)
-configure_file(core.d.ts ${generated}/core.d.ts COPYONLY)
+
+foreach(variant IN LISTS sampan_variants)
+  add_executable(${variant})
+  target_link_libraries(${variant} PRIVATE sampan_embind)
+  sampan_link_variant(${variant} ${variant})
+  set_target_properties(${variant} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${generated})
+  set(exported wasmMemory)
+  if(variant MATCHES threads)
+    list(APPEND exported PThread)
+  endif()
+  list(JOIN exported , exported)
+  # With no dynamic execution, the glue runs under a strict Content-Security-Policy.
+  target_link_options(${variant} PRIVATE
+    $<$<CONFIG:Release>:-Oz> -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
+    -sEXPORTED_RUNTIME_METHODS=${exported} -sINCOMING_MODULE_JS_API=locateFile)
+  configure_file(core.d.ts ${generated}/${variant}.d.ts COPYONLY)
+  add_dependencies(sampan_wasm ${variant})
+endforeach()

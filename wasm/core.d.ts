@@ -1,8 +1,17 @@
+/** Emscripten's manager of workers. */
+export interface Threads {
+  readonly unusedWorkers: Worker[];
+  allocateUnusedWorker(): void;
+  loadWasmModuleToWorker(worker: Worker): Promise<Worker>;
+  /** Gives the worker for a new thread. With none, the thread fails to start. */
+  getNewWorker(): Worker | undefined;
+}
+
 /** The module that Emscripten builds from bridge.cpp. */
 export interface Core {
-  /** These are replaced whenever memory grows, so they must be read afresh after each call. */
-  readonly HEAPU8: Uint8Array;
-  readonly HEAPF64: Float64Array;
+  readonly wasmMemory: WebAssembly.Memory;
+  /** Only in the variants with threads. */
+  readonly PThread?: Threads;
 
   /**
    * Starts the bridge. `invoke` gets a callback's number and its encoded arguments, writes the

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "dlpack.h"
+#include "shortcut.h"
 
 namespace nb = nanobind;
 
@@ -47,6 +48,7 @@ NB_MODULE(_native, module) {
     std::memcpy(into.data(), bytes_of(*bridge, handle, into.size()).data(), into.size());
   });
   define_dlpack(module, *bridge);
+  define_shortcut(module, *bridge);
   module.def("release", [bridge](double handle) { bridge->release(handle); });
   module.def("tensors", [bridge] { return bridge->tensors(); });
   module.def("register", [callbacks](const nb::callable& callback) {

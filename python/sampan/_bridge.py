@@ -34,8 +34,7 @@ def _adopt(handle: float) -> Handle:
     return tensor
 
 
-def call(op: int, *arguments: object) -> Any:
-    """Runs op number `op`."""
+def _call(op: int, *arguments: object) -> Any:
     words: Words = []
     held: list[object] = []
     for argument in arguments:
@@ -44,10 +43,16 @@ def call(op: int, *arguments: object) -> Any:
         else:
             _encode(argument, words, held)
     reply = transport.call(op, words)
-    if not isinstance(reply, list):
-        return _adopt(reply)
+    return _result(reply) if isinstance(reply, list) else _adopt(reply)
+
+
+def _result(reply: Words) -> Any:
     _answers.clear()
     return _decode(iter(reply))
+
+
+#: `call(op, *arguments)` runs op number `op`.
+call = transport.shortcut(Handle, _call, _result)
 
 
 def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> None:

@@ -18,5 +18,9 @@ def call(op: int, words: list[float]) -> Any:
     return reply if isinstance(reply, (int, float)) else array("d", reply.to_bytes()).tolist()
 
 
+def shortcut(handle_class: type, general: Any, decode: Any) -> Any:
+    return general
+
+
 def register(callback: Callable[[list[float]], list[float] | None]) -> Any:
     return _host.register(lambda words: to_js(callback(words.to_py())))

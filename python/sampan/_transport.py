@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import Protocol
+from typing import Any, Protocol
 
 Words = list[float]
 
@@ -11,6 +11,11 @@ Words = list[float]
 class Transport(Protocol):
     def call(self, op: int, words: Words) -> float | Words:
         """Runs an op. The result is a tensor's handle, or else an encoded reply."""
+
+    def shortcut(
+        self, handle_class: type, general: Callable[..., Any], decode: Callable[[Words], Any]
+    ) -> Callable[..., Any]:
+        """A function that does what `general` does, more quickly where it can."""
 
     def write(self, handle: float, data: memoryview) -> None:
         """Fills a contiguous tensor from bytes."""

@@ -1,10 +1,11 @@
 import { readdir } from "node:fs/promises";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { runAll, select } from "../checklist.js";
 import { Failure } from "../failure.js";
 import { root } from "../paths.js";
 import { run } from "../programs.js";
-import { build, nativeTree, wasmTree, withTests } from "../targets/cmake.js";
+import { build, nativeTree, threadSanitizerTree, wasmTree, withTests } from "../targets/cmake.js";
 import { library } from "../targets/library.js";
 import { nativePython } from "../targets/python.js";
 import { site } from "../targets/site.js";
@@ -18,6 +19,7 @@ const suites = {
   scripts: () => nodeTest("tests/scripts"),
   "core-native": async () => googleTest(await nativeTree()),
   "core-wasm": async () => googleTest(await wasmTree()),
+  "core-tsan": async () => googleTest(await threadSanitizerTree(), { GTEST_FILTER: "Threads.*" }),
   async js() {
     await library();
     await nodeTest("tests/js");
@@ -54,10 +56,14 @@ export default async function test(names) {
   await runAll(select(suites, names));
 }
 
-/** @param {import("../targets/cmake.js").Tree} tree */
-async function googleTest(tree) {
+/**
+ * @param {import("../targets/cmake.js").Tree} tree
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+async function googleTest(tree, env) {
   await build(await withTests(tree), "sampan_tests");
-  await run(["ctest", "--test-dir", tree.folder, "--output-on-failure", "--no-tests=error"], tree);
+  const options = ["--output-on-failure", "--no-tests=error", `-j${availableParallelism()}`];
+  await run(["ctest", "--test-dir", tree.folder, ...options], { env: { ...tree.env, ...env } });
 }
 
 /**

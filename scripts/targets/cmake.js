@@ -22,6 +22,16 @@ export const nativeTree = once(async () => {
   return configure("native", {});
 });
 
+/** One instruction set is enough here, since all share out their work alike. */
+export const threadSanitizerTree = once(async () => {
+  requireCompiler();
+  return configure("tsan", {
+    CMAKE_BUILD_TYPE: "None",
+    CMAKE_CXX_FLAGS: "-O1 -g1 -fsanitize=thread",
+    SAMPAN_DISPATCH: "OFF",
+  });
+});
+
 export const wasmTree = once(async () => {
   const { home, env } = await emscripten();
   const options = {

@@ -1,4 +1,4 @@
-import { copyFile, mkdir } from "node:fs/promises";
+import { copyFile, mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { once } from "../once.js";
 import { root } from "../paths.js";
@@ -7,7 +7,7 @@ import { say } from "../progress.js";
 import { npmTool } from "../tools/packages.js";
 import { build, wasmTree } from "./cmake.js";
 
-/** The WebAssembly module, and the TypeScript and Python that are generated from its ops. */
+/** The WebAssembly modules, and the TypeScript and Python that are generated from their ops. */
 export const core = once(async () => build(await wasmTree(), "sampan_wasm"));
 
 /** The npm package's code, in dist. */
@@ -17,7 +17,8 @@ export const library = once(async () => {
   await run([npmTool("tsc")]);
   const generated = "wasm/src/generated";
   await mkdir(join(root, "dist", generated), { recursive: true });
-  for (const file of ["core.js", "core.wasm", "core.d.ts"]) {
+  for (const file of await readdir(join(root, generated))) {
+    if (!file.startsWith("core")) continue;
     await copyFile(join(root, generated, file), join(root, "dist", generated, file));
   }
 });

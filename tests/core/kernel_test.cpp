@@ -102,15 +102,83 @@ TEST(Kernels, GemmAgreesAcrossItsBlocks) {
   }
 }
 
-/// The result of `f` and its gradients under small whole weights, all in one vector.
-template <class F, class... T>
-Tensor with_gradients(F f, const T&... inputs) {
-  const Tensors leaves{to_tensor(inputs, {}, false)...};
-  const Tensor y = f(leaves);
-  const Tensor weights = reshape(arange(y.size(), {}, 1, y.dtype()) % 5 - 2, y.shape());
-  Tensors all{flatten(y)};
-  for (const Tensor& g : grad({y}, leaves, {weights})) all.push_back(flatten(g));
-  return concat(all);
+TEST(Kernels, GemmAgreesOnEachOfItsPaths) {
+  Dice dice;
+  // Whole and ragged tiles, dots, packed strips, long rows read once, and turned products.
+  for (const auto& [m, k, n] : {std::tuple(13, 9, 64),
+                                {12, 5, 131},
+                                {70, 3, 200},
+                                {9, 300, 1},
+                                {1, 40, 300},
+                                {21, 70, 2},
+                                {16, 40, 90},
+                                {90, 20, 10}}) {
+    for (const int turned : {0, 1, 2, 3}) {
+      const DType dtype = dice.among({DType::Float32, DType::Float32, DType::Float64});
+      const auto laid = [&](const Shape& shape, bool by_columns) {
+        const Tensor x = dice.tensor(shape, dtype);
+        return by_columns ? t(clone(t(x))) : clone(x);
+      };
+      EXPECT_TRUE(backends_agree(0, mm, laid({m, k}, turned & 1), laid({k, n}, turned & 2)))
+          << m << " " << k << " " << n << " " << turned;
+    }
+  }
+}
+
+TEST(Kernels, SoftmaxAgreesWithItsDefinition) {
+  Dice dice;
+  for (const int64_t n : {1, 2, 3, 4, 7, 16, 17, 33, 48, 255, 1025, 2100}) {
+    for (const auto& [dtype, tolerance] :
+         {std::pair(DType::Float32, 5e-7), {DType::Float64, 1e-14}}) {
+      const Tensor x = assign_index_(dice.tensor({4, n}, dtype) * 9, {1, n / 2}, -HUGE_VAL);
+      assign_index_(x, {2, n - 1}, std::nan(""));
+      const Tensor weights = exp(astype(x, DType::Float64));
+      const Tensor want = weights / sum(weights, 1, {}, true);
+      EXPECT_TRUE(close(softmax(x), astype(want, dtype), tolerance)) << n;
+      EXPECT_TRUE(close(log_softmax(x), astype(log(want), dtype), tolerance)) << n;
+    }
+  }
+}
+
+TEST(Kernels, ArgsortAgreesWithTheStandardLibrary) {
+  using enum DType;
+  seed(1);
+  for (const DType dtype : {Float32, Float64, Float16, Int64, Int8}) {
+    for (const int64_t n : {5, 63, 64, 129, 3000}) {
+      Tensor x = astype(randn({n}) * (dtype == Int64 ? 1e12 : 40), dtype);
+      if (is_inexact(dtype)) {
+        const std::vector<double> odd{0.0, -0.0, NAN, -NAN, HUGE_VAL, -HUGE_VAL, 1e-42};
+        x = concat({x, astype(Tensor::from(odd), dtype), x});
+      }
+      const auto keys = x.to_vector<double>();
+      for (const bool descending : {false, true}) {
+        auto want = arange(x.size()).to_vector<double>();
+        std::ranges::stable_sort(want, [&](size_t i, size_t j) {
+          const double a = keys[descending ? j : i], b = keys[descending ? i : j];
+          return a < b || (!std::isnan(a) && std::isnan(b));
+        });
+        EXPECT_TRUE(holds(argsort(x, -1, descending, true), want)) << n;
+      }
+    }
+  }
+}
+
+TEST(Kernels, AStepReachesAParameterOfAnyLayoutAndDtype) {
+  Dice dice;
+  for (const char* rule : {"SGD", "Momentum", "Adagrad", "Adadelta", "RMSProp", "AdamW", "Lamb"}) {
+    const Tensor start = dice.tensor({5, 7}, DType::Float32), slope = clone(start) + 0.5;
+    const auto trained = [&](const Tensor& values) {
+      const Tensor weight = detach(values);
+      set_stop_gradient(weight, false);
+      Optimizer optimizer(rule, {weight}, 0.25);
+      for (int step = 0; step < 2; ++step) sum(weight * slope).backward(), optimizer.step();
+      return cast(detach(weight), DType::Float32);
+    };
+    const Tensor dense = trained(clone(start));
+    EXPECT_FALSE(close(dense, start)) << rule;
+    EXPECT_TRUE(close(trained(t(clone(t(start)))), dense, 1e-6)) << rule;
+    EXPECT_TRUE(close(trained(cast(start, DType::Float16)), dense, 4e-3)) << rule;
+  }
 }
 
 /// Random windows that fit the input.
@@ -193,6 +261,20 @@ TEST(Kernels, PoolingsAndTheirGradientsAgree) {
     ASSERT_TRUE(backends_agree(
         1e-14, [&](const Tensor& a) { return with_gradients(pools, a); }, x))
         << round;
+  }
+}
+
+TEST(Kernels, SquarePoolsAgree) {
+  Dice dice;
+  for (const auto& [size, stride, padding] :
+       {std::tuple(2, 2, 0), {3, 2, 1}, {3, 1, 1}, {2, 1, 0}}) {
+    const Tensor x = dice.tensor({2, 2, 6, 41}, DType::Float32);
+    const auto pool = [&, size = size, stride = stride, padding = padding](const Tensors& t) {
+      return max_pool2d(t[0], {size}, {stride}, padding).tensor();
+    };
+    for (const Tensor& input : {x, where(x == 4, std::nan(""), where(x < 2, -HUGE_VAL, x))})
+      EXPECT_TRUE(
+          backends_agree(0, [&](const Tensor& a) { return with_gradients(pool, a); }, input));
   }
 }
 

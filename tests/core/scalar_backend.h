@@ -1,11 +1,11 @@
 #pragma once
 
-#include "backend/cpu/cpu.h"
+#include "backend/cpu/simd/backend.h"
 
 namespace sampan {
 
 /// The tuned kernels again, one element at a time and with no iterator, to test them against.
-class ScalarBackend : public CpuBackend {
+class ScalarBackend : public SimdBackend {
  public:
   void map(const fn::Unary& f, View out, View x) override;
   void map(const fn::Binary& f, View out, View x, View y) override;

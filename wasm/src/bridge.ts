@@ -15,6 +15,7 @@ const USUAL_WORDS = 1024;
 const TOO_LONG = new TextEncoder().encode("allocate: out of memory for the arguments");
 
 let core: Core;
+let doubles = new Float64Array();
 let requestAt = 0;
 let requestRoom = 0;
 const callbacks = new Map<number, Callback>();
@@ -45,7 +46,7 @@ export function send(op: number, words: ArrayLike<number>): number | Words {
 /** The bytes of a live, contiguous tensor. The next call into the core may invalidate them. */
 export function bytesOf(handle: number): Uint8Array {
   const start = core.dataAddress(handle);
-  return core.HEAPU8.subarray(start, start + core.dataLength(handle));
+  return new Uint8Array(core.wasmMemory.buffer, start, core.dataLength(handle));
 }
 
 export function release(handle: number): void {
@@ -62,6 +63,12 @@ export function register(callback: Callback): number {
   return registered;
 }
 
+/** When memory grows, an old view of it becomes empty, or if it is shared just stays short. */
+function heapUpTo(end: number): Float64Array {
+  if (end > doubles.length) doubles = new Float64Array(core.wasmMemory.buffer);
+  return doubles;
+}
+
 function writeRequest(words: ArrayLike<number>): boolean {
   const room = Math.max(words.length, USUAL_WORDS);
   if (room !== requestRoom) {
@@ -69,13 +76,13 @@ function writeRequest(words: ArrayLike<number>): boolean {
     if (address === 0) return false;
     [requestAt, requestRoom] = [address / 8, room];
   }
-  const heap = core.HEAPF64;
+  const heap = heapUpTo(requestAt + room);
   for (let i = 0; i < words.length; i++) heap[requestAt + i] = words[i];
   return true;
 }
 
 function readWords(address: number, length: number): Words {
-  const heap = core.HEAPF64;
+  const heap = heapUpTo(address / 8 + length);
   const words: Words = [];
   for (let i = 0; i < length; i++) words.push(heap[address / 8 + i]);
   return words;

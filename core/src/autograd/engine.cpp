@@ -26,8 +26,7 @@ Tensor fit(Tensor g, const Slot& slot) {
 
 void accumulate(Slot& slot, const Tensor& g) {
   const NoGrad no_grad;
-  if (slot.grad.defined())
-    return overwrite("backward", slot.grad, slot.grad + astype(g, slot.dtype));
+  if (slot.grad.defined()) return add_in_place("backward", slot.grad, astype(g, slot.dtype));
   slot.grad = cast(g, slot.dtype);
   slot.grad.impl().stop_gradient = false;  // As Paddle prints it.
 }

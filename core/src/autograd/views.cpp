@@ -113,6 +113,16 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
 }
 
+void add_in_place(std::string_view op, const Tensor& x, const Tensor& term) {
+  const NoGrad no_grad;
+  if (x.layout().may_overlap() || shares_storage(x, term) || x.dtype() != term.dtype() ||
+      x.shape() != term.shape()) {
+    return overwrite(op, x, x + term);
+  }
+  backend_of(x).map(fn::Add(), view_of(x), view_of(x), view_of(term));
+  ++x.impl().storage->version;
+}
+
 void store(std::string_view op, const Tensor& x, const Tensor& result) {
   require(result.shape() == x.shape(), op, "the result of shape ", result.shape(),
           " cannot replace a tensor of shape ", x.shape());

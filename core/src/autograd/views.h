@@ -20,6 +20,9 @@ Tensor view_by(std::string_view op, const Tensor& x,
 /// Writes `value`, broadcast and cast, into the elements of `x`. Every in-place op ends here.
 void overwrite(std::string_view op, const Tensor& x, const Tensor& value);
 
+/// `overwrite` with `x + term`, unseen by autograd, and where it can be in one pass.
+void add_in_place(std::string_view op, const Tensor& x, const Tensor& term);
+
 /// Writes the result of an op on `x` back into `x`, whose shape it must have. As in Paddle, `x`
 /// takes the dtype of the result.
 void store(std::string_view op, const Tensor& x, const Tensor& result);

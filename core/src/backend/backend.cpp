@@ -6,8 +6,7 @@ namespace sampan {
 namespace {
 
 Backend*& chosen() {
-  // Never destroyed, since a tensor of static duration may be released after it would have been.
-  static Backend* backend = new CpuBackend;
+  static Backend* backend = &cpu_backend();
   return backend;
 }
 

@@ -23,14 +23,14 @@ struct Normalization {
 
 /// The kernel families from which every op is composed. Ops check the arguments and allocate the
 /// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
-/// and never overlap it in part.
+/// and never overlap it in part. A map may write over one of its inputs.
 class Backend {
  public:
   virtual ~Backend() = default;
 
   /// Returns null when there is no room.
   virtual std::byte* allocate(size_t bytes) = 0;
-  virtual void release(std::byte* data) = 0;
+  virtual void release(std::byte* data, size_t bytes) = 0;
 
   /// Casts `x` into `out`. Either may be in the host's memory.
   virtual void copy(View out, View x) = 0;
@@ -66,6 +66,12 @@ class Backend {
   /// The gradients of the input, the weight and the bias, from the gradient `g` of the output.
   virtual void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                              View x) = 0;
+  /// The softmax along the last axis, or its logarithm.
+  virtual void softmax(View y, View x, bool logarithm) = 0;
+  /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is
+  /// first added to the gradient `g`.
+  virtual void update(const fn::Update& f, double l2, View x, View g,
+                      std::span<const View> state) = 0;
 
   // These work along the last axis. NaN ranks above every number.
   /// The running fold.

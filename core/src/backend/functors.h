@@ -5,3 +5,4 @@
 
 #include "backend/functors/binary.h"
 #include "backend/functors/unary.h"
+#include "backend/functors/update.h"

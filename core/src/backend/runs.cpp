@@ -26,7 +26,7 @@ Runs::Runs(std::initializer_list<View> views) {
 
   int axes = 0;
   for (size_t i = 0; i < shape.size(); ++i) {
-    done_ |= shape[i] == 0;
+    size_ *= shape[i];
     if (shape[i] == 1) continue;
     Axis axis{shape[i], {}};
     std::ranges::transform(views, axis.steps.begin(),
@@ -45,11 +45,31 @@ Runs::Runs(std::initializer_list<View> views) {
     outer_[rank_++] = axis;
   }
 
+  done_ = size_ == 0;
   if (rank_ > 0) {
     --rank_;
     length = outer_[rank_].size;
     steps = outer_[rank_].steps;
   }
+}
+
+int Runs::axis_to_cut(int moving) const {
+  // The outermost that is long enough to share out evenly, or else the longest.
+  constexpr int64_t kLongEnough = 32;
+  int best = -1;
+  for (int i = 0; i <= rank_ && (best < 0 || axis(best).size < kLongEnough); ++i) {
+    if (axis(i).steps[moving] != 0 && (best < 0 || axis(i).size > axis(best).size)) best = i;
+  }
+  return best;
+}
+
+Runs Runs::piece(int axis, int64_t begin, int64_t end) const {
+  Runs part = *this;
+  const auto [whole, moves] = this->axis(axis);
+  (axis == rank_ ? part.length : part.outer_[axis].size) = end - begin;
+  part.size_ = size_ / whole * (end - begin);
+  for (int view = 0; view < kMaxViews; ++view) part.at[view] += begin * moves[view];
+  return part;
 }
 
 Runs::Axis Runs::take_rows(int still) {

@@ -28,6 +28,15 @@ class Runs {
   /// Otherwise the axis returned has size 1.
   Axis take_rows(int still);
 
+  // These cut up a walk that has not begun. Axes count from the outermost, and the runs are last.
+  /// The number of elements.
+  int64_t size() const { return size_; }
+  Axis axis(int i) const { return i == rank_ ? Axis{length, steps} : outer_[i]; }
+  /// The best axis among those along which the view `moving` moves, or -1 if there is none.
+  int axis_to_cut(int moving) const;
+  /// The walk over a range of one axis.
+  Runs piece(int axis, int64_t begin, int64_t end) const;
+
   explicit operator bool() const { return !done_; }
 
   void next() {
@@ -44,11 +53,15 @@ class Runs {
   /// Calls `visit(at)` at every element, for kernels that gain nothing from whole runs.
   template <class Visit>
   void each_element(Visit visit) {
+    // Copies, which the compiler need not read again after each write.
+    const Steps moves = steps;
+    const int64_t n = length;
     for (; *this; next()) {
       auto element = at;
-      for (int64_t i = 0; i < length; ++i) {
+      for (int64_t i = 0; i < n; ++i) {
         visit(element);
-        for (int view = 0; view < kMaxViews; ++view) element[view] += steps[view];
+#pragma GCC unroll 4
+        for (int view = 0; view < kMaxViews; ++view) element[view] += moves[view];
       }
     }
   }
@@ -62,6 +75,7 @@ class Runs {
  private:
   std::array<Axis, kMaxRank> outer_;
   std::array<int64_t, kMaxRank> position_;
+  int64_t size_ = 1;
   int rank_ = 0;
   bool done_ = false;
 };

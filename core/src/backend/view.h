@@ -15,6 +15,12 @@ struct View {
   std::span<const int64_t> shape;
   std::span<const int64_t> strides;
 
+  /// The number of elements.
+  int64_t size() const {
+    int64_t elements = 1;
+    for (const int64_t along : shape) elements *= along;
+    return elements;
+  }
   /// The first element of each lane along the last axis.
   View lane_heads() const {
     return {data, dtype, shape.first(shape.size() - 1), strides.first(shape.size() - 1)};

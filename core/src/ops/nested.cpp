@@ -129,19 +129,26 @@ Value tolist(const Tensor& x) {
 /// One element as a number: the only one, the one at a flat position, or that at given coordinates.
 /// @op state method internal varargs
 Scalar item(const Tensor& x, const Ints& position /* = {} */) {
-  const NoGrad no_grad;
-  if (position.empty()) {
-    require(x.size() == 1, "item", "the tensor must have one element, got the shape ", x.shape());
-    return *tolist(reshape_exactly(x, {})).as<Scalar>();
-  }
-  const Tensor from = position.size() == 1 ? flatten(x) : x;
-  require(std::ssize(position) == from.ndim(), "item", "a tensor of shape ", x.shape(),
-          " takes 1 or ", x.ndim(), " positions, got ", position.size());
+  require(!position.empty() || x.size() == 1, "item",
+          "the tensor must have one element, got the shape ", x.shape());
+  const bool is_flat = position.size() == 1;
+  const Shape sizes = is_flat ? Shape{x.size()} : x.shape();
+  require(position.empty() || position.size() == sizes.size(), "item", "a tensor of shape ",
+          x.shape(), " takes 1 or ", x.ndim(), " positions, got ", position.size());
+  int64_t flat = 0;
   for (size_t i = 0; i < position.size(); ++i) {
-    require(-from.shape()[i] <= position[i] && position[i] < from.shape()[i], "item",
-            "the position ", position, " is outside the shape ", x.shape());
+    require(-sizes[i] <= position[i] && position[i] < sizes[i], "item", "the position ", position,
+            " is outside the shape ", x.shape());
+    flat = flat * sizes[i] + (position[i] + sizes[i]) % sizes[i];
   }
-  return item(index(from, Values(position.begin(), position.end())));
+  View at{view_of(x).data, x.dtype()};
+  for (size_t axis = x.shape().size(); flat > 0 && axis-- > 0; flat /= x.shape()[axis])
+    at.data += flat % x.shape()[axis] * x.layout().strides[axis] * size_of(at.dtype);
+  return with_compute_type(x.dtype(), [&]<class T> {
+    T element;
+    backend_of(x).copy({reinterpret_cast<std::byte*>(&element), dtype_of<T>()}, at);
+    return x.dtype() == DType::Bool ? Scalar(element != T(0)) : Scalar(element);
+  });
 }
 
 }  // namespace sampan

@@ -26,7 +26,7 @@ Storage::Storage(Backend& backend, int64_t bytes)
 }
 
 Storage::~Storage() {
-  backend.release(data);
+  backend.release(data, bytes);
   in_use -= bytes;
 }
 

@@ -22,10 +22,7 @@ double Turn::operator[](std::string_view setting) const {
   return settings.at(std::ranges::find(names, setting, &Setting::name) - names.begin());
 }
 
-Tensor Turn::gradient(double scale) const {
-  const Tensor g = scale == 1 ? grad : grad * scale;
-  return l2 == 0 ? g : g + x * l2;
-}
+Tensor Turn::gradient() const { return l2 == 0 ? grad : grad + x * l2; }
 
 /// The name and the default of each of an optimizer's settings.
 /// @op state internal
@@ -78,7 +75,8 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   turn.grad = astype(g, turn.x.dtype());
   if (l1 != 0) turn.grad = turn.grad + sign(turn.x) * l1;
   turn.l2 = l2;
-  overwrite(chosen.name, parameter, chosen.update(turn));
+  const Tensor updated = chosen.update(turn);
+  if (!shares_storage(updated, parameter)) overwrite(chosen.name, parameter, updated);
 }
 
 /// Scales tensors down in place, all alike, so that their joint norm is at most `max_norm`. Gives

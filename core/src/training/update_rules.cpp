@@ -1,5 +1,6 @@
 #include "training/update_rules.h"
 
+#include "backend/backend.h"
 #include "ops/op.h"
 
 namespace sampan {
@@ -47,31 +48,42 @@ NamedState beta_powers(const Turn& t) {
           {"beta2_pow_acc", full({1}, t["beta2"], t.x.dtype())}};
 }
 
-Tensor sgd(const Turn& t) { return t.x - t.gradient() * t.rate; }
+/// Runs `f` on `x`, the gradient times `scale`, and the first `pieces` of the state. Gives the new
+/// values, which are in `x` itself if the kernel could work on that.
+Tensor fused(const Turn& t, const fn::Update& f, size_t pieces, double scale = 1) {
+  const auto writable = [&](const Tensor& x) {
+    require(x.shape() == t.x.shape(), "step", "the state is that of a parameter of the shape ",
+            x.shape(), ", got ", t.x.shape());
+    Tensor dense = contiguous(astype(x, t.x.dtype()));
+    ++dense.impl().storage->version;
+    return dense;
+  };
+  const Tensor x = writable(t.x), g = contiguous(scale == 1 ? t.grad : t.grad * scale);
+  Tensor state[fn::kMaxStates];
+  View views[fn::kMaxStates];
+  for (size_t i = 0; i < pieces; ++i) views[i] = view_of(state[i] = writable(kept(t, i)));
+  backend_of(x).update(f, t.l2, view_of(x), view_of(shares_storage(x, g) ? clone(g) : g),
+                       {views, pieces});
+  for (size_t i = 0; i < pieces; ++i) {
+    if (!shares_storage(state[i], kept(t, i))) put(t, i, state[i]);
+  }
+  return x;
+}
+
+Tensor sgd(const Turn& t) { return fused(t, fn::Sgd{t.rate}, 0); }
 
 Tensor momentum(const Turn& t) {
-  const Tensor g = t.gradient(t["rescale_grad"]);
-  const Tensor velocity = put(t, 0, kept(t, 0) * t["momentum"] + g);
-  return t.x - (t["use_nesterov"] != 0 ? g + velocity * t["momentum"] : velocity) * t.rate;
+  return fused(t, fn::Momentum{t.rate, t["momentum"], t["use_nesterov"] != 0}, 1,
+               t["rescale_grad"]);
 }
 
-Tensor adagrad(const Turn& t) {
-  const Tensor g = t.gradient(), squares = put(t, 0, kept(t, 0) + g * g);
-  return t.x - g * t.rate / (sqrt(squares) + t["epsilon"]);
-}
+Tensor adagrad(const Turn& t) { return fused(t, fn::Adagrad{t.rate, t["epsilon"]}, 1); }
 
-Tensor adadelta(const Turn& t) {
-  const Tensor g = t.gradient(), squares = average(t, 0, g * g, t["rho"]);
-  const Tensor move = sqrt((kept(t, 1) + t["epsilon"]) / (squares + t["epsilon"])) * g;
-  average(t, 1, move * move, t["rho"]);
-  return t.x - move * t.rate;
-}
+Tensor adadelta(const Turn& t) { return fused(t, fn::Adadelta{t.rate, t["rho"], t["epsilon"]}, 2); }
 
 Tensor rmsprop(const Turn& t) {
-  const Tensor g = t.gradient();
-  Tensor spread = average(t, 1, g * g, t["rho"]);
-  if (t["centered"] != 0) spread = spread - square(average(t, 2, g, t["rho"]));
-  return t.x - put(t, 0, kept(t, 0) * t["momentum"] + g * t.rate / sqrt(spread + t["epsilon"]));
+  return fused(t, fn::RmsProp{t.rate, t["rho"], t["epsilon"], t["momentum"], t["centered"] != 0},
+               3);
 }
 
 NamedState adam_state(const Turn& t) {
@@ -80,24 +92,26 @@ NamedState adam_state(const Turn& t) {
   return joined(moments, beta_powers(t));
 }
 
-/// The running mean of the gradient over its root mean square, both unbiased, times `rate`.
-Tensor adam_move(const Turn& t, double rate, bool amsgrad) {
-  const Tensor g = t.gradient(), mean = average(t, 0, g, t["beta1"]);
-  Tensor squares = average(t, 1, g * g, t["beta2"]);
-  if (amsgrad) squares = put(t, 2, maximum(kept(t, 2), squares));
-  const double weight1 = 1 - compound(t, amsgrad ? 3 : 2, t["beta1"]);
-  const double weight2 = std::sqrt(1 - compound(t, amsgrad ? 4 : 3, t["beta2"]));
-  return mean / (sqrt(squares) + t["epsilon"] * weight2) * (rate * weight2 / weight1);
+/// `x` times `shrink`, less the rate times the gradient's running mean over its root mean square.
+Tensor adam_step(const Turn& t, bool amsgrad, double shrink) {
+  const double beta1 = t["beta1"], beta2 = t["beta2"];
+  const size_t moments = amsgrad ? 3 : 2;
+  const double weight1 = 1 - compound(t, moments, beta1);
+  const double weight2 = std::sqrt(1 - compound(t, moments + 1, beta2));
+  const double rate = t.rate * weight2 / weight1, epsilon = t["epsilon"] * weight2;
+  return fused(t, fn::Adam{rate, beta1, beta2, epsilon, shrink, amsgrad}, moments);
 }
 
-Tensor adam(const Turn& t) { return t.x - adam_move(t, t.rate, t["amsgrad"] != 0); }
+Tensor adam(const Turn& t) { return adam_step(t, t["amsgrad"] != 0, 1); }
 
 Tensor adamw(const Turn& t) {
-  return t.x * (1 - t.rate * t["weight_decay"]) - adam_move(t, t.rate, t["amsgrad"] != 0);
+  return adam_step(t, t["amsgrad"] != 0, 1 - t.rate * t["weight_decay"]);
 }
 
 Tensor lamb(const Turn& t) {
-  const Tensor move = adam_move(t, 1, false) + t.x * t["lamb_weight_decay"];
+  // Adam's move is where it takes zeros at the rate -1.
+  const Turn from_zero{t.names, t.settings, zeros_like(t.x), -1, t.state, t.gradient()};
+  const Tensor move = adam_step(from_zero, false, 1) + t.x * t["lamb_weight_decay"];
   if (t["lamb_weight_decay"] == 0 && t["always_adapt"] == 0) return t.x - move * t.rate;
   const Tensor size = norm(t.x), length = norm(move);
   return t.x - move * (where((size > 0) & (length > 0), size / length, 1) * t.rate);

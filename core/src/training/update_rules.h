@@ -30,8 +30,8 @@ struct Turn {
   double l2 = 0;
 
   double operator[](std::string_view setting) const;
-  /// The gradient times `scale`, with that of the L2 penalty.
-  Tensor gradient(double scale = 1) const;
+  /// The gradient, with that of the L2 penalty.
+  Tensor gradient() const;
 };
 
 /// Tensors of state, under the names that Paddle saves them by.
@@ -41,7 +41,7 @@ struct UpdateRule {
   std::string_view name;
   std::vector<Setting> settings;
   NamedState (*start)(const Turn&);
-  /// Advances the state, and gives the parameter's new values.
+  /// Advances the state, and gives the parameter's new values. It may write them into `x`.
   Tensor (*update)(const Turn&);
   /// Paddle rounds the settings of most rules to float32, which shows in 1 - beta2.
   bool exact_settings = false;

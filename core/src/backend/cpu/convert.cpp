@@ -79,6 +79,10 @@ void convert(Strip to, Strip from, int64_t n) {
   if (to.dtype == from.dtype) {
     return with_size_of(to.dtype, [&]<class T> { move_strip<T>(to, from, n); });
   }
+  if (from.step == 0 && n > 1) {  // One element is cast, and then repeated.
+    convert(to, from, 1);
+    return convert(to.from(1), {to.data, to.dtype, 0}, n - 1);
+  }
   static constexpr auto casts =
       cast_table(std::make_index_sequence<size_t{kDTypeCount} * kDTypeCount>());
   casts[static_cast<int>(to.dtype) * kDTypeCount + static_cast<int>(from.dtype)](to, from, n);

@@ -1,31 +1,30 @@
 #pragma once
 
+#include <string_view>
+
 #include "backend/backend.h"
+#include "backend/cpu/memory.h"
 
 namespace sampan {
 
-/// The kernels for a CPU, native or WebAssembly. Each family is in the file of its name.
+/// The kernels for a CPU, native or WebAssembly, that are the same for every instruction set. Each
+/// family is in the file of its name. `SimdBackend` has the others.
 class CpuBackend : public Backend {
  public:
-  std::byte* allocate(size_t bytes) override;
-  void release(std::byte* data) override;
+  /// A name such as "avx2".
+  virtual std::string_view instruction_set() const = 0;
+
+  std::byte* allocate(size_t bytes) override { return take_block(bytes); }
+  void release(std::byte* data, size_t bytes) override { give_block(data, bytes); }
 
   void copy(View out, View x) override;
-  void map(const fn::Unary& f, View out, View x) override;
-  void map(const fn::Binary& f, View out, View x, View y) override;
   void select(View out, View condition, View x, View y) override;
-  void reduce(const fn::Fold& f, View out, View x) override;
-  void gemm(View out, View a, View b) override;
 
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
 
-  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
   void max_pool(const Slides& slides, View y, View positions, View x) override;
   void sum_pool(const Slides& slides, bool transposed, View x, View y) override;
-  void norm(const Normalization& n, View y, View x, View bias) override;
-  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
-                     View x) override;
 
   void scan(const fn::Fold& f, View out, View x) override;
   void arg_extreme(View out, View x, bool largest) override;
@@ -42,5 +41,19 @@ class CpuBackend : public Backend {
   void set_random_state(const RandomState& state) override;
   void random(const Distribution& distribution, View out) override;
 };
+
+/// The back end for the widest instruction set that this processor has, or the one that the
+/// variable SAMPAN_SIMD names.
+CpuBackend& cpu_backend();
+
+/// Calls `body` with a pointer to the elements of each view. They are all float32 or all float64.
+template <class Body, class... Views>
+void with_floats(Body body, const View& first, const Views&... rest) {
+  if (first.dtype == DType::Float32) {
+    body(reinterpret_cast<float*>(first.data), reinterpret_cast<float*>(rest.data)...);
+  } else {
+    body(reinterpret_cast<double*>(first.data), reinterpret_cast<double*>(rest.data)...);
+  }
+}
 
 }  // namespace sampan

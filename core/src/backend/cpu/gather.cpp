@@ -1,7 +1,7 @@
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/fold.h"
-#include "backend/runs.h"
+#include "backend/cpu/walk.h"
 #include "check.h"
 
 namespace sampan {
@@ -12,66 +12,75 @@ namespace {
 class Indexed {
  public:
   Indexed(View view, int64_t axis)
-      : shape_(view.shape.begin(), view.shape.end()),
-        view_(view),
-        size_(view.shape[axis]),
-        step_(view.strides[axis] * size_of(view.dtype)) {
+      : shape_(view.shape.begin(), view.shape.end()), view_(view), axis_(axis) {
     shape_[axis] = 1;
   }
 
   View heads() const { return {view_.data, view_.dtype, shape_, view_.strides}; }
 
-  std::byte* pick(std::byte* head, std::byte* index) const {
-    const int64_t i = element<int64_t>(index);
-    require<IndexError>(-size_ <= i && i < size_, "index", "the index ", i,
-                        " is out of range for an axis of size ", size_);
-    return head + (i < 0 ? i + size_ : i) * step_;
+  /// A function from a head and the address of an index to that of an element.
+  auto picker() const {
+    const int64_t size = view_.shape[axis_], step = view_.strides[axis_] * size_of(view_.dtype);
+    return [size, step](std::byte* head, std::byte* index) {
+      const int64_t i = element<int64_t>(index);
+      if (i < -size || i >= size) refuse(i, size);
+      return head + (i < 0 ? i + size : i) * step;
+    };
   }
 
  private:
+  [[noreturn, gnu::noinline]] static void refuse(int64_t i, int64_t size) {
+    fail<IndexError>("index", "the index ", i, " is out of range for an axis of size ", size);
+  }
+
   Shape shape_;
   View view_;
-  int64_t size_, step_;
+  int64_t axis_;
 };
 
 }  // namespace
 
 void CpuBackend::gather(View out, View x, View index, int64_t axis) {
   const Indexed source(x, axis);
-  Runs run({out, source.heads(), index});
-  if (run.steps[2] == 0) {  // One index serves a whole run, as when rows are picked.
-    for (; run; run.next()) {
+  Runs whole({out, source.heads(), index});
+  const bool picks_rows = whole.steps[2] == 0;  // One index serves a whole run.
+  each_piece(whole, 0, picks_rows ? 1 : 6, [&](Runs& run) {
+    const auto pick = source.picker();
+    for (; picks_rows && run; run.next()) {
       convert({run.at[0], out.dtype, run.steps[0]},
-              {source.pick(run.at[1], run.at[2]), x.dtype, run.steps[1]}, run.length);
+              {pick(run.at[1], run.at[2]), x.dtype, run.steps[1]}, run.length);
     }
-    return;
-  }
-  with_size_of(out.dtype, [&]<class T> {
-    run.each_element(
-        [&](const auto& at) { element<T>(at[0]) = element<T>(source.pick(at[1], at[2])); });
+    with_size_of(out.dtype, [&]<class T> {
+      run.each_element([=](const auto& at) { element<T>(at[0]) = element<T>(pick(at[1], at[2])); });
+    });
   });
 }
 
 void CpuBackend::scatter(const std::optional<fn::Fold>& fold, View out, View index, View updates,
                          int64_t axis) {
   const Indexed target(out, axis);
-  Runs run({updates, target.heads(), index});
-  if (!fold) {
-    return with_size_of(out.dtype, [&]<class T> {
-      run.each_element(
-          [&](const auto& at) { element<T>(target.pick(at[1], at[2])) = element<T>(at[0]); });
-    });
-  }
-  with_fold(*fold, out.dtype, [&]<class T>(auto f) {
-    run.each_element([&](const auto& at) {
-      const Strip place{target.pick(at[1], at[2]), out.dtype, sizeof(T)};
-      T old, update;
-      T folded = f(*dense(place, 1, &old), *dense({at[0], out.dtype, sizeof(T)}, 1, &update));
-      if (out.dtype == dtype_of<T>()) {
-        element<T>(place.data) = folded;
-      } else {
-        convert(place, Strip::of(&folded), 1);
-      }
+  Runs whole({updates, target.heads(), index});
+  each_piece(whole, 1, 6, [&](Runs& run) {
+    const auto pick = target.picker();
+    if (!fold) {
+      return with_size_of(out.dtype, [&]<class T> {
+        run.each_element(
+            [=](const auto& at) { element<T>(pick(at[1], at[2])) = element<T>(at[0]); });
+      });
+    }
+    with_fold(*fold, out.dtype, [&]<class T>(auto f) {
+      run.each_element([=, dtype = out.dtype](const auto& at) {
+        const Strip place{pick(at[1], at[2]), dtype, sizeof(T)};
+        if (dtype == dtype_of<T>()) {
+          element<T>(place.data) = f(element<T>(place.data), element<T>(at[0]));
+          return;
+        }
+        T both[2];
+        convert(Strip::of(&both[0]), place, 1);
+        convert(Strip::of(&both[1]), {at[0], dtype, sizeof(T)}, 1);
+        both[0] = f(both[0], both[1]);
+        convert(place, Strip::of(both), 1);
+      });
     });
   });
 }

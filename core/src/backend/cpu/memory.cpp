@@ -1,15 +1,96 @@
-#include <algorithm>
-#include <cstdlib>
+// Training asks for the same sizes step after step, and the system would map and clear the large
+// ones anew each time. So a freed block waits for the next request of just its size.
+#include "backend/cpu/memory.h"
 
-#include "backend/cpu/cpu.h"
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <utility>
 
 namespace sampan {
+namespace {
 
-// Kernels load unaligned, since views start anywhere, so malloc's alignment is enough.
-std::byte* CpuBackend::allocate(size_t bytes) {
-  return static_cast<std::byte*>(std::malloc(std::max<size_t>(bytes, 1)));
-}
+constexpr size_t kLine = 64, kMiB = 1 << 20;
+/// WebAssembly's own heap never gives memory back, so there only small blocks gain from waiting.
+constexpr size_t kMostIdle = sizeof(void*) == 4 ? 4 * kMiB : 1024 * kMiB;
 
-void CpuBackend::release(std::byte* data) { std::free(data); }
+/// A mutex would cost as much as the rest of an allocation.
+class SpinLock {
+ public:
+  void lock() {
+    while (held_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
+  void unlock() { held_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> held_ = false;
+};
+
+class Cache {
+ public:
+  std::byte* take(size_t bytes) {
+    const std::lock_guard lock(lock_);
+    void* block = nullptr;
+    if (Shelf& shelf = shelf_for(bytes); shelf.first != nullptr && shelf.bytes == bytes) {
+      block = std::exchange(shelf.first, shelf.first->next);
+      idle_ -= bytes;
+    } else {
+      // Sizes that never come again must not pile up.
+      if (idle_ > 2 * peak_ + 4 * kMiB) empty();
+      block = std::aligned_alloc(kLine, bytes);
+      if (block == nullptr) empty(), block = std::aligned_alloc(kLine, bytes);
+      if (block == nullptr) return nullptr;
+    }
+    peak_ = std::max(peak_, taken_ += bytes);
+    return static_cast<std::byte*>(block);
+  }
+
+  void give(std::byte* block, size_t bytes) {
+    const std::lock_guard lock(lock_);
+    taken_ -= bytes;
+    Shelf& shelf = shelf_for(bytes);
+    if (bytes > kMostIdle - idle_ || (shelf.first != nullptr && shelf.bytes != bytes))
+      return std::free(block);
+    shelf = {bytes, new (block) Idle{shelf.first}};
+    idle_ += bytes;
+  }
+
+ private:
+  struct Idle {
+    Idle* next;
+  };
+  /// Idle blocks of one size.
+  struct Shelf {
+    size_t bytes;
+    Idle* first;
+  };
+
+  Shelf& shelf_for(size_t bytes) { return shelves_[bytes / kLine % std::size(shelves_)]; }
+
+  void empty() {
+    for (Shelf& shelf : shelves_) {
+      while (shelf.first != nullptr) std::free(std::exchange(shelf.first, shelf.first->next));
+    }
+    idle_ = 0, peak_ = taken_;
+  }
+
+  SpinLock lock_;
+  /// A prime number of them, so that powers of two do not meet.
+  Shelf shelves_[2039] = {};
+  /// `peak_` is the most that was taken at once since the shelves were last emptied.
+  size_t idle_ = 0, taken_ = 0, peak_ = 0;
+};
+
+constinit Cache cache;
+
+size_t whole_lines(size_t bytes) { return (std::max<size_t>(bytes, 1) + kLine - 1) & -kLine; }
+
+}  // namespace
+
+std::byte* take_block(size_t bytes) { return cache.take(whole_lines(bytes)); }
+
+void give_block(std::byte* block, size_t bytes) { cache.give(block, whole_lines(bytes)); }
 
 }  // namespace sampan

@@ -1,9 +1,11 @@
 #include <algorithm>
-#include <numeric>
+#include <bit>
+#include <limits>
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/lanes.h"
-#include "backend/runs.h"
+#include "backend/cpu/radix.h"
+#include "backend/cpu/walk.h"
 
 namespace sampan {
 namespace {
@@ -18,36 +20,62 @@ void with_key_type(DType dtype, Body body) {
   body.template operator()<int64_t>();
 }
 
+/// An unsigned number in the same order, in which both zeros are equal, and so are all NaNs.
+template <class Key, class T>
+Key radix_key(T x) {
+  constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
+  if constexpr (std::integral<T>) return static_cast<Key>(x) ^ sign;
+  const auto bits = std::bit_cast<Key>(x + T(0));
+  return x != x ? ~Key{0} : bits & sign ? ~bits : bits | sign;
+}
+
+/// Sorts each lane as numbers of the type `T`, which is as wide as `Key`.
+template <class T, class Key>
+void argsort_as(Runs& lanes, View out, View x, bool descending) {
+  const size_t n = x.shape.back();
+  const Scratch<Ranked<Key>> items(n), spare(n);
+  const int64_t step = out.lane_step();
+  lanes.each_element([&](const auto& at) {
+    const T* values = dense({at[1], x.dtype, x.lane_step()}, n, reinterpret_cast<T*>(spare.data()));
+    for (size_t i = 0; i < n; ++i) {
+      const Key key = radix_key<Key>(values[i]);
+      items.data()[i] = {descending ? ~key : key, static_cast<Key>(i)};
+    }
+    const Ranked<Key>* sorted = radix_sort(items.data(), spare.data(), n);
+    for (size_t i = 0; i < n; ++i)
+      element<int64_t>(at[0] + static_cast<int64_t>(i) * step) = sorted[i].position;
+  });
+}
+
 }  // namespace
 
 void CpuBackend::arg_extreme(View out, View x, bool largest) {
-  with_key_type(x.dtype, [&]<class T> {
-    Lane<T> lane(x);
-    Runs({out.lane_heads(), x.lane_heads()}).each_element([&](const auto& at) {
-      lane.load(at[1]);
-      // NaN is the extreme in both directions, as it is for `max` and `min`.
-      auto best = lane.begin();
-      for (auto it = best; it != lane.end() && *best == *best; ++it) {
-        if (*it != *it || (largest ? *it > *best : *it < *best)) best = it;
-      }
-      element<int64_t>(at[0]) = best - lane.begin();
+  Runs whole({out.lane_heads(), x.lane_heads()});
+  each_piece(whole, 0, 6 * x.shape.back(), [&](Runs& lanes) {
+    with_key_type(x.dtype, [&]<class T> {
+      Lane<T> lane(x);
+      lanes.each_element([&](const auto& at) {
+        lane.load(at[1]);
+        // NaN is the extreme in both directions, as it is for `max` and `min`.
+        auto best = lane.begin();
+        for (auto it = best; it != lane.end() && *best == *best; ++it) {
+          if (*it != *it || (largest ? *it > *best : *it < *best)) best = it;
+        }
+        element<int64_t>(at[0]) = best - lane.begin();
+      });
     });
   });
 }
 
 void CpuBackend::argsort(View out, View x, bool descending) {
-  with_key_type(x.dtype, [&]<class T> {
-    Lane<T> keys(x);
-    Lane<int64_t> order(out);
-    Runs({out.lane_heads(), x.lane_heads()}).each_element([&](const auto& at) {
-      keys.load(at[1]);
-      std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(), [&](int64_t i, int64_t j) {
-        return descending ? before(keys[j], keys[i]) : before(keys[i], keys[j]);
-      });
-      order.store(at[0]);
-    });
-  });
+  if (x.size() == 0) return;
+  const bool is_narrow = compute_dtype(x.dtype) == DType::Float32 &&
+                         x.shape.back() <= std::numeric_limits<uint32_t>::max();
+  const auto sort = is_narrow             ? argsort_as<float, uint32_t>
+                    : is_inexact(x.dtype) ? argsort_as<double, uint64_t>
+                                          : argsort_as<int64_t, uint64_t>;
+  Runs whole({out.lane_heads(), x.lane_heads()});
+  each_piece(whole, 0, 50 * x.shape.back(), [&](Runs& lanes) { sort(lanes, out, x, descending); });
 }
 
 void CpuBackend::search_sorted(View out, View sorted, View values, bool after) {

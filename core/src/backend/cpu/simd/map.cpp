@@ -3,35 +3,17 @@
 #include <algorithm>
 
 #include "backend/cpu/convert.h"
-#include "backend/cpu/cpu.h"
-#include "backend/cpu/simd.h"
-#include "backend/runs.h"
+#include "backend/cpu/simd/backend.h"
+#include "backend/cpu/simd/dense.h"
+#include "backend/cpu/walk.h"
 
 namespace sampan {
 namespace {
 
-/// Loads the last few elements of an array. The padding repeats one, so it raises no special case.
-template <class T>
-Batch<T> load_tail(const T* x, size_t n) {
-  T lanes[Batch<T>::size];
-  for (size_t i = 0; i < Batch<T>::size; ++i) lanes[i] = x[i < n ? i : 0];
-  return Batch<T>::load_unaligned(lanes);
-}
-
 template <class F, class Out, class... T>
-void apply(const F& f, size_t n, Out* out, const T*... in) {
+void apply(const F f, size_t n, Out* out, const T*... in) {
   if constexpr (Vectorised<F, T...>) {
-    constexpr size_t width = Batch<Out>::size;
-    size_t i = 0;
-    for (; i + width <= n; i += width)
-      f(Batch<T>::load_unaligned(in + i)...).store_unaligned(out + i);
-    if (i == n) return;
-    // The tail takes the same path, so that a result never depends on an element's position.
-    Out lanes[width];
-    f(load_tail(in + i, n - i)...).store_unaligned(lanes);
-    for (size_t lane = 0; lane < width; ++lane) {
-      if (i + lane < n) out[i + lane] = lanes[lane];
-    }
+    fill_with(out, n, f, in...);
   } else {
     for (size_t i = 0; i < n; ++i) out[i] = f(in[i]...);
   }
@@ -42,6 +24,8 @@ struct Loop {
   const void* functor = nullptr;
   void (*run)(const void* functor, std::byte* const* arrays, size_t n) = nullptr;
   DType result{};
+  /// That of one element, as threads.h counts it.
+  int cost = 1;
 };
 
 template <class T, size_t... input, class F>
@@ -52,22 +36,21 @@ Loop loop_of(const F& f) {
       apply(*static_cast<const F*>(functor), n, &element<Out>(arrays[0]),
             &element<const T>(arrays[input])...);
     };
-    return {&f, run, dtype_of<Out>()};
+    return {&f, run, dtype_of<Out>(), Vectorised<F, decltype(T(input))...> ? 1 : 8};
   } else {
     return {};  // Ops refuse these dtypes before they reach a kernel.
   }
 }
 
-void drive(const Loop& loop, std::initializer_list<View> views) {
+void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
   constexpr int kMaxArrays = 3;
   const int arrays = static_cast<int>(views.size());
-  alignas(16) std::byte staged[kMaxArrays][kChunk * size_of(DType::Complex128)];
+  alignas(64) std::byte staged[kMaxArrays][kChunk * size_of(DType::Complex128)];
   const std::byte* repeated[kMaxArrays] = {};  // The element that a staged chunk is full of.
   Strip strips[kMaxArrays];
   DType dtypes[kMaxArrays];
   bool direct[kMaxArrays];
 
-  Runs run(views);
   int64_t chunk = run.length;
   for (int i = 0; i < arrays; ++i) {
     const DType stored = views.begin()[i].dtype;
@@ -94,6 +77,11 @@ void drive(const Loop& loop, std::initializer_list<View> views) {
   }
 }
 
+void drive(const Loop& loop, std::initializer_list<View> views) {
+  Runs whole(views);
+  each_piece(whole, 0, loop.cost, [&](Runs& run) { drive(loop, views, run); });
+}
+
 template <size_t... input, class Functors>
 Loop select_loop(const Functors& functor, DType dtype) {
   return std::visit(
@@ -105,11 +93,11 @@ Loop select_loop(const Functors& functor, DType dtype) {
 
 }  // namespace
 
-void CpuBackend::map(const fn::Unary& f, View out, View x) {
+void SimdBackend::map(const fn::Unary& f, View out, View x) {
   drive(select_loop<1>(f, x.dtype), {out, x});
 }
 
-void CpuBackend::map(const fn::Binary& f, View out, View x, View y) {
+void SimdBackend::map(const fn::Binary& f, View out, View x, View y) {
   drive(select_loop<1, 2>(f, x.dtype), {out, x, y});
 }
 

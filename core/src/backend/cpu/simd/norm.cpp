@@ -1,8 +1,9 @@
 // A channel at a time, so that all passes over it but the first find it in the cache.
 #include <cmath>
 
-#include "backend/cpu/cpu.h"
-#include "backend/cpu/dense.h"
+#include "backend/cpu/simd/backend.h"
+#include "backend/cpu/simd/dense.h"
+#include "backend/cpu/threads.h"
 
 namespace sampan {
 namespace {
@@ -22,7 +23,8 @@ struct Channel {
 
   double sum(auto f, const auto*... in) const {
     double total = 0;
-    for (size_t at = start; at < end; at += step) total += sum_of<T>(length, f, in + at...);
+    for (size_t i = start; i < end; i += step)
+      total += sum_of<T>(length, [=](auto at) { return f(at.load(in + i)...); });
     return total;
   }
 
@@ -31,29 +33,36 @@ struct Channel {
   }
 };
 
+template <class T>
+void each_channel(const View& x, const auto& visit) {
+  // A short stretch costs as much as a longer one.
+  const int64_t cost = 3 * x.shape[0] * x.shape[1] * (x.shape[2] + 16);
+  each_range(x.shape[1], cost, [&](int64_t c, int64_t end) {
+    for (; c < end; ++c) visit(c, Channel<T>(x, c));
+  });
+}
+
 }  // namespace
 
-void CpuBackend::norm(const Normalization& n, View y, View x, View bias) {
+void SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
   const auto run = [&]<class T>(T* out, T* in, T* mean, T* variance, T* weight, T* shifts) {
-    for (int64_t c = 0; c < x.shape[1]; ++c) {
-      const Channel<T> channel(x, c);
+    each_channel<T>(x, [&](int64_t c, const Channel<T>& channel) {
       if (n.measures) mean[c] = channel.sum(std::identity(), in) / channel.size;
       const T centre = mean[c];
       const auto spread = [=](auto v) { return (v - centre) * (v - centre); };
       if (n.measures) variance[c] = channel.sum(spread, in) / channel.size;
       const T scale = weight[c] / std::sqrt(variance[c] + n.epsilon), shift = shifts[c];
       channel.fill(out, [=](auto v) { return (v - centre) * scale + shift; }, in);
-    }
+    });
   };
   with_floats(run, y, x, n.mean, n.variance, n.weight, bias);
 }
 
-void CpuBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
-                               View x) {
+void SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+                                View x) {
   const auto run = [&]<class T>(T* out, T* dscale, T* dshift, T* grads, T* in, T* mean, T* variance,
                                 T* weight) {
-    for (int64_t c = 0; c < x.shape[1]; ++c) {
-      const Channel<T> channel(x, c);
+    each_channel<T>(x, [&](int64_t c, const Channel<T>& channel) {
       const T centre = mean[c];
       const double inverse = 1 / std::sqrt(variance[c] + n.epsilon);
       const auto centred = [=](auto d, auto v) { return d * (v - centre); };
@@ -64,7 +73,7 @@ void CpuBackend::norm_gradient(const Normalization& n, View dx, View dweight, Vi
       const auto direct = [=](auto d) { return d * scale; };
       const auto whole = [=](auto d, auto v) { return (d - level - (v - centre) * slope) * scale; };
       n.measures ? channel.fill(out, whole, grads, in) : channel.fill(out, direct, grads);
-    }
+    });
   };
   with_floats(run, dx, dweight, dbias, g, x, n.mean, n.variance, n.weight);
 }

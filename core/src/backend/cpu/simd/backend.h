@@ -1,0 +1,26 @@
+#pragma once
+
+#include "backend/cpu/cpu.h"
+
+namespace sampan {
+
+/// The kernels that gain from wide vectors. This folder is compiled once for each instruction set,
+/// and core/simd.cmake keeps the copies apart.
+class SimdBackend : public CpuBackend {
+ public:
+  std::string_view instruction_set() const override;
+
+  void map(const fn::Unary& f, View out, View x) override;
+  void map(const fn::Binary& f, View out, View x, View y) override;
+  void reduce(const fn::Fold& f, View out, View x) override;
+  void gemm(View out, View a, View b) override;
+
+  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
+  void norm(const Normalization& n, View y, View x, View bias) override;
+  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+                     View x) override;
+  void softmax(View y, View x, bool logarithm) override;
+  void update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
+};
+
+}  // namespace sampan

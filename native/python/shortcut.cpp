@@ -1,0 +1,77 @@
+// Encoding in Python would cost more than a small op does. So the usual arguments are encoded here,
+// and a call with any other goes the long way.
+#include "shortcut.h"
+
+#include <nanobind/stl/vector.h>
+
+namespace nb = nanobind;
+
+namespace {
+
+using sampan::Tag;
+using sampan::Wire;
+
+struct Shortcut {
+  sampan::Bridge& bridge;
+  /// These live as long as the module.
+  nb::handle handle_class, general, decode;
+  nb::handle handle_name = PyUnicode_InternFromString("_handle"),
+             result_name = PyUnicode_InternFromString("result_type");
+
+  /// Returns false for a value that is not of the usual kinds.
+  bool encode(nb::handle value, Wire& words, int depth) const {
+    PyObject* object = value.ptr();
+    const auto put = [&](Tag tag, auto... payload) {
+      (words.push_back(static_cast<double>(tag)), ..., words.push_back(payload));
+      return true;
+    };
+    if (value.is_none()) return put(Tag::None);
+    if (PyBool_Check(object)) return put(Tag::Bool, object == Py_True);
+    if (PyFloat_CheckExact(object)) return put(Tag::Float, PyFloat_AS_DOUBLE(object));
+    if (int32_t small; PyLong_CheckExact(object))
+      return nb::try_cast(value, small) && put(Tag::Int, small);
+    if (PyUnicode_CheckExact(object) && PyUnicode_IS_ASCII(object)) {
+      const std::span text(PyUnicode_1BYTE_DATA(object), PyUnicode_GET_LENGTH(object));
+      put(Tag::Text, text.size());
+      words.insert(words.end(), text.begin(), text.end());
+      return true;
+    }
+    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
+      put(Tag::List, nb::len(value));
+      for (const nb::handle item : value) {
+        if (depth == sampan::kMaxNesting || !encode(item, words, depth + 1)) return false;
+      }
+      return true;
+    }
+    return PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(handle_class.ptr())) &&
+           put(Tag::Tensor, nb::cast<double>(nb::getattr(value, handle_name)));
+  }
+
+  nb::object adopt(double handle) const {
+    const nb::object type = nb::getattr(handle_class, result_name);
+    auto tensor = nb::steal(PyBaseObject_Type.tp_new(reinterpret_cast<PyTypeObject*>(type.ptr()),
+                                                     nb::tuple().ptr(), nullptr));
+    if (!tensor.is_valid()) nb::raise_python_error();
+    nb::setattr(tensor, handle_name, nb::float_(handle));
+    return tensor;
+  }
+
+  nb::object operator()(size_t op, const nb::args& arguments) const {
+    Wire words;
+    words.reserve(32);
+    for (const nb::handle argument : arguments) {
+      if (!encode(argument, words, 0)) return general(op, *arguments);
+    }
+    const double handle = bridge.call(op, words);
+    return handle > 0 ? adopt(handle) : decode(Wire(bridge.reply()));
+  }
+};
+
+}  // namespace
+
+void define_shortcut(nb::module_& module, sampan::Bridge& bridge) {
+  module.def("shortcut", [&bridge](nb::handle handle_class, nb::handle general, nb::handle decode) {
+    return nb::cpp_function(
+        Shortcut{bridge, handle_class.inc_ref(), general.inc_ref(), decode.inc_ref()});
+  });
+}

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "bridge/bridge.h"
+
+/// Adds `shortcut` to the module, as python/sampan/_transport.py describes it.
+void define_shortcut(nanobind::module_& module, sampan::Bridge& bridge);
