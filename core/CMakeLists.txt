@@ -25,8 +25,22 @@ target_include_directories(sampan PUBLIC include ${generated}/include)
 target_link_libraries(sampan PRIVATE sampan_settings)
 target_compile_features(sampan PUBLIC cxx_std_20)
 target_precompile_headers(sampan PRIVATE src/ops/op.h)
-# The time goes into kernels. The code around them builds faster, and downloads faster, when small.
+
+# The time goes into kernels, and into the few files that every op passes through. The rest builds
+# faster, and downloads faster, when small.
+set(on_every_path
+  tensor/shape tensor/storage tensor/tensor autograd/grad_state autograd/node ops/primitives
+  ops/promotion bridge/handles bridge/wire)
+list(TRANSFORM on_every_path REPLACE ".+" src/\\0.cpp)
+set_source_files_properties(${on_every_path} PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
+if(EMSCRIPTEN)
+  # An engine unrolls loops itself.
+  target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
+  target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
+endif()
+
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(sampan PRIVATE Threads::Threads)

@@ -3,7 +3,7 @@ sampan_generate(typescript ${generated} ops.ts)
 sampan_generate(python ${PROJECT_SOURCE_DIR}/python/sampan/_generated ops.py)
 sampan_generate(reference ${PROJECT_SOURCE_DIR}/docs/generated reference.md)
 
-add_library(sampan_embind OBJECT bridge.cpp)
+add_library(sampan_embind OBJECT bridge.cpp small_objects.cpp)
 target_link_libraries(sampan_embind PUBLIC sampan_internals embind)
 
 add_custom_target(sampan_wasm)

@@ -34,7 +34,7 @@ template <class E = ValueError, class... Parts>
 }
 
 template <class E = ValueError, class... Parts>
-void require(bool ok, std::string_view op, const Parts&... parts) {
+[[gnu::always_inline]] inline void require(bool ok, std::string_view op, const Parts&... parts) {
   // Arrays decay here, so that messages of different lengths share one `fail`.
   if (!ok) fail<E, std::decay_t<const Parts>...>(op, parts...);
 }

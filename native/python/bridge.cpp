@@ -49,7 +49,6 @@ NB_MODULE(_native, module) {
   });
   define_dlpack(module, *bridge);
   define_shortcut(module, *bridge);
-  module.def("release", [bridge](double handle) { bridge->release(handle); });
   module.def("tensors", [bridge] { return bridge->tensors(); });
   module.def("register", [callbacks](const nb::callable& callback) {
     static double registered = 0;

@@ -3,6 +3,7 @@
 #include "shortcut.h"
 
 #include <nanobind/stl/vector.h>
+#include <structmember.h>
 
 namespace nb = nanobind;
 
@@ -11,12 +12,37 @@ namespace {
 using sampan::Tag;
 using sampan::Wire;
 
+struct Handle {
+  PyObject head;
+  double number;
+};
+
+double& number_of(nb::handle tensor) { return reinterpret_cast<Handle*>(tensor.ptr())->number; }
+
+/// The class `Handle`. It is here because a `__del__` in Python also costs as much as a small op.
+nb::handle make_handle_class(sampan::Bridge& bridge) {
+  static sampan::Bridge* const owner = &bridge;
+  const destructor release = [](PyObject* tensor) {
+    // Freeing a tensor's hooks may run Python, while an exception is on its way.
+    const nb::error_scope pending;
+    owner->release(number_of(tensor));
+    PyTypeObject* type = Py_TYPE(tensor);
+    type->tp_free(tensor);
+    Py_DECREF(type);
+  };
+  static PyMemberDef members[] = {{"_handle", T_DOUBLE, offsetof(Handle, number), 0, nullptr}, {}};
+  PyType_Slot slots[] = {
+      {Py_tp_dealloc, reinterpret_cast<void*>(release)}, {Py_tp_members, members}, {}};
+  PyType_Spec spec{"sampan._native.Handle", sizeof(Handle), 0,
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+  return PyType_FromSpec(&spec);
+}
+
 struct Shortcut {
   sampan::Bridge& bridge;
   /// These live as long as the module.
   nb::handle handle_class, general, decode;
-  nb::handle handle_name = PyUnicode_InternFromString("_handle"),
-             result_name = PyUnicode_InternFromString("result_type");
+  nb::handle result_name = PyUnicode_InternFromString("result_type");
 
   /// Returns false for a value that is not of the usual kinds.
   bool encode(nb::handle value, Wire& words, int depth) const {
@@ -44,15 +70,14 @@ struct Shortcut {
       return true;
     }
     return PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(handle_class.ptr())) &&
-           put(Tag::Tensor, nb::cast<double>(nb::getattr(value, handle_name)));
+           put(Tag::Tensor, number_of(value));
   }
 
   nb::object adopt(double handle) const {
     const nb::object type = nb::getattr(handle_class, result_name);
-    auto tensor = nb::steal(PyBaseObject_Type.tp_new(reinterpret_cast<PyTypeObject*>(type.ptr()),
-                                                     nb::tuple().ptr(), nullptr));
+    auto tensor = nb::steal(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type.ptr()), 0));
     if (!tensor.is_valid()) nb::raise_python_error();
-    nb::setattr(tensor, handle_name, nb::float_(handle));
+    number_of(tensor) = handle;
     return tensor;
   }
 
@@ -70,8 +95,9 @@ struct Shortcut {
 }  // namespace
 
 void define_shortcut(nb::module_& module, sampan::Bridge& bridge) {
-  module.def("shortcut", [&bridge](nb::handle handle_class, nb::handle general, nb::handle decode) {
-    return nb::cpp_function(
-        Shortcut{bridge, handle_class.inc_ref(), general.inc_ref(), decode.inc_ref()});
+  const nb::handle handle_class = make_handle_class(bridge);
+  module.attr("Handle") = handle_class;
+  module.def("shortcut", [&bridge, handle_class](nb::handle general, nb::handle decode) {
+    return nb::cpp_function(Shortcut{bridge, handle_class, general.inc_ref(), decode.inc_ref()});
   });
 }

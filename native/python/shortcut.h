@@ -4,5 +4,5 @@
 
 #include "bridge/bridge.h"
 
-/// Adds `shortcut` to the module, as python/sampan/_transport.py describes it.
+/// Adds `Handle` and `shortcut` to the module, as python/sampan/_transport.py describes them.
 void define_shortcut(nanobind::module_& module, sampan::Bridge& bridge);

@@ -4,8 +4,7 @@ import { bytesOf, liveTensors, register, release, send } from "../../wasm/src/br
 /** What python/sampan/_pyodide.py calls. The library must be loaded first. */
 export function pythonBridge(): object {
   return {
-    // Numbers cross from Python fastest as separate arguments, but only so many fit the stack.
-    call: (op: number, ...words: number[]) => forPython(send(op, words)),
+    open_mailbox: (mailbox: PyBuffer) => callThrough(mailbox.copy() as PyBuffer),
     call_long: (op: number, words: PyBuffer) =>
       borrow(words, "f64", (data) => forPython(send(op, data))),
     write: (handle: number, bytes: PyBuffer) =>
@@ -21,6 +20,25 @@ export function pythonBridge(): object {
         forget: () => callback.destroy(),
       });
     },
+  };
+}
+
+/**
+ * A function that runs an op on the first words of `mailbox`. It gives a tensor's handle, or minus
+ * the length of a reply that it has put there, or a reply that is too long for that.
+ */
+function callThrough(mailbox: PyBuffer) {
+  let view = new Float64Array();
+  // The view becomes empty when Python's memory grows, as it may during any call.
+  const words = () => {
+    if (view.length === 0) view = borrow(mailbox, "f64", (data) => data as typeof view);
+    return view;
+  };
+  return (op: number, length: number) => {
+    const reply = send(op, words(), length);
+    if (typeof reply === "number" || reply.length > words().length) return forPython(reply);
+    words().set(reply);
+    return -reply.length;
   };
 }
 

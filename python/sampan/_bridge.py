@@ -2,9 +2,9 @@
 
 import operator
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from sampan._dtype import BY_CODE, DType
 from sampan._errors import EXCEPTIONS, ArgumentError
@@ -17,15 +17,10 @@ _BUILTIN_DTYPES = {bool: "bool", int: "int64", float: "float64", complex: "compl
 _MAX_DEPTH = 100
 
 
-class Handle:
-    """Owns one of the core's tensors, which lives until Python drops its last reference."""
-
-    _handle: float = 0
-    #: The class that results have.
-    result_type: ClassVar[type["Handle"]]
-
-    def __del__(self, release: Callable[[float], None] = transport.release) -> None:
-        release(self._handle)
+if TYPE_CHECKING:
+    from sampan._transport import Handle as Handle
+else:
+    Handle = transport.Handle
 
 
 def _adopt(handle: float) -> Handle:
@@ -37,11 +32,7 @@ def _adopt(handle: float) -> Handle:
 def _call(op: int, *arguments: object) -> Any:
     words: Words = []
     held: list[object] = []
-    for argument in arguments:
-        if isinstance(argument, Handle):
-            words += (Tag.TENSOR, argument._handle)
-        else:
-            _encode(argument, words, held)
+    _encode_each(arguments, words, held, 0)
     reply = transport.call(op, words)
     return _result(reply) if isinstance(reply, list) else _adopt(reply)
 
@@ -52,7 +43,15 @@ def _result(reply: Words) -> Any:
 
 
 #: `call(op, *arguments)` runs op number `op`.
-call = transport.shortcut(Handle, _call, _result)
+call = transport.shortcut(_call, _result)
+
+
+def _encode_each(values: Iterable[object], words: Words, held: list[object], depth: int) -> None:
+    for value in values:
+        if isinstance(value, Handle):
+            words += (Tag.TENSOR, value._handle)
+        else:
+            _encode(value, words, held, depth)
 
 
 def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> None:
@@ -76,8 +75,7 @@ def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> 
         if depth > _MAX_DEPTH:
             raise ValueError("lists are nested too deeply")
         words += (Tag.LIST, len(value))
-        for item in value:
-            _encode(item, words, held, depth + 1)
+        _encode_each(value, words, held, depth + 1)
     elif isinstance(value, slice):
         words.append(Tag.SLICE)
         for bound in (value.start, value.stop, value.step):

@@ -8,17 +8,33 @@ from typing import Any
 from pyodide.ffi import to_js
 
 _host = import_module("_sampan_wasm")
-_call, _call_long = _host.call, _host.call_long
-read, write, release, tensors = _host.read, _host.write, _host.release, _host.tensors
+read, write, tensors = _host.read, _host.write, _host.tensors
+
+#: Short requests and replies pass through here, since each value that Pyodide converts is slow.
+_mailbox = array("d", bytes(8 * 512))
+_call, _call_long = _host.open_mailbox(_mailbox), _host.call_long
+
+
+class Handle:
+    _handle: float = 0
+
+    def __del__(self, release: Callable[[float], None] = _host.release) -> None:
+        release(self._handle)
 
 
 def call(op: int, words: list[float]) -> Any:
-    reply = _call(op, *words) if len(words) < 64 else _call_long(op, array("d", words))
+    if (length := len(words)) <= len(_mailbox):
+        _mailbox[:length] = array("d", words)
+        reply = _call(op, length)
+    else:
+        reply = _call_long(op, array("d", words))
+    if isinstance(reply, (int, float)):
+        return reply if reply > 0 else _mailbox[: -int(reply)].tolist()
     # Not to_memoryview or to_py, which leak an object each time in Pyodide 0.29.
-    return reply if isinstance(reply, (int, float)) else array("d", reply.to_bytes()).tolist()
+    return array("d", reply.to_bytes()).tolist()
 
 
-def shortcut(handle_class: type, general: Any, decode: Any) -> Any:
+def shortcut(general: Any, decode: Any) -> Any:
     return general
 
 

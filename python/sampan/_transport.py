@@ -3,17 +3,28 @@
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 Words = list[float]
 
 
+class Handle:
+    """Owns one of the core's tensors, which lives until Python drops its last reference."""
+
+    _handle: float
+    #: The class that results have.
+    result_type: ClassVar[type["Handle"]]
+
+
 class Transport(Protocol):
+    #: The transport's own class of that description.
+    Handle: type[Handle]
+
     def call(self, op: int, words: Words) -> float | Words:
         """Runs an op. The result is a tensor's handle, or else an encoded reply."""
 
     def shortcut(
-        self, handle_class: type, general: Callable[..., Any], decode: Callable[[Words], Any]
+        self, general: Callable[..., Any], decode: Callable[[Words], Any]
     ) -> Callable[..., Any]:
         """A function that does what `general` does, more quickly where it can."""
 
@@ -22,8 +33,6 @@ class Transport(Protocol):
 
     def read(self, handle: float, into: memoryview) -> None:
         """Copies out the bytes of a contiguous tensor."""
-
-    def release(self, handle: float) -> None: ...
 
     def tensors(self) -> int:
         """The number of handles that are not yet released."""

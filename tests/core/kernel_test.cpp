@@ -51,6 +51,18 @@ TEST(Kernels, VectorMathsAgreesWithTheStandardLibrary) {
   }
 }
 
+TEST(Kernels, ExpIsWithinOneUnitInTheLastPlaceUpToItsLimits) {
+  const Tensor x = concat({arange(-87.33, 88.72, 0.0037, DType::Float32), to_tensor({88.72283})});
+  const std::vector<float> inputs = x.to_vector<float>(), got = exp(x).to_vector<float>();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const double want = std::exp(double{inputs[i]});
+    ASSERT_LE(std::abs(got[i] - want), std::ldexp(1.0, std::ilogb(want) - 23)) << inputs[i];
+  }
+  EXPECT_TRUE(holds(exp(to_tensor({0.0, 88.72284, 1e30, HUGE_VAL, -104.0, -1e30, -HUGE_VAL})),
+                    {1, HUGE_VAL, HUGE_VAL, HUGE_VAL, 0, 0, 0}));
+  EXPECT_TRUE(std::isnan(exp(to_tensor(std::nan(""))).item().real()));
+}
+
 TEST(Kernels, ReductionsAgreeOverAnyAxes) {
   Dice dice;
   for (int round = 0; round < 150; ++round) {
@@ -110,6 +122,8 @@ TEST(Kernels, GemmAgreesOnEachOfItsPaths) {
                                 {70, 3, 200},
                                 {9, 300, 1},
                                 {1, 40, 300},
+                                {2, 21, 270},
+                                {5, 40, 300},
                                 {21, 70, 2},
                                 {16, 40, 90},
                                 {90, 20, 10}}) {

@@ -35,12 +35,12 @@ export function connect(module: Core): void {
   );
 }
 
-/** Runs an op. The result is a tensor's handle, or else an encoded reply. */
-export function send(op: number, words: ArrayLike<number>): number | Words {
-  if (!writeRequest(words)) {
+/** Runs an op on the first `length` words. The result is a tensor's handle, or else an encoded reply. */
+export function send(op: number, words: ArrayLike<number>, length = words.length): number | Words {
+  if (!writeRequest(words, length)) {
     return [Tag.Error, ErrorKind.Memory, Tag.Text, TOO_LONG.length, ...TOO_LONG];
   }
-  return core.call(op, words.length) || readWords(core.replyAddress(), core.replyLength());
+  return core.call(op, length) || readWords(core.replyAddress(), core.replyLength());
 }
 
 /** The bytes of a live, contiguous tensor. The next call into the core may invalidate them. */
@@ -69,15 +69,15 @@ function heapUpTo(end: number): Float64Array {
   return doubles;
 }
 
-function writeRequest(words: ArrayLike<number>): boolean {
-  const room = Math.max(words.length, USUAL_WORDS);
+function writeRequest(words: ArrayLike<number>, length = words.length): boolean {
+  const room = Math.max(length, USUAL_WORDS);
   if (room !== requestRoom) {
     const address = core.reserve(room);
     if (address === 0) return false;
     [requestAt, requestRoom] = [address / 8, room];
   }
   const heap = heapUpTo(requestAt + room);
-  for (let i = 0; i < words.length; i++) heap[requestAt + i] = words[i];
+  for (let i = 0; i < length; i++) heap[requestAt + i] = words[i];
   return true;
 }
 

@@ -2,10 +2,11 @@ import { checkOptions } from "./dispatch.js";
 import { entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import {
+  $clearEachGradient,
   $loadState,
   $optimizerSettings,
   $optimizerState,
-  $optimizerStep,
+  $optimizerSteps,
 } from "./generated/ops.js";
 import { keep } from "./scope.js";
 import type { Tensor } from "./tensor.js";
@@ -35,6 +36,7 @@ export abstract class Optimizer {
   private readonly l2: number;
   private readonly settings: number[];
   private readonly states: [name: string, tensor: Tensor][][];
+  private readonly allStates: Tensor[];
 
   protected constructor(
     private readonly rule: string,
@@ -57,20 +59,18 @@ export abstract class Optimizer {
       const state = $optimizerState(rule, parameter, this.learningRate, this.settings);
       return (state as [string, Tensor][]).map(([name, tensor]) => [name, keep(tensor)]);
     });
+    this.allStates = this.states.flat().map(([, tensor]) => tensor);
   }
 
   /** Updates each parameter that has a gradient. */
   step(): void {
-    const { rule, states, learningRate, settings, l2 } = this;
-    this.parameters.forEach((parameter, i) => {
-      const state = states[i].map(([, tensor]) => tensor);
-      $optimizerStep(rule, parameter, state, learningRate, settings, { l2 });
-    });
+    const { rule, parameters, learningRate, settings, l2 } = this;
+    $optimizerSteps(rule, parameters, this.allStates, learningRate, settings, { l2 });
   }
 
   /** Sets the gradients to zero, since each backward pass adds to them. */
   clearGrad(): void {
-    for (const parameter of this.parameters) parameter.clearGrad();
+    $clearEachGradient(this.parameters);
   }
 
   /** What it has learnt of each parameter, under names such as "0.moment1". */

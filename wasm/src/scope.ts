@@ -10,10 +10,32 @@ const kept = new WeakSet<Tensor>();
 /** Only a backstop: no finalizer runs inside a synchronous loop. */
 const forgotten = new FinalizationRegistry(release);
 
+/** Registering costs more than a small op, so it waits: most of these are disposed by then. */
+const unregistered: Tensor[] = [];
+const MOST_UNREGISTERED = 256;
+let isRegistrationDue = false;
+
+function register(): void {
+  for (const tensor of unregistered) {
+    if (!tensor.disposed) forgotten.register(tensor, tensor.handle);
+  }
+  unregistered.length = 0;
+}
+
+function leaveToCollector(tensor: Tensor): void {
+  if (unregistered.push(tensor) === MOST_UNREGISTERED) register();
+  if (isRegistrationDue) return;
+  isRegistrationDue = true;
+  queueMicrotask(() => {
+    isRegistrationDue = false;
+    register();
+  });
+}
+
 /** Hands a new tensor to the innermost scope, or else to the garbage collector. */
 export function adopt(tensor: Tensor): void {
   if (scopes.length > 0) scopes[scopes.length - 1].push(tensor);
-  else forgotten.register(tensor, tensor.handle);
+  else leaveToCollector(tensor);
 }
 
 /** Exempts a tensor from every scope. It lives until it is disposed or collected. */
@@ -34,7 +56,7 @@ export function scope<T>(body: () => T): T {
   } finally {
     scopes.pop();
     for (const tensor of made) {
-      if (kept.has(tensor)) forgotten.register(tensor, tensor.handle);
+      if (kept.has(tensor)) leaveToCollector(tensor);
       else if (returned.has(tensor)) adopt(tensor);
       else tensor.dispose();
     }

@@ -12,6 +12,8 @@ export interface Tensor extends Omit<ops.TensorMembers, "item" | "toString"> {}
 export class Tensor {
   /** @internal The number under which the core holds this tensor. */
   readonly handle: number;
+  /** @internal */
+  disposed = false;
 
   /** @internal */
   constructor(handle: number) {
@@ -77,6 +79,7 @@ export class Tensor {
 
   /** Frees this tensor. What a pending backward pass needs of it stays until then. */
   dispose(): void {
+    this.disposed = true;
     release(this.handle);
   }
 

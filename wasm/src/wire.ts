@@ -8,6 +8,10 @@ import type { Complex } from "./types.js";
 /** The core refuses less than this. The limit here only stops an array that contains itself. */
 const MAX_DEPTH = 100;
 
+const encoder = new TextEncoder();
+/** A new array for each name of a rule or a dtype would cost more than a small op. */
+const shortText = new Uint8Array(256);
+
 /** What a callback threw, on its way through the core. */
 let thrown: unknown;
 
@@ -53,9 +57,11 @@ function encode(value: unknown, words: Words, name: string, depth = 0): void {
 }
 
 function encodeText(text: string, words: Words): void {
-  const bytes = new TextEncoder().encode(text);
-  words.push(Tag.Text, bytes.length);
-  for (const byte of bytes) words.push(byte);
+  // A unit of UTF-16 takes at most three bytes.
+  const bytes = 3 * text.length <= shortText.length ? shortText : new Uint8Array(3 * text.length);
+  const { written } = encoder.encodeInto(text, bytes);
+  words.push(Tag.Text, written);
+  for (let i = 0; i < written; i++) words.push(bytes[i]);
 }
 
 function answer(callback: CallableFunction, args: Words, name: string): Words | null {

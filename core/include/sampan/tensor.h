@@ -71,9 +71,10 @@ class Tensor {
 #include "sampan/tensor_methods.inc"
 
   /// The library's own access to the insides. Throws if the tensor is undefined.
-  TensorImpl& impl() const;
+  TensorImpl& impl() const { return impl_ ? *impl_ : refuse_undefined(); }
 
  private:
+  [[noreturn]] static TensorImpl& refuse_undefined();
   void read(void* elements, DType as) const;
 
   std::shared_ptr<TensorImpl> impl_;

@@ -44,7 +44,9 @@ class Pass {
           seed.shape() == root.shape() || (seed.size() == 1 && root.size() == 1), op,
           "a gradient must have the shape of its output, got ", seed.shape(), " for ",
           root.shape());
-      if (!stop_gradient(root)) send(reshape_exactly(seed, root.shape()), history_of(root));
+      if (!stop_gradient(root))
+        send(seed.shape() == root.shape() ? seed : reshape_exactly(seed, root.shape()),
+             history_of(root));
     }
     for (size_t i = 0; i < order_.size(); ++i) {
       for (const Edge& input : order_[i]->inputs) visit(input.node);

@@ -56,7 +56,11 @@ Tensor moveaxis(const Tensor& x, const Axes& source, const Axes& destination) {
 /// @op method in=paddle,linalg
 Tensor matrix_transpose(const Tensor& x) {
   require(x.ndim() >= 2, "matrix_transpose", "x needs at least 2 axes, got the shape ", x.shape());
-  return swapaxes(x, -2, -1);
+  // Every product's gradient comes here, so it skips the lists that `transpose` would build.
+  Layout layout = x.layout();
+  std::swap(layout.shape.end()[-2], layout.shape.back());
+  std::swap(layout.strides.end()[-2], layout.strides.back());
+  return record("transpose", share(x, std::move(layout))).wrt(x, matrix_transpose);
 }
 
 /// The transpose of a matrix. A vector or a single number stays as it is.

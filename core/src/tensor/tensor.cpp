@@ -41,10 +41,7 @@ void Tensor::read(void* elements, DType as) const {
                          view_of(*this));
 }
 
-TensorImpl& Tensor::impl() const {
-  require(defined(), "Tensor", "this tensor is undefined");
-  return *impl_;
-}
+TensorImpl& Tensor::refuse_undefined() { fail("Tensor", "this tensor is undefined"); }
 
 DType Tensor::dtype() const { return impl().dtype; }
 

@@ -79,6 +79,26 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   if (!shares_storage(updated, parameter)) overwrite(chosen.name, parameter, updated);
 }
 
+/// `optimizer_step` for each of `parameters`, whose equally long states follow each other.
+/// @op state internal
+void optimizer_steps(const std::string& rule, const Tensors& parameters, const Tensors& states,
+                     double learning_rate, const std::vector<double>& settings, double l1 /* = 0 */,
+                     double l2 /* = 0 */, const OptionalTensors& gradients /* = {} */) {
+  const size_t each = states.size() / std::max<size_t>(parameters.size(), 1);
+  require(each * parameters.size() == states.size(), rule, "the states differ in length");
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Tensors state(states.begin() + i * each, states.begin() + (i + 1) * each);
+    optimizer_step(rule, parameters[i], state, learning_rate, settings, l1, l2,
+                   i < gradients.size() ? gradients[i] : Tensor());
+  }
+}
+
+/// `clear_gradient` for each of `tensors`.
+/// @op state internal
+void clear_each_gradient(const Tensors& tensors, bool set_to_zero /* = true */) {
+  for (const Tensor& x : tensors) clear_gradient(x, set_to_zero);
+}
+
 /// Scales tensors down in place, all alike, so that their joint norm is at most `max_norm`. Gives
 /// the norm that they had. `slack` is added to it first.
 /// @op state internal

@@ -50,13 +50,23 @@ class RuledOptimizer(Optimizer):
             if g is not None and p not in self._states:
                 self._start(p, shared_rate, list(shared.values()))
 
+        # Parameters that are treated alike share one call, and usually all are.
+        alike: list[tuple[Any, list[Tensor], list[Tensor], list[Tensor | None]]] = []
         for p, gradient in pairs:
             if (state := self._states.get(p)) is None:
                 continue
             factor = getattr(p, "optimize_attr", {}).get("learning_rate", 1.0)
-            rate, settings = self._tailor(p, shared_rate * factor, shared, group)
-            penalty = self._penalty(p, gradient)
-            ops.optimizer_step(self._rule, p, state, rate, list(settings.values()), *penalty)
+            l1, l2, gradient = self._penalty(p, gradient)
+            treatment = (*self._tailor(p, shared_rate * factor, shared, group), l1, l2)
+            if not alike or alike[-1][0] != treatment:
+                alike.append((treatment, [], [], []))
+            _, parameters, states, gradients = alike[-1]
+            parameters.append(p)
+            states += state
+            gradients.append(gradient)
+        for (rate, settings, l1, l2), parameters, states, gradients in alike:
+            values = list(settings.values())
+            ops.optimizer_steps(self._rule, parameters, states, rate, values, l1, l2, gradients)
 
     def _penalty(self, p: Tensor, gradient: Tensor | None) -> tuple[float, float, Tensor | None]:
         """The L1 and L2 coefficients, and the gradient with that of any other penalty."""

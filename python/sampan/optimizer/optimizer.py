@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.optimizer.lr import LambdaDecay, LRScheduler
 from sampan.regularizer import L2Decay, WeightDecayRegularizer
@@ -181,8 +182,7 @@ class Optimizer:
 
     def clear_grad(self, set_to_zero: bool = True) -> None:
         """Clears the gradients, since each backward pass adds to them."""
-        for parameter in self._parameters():
-            parameter.clear_gradient(set_to_zero)
+        ops.clear_each_gradient(self._parameters(), set_to_zero)
 
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         self.clear_grad(set_to_zero)

@@ -2,6 +2,10 @@
 // ones anew each time. So a freed block waits for the next request of just its size.
 #include "backend/cpu/memory.h"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -15,6 +19,18 @@ namespace {
 constexpr size_t kLine = 64, kMiB = 1 << 20;
 /// WebAssembly's own heap never gives memory back, so there only small blocks gain from waiting.
 constexpr size_t kMostIdle = sizeof(void*) == 4 ? 4 * kMiB : 1024 * kMiB;
+
+void* from_system(size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  // Fewer pages make the first touch cheaper, and every later one that strides far.
+  if (constexpr size_t kHugePage = 2 * kMiB; bytes >= 2 * kHugePage) {
+    void* block = nullptr;
+    if (posix_memalign(&block, kHugePage, bytes) == 0) madvise(block, bytes, MADV_HUGEPAGE);
+    return block;
+  }
+#endif
+  return std::aligned_alloc(kLine, bytes);
+}
 
 /// A mutex would cost as much as the rest of an allocation.
 class SpinLock {
@@ -39,8 +55,8 @@ class Cache {
     } else {
       // Sizes that never come again must not pile up.
       if (idle_ > 2 * peak_ + 4 * kMiB) empty();
-      block = std::aligned_alloc(kLine, bytes);
-      if (block == nullptr) empty(), block = std::aligned_alloc(kLine, bytes);
+      block = from_system(bytes);
+      if (block == nullptr) empty(), block = from_system(bytes);
       if (block == nullptr) return nullptr;
     }
     peak_ = std::max(peak_, taken_ += bytes);

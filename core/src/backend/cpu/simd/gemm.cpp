@@ -93,7 +93,21 @@ void multiply_by_dots(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b
   }
 }
 
-/// The quicker of those two ways, and roughly the cycles that it takes.
+/// For an A of one or two rows: B is read once and in order, as multiples of its rows add up.
+template <class T>
+void multiply_by_rows(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds) {
+  for (size_t i = 0; i < c.rows && !adds; ++i) std::fill_n(&c(i, 0), c.columns, T(0));
+  const size_t whole = b.rows / kSummedRows * kSummedRows;
+  for (size_t k = 0; k < whole; k += kSummedRows) {
+    for (size_t i = 0; i < c.rows; ++i)
+      add_rows(&c(i, 0), a.block(i, k, 1, kSummedRows), b.block(k, 0, kSummedRows, b.columns));
+  }
+  if (whole == b.rows) return;
+  multiply_by_tiles(c, a.block(0, whole, a.rows, kSummedRows),
+                    b.block(whole, 0, kSummedRows, b.columns), true);
+}
+
+/// The quickest of those ways, and roughly the cycles that it takes.
 template <class T>
 struct Plan {
   decltype(&multiply_by_tiles<T>) run = multiply_by_tiles<T>;
@@ -104,6 +118,8 @@ struct Plan {
     const double packing = k * n * (b.has_dense_rows() ? 0.1 : 0.5);
     cycles =
         m * k * (pieces(b.columns, Batch<T>::size) + (a.has_dense_rows() ? 0.1 : 0.5)) + packing;
+    if (a.rows <= 2 && b.has_dense_rows() && b.columns > 4 * kTileColumns<T>)
+      run = multiply_by_rows<T>;
     const double dots = m * n * (1.5 * pieces(a.columns, Batch<T>::size) + 8) + k * n;
     if (a.has_dense_rows() && dots < cycles) run = multiply_by_dots<T>, cycles = dots;
   }

@@ -5,73 +5,102 @@
 #include "backend/cpu/convert.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
+#include "backend/cpu/simd/exp.h"
 #include "backend/cpu/walk.h"
 
 namespace sampan {
 namespace {
 
-template <class F, class Out, class... T>
-void apply(const F f, size_t n, Out* out, const T*... in) {
-  if constexpr (Vectorised<F, T...>) {
-    fill_with(out, n, f, in...);
-  } else {
-    for (size_t i = 0; i < n; ++i) out[i] = f(in[i]...);
-  }
-}
+constexpr int kMaxArrays = 3;
 
-/// A functor's loop with its types erased. `arrays` holds the output and then the inputs.
+/// The output and then the inputs of a loop.
+struct Arrays {
+  std::byte* data[kMaxArrays];
+  /// The input that is one batch of equal elements, which stands for any number of them, or 0.
+  int constant;
+};
+
+/// A functor's loop with its types erased.
 struct Loop {
   const void* functor = nullptr;
-  void (*run)(const void* functor, std::byte* const* arrays, size_t n) = nullptr;
+  void (*run)(const void* functor, const Arrays& arrays, size_t n) = nullptr;
   DType result{};
-  /// That of one element, as threads.h counts it.
-  int cost = 1;
+  bool is_vectorised = false;
 };
+
+template <class T, class F, size_t... input>
+void run_loop(const void* functor, const Arrays& arrays, size_t n) {
+  const F f = *static_cast<const F*>(functor);
+  auto* out = &element<decltype(f(T(input)...))>(arrays.data[0]);
+  const T* in[] = {&element<T>(arrays.data[input])...};
+  if constexpr (!Vectorised<F, decltype(T(input))...>) {
+    for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
+  } else if constexpr (sizeof...(input) == 1) {
+    fill_with(out, n, f, in[0]);
+  } else {
+    const size_t moves[] = {arrays.constant == input ? 0 : ~size_t{0}...};
+    each_batch<T>(n, [&](auto at) {
+      const auto load = [&](size_t i) {
+        auto from = at;
+        from.first &= moves[i];
+        return from.load(in[i]);
+      };
+      at.store(out, f(load(0), load(1)));
+    });
+  }
+}
 
 template <class T, size_t... input, class F>
 Loop loop_of(const F& f) {
   if constexpr (requires(const T* x) { f(x[input]...); }) {
-    using Out = decltype(f(T(input)...));
-    const auto run = [](const void* functor, std::byte* const* arrays, size_t n) {
-      apply(*static_cast<const F*>(functor), n, &element<Out>(arrays[0]),
-            &element<const T>(arrays[input])...);
-    };
-    return {&f, run, dtype_of<Out>(), Vectorised<F, decltype(T(input))...> ? 1 : 8};
+    return {&f, run_loop<T, F, input...>, dtype_of<decltype(f(T(input)...))>(),
+            Vectorised<F, decltype(T(input))...>};
   } else {
     return {};  // Ops refuse these dtypes before they reach a kernel.
   }
 }
 
 void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
-  constexpr int kMaxArrays = 3;
-  const int arrays = static_cast<int>(views.size());
+  const int count = static_cast<int>(views.size());
   alignas(64) std::byte staged[kMaxArrays][kChunk * size_of(DType::Complex128)];
   const std::byte* repeated[kMaxArrays] = {};  // The element that a staged chunk is full of.
   Strip strips[kMaxArrays];
   DType dtypes[kMaxArrays];
   bool direct[kMaxArrays];
+  Arrays arrays{};
 
   int64_t chunk = run.length;
-  for (int i = 0; i < arrays; ++i) {
+  for (int i = 0; i < count; ++i) {
     const DType stored = views.begin()[i].dtype;
     dtypes[i] = i == 0 ? loop.result : compute_dtype(stored);
     strips[i] = {nullptr, stored, run.length == 1 ? size_of(stored) : run.steps[i]};
     direct[i] = strips[i].is_dense(dtypes[i]);
-    if (!direct[i]) chunk = kChunk;
+    if (loop.is_vectorised && count == 3 && i > 0 && strips[i].step == 0 && arrays.constant == 0) {
+      arrays.constant = i;
+    } else if (!direct[i]) {
+      chunk = kChunk;
+    }
   }
 
   for (; run; run.next()) {
     for (int64_t first = 0; first < run.length; first += chunk) {
       const int64_t n = std::min(chunk, run.length - first);
-      std::byte* at[kMaxArrays];
-      for (int i = 0; i < arrays; ++i) {
+      for (int i = 0; i < count; ++i) {
         strips[i].data = run.at[i] + first * strips[i].step;
-        at[i] = direct[i] ? strips[i].data : staged[i];
+        arrays.data[i] = direct[i] ? strips[i].data : staged[i];
         if (i == 0 || direct[i] || strips[i].data == repeated[i]) continue;
-        convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i], n);
         if (strips[i].step == 0) repeated[i] = strips[i].data;
+        if (i != arrays.constant) {
+          convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i], n);
+          continue;
+        }
+        const auto spread = [&]<class T>(T* lanes) {
+          Batch<T>(*dense({strips[i].data, strips[i].dtype, sizeof(T)}, 1, lanes))
+              .store_unaligned(lanes);
+        };
+        with_floats(spread, View{staged[i], dtypes[i]});
       }
-      loop.run(loop.functor, at, n);
+      loop.run(loop.functor, arrays, n);
       if (!direct[0]) convert(strips[0], {staged[0], dtypes[0], size_of(dtypes[0])}, n);
     }
   }
@@ -79,7 +108,7 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
 
 void drive(const Loop& loop, std::initializer_list<View> views) {
   Runs whole(views);
-  each_piece(whole, 0, loop.cost, [&](Runs& run) { drive(loop, views, run); });
+  each_piece(whole, 0, loop.is_vectorised ? 1 : 8, [&](Runs& run) { drive(loop, views, run); });
 }
 
 template <size_t... input, class Functors>

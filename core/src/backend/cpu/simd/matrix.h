@@ -56,8 +56,10 @@ template <bool adds, class T>
   for (size_t j = 0; j < columns; j += side) {
     for (size_t i = 0; i < rows; i += side) {
       Side square[side];
+#pragma GCC unroll 8
       for (size_t k = 0; k < side; ++k) square[k] = Side::load_unaligned(&from(0, j + k) + i);
       xsimd::transpose(square, square + side);
+#pragma GCC unroll 8
       for (size_t k = 0; k < side; ++k) {
         T* at = &to(i + k, 0) + j;
         (adds ? Side::load_unaligned(at) + square[k] : square[k]).store_unaligned(at);

@@ -1,6 +1,7 @@
 // A row at a time, so that the passes after the first find it in the cache.
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
+#include "backend/cpu/simd/exp.h"
 #include "backend/cpu/threads.h"
 
 namespace sampan {
