@@ -45,7 +45,16 @@ function across(results) {
   return rows.length ? [table(head, rows)] : [];
 }
 
-export function report({ machine, results }) {
-  const parts = [...place("Chromium", results), ...place("native", results), ...across(results)];
-  return [Object.values(machine).join(", "), ...parts].join("\n\n");
+function growth(scaling) {
+  const rows = scaling.map(({ name, once, tenfold }) => [
+    name,
+    ...["ms", "MiB"].flatMap((unit) => [figure(once[unit]), times(tenfold[unit] / once[unit])]),
+  ]);
+  return rows.length ? [table(["Sampan, native", "ms", "at 10×", "MiB", "at 10×"], rows)] : [];
+}
+
+export function report({ machine, results, scaling }) {
+  const places = ["Chromium", "native"].flatMap((where) => place(where, results));
+  const heading = Object.values(machine).join(", ");
+  return [heading, ...places, ...across(results), ...growth(scaling)].join("\n\n");
 }

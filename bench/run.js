@@ -5,8 +5,9 @@ import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { chromiumEntrants } from "./chromium.js";
 import { measure } from "./measure.js";
-import { nativeEntrants } from "./native.js";
+import { MODULES, nativeEntrant } from "./native.js";
 import { report } from "./report.js";
+import { measureScaling } from "./scaling.js";
 import { workloads } from "./workloads.js";
 
 function installPeers() {
@@ -14,28 +15,31 @@ function installPeers() {
   execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--prefer-offline"], options);
 }
 
-/** `python` is an interpreter that has the three native libraries, if they are to be timed. */
-const { chromium, python, threads, only, json } = JSON.parse(process.argv[2]);
+/** `python` is an interpreter that has the three native libraries. */
+const { parts, python, threads, only, json } = JSON.parse(process.argv[2]);
 const chosen = workloads.filter(({ name }) => name.includes(only));
 if (chosen.length === 0) throw new Error(`No workload has "${only}" in its name.`);
 
 const machine = { processor: cpus()[0].model, threads: `${threads} threads` };
 const entrants = [];
 try {
-  if (chromium) {
+  if (parts.includes("chromium")) {
     installPeers();
     const browser = await chromiumEntrants(threads);
     machine.browser = `Chromium ${browser.version}`;
     entrants.push(...browser.entrants);
   }
-  if (python) entrants.push(...nativeEntrants(python, threads));
+  for (const name of parts.includes("native") ? Object.keys(MODULES) : []) {
+    entrants.push(nativeEntrant(name, python, threads));
+  }
   const results = [];
-  for (const workload of chosen) {
+  for (const workload of entrants.length > 0 ? chosen : []) {
     console.error(workload.name);
     results.push({ ...workload, ...(await measure(workload, entrants)) });
   }
-  writeFileSync(json, `${JSON.stringify({ machine, results }, null, 2)}\n`);
-  console.log(`\n${report({ machine, results })}`);
+  const scaling = parts.includes("scaling") ? await measureScaling(python, threads) : [];
+  writeFileSync(json, `${JSON.stringify({ machine, results, scaling }, null, 2)}\n`);
+  console.log(`\n${report({ machine, results, scaling })}`);
 } finally {
   for (const entrant of entrants) await entrant.close();
 }

@@ -36,6 +36,8 @@ set_source_files_properties(${on_every_path} PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
 if(EMSCRIPTEN)
+  # Each gradient rule would carry the long name of its type.
+  target_compile_options(sampan PRIVATE -fno-rtti)
   # An engine unrolls loops itself.
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)

@@ -10,7 +10,7 @@ import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/system.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PLACES = ["chromium", "native"];
+const PARTS = ["chromium", "native", "scaling"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -23,17 +23,17 @@ export default async function bench(args) {
       json: { type: "string", default: "build/bench.json" },
     },
   });
-  const places = positionals.length > 0 ? positionals : PLACES;
-  const unknown = places.find((place) => !PLACES.includes(place));
-  if (unknown) throw new Failure(`"${unknown}" is not one of ${PLACES.join(", ")}.`);
+  const parts = positionals.length > 0 ? positionals : ["chromium", "native"];
+  const unknown = parts.find((part) => !PARTS.includes(part));
+  if (unknown) throw new Failure(`"${unknown}" is not one of ${PARTS.join(", ")}.`);
   if (!/^[1-9]\d*$/.test(values.threads)) throw new Failure("--threads takes a number from 1 up.");
 
-  const inChromium = places.includes("chromium");
+  const inChromium = parts.includes("chromium");
   const env = inChromium ? { SAMPAN_CHROMIUM: chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
   const settings = {
-    chromium: inChromium,
-    python: places.includes("native") && (await withSampan(await torchVenv())),
+    parts,
+    python: parts.some((part) => part !== "chromium") && (await withSampan(await torchVenv())),
     threads: Number(values.threads),
     only: values.only,
     json: resolve(root, values.json),

@@ -292,6 +292,26 @@ TEST(Kernels, SquarePoolsAgree) {
   }
 }
 
+TEST(Kernels, TheLstmAgreesWithItsSingleSteps) {
+  seed(1);
+  for (const auto& [batch, size] : {std::pair(1, 1), {3, 8}, {9, 19}}) {
+    const auto any = [](const Shape& shape) { return randn(shape, DType::Float64) / 2; };
+    // Sequences whose lengths are given go one step at a time.
+    const auto layer = [](const Tensor& lengths) {
+      return [=](const Tensors& t) {
+        const Tensors weights{t[3], t[4], t[5], t[5], -t[3], t[4], t[5], -t[5]};
+        const Tensors all = rnn(t[0], {t[1], t[2]}, weights, "LSTM", 1, true, false, lengths);
+        return concat({flatten(all[0]), flatten(all[1]), flatten(all[2])});
+      };
+    };
+    const Tensor x = any({batch, 5, 3}), h = any({2, batch, size}), c = any(h.shape());
+    const Tensor in = any({4 * size, 3}), back = any({4 * size, size}), bias = any({4 * size});
+    EXPECT_TRUE(close(with_gradients(layer({}), x, h, c, in, back, bias),
+                      with_gradients(layer(full({batch}, 5, DType::Int64)), x, h, c, in, back, bias),
+                      1e-12));
+  }
+}
+
 TEST(Kernels, BatchNormAgreesWithItsDefinition) {
   Dice dice;
   for (int round = 0; round < 30; ++round) {

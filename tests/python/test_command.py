@@ -1,10 +1,12 @@
 """`python -m sampan`. tests/cli has the runner on WebAssembly."""
 
+import os
 import subprocess
 import sys
 import unittest
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 
 def run(source, *options):
@@ -26,3 +28,22 @@ class Command(unittest.TestCase):
         done = run("import paddle\npaddle.ones([2, 3]) @ paddle.ones([4, 5])")
         self.assertEqual((done.returncode, done.stdout, done.stderr.count("File ")), (1, "", 1))
         self.assertIn("matmul: inner sizes must agree, got [2, 3] and [4, 5]", done.stderr)
+
+    def test_the_environment_chooses_the_threads_and_the_instruction_set(self):
+        def under(**variables):
+            with mock.patch.dict(os.environ, variables):
+                return run("import paddle; print(paddle.get_num_threads(), paddle.ones([2]).ndim)")
+
+        self.assertEqual(under(SAMPAN_THREADS="3").stdout, "3 1\n")
+        self.assertIn('from 1 to 256, got "3 cores"', under(SAMPAN_THREADS="3 cores").stderr)
+        self.assertIn("SAMPAN_SIMD: on this processor it may be", under(SAMPAN_SIMD="mmx").stderr)
+
+    def test_tensors_of_ever_new_sizes_do_not_pile_up(self):
+        source = """import paddle, resource
+peak = lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+paddle.ones([20_000_000])
+before = peak()
+for n in range(300):
+    paddle.ones([1_000_000 + 1000 * n])
+print(peak() / before)"""
+        self.assertLess(float(run(source).stdout), 3)

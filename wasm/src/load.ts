@@ -39,6 +39,9 @@ export async function load(options: LoadOptions = {}): Promise<typeof api> {
       const source = given.threads === undefined ? "SAMPAN_THREADS" : "threads";
       throw new SampanError("Value", `load: ${source} must be a number from 1 to ${MAX_THREADS}`);
     }
+    if (url?.endsWith("/") === false && ((given.threads ?? 1) > 1 || given.fma)) {
+      throw new SampanError("Value", "load: for threads or fma, the url must be that of a folder");
+    }
     started = { options: { url, threads, fma }, done: start(threads, fma, url) };
   }
   await started.done;

@@ -110,6 +110,8 @@ class Pass {
  private:
   struct State {
     Tensors grads;
+    /// An output whose gradient is a sum that nothing else has seen, and so can grow in place.
+    int own_sum = -1;
     bool wanted = true;
     bool is_target = false;
   };
@@ -124,9 +126,17 @@ class Pass {
   }
 
   void send(const Tensor& g, const Edge& to) {
-    Tensor& total = visit(to.node).grads[to.output];
+    State& state = visit(to.node);
+    Tensor& total = state.grads[to.output];
     const Tensor part = fit(g, slot_of(to));
-    total = total.defined() ? total + astype(part, total.dtype()) : part;
+    if (!total.defined()) {
+      total = part;
+    } else if (state.own_sum == to.output && !is_grad_enabled()) {
+      add_in_place(op_, total, astype(part, total.dtype()));
+    } else {
+      total = total + astype(part, total.dtype());
+      state.own_sum = to.output;
+    }
   }
 
   std::vector<bool> wanted_inputs(const Node& node) {

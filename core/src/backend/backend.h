@@ -21,6 +21,16 @@ struct Normalization {
   bool measures;
 };
 
+/// What the steps of an LSTM keep for their gradient.
+struct Lstm {
+  /// [size, 4 * size], with any strides.
+  View weight;
+  /// [steps, batch, 4 * size]: the input, forget, candidate and output gates, activated.
+  View gates;
+  /// [steps + 1, batch, size], with the given states first.
+  View hidden, cells;
+};
+
 /// The kernel families from which every op is composed. Ops check the arguments and allocate the
 /// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
 /// and never overlap it in part. A map may write over one of its inputs.
@@ -66,6 +76,11 @@ class Backend {
   /// The gradients of the input, the weight and the bias, from the gradient `g` of the output.
   virtual void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                              View x) = 0;
+  /// Runs the steps. `driven` is the inputs' share of the gates.
+  virtual void lstm(const Lstm& lstm, View driven) = 0;
+  /// `g` is the gradient of each step's output. `dhidden` and `dcell` go from those of the last
+  /// states to those of the first.
+  virtual void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) = 0;
   /// The softmax along the last axis, or its logarithm.
   virtual void softmax(View y, View x, bool logarithm) = 0;
   /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is

@@ -4,10 +4,28 @@
 // cell's weights are weight_ih, weight_hh, bias_ih and bias_hh, and for an LSTM perhaps weight_ho.
 #include <span>
 
-#include "ops/op.h"
+#include "nn/lstm.h"
 
 namespace sampan {
 namespace {
+
+/// The next h and c, from the gates before their activations.
+std::pair<Tensor, Tensor> lstm_step(const Tensor& gates, const Tensor& cell) {
+  const Tensors gate = split(gates, 4, -1);
+  const Tensor c = sigmoid(gate[1]) * cell + sigmoid(gate[0]) * tanh(gate[2]);
+  return {sigmoid(gate[3]) * tanh(c), c};
+}
+
+/// What `fused_lstm` computes.
+Tensors lstm_steps(const Tensors& inputs) {
+  Tensors outputs;
+  Tensor h = inputs[2], c = inputs[3];
+  for (const Tensor& driven : unbind(inputs[0])) {
+    std::tie(h, c) = lstm_step(driven + matmul(h, inputs[1]), c);
+    outputs.push_back(h);
+  }
+  return {stack(outputs), h, c};
+}
 
 class Cell {
  public:
@@ -68,14 +86,23 @@ class Cell {
     if (gates_ == 1)
       return {mode_ == "RNN_TANH" ? tanh(driven + fed_back) : relu(driven + fed_back)};
     if (is_lstm()) {
-      const Tensors gate = split(driven + fed_back, 4, -1);
-      const Tensor c = sigmoid(gate[1]) * states[1] + sigmoid(gate[0]) * tanh(gate[2]);
-      const Tensor h = sigmoid(gate[3]) * tanh(c);
+      const auto [h, c] = lstm_step(driven + fed_back, states[1]);
       return {projection_.defined() ? matmul(h, projection_) : h, c};
     }
     const Tensors x = split(driven, 3, -1), h = split(fed_back, 3, -1);
     const Tensor candidate = tanh(x[2] + sigmoid(x[0] + h[0]) * h[2]);
     return {(states[0] - candidate) * sigmoid(x[1] + h[1]) + candidate};
+  }
+
+  /// The outputs of all the steps from one kernel, which also advances `states`. They are undefined
+  /// if there is no such kernel for this cell.
+  Tensor run_fused(const Tensor& driven, bool backwards, Tensors& states) const {
+    const bool is_wide = driven.dtype() == DType::Float32 || driven.dtype() == DType::Float64;
+    if (!is_lstm() || projection_.defined() || !is_wide || driven.size() == 0) return {};
+    const auto in_order = [&](const Tensor& x) { return backwards ? flip(x, 0) : x; };
+    const Tensors all = fused_lstm({in_order(driven), from_state_, states[0], states[1]}, lstm_steps);
+    states = {all[1], all[2]};
+    return in_order(all[0]);
   }
 
  private:
@@ -97,7 +124,11 @@ class Cell {
 /// zeros, at the steps where it is not `live`. With no such masks, all are.
 Tensor unroll(const Cell& cell, const Tensor& inputs, const Tensors& live, bool backwards,
               Tensors& states) {
-  const Tensors driven = unbind(cell.drive(inputs));
+  const Tensor drives = cell.drive(inputs);
+  if (live.empty()) {
+    if (Tensor fused = cell.run_fused(drives, backwards, states); fused.defined()) return fused;
+  }
+  const Tensors driven = unbind(drives);
   Tensors outputs(driven.size());
   for (size_t n = 0; n < driven.size(); ++n) {
     const size_t t = backwards ? driven.size() - 1 - n : n;

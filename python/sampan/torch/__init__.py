@@ -5,6 +5,7 @@ import builtins as _builtins
 import sampan as _paddle
 from sampan import e as e
 from sampan import enable_grad as enable_grad
+from sampan import get_num_threads as get_num_threads
 from sampan import inf as inf
 from sampan import is_grad_enabled as is_grad_enabled
 from sampan import nan as nan
@@ -12,6 +13,7 @@ from sampan import no_grad as no_grad
 from sampan import pi as pi
 from sampan import set_default_dtype as set_default_dtype
 from sampan import set_grad_enabled as set_grad_enabled
+from sampan import set_num_threads as set_num_threads
 from sampan.device import cuda as cuda
 from sampan.torch import _lifting, _tensor, _types
 from sampan.torch import autograd as autograd

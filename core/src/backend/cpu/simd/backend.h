@@ -19,6 +19,8 @@ class SimdBackend : public CpuBackend {
   void norm(const Normalization& n, View y, View x, View bias) override;
   void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override;
+  void lstm(const Lstm& lstm, View driven) override;
+  void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
   void softmax(View y, View x, bool logarithm) override;
   void update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
 };

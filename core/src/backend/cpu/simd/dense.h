@@ -10,12 +10,23 @@
 
 namespace sampan {
 
-/// Calls `body` with each `Whole` among `n` elements, and then with the `Tail`.
+/// Calls `body` with each `Whole` among the elements from `i` to `n`, and then with the `Tail`.
 template <class T, class Body>
-[[gnu::always_inline]] inline void each_batch(size_t n, Body body) {
-  size_t i = 0;
+[[gnu::always_inline]] inline void each_batch(size_t n, Body body, size_t i = 0) {
   for (; i + Batch<T>::size <= n; i += Batch<T>::size) body(Whole<T>{i});
   if (i < n) body(Tail<T>{i, n - i});
+}
+
+/// The same, a cache line to a turn. A loop that waits for memory then has more loads on their way.
+template <class T, class Body>
+[[gnu::always_inline]] inline void each_batch_by_lines(size_t n, Body body) {
+  constexpr size_t width = Batch<T>::size, line = 64 / sizeof(T);
+  size_t i = 0;
+  for (; std::same_as<T, float> && width < line && i + line <= n; i += line) {
+#pragma GCC unroll 4
+    for (size_t k = 0; k < line; k += width) body(Whole<T>{i + k});
+  }
+  each_batch<T>(n, body, i);
 }
 
 /// out[i] = f(in[i]...)

@@ -97,11 +97,15 @@ void multiply_by_dots(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b
 template <class T>
 void multiply_by_rows(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds) {
   for (size_t i = 0; i < c.rows && !adds; ++i) std::fill_n(&c(i, 0), c.columns, T(0));
-  const size_t whole = b.rows / kSummedRows * kSummedRows;
-  for (size_t k = 0; k < whole; k += kSummedRows) {
-    for (size_t i = 0; i < c.rows; ++i)
-      add_rows(&c(i, 0), a.block(i, k, 1, kSummedRows), b.block(k, 0, kSummedRows, b.columns));
+  // The rows of a turn lie far apart, so that each goes on where one of the last turn ended.
+  const ptrdiff_t turns = b.rows / kSummedRows;
+  for (ptrdiff_t k = 0; k < turns; ++k) {
+    for (size_t i = 0; i < c.rows; ++i) {
+      add_rows<T>(&c(i, 0), {&a(i, k), 1, kSummedRows, 0, turns * a.column_stride},
+                  {&b(k, 0), kSummedRows, b.columns, turns * b.row_stride});
+    }
   }
+  const size_t whole = turns * kSummedRows;
   if (whole == b.rows) return;
   multiply_by_tiles(c, a.block(0, whole, a.rows, kSummedRows),
                     b.block(whole, 0, kSummedRows, b.columns), true);
@@ -137,6 +141,21 @@ void multiply_alone(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, 
   adds ? transfer<true>(c, product.transposed()) : transfer<false>(c, product.transposed());
 }
 
+/// Each thread takes a share of the depth, and all but the first add their products up apart.
+template <class T>
+void multiply_by_depth(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds,
+                       int threads) {
+  const Scratch<T> room((threads - 1) * c.rows * c.columns);
+  const Matrix<T> apart{room.data(), (threads - 1) * c.rows, c.columns, static_cast<ptrdiff_t>(c.columns)};
+  const auto product = [&](int part) { return apart.block((part - 1) * c.rows, 0, c.rows, c.columns); };
+  each_part(threads, [&](int part) {
+    const size_t k = part_start(b.rows, part, threads), depth = part_start(b.rows, part + 1, threads) - k;
+    multiply_alone(part == 0 ? c : product(part), a.block(0, k, a.rows, depth),
+                   b.block(k, 0, depth, b.columns), adds && part == 0);
+  });
+  for (int part = 1; part < threads; ++part) transfer<true>(c, product(part));
+}
+
 /// Integers and complex numbers are rare enough for the plain loop.
 template <class T>
   requires(!std::floating_point<T>)
@@ -166,6 +185,9 @@ template <std::floating_point T>
 void multiply(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds) {
   const int threads = threads_for(product_cost(c.rows, a.columns, c.columns));
   if (threads == 1) return multiply_alone(c, a, b, adds);
+  const bool is_small = c.rows * c.columns <= 4096 && (c.columns > 2 || c.rows < kDotRows * threads);
+  if (is_small && b.has_dense_rows() && b.rows >= kBlockDepth * threads)
+    return multiply_by_depth(c, a, b, adds, threads);
   // Each thread gets one rectangle of the result. The squarer it is, the less the thread reads.
   const size_t strips = pieces(c.rows, kTileRows), batches = pieces(c.columns, Batch<T>::size);
   int across = 1;

@@ -16,7 +16,7 @@ constexpr int kMaxArrays = 3;
 /// The output and then the inputs of a loop.
 struct Arrays {
   std::byte* data[kMaxArrays];
-  /// The input that is one batch of equal elements, which stands for any number of them, or 0.
+  /// The input whose one element stands for all, or 0.
   int constant;
 };
 
@@ -37,16 +37,12 @@ void run_loop(const void* functor, const Arrays& arrays, size_t n) {
     for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
   } else if constexpr (sizeof...(input) == 1) {
     fill_with(out, n, f, in[0]);
+  } else if (arrays.constant == 1) {
+    fill_with(out, n, [f, x = Batch<T>(*in[0])](auto y) { return f(x, y); }, in[1]);
+  } else if (arrays.constant == 2) {
+    fill_with(out, n, [f, y = Batch<T>(*in[1])](auto x) { return f(x, y); }, in[0]);
   } else {
-    const size_t moves[] = {arrays.constant == input ? 0 : ~size_t{0}...};
-    each_batch<T>(n, [&](auto at) {
-      const auto load = [&](size_t i) {
-        auto from = at;
-        from.first &= moves[i];
-        return from.load(in[i]);
-      };
-      at.store(out, f(load(0), load(1)));
-    });
+    each_batch_by_lines<T>(n, [&](auto at) { at.store(out, f(at.load(in[0]), at.load(in[1]))); });
   }
 }
 
@@ -77,6 +73,7 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
     direct[i] = strips[i].is_dense(dtypes[i]);
     if (loop.is_vectorised && count == 3 && i > 0 && strips[i].step == 0 && arrays.constant == 0) {
       arrays.constant = i;
+      direct[i] = stored == dtypes[i];
     } else if (!direct[i]) {
       chunk = kChunk;
     }
@@ -90,15 +87,7 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
         arrays.data[i] = direct[i] ? strips[i].data : staged[i];
         if (i == 0 || direct[i] || strips[i].data == repeated[i]) continue;
         if (strips[i].step == 0) repeated[i] = strips[i].data;
-        if (i != arrays.constant) {
-          convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i], n);
-          continue;
-        }
-        const auto spread = [&]<class T>(T* lanes) {
-          Batch<T>(*dense({strips[i].data, strips[i].dtype, sizeof(T)}, 1, lanes))
-              .store_unaligned(lanes);
-        };
-        with_floats(spread, View{staged[i], dtypes[i]});
+        convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i], i == arrays.constant ? 1 : n);
       }
       loop.run(loop.functor, arrays, n);
       if (!direct[0]) convert(strips[0], {staged[0], dtypes[0], size_of(dtypes[0])}, n);

@@ -37,6 +37,14 @@ struct Matrix {
   bool has_dense_rows() const { return column_stride == 1 || columns == 1; }
 };
 
+/// The stride for rows of this length: an odd number of cache lines, lest all rows share the same
+/// sets of the cache.
+template <class T>
+ptrdiff_t spaced(size_t columns) {
+  constexpr size_t line = 64 / sizeof(T);
+  return ((columns + line - 1) / line | 1) * line;
+}
+
 /// to = from, or to += from if `adds`. The rows of `to` have no gaps.
 template <bool adds, class T>
 [[gnu::noinline]] void transfer(const Matrix<T> to, const Matrix<T> from) {

@@ -23,8 +23,14 @@ struct Channel {
 
   double sum(auto f, const auto*... in) const {
     double total = 0;
-    for (size_t i = start; i < end; i += step)
-      total += sum_of<T>(length, [=](auto at) { return f(at.load(in + i)...); });
+    for (size_t i = start; i < end; i += step) {
+      // The processor cannot foresee the leap to the next image.
+      const size_t next = i + step < end ? i + step : i;
+      total += sum_of<T>(length, [=](auto at) {
+        (__builtin_prefetch(in + next + at.first), ...);
+        return f(at.load(in + i)...);
+      });
+    }
     return total;
   }
 

@@ -13,8 +13,13 @@ void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
   const auto larger = [](Batch<T> a, Batch<T> b) { return xsimd::max(a, b); };
   const Batch<T> peak =
       reduce_max(fold_lanes<T>(0, n, larger, x[0], [=](auto at) { return at.load(x); }));
-  const T total = sum_of<T>(n, [=](auto at) {
-    const Batch<T> weight = fn::Exp()(at.load(x) - peak);
+  const T total = sum_of<T>(n, [=, power = exponential](auto at) {
+    Batch<T> weight = at.load(x) - peak;
+    if constexpr (std::same_as<T, float>) {
+      weight = power.up_to_one(weight);
+    } else {
+      weight = exp(weight);
+    }
     at.store(y, weight);
     return weight;
   });

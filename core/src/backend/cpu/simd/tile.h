@@ -61,17 +61,17 @@ void multiply_tile(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, b
   adds ? transfer<true>(c, padded) : transfer<false>(c, padded);
 }
 
-inline constexpr size_t kSummedRows = 8;
+inline constexpr size_t kSummedRows = 4;
 
 /// out += a * b, where `a` is one row, and `b` has `kSummedRows` rows with no gaps.
 template <class T>
 void add_rows(T* out, const Matrix<T> a, const Matrix<T> b) {
   Batch<T> factors[kSummedRows];
-#pragma GCC unroll 8
+#pragma GCC unroll 4
   for (size_t k = 0; k < kSummedRows; ++k) factors[k] = a(0, k);
-  each_batch<T>(b.columns, [&](auto at) {
+  each_batch_by_lines<T>(b.columns, [&](auto at) {
     Batch<T> sum = factors[0] * at.load(b.data);
-#pragma GCC unroll 8
+#pragma GCC unroll 4
     for (size_t k = 1; k < kSummedRows; ++k) sum = multiply_add(factors[k], at.load(&b(k, 0)), sum);
     at.store(out, at.load(out) + sum);
   });

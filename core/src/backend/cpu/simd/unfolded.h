@@ -32,8 +32,7 @@ class Unfolded {
         image_(view.shape[1] * plane_),
         taps_(volume(slides, &Slide::size)),
         windows_(block.windows),
-        // An odd number of cache lines, lest all rows share the same sets of the cache.
-        row_(((most_images * windows_ + kLine - 1) / kLine | 1) * kLine),
+        row_(spaced<T>(most_images * windows_)),
         is_unknown_(is_unknown),
         is_in_place_(taps_ == 1 && step == 1 && most_images == 1 && strokes.size() == 1 &&
                      strokes[0].length == windows_),
@@ -72,8 +71,6 @@ class Unfolded {
   const size_t step;
 
  private:
-  static constexpr size_t kLine = 64 / sizeof(T);
-
   void each_stroke(const auto& visit) {
     const int64_t cost = channels_ * images_ * (taps_ * windows_ + 16 * strokes.size());
     each_range(channels_, cost, [&](size_t c, size_t end) {
