@@ -10,7 +10,10 @@ export function nativeEntrant(name, python, threads) {
   const count = String(threads);
   const env = { ...process.env, OMP_NUM_THREADS: count, SAMPAN_THREADS: count };
   const program = fileURLToPath(new URL("python/entrant.py", import.meta.url));
-  const child = spawn(python, [program, MODULES[name]], { env, stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(python, [program, MODULES[name]], {
+    env,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
   const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
   // A process is stopped between its turns, since OpenMP's idle threads spin for long.
   const ask = (method) => async (argument) => {
@@ -22,5 +25,12 @@ export function nativeEntrant(name, python, threads) {
     return JSON.parse(value);
   };
   const close = async () => void child.kill("SIGKILL");
-  return { name, where: "native", pid: child.pid, prepare: ask("prepare"), time: ask("time"), close };
+  return {
+    name,
+    where: "native",
+    pid: child.pid,
+    prepare: ask("prepare"),
+    time: ask("time"),
+    close,
+  };
 }

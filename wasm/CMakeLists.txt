@@ -21,8 +21,12 @@ foreach(variant IN LISTS sampan_variants)
   list(JOIN exported , exported)
   # With no dynamic execution, the glue runs under a strict Content-Security-Policy.
   target_link_options(${variant} PRIVATE
-    $<$<CONFIG:Release>:-Oz> -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
+    -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0 -sTEXTDECODER=2
     -sEXPORTED_RUNTIME_METHODS=${exported} -sINCOMING_MODULE_JS_API=locateFile)
+  # Functions of like names have like code, which compresses better side by side. Asking for a map
+  # keeps the names for long enough to sort by them.
+  set(small -Oz --emit-symbol-map -sBINARYEN_EXTRA_PASSES=--reorder-functions-by-name)
+  target_link_options(${variant} PRIVATE "$<$<CONFIG:Release>:${small}>")
   configure_file(core.d.ts ${generated}/${variant}.d.ts COPYONLY)
   add_dependencies(sampan_wasm ${variant})
 endforeach()

@@ -72,6 +72,8 @@ def definitions(library: Library) -> str:
 def argument(position: int, p: Parameter) -> str:
     if p.type == "OptionalTensors":
         return f"a.get_optional_tensors({position})"
+    if p.type == "Tensor":
+        return f"a.{'tensor' if p.default is None else 'tensor_or_empty'}({position})"
     if p.default is None:
         return f"a.at({position})" if p.type == "Value" else f"a.get<{p.type}>({position})"
     if p.default == "{}":

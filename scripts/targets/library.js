@@ -18,7 +18,7 @@ export const library = once(async () => {
   const generated = "wasm/src/generated";
   await mkdir(join(root, "dist", generated), { recursive: true });
   for (const file of await readdir(join(root, generated))) {
-    if (!file.startsWith("core")) continue;
+    if (!/^core.*\.(js|wasm|d\.ts)$/.test(file)) continue;
     await copyFile(join(root, generated, file), join(root, "dist", generated, file));
   }
 });

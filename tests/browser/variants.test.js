@@ -73,9 +73,17 @@ const expect = async (setting, became, module) => {
 test("a page fetches one variant, and less than TensorFlow.js", async (t) => {
   const sizes = [
     await expect({ headers: ISOLATED }, "relaxed-simd on 2", "core-fma-threads"),
-    await expect({ headers: ISOLATED, options: { threads: 3, fma: false } }, "simd128 on 3", "core-threads"),
+    await expect(
+      { headers: ISOLATED, options: { threads: 3, fma: false } },
+      "simd128 on 3",
+      "core-threads",
+    ),
     await expect({}, "relaxed-simd on 1", "core-fma"),
-    await expect({ headers: ISOLATED, options: { threads: 1, fma: false } }, "simd128 on 1", "core"),
+    await expect(
+      { headers: ISOLATED, options: { threads: 1, fma: false } },
+      "simd128 on 1",
+      "core",
+    ),
   ];
   t.diagnostic(`gzipped bytes: ${sizes.join(", ")}`);
   assert.ok(Math.max(...sizes) < PEER_BYTES, String(sizes));

@@ -53,6 +53,6 @@ if(TARGET sampan_avx2)
   foreach(narrower sse2 avx2)
     add_test(NAME core-${narrower} COMMAND sampan_tests --gtest_brief)
     set_tests_properties(core-${narrower} PROPERTIES
-      ENVIRONMENT SAMPAN_SIMD=${narrower} SKIP_REGULAR_EXPRESSION "SAMPAN_SIMD: on this processor")
+      ENVIRONMENT SAMPAN_SIMD=${narrower} SKIP_REGULAR_EXPRESSION "on this processor SAMPAN_SIMD may be")
   endforeach()
 endif()

@@ -122,6 +122,7 @@ TEST(Kernels, GemmAgreesOnEachOfItsPaths) {
                                 {70, 3, 200},
                                 {9, 300, 1},
                                 {1, 40, 300},
+                                {1, 300, 1},
                                 {2, 21, 270},
                                 {5, 40, 300},
                                 {21, 70, 2},
@@ -306,9 +307,9 @@ TEST(Kernels, TheLstmAgreesWithItsSingleSteps) {
     };
     const Tensor x = any({batch, 5, 3}), h = any({2, batch, size}), c = any(h.shape());
     const Tensor in = any({4 * size, 3}), back = any({4 * size, size}), bias = any({4 * size});
-    EXPECT_TRUE(close(with_gradients(layer({}), x, h, c, in, back, bias),
-                      with_gradients(layer(full({batch}, 5, DType::Int64)), x, h, c, in, back, bias),
-                      1e-12));
+    EXPECT_TRUE(close(
+        with_gradients(layer({}), x, h, c, in, back, bias),
+        with_gradients(layer(full({batch}, 5, DType::Int64)), x, h, c, in, back, bias), 1e-12));
   }
 }
 

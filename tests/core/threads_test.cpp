@@ -124,8 +124,9 @@ TEST_F(Threads, MapsReductionsAndSortsAgreeWithOne) {
 TEST_F(Threads, ProductsAgreeWithOne) {
   Dice dice;
   const std::pair<Shape, Shape> cases[] = {
-      {{130, 70}, {70, 150}}, {{1, 300}, {300, 900}},     {{900, 300}, {300, 1}},
-      {{7, 9000}, {9000, 5}}, {{1, 900}, {900, 300}}, {{2, 90, 80}, {2, 80, 99}}, {{50, 20, 30}, {50, 30, 21}},
+      {{130, 70}, {70, 150}},       {{1, 300}, {300, 900}}, {{900, 300}, {300, 1}},
+      {{7, 9000}, {9000, 5}},       {{1, 900}, {900, 300}}, {{2, 90, 80}, {2, 80, 99}},
+      {{50, 20, 30}, {50, 30, 21}},
   };
   for (const auto& [left, right] : cases) {
     const Tensor a = dice.tensor(left, DType::Float32), b = dice.tensor(right, DType::Float32);
@@ -164,7 +165,8 @@ TEST_F(Threads, LayersAndOptimizersAgreeWithOne) {
   const auto lstm = [](const Tensors& t) {
     return rnn(t[0], {}, {t[1], t[1], t[1].mean(1), t[1].max(1)}, "LSTM")[0];
   };
-  const Tensor steps = dice.tensor({13, 6, 40}, DType::Float64), weight = dice.tensor({160, 40}, DType::Float64) / 16;
+  const Tensor steps = dice.tensor({13, 6, 40}, DType::Float64),
+               weight = dice.tensor({160, 40}, DType::Float64) / 16;
   EXPECT_TRUE(same_as_alone([&] { return with_gradients(lstm, steps, weight); }, 1e-12));
   EXPECT_TRUE(same_as_alone([&] {
     const Tensor moved = to_tensor(x, {}, false);

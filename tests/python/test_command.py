@@ -36,7 +36,7 @@ class Command(unittest.TestCase):
 
         self.assertEqual(under(SAMPAN_THREADS="3").stdout, "3 1\n")
         self.assertIn('from 1 to 256, got "3 cores"', under(SAMPAN_THREADS="3 cores").stderr)
-        self.assertIn("SAMPAN_SIMD: on this processor it may be", under(SAMPAN_SIMD="mmx").stderr)
+        self.assertIn("on this processor SAMPAN_SIMD may be", under(SAMPAN_SIMD="mmx").stderr)
 
     def test_tensors_of_ever_new_sizes_do_not_pile_up(self):
         source = """import paddle, resource

@@ -25,6 +25,18 @@ const Value& Arguments::at(size_t position) const {
   return position < values_.size() ? values_[position] : omitted;
 }
 
+const Tensor& Arguments::tensor(size_t position) const {
+  if (!at(position).as<Tensor>()) refuse(position, "a tensor", at(position));
+  return *at(position).as<Tensor>();
+}
+
+const Tensor& Arguments::tensor_or_empty(size_t position) const {
+  static const Tensor undefined;
+  return at(position).as<Omitted>() || at(position).as<None>() ? undefined : tensor(position);
+}
+
+Value result(Tensor&& x) { return std::move(x); }
+
 OptionalTensors Arguments::get_optional_tensors(size_t position) const {
   OptionalTensors tensors;
   if (at(position).as<Omitted>() || at(position).as<None>()) return tensors;

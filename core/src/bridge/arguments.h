@@ -29,6 +29,11 @@ class Arguments {
     return at(position).as<Omitted>() || at(position).as<None>() ? T{} : get<T>(position);
   }
 
+  /// `get` and `get_or_empty` for a tensor, which they lend: every op would hold code to free a
+  /// copy.
+  const Tensor& tensor(size_t position) const;
+  const Tensor& tensor_or_empty(size_t position) const;
+
   /// A list of tensors in which None may stand for an undefined one.
   OptionalTensors get_optional_tensors(size_t position) const;
 
@@ -75,5 +80,7 @@ Value result(const std::tuple<T...>& items) {
 }
 
 inline Value result(Value value) { return value; }
+
+Value result(Tensor&& x);
 
 }  // namespace sampan

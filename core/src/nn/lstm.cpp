@@ -43,7 +43,8 @@ Tensors fused_lstm(const Tensors& inputs, const LstmSteps& composite) {
     backend_of(dh).lstm_gradient(parts(t), view_of(ddriven), view_of(dh), view_of(dc),
                                  view_of(contiguous(grads[0])));
     // One product serves all the steps. It is turned, as the weight that a layer holds is.
-    const Tensor dweight = matmul(flatten(ddriven, 0, 1), flatten(narrow(t[5], 0, 0, steps), 0, 1), true);
+    const Tensor dweight =
+        matmul(flatten(ddriven, 0, 1), flatten(narrow(t[5], 0, 0, steps), 0, 1), true);
     return Tensors{ddriven, matrix_transpose(dweight), dh, dc};
   };
   record_joint("rnn", outputs, inputs, saved, rule);

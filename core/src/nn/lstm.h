@@ -4,8 +4,8 @@
 
 namespace sampan {
 
-/// Takes `driven` [steps, batch, 4 * size], the `weight` [size, 4 * size] that feeds h back, and the
-/// first h and c. Gives the h of every step, and the last h and c.
+/// Takes `driven` [steps, batch, 4 * size], the `weight` [size, 4 * size] that feeds h back, and
+/// the first h and c. Gives the h of every step, and the last h and c.
 using LstmSteps = std::function<Tensors(const Tensors& inputs)>;
 
 /// Those steps in one kernel, for float32 or float64. The `composite` serves higher derivatives.

@@ -139,8 +139,13 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
 
   // Copies, since a step of training may change the running moments before the backward pass.
   Moments moments = measures ? Moments() : Moments{clone(running.mean), clone(running.variance)};
-  const Tensor y = normalized(op, reshape(in, {in.shape(0), channels, elements}), moments, epsilon,
-                              scale, shift);
+  const auto run = [&](const Tensor& of) {
+    return normalized(op, of, moments, epsilon, scale, shift);
+  };
+  // The kernel works along the last axis. If that has one element, the batch takes its place.
+  const auto turned = [](const Tensor& of) { return contiguous(swapaxes(of, 0, 2)); };
+  const Tensor stacked = reshape(in, {in.shape(0), channels, elements});
+  const Tensor y = elements == 1 ? turned(run(turned(stacked))) : run(stacked);
   if (measures) {
     const NoGrad no_grad;
     const double kept = static_cast<float>(momentum);

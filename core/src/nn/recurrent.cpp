@@ -100,7 +100,8 @@ class Cell {
     const bool is_wide = driven.dtype() == DType::Float32 || driven.dtype() == DType::Float64;
     if (!is_lstm() || projection_.defined() || !is_wide || driven.size() == 0) return {};
     const auto in_order = [&](const Tensor& x) { return backwards ? flip(x, 0) : x; };
-    const Tensors all = fused_lstm({in_order(driven), from_state_, states[0], states[1]}, lstm_steps);
+    const Tensors all =
+        fused_lstm({in_order(driven), from_state_, states[0], states[1]}, lstm_steps);
     states = {all[1], all[2]};
     return in_order(all[0]);
   }

@@ -1,6 +1,7 @@
 // Which build of the kernels in simd/ runs. WebAssembly has only one in each module.
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 #include "backend/cpu/cpu.h"
 #include "check.h"
@@ -28,7 +29,7 @@ CpuBackend* choose() {
       if (backend->instruction_set() == wanted) return backend;
       names += sentence({names.empty() ? "" : ", ", backend->instruction_set()});
     }
-    fail("SAMPAN_SIMD", "on this processor it may be ", names, ", got \"", wanted, "\"");
+    fail("dispatch", "on this processor SAMPAN_SIMD may be ", names, ", got \"", wanted, "\"");
   }
 #endif
   return usable.back();

@@ -79,21 +79,23 @@ void CpuBackend::argsort(View out, View x, bool descending) {
 }
 
 void CpuBackend::search_sorted(View out, View sorted, View values, bool after) {
-  with_key_type(sorted.dtype, [&]<class T> {
-    Lane<T> keys(sorted), sought(values);
-    Lane<int64_t> places(out);
-    Runs({out.lane_heads(), sorted.lane_heads(), values.lane_heads()})
-        .each_element([&](const auto& at) {
-          keys.load(at[1]);
-          sought.load(at[2]);
-          std::ranges::transform(sought, places.begin(), [&](T value) {
-            const auto passed = [&](T key) {
-              return after ? !before(value, key) : before(key, value);
-            };
-            return std::partition_point(keys.begin(), keys.end(), passed) - keys.begin();
-          });
-          places.store(at[0]);
+  Runs whole({out.lane_heads(), sorted.lane_heads(), values.lane_heads()});
+  each_piece(whole, 0, 50 * values.shape.back(), [&](Runs& lanes) {
+    with_key_type(sorted.dtype, [&]<class T> {
+      Lane<T> keys(sorted), sought(values);
+      Lane<int64_t> places(out);
+      lanes.each_element([&](const auto& at) {
+        keys.load(at[1]);
+        sought.load(at[2]);
+        std::ranges::transform(sought, places.begin(), [&](T value) {
+          const auto passed = [&](T key) {
+            return after ? !before(value, key) : before(key, value);
+          };
+          return std::partition_point(keys.begin(), keys.end(), passed) - keys.begin();
         });
+        places.store(at[0]);
+      });
+    });
   });
 }
 

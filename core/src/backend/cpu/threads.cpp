@@ -162,8 +162,8 @@ int usual_count() {
     const std::string_view text = given;
     int count = 0;
     const bool is_number = std::from_chars(text.begin(), text.end(), count).ptr == text.end();
-    require(is_number && 1 <= count && count <= kMaxThreads, "SAMPAN_THREADS",
-            "it must be a number from 1 to ", kMaxThreads, ", got \"", text, "\"");
+    require(is_number && 1 <= count && count <= kMaxThreads, "threads",
+            "SAMPAN_THREADS must be a number from 1 to ", kMaxThreads, ", got \"", text, "\"");
     return count;
   }
   int cores = std::thread::hardware_concurrency();

@@ -12,7 +12,8 @@ struct Exponential {
   [[gnu::always_inline]] Floats operator()(Floats x) const {
     const auto [power, rest] = split(x);
     // The power of two may itself be out of range, so it is added to the exponent's bits.
-    const auto bits = xsimd::bitwise_cast<uint32_t>(power) - xsimd::bitwise_cast<uint32_t>(Floats(one));
+    const auto bits =
+        xsimd::bitwise_cast<uint32_t>(power) - xsimd::bitwise_cast<uint32_t>(Floats(one));
     const Floats y = xsimd::bitwise_cast<float>(bits + xsimd::bitwise_cast<uint32_t>(rest + one));
     return select(x < too_high, select(x < lowest, Floats(0), y), x + infinity);
   }
@@ -34,8 +35,8 @@ struct Exponential {
   }
 
   float log2_e = 1.44269504F;
-  /// Adding this rounds a number to a whole one, and leaves that in the lowest bits with the bias of
-  /// an exponent.
+  /// Adding this rounds a number to a whole one, and leaves that in the lowest bits with the bias
+  /// of an exponent.
   float rounder = 0x1.8p23F + 127;
   /// -ln 2 in two parts. The first is short, so its products are exact.
   float ln2_high = -0x1.62e4p-1F, ln2_low = -1.42860677e-6F;

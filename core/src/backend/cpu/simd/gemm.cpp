@@ -82,9 +82,12 @@ void multiply_by_tiles(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& 
 /// For a B with too few columns to fill a batch.
 template <class T>
 void multiply_by_dots(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds) {
-  const Scratch<T> room(b.rows * b.columns);
-  const Matrix<T> columns{room.data(), b.columns, b.rows, static_cast<ptrdiff_t>(b.rows)};
-  transfer<false>(columns, b.transposed());
+  Matrix<T> columns = b.transposed();
+  const Scratch<T> room(columns.has_dense_rows() ? 0 : b.rows * b.columns);
+  if (!columns.has_dense_rows()) {
+    columns = {room.data(), b.columns, b.rows, static_cast<ptrdiff_t>(b.rows)};
+    transfer<false>(columns, b.transposed());
+  }
   for (size_t i = 0; i < c.rows; i += kDotRows) {
     for (size_t j = 0; j < c.columns; ++j) {
       multiply_by_column(c.block(i, j, kDotRows, 1), a.block(i, 0, kDotRows, a.columns),
@@ -124,7 +127,8 @@ struct Plan {
         m * k * (pieces(b.columns, Batch<T>::size) + (a.has_dense_rows() ? 0.1 : 0.5)) + packing;
     if (a.rows <= 2 && b.has_dense_rows() && b.columns > 4 * kTileColumns<T>)
       run = multiply_by_rows<T>;
-    const double dots = m * n * (1.5 * pieces(a.columns, Batch<T>::size) + 8) + k * n;
+    const double dots = m * n * (1.5 * pieces(a.columns, Batch<T>::size) + 8) +
+                        (b.transposed().has_dense_rows() ? 0 : k * n);
     if (a.has_dense_rows() && dots < cycles) run = multiply_by_dots<T>, cycles = dots;
   }
 };
@@ -146,10 +150,14 @@ template <class T>
 void multiply_by_depth(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds,
                        int threads) {
   const Scratch<T> room((threads - 1) * c.rows * c.columns);
-  const Matrix<T> apart{room.data(), (threads - 1) * c.rows, c.columns, static_cast<ptrdiff_t>(c.columns)};
-  const auto product = [&](int part) { return apart.block((part - 1) * c.rows, 0, c.rows, c.columns); };
+  const Matrix<T> apart{room.data(), (threads - 1) * c.rows, c.columns,
+                        static_cast<ptrdiff_t>(c.columns)};
+  const auto product = [&](int part) {
+    return apart.block((part - 1) * c.rows, 0, c.rows, c.columns);
+  };
   each_part(threads, [&](int part) {
-    const size_t k = part_start(b.rows, part, threads), depth = part_start(b.rows, part + 1, threads) - k;
+    const size_t k = part_start(b.rows, part, threads),
+                 depth = part_start(b.rows, part + 1, threads) - k;
     multiply_alone(part == 0 ? c : product(part), a.block(0, k, a.rows, depth),
                    b.block(k, 0, depth, b.columns), adds && part == 0);
   });
@@ -185,7 +193,8 @@ template <std::floating_point T>
 void multiply(const Matrix<T>& c, const Matrix<T>& a, const Matrix<T>& b, bool adds) {
   const int threads = threads_for(product_cost(c.rows, a.columns, c.columns));
   if (threads == 1) return multiply_alone(c, a, b, adds);
-  const bool is_small = c.rows * c.columns <= 4096 && (c.columns > 2 || c.rows < kDotRows * threads);
+  const bool is_small =
+      c.rows * c.columns <= 4096 && (c.columns > 2 || c.rows < kDotRows * threads);
   if (is_small && b.has_dense_rows() && b.rows >= kBlockDepth * threads)
     return multiply_by_depth(c, a, b, adds, threads);
   // Each thread gets one rectangle of the result. The squarer it is, the less the thread reads.

@@ -36,7 +36,8 @@ class Recurrence {
   void share(const auto& body) const {
     const int threads = threads_for(steps * product_cost(batch, size, 4 * size));
     const int parts = batch >= 4U * threads ? threads : 1;
-    each_part(parts, [&](int i) { body(part_start(batch, i, parts), part_start(batch, i + 1, parts)); });
+    each_part(parts,
+              [&](int i) { body(part_start(batch, i, parts), part_start(batch, i + 1, parts)); });
   }
 
   static Matrix<T> rows(T* data, size_t first, size_t count, size_t width) {

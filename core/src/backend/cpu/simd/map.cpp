@@ -87,7 +87,8 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
         arrays.data[i] = direct[i] ? strips[i].data : staged[i];
         if (i == 0 || direct[i] || strips[i].data == repeated[i]) continue;
         if (strips[i].step == 0) repeated[i] = strips[i].data;
-        convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i], i == arrays.constant ? 1 : n);
+        convert({staged[i], dtypes[i], size_of(dtypes[i])}, strips[i],
+                i == arrays.constant ? 1 : n);
       }
       loop.run(loop.functor, arrays, n);
       if (!direct[0]) convert(strips[0], {staged[0], dtypes[0], size_of(dtypes[0])}, n);

@@ -39,10 +39,10 @@ Total<T> fold_array(F f, const T* x, size_t n) {
 template <class T, class F>
 void fold_into(F f, T* partial, const T* x, size_t n) {
   if constexpr (Vectorised<F, T, T>) {
-    fill_with(partial, n, f, partial, x);
-  } else {
-    for (size_t i = 0; i < n; ++i) partial[i] = f(partial[i], x[i]);
+    // A load of part of a batch would have to wait for the last row's store.
+    if (n >= Batch<T>::size) return fill_with(partial, n, f, partial, x);
   }
+  for (size_t i = 0; i < n; ++i) partial[i] = f(partial[i], x[i]);
 }
 
 /// The innermost axis is reduced: each run goes into one total.
