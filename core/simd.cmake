@@ -19,6 +19,8 @@ function(sampan_add_simd name)
   # GCC 12 also warns of the undefined vectors in its own AVX-512 headers.
   set(for_gcc -fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized)
   sampan_simd(${entry} ${name} ${entry} ${ARGN} -fno-lto "$<$<CXX_COMPILER_ID:GNU>:${for_gcc}>")
+  # Linters read the baseline copy.
+  set_target_properties(${entry} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_custom_command(
     OUTPUT ${object}
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${object} $<TARGET_OBJECTS:${entry}>

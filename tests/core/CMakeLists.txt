@@ -55,4 +55,8 @@ if(TARGET sampan_avx2)
     set_tests_properties(core-${narrower} PROPERTIES
       ENVIRONMENT SAMPAN_SIMD=${narrower} SKIP_REGULAR_EXPRESSION "on this processor SAMPAN_SIMD may be")
   endforeach()
+  # No weak function or unique table of a wider copy may be left for the linker to share.
+  add_test(NAME copies-are-hidden WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/core
+    COMMAND ${CMAKE_NM} --extern-only --defined-only avx2.o avx512.o)
+  set_tests_properties(copies-are-hidden PROPERTIES FAIL_REGULAR_EXPRESSION " [Wu] ")
 endif()

@@ -13,7 +13,8 @@ void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
   const auto larger = [](Batch<T> a, Batch<T> b) { return xsimd::max(a, b); };
   const Batch<T> peak =
       reduce_max(fold_lanes<T>(0, n, larger, x[0], [=](auto at) { return at.load(x); }));
-  const T total = sum_of<T>(n, [=, power = exponential](auto at) {
+  [[maybe_unused]] const Exponential power = exponential;
+  const T total = sum_of<T>(n, [=](auto at) {
     Batch<T> weight = at.load(x) - peak;
     if constexpr (std::same_as<T, float>) {
       weight = power.up_to_one(weight);
