@@ -1,13 +1,14 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 sampan_generate(cpp ${generated}
-  include/sampan/ops.h include/sampan/tensor_methods.inc op_forms.cpp op_table.cpp)
+  include/sampan/ops.h include/sampan/tensor_methods.inc
+  op_entries.cpp op_forms.cpp op_methods.cpp op_table.cpp)
 
 add_library(sampan_settings INTERFACE)
 target_include_directories(sampan_settings INTERFACE include src)
 target_include_directories(sampan_settings SYSTEM INTERFACE ${SAMPAN_HEADERS})
 # A fused multiply-add rounds differently, and seeded numbers must not depend on the machine.
-target_compile_options(sampan_settings INTERFACE
-  -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off)
+set(flags -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=off)
+target_compile_options(sampan_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 
 # Kernels see neither Tensor nor any op, so a new op never recompiles them.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS src/backend/*.cpp)
@@ -16,13 +17,18 @@ list(FILTER kernel_sources EXCLUDE REGEX "/cpu/simd/[^/]+$")
 add_library(sampan_kernels OBJECT ${kernel_sources})
 target_link_libraries(sampan_kernels PRIVATE sampan_settings)
 
+# These call the ops as a program does, through their entries.
+add_library(sampan_callers OBJECT ${generated}/op_methods.cpp ${generated}/op_table.cpp)
+target_include_directories(sampan_callers PRIVATE ${generated}/include)
+target_link_libraries(sampan_callers PRIVATE sampan_settings)
+
 add_library(sampan STATIC
-  ${sampan_sources} ${generated}/op_forms.cpp ${generated}/op_table.cpp
-  $<TARGET_OBJECTS:sampan_kernels>)
-add_library(sampan::sampan ALIAS sampan)
-add_dependencies(sampan sampan_cpp_files)
-target_include_directories(sampan PUBLIC include ${generated}/include)
-target_link_libraries(sampan PRIVATE sampan_settings)
+  ${sampan_sources} ${generated}/op_forms.cpp
+  $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_kernels>)
+target_include_directories(sampan PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}/include>)
+target_link_libraries(sampan PRIVATE $<BUILD_INTERFACE:sampan_settings>)
+target_compile_definitions(sampan PRIVATE SAMPAN_LIBRARY)
 target_compile_features(sampan PUBLIC cxx_std_20)
 target_precompile_headers(sampan PRIVATE src/ops/op.h)
 
@@ -34,16 +40,19 @@ set(on_every_path
 list(TRANSFORM on_every_path REPLACE ".+" src/\\0.cpp)
 set_source_files_properties(${on_every_path} PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
-target_compile_options(sampan PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
+foreach(target sampan sampan_callers)
+  add_dependencies(${target} sampan_cpp_files)
+  # Each gradient rule would carry the long name of its type into the WebAssembly module.
+  target_compile_options(${target} PRIVATE
+    $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>> $<$<PLATFORM_ID:Emscripten>:-fno-rtti>)
+endforeach()
+
 if(EMSCRIPTEN)
-  # Each gradient rule would carry the long name of its type.
-  target_compile_options(sampan PRIVATE -fno-rtti)
   # An engine unrolls loops itself.
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
-endif()
-
-if(NOT EMSCRIPTEN)
+else()
+  target_sources(sampan PRIVATE ${generated}/op_entries.cpp)
   find_package(Threads REQUIRED)
   target_link_libraries(sampan PRIVATE Threads::Threads)
 endif()

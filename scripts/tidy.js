@@ -8,13 +8,29 @@ import { sources } from "./sources.js";
 import { nativeTree, wasmTree, withTests } from "./targets/cmake.js";
 import { core } from "./targets/library.js";
 import { nativeWheel } from "./targets/python.js";
+import { serverTree } from "./targets/server.js";
 import { lintTools } from "./tools/venvs.js";
 
-/** Runs clang-tidy on every translation unit, with the flags of the first build that has it. */
+const server = /^(native|tests)\/(cuda|mpi)\//;
+
 export async function tidy() {
+  const files = (await sources(/\.cpp$/)).filter((file) => !server.test(file));
+  await tidyEach(files, await databases());
+}
+
+/** The kernels are read as the simulation compiles them, since Clang does not take nvcc's flags. */
+export async function tidyServer() {
+  const files = (await sources(/\.(cpp|cu)$/)).filter((file) => server.test(file));
+  await tidyEach(files, [await database((await serverTree()).folder, ["-w"])]);
+}
+
+/**
+ * Runs clang-tidy on each file, with the flags of the first build that has it.
+ * @param {string[]} files
+ * @param {Awaited<ReturnType<typeof database>>[]} trees
+ */
+async function tidyEach(files, trees) {
   const program = join(await lintTools(), "clang-tidy");
-  const trees = await databases();
-  const files = await sources(/\.cpp$/);
   const queue = files.entries();
   let failures = 0;
 

@@ -20,9 +20,11 @@ def numbers(shape: Sequence[int], seed: int) -> Any:
 
 
 class Library:
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, device: str = "cpu") -> None:
         lib = self.module = import_module(module)
         torch = self.is_torch = module == "torch"
+        if device != "cpu":
+            lib.set_default_device(device)
         self.nn = lib.nn
         self.tensor = lib.tensor if torch else lib.to_tensor
         self.ops: dict[str, Callable[..., Any]] = {

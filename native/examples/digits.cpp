@@ -1,6 +1,6 @@
 // Learns to read handwritten digits, and saves the network.
 //
-//   digits FOLDER OUT    where FOLDER holds MNIST's two training files, unzipped
+//   digits FOLDER OUT [DEVICE]    where FOLDER holds MNIST's two training files, unzipped
 #include <sampan/sampan.h>
 
 #include <fstream>
@@ -58,7 +58,8 @@ void train(const std::filesystem::path& folder, const std::filesystem::path& out
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 3) throw std::runtime_error("usage: digits FOLDER OUT");
+  if (argc != 3 && argc != 4) throw std::runtime_error("usage: digits FOLDER OUT [DEVICE]");
+  if (argc == 4) set_device(argv[3]);
   train(argv[1], argv[2]);
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

@@ -1,6 +1,6 @@
 // Predicts the price of a house from 13 figures about its town.
 //
-//   housing FOLDER    where FOLDER holds housing.data, as python/sampan/data does
+//   housing FOLDER [DEVICE]    where FOLDER holds housing.data, as python/sampan/data does
 #include <sampan/sampan.h>
 
 #include <fstream>
@@ -45,7 +45,8 @@ void train(const std::filesystem::path& folder) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc != 2) throw std::runtime_error("usage: housing FOLDER");
+  if (argc != 2 && argc != 3) throw std::runtime_error("usage: housing FOLDER [DEVICE]");
+  if (argc == 3) set_device(argv[2]);
   train(argv[1]);
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

@@ -1,9 +1,10 @@
-"""The native runner: `python -m sampan [--paddle 2] FILE [args]`."""
+"""The native runner: `python -m sampan [--paddle 2] [--device gpu] FILE [args]`."""
 
 import argparse
 import sys
 
 from sampan import set_dialect
+from sampan._generated import ops
 from sampan._runner.script import run_script
 
 
@@ -16,6 +17,7 @@ def main() -> int:
     parser.add_argument(
         "--paddle", type=int, choices=(2, 3), default=3, help="the dialect (default: 3)"
     )
+    parser.add_argument("--device", default="cpu", help="cpu (the default), gpu or gpu:N")
     # One positional, so that every word after the file reaches the program, `--` included.
     parser.add_argument(
         "program",
@@ -25,6 +27,11 @@ def main() -> int:
     )
     options = parser.parse_args()
     set_dialect(options.paddle)
+    try:
+        # Unlike `set_device`, this never settles for the CPU.
+        ops.set_default_place(options.device)
+    except (RuntimeError, ValueError) as error:
+        parser.exit(2, f"sampan: {error}\n")
     return run_script(*options.program)
 
 

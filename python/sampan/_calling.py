@@ -6,7 +6,7 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 from sampan._dtype import spelled
-from sampan._place import check_place
+from sampan._place import making_on, moved
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -92,14 +92,18 @@ def _call_with_extras(
     out, name, requires_grad, device, place, pinned = (
         None if k in parameters else kwargs.pop(k, None) for k in AFTERWARDS
     )
-    check_place(device, place, "gpu_pinned" if pinned else None)
+    place = "gpu_pinned" if pinned else device or place
     for keyword in kwargs.keys() - parameters:
         if meant := next((p for p in SYNONYMS.get(keyword, ()) if p in parameters), None):
             if meant in kwargs:
                 raise ValueError(f"{op.__name__}: give {meant} or its synonym {keyword}, not both")
             kwargs[meant] = kwargs.pop(keyword)
 
-    result = op(*args, **kwargs)
+    if place is None:
+        result = op(*args, **kwargs)
+    else:
+        with making_on(place):
+            result = _each_moved(op(*args, **kwargs), place)
     results: Sequence[Any] = result if isinstance(result, (list, tuple)) else [result]
     if out is not None:
         outs = out if isinstance(out, (list, tuple)) else [out]
@@ -114,6 +118,15 @@ def _call_with_extras(
         if requires_grad:
             tensor.stop_gradient = False
     return result
+
+
+def _each_moved(result: Any, place: object) -> Any:
+    from sampan._bridge import Handle
+
+    if isinstance(result, (list, tuple)):
+        items = [_each_moved(item, place) for item in result]
+        return getattr(result, "_make", type(result))(items)
+    return moved(cast(Any, result), place) if isinstance(result, Handle) else result
 
 
 @cache

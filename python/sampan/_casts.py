@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sampan._dtype import C_NAMES, DType
 from sampan._generated import ops
 from sampan._limits import as_dtype
-from sampan._place import check_place, is_place
+from sampan._place import gpu_named, is_place, moved
 from sampan._protocols import AnyTensor
 
 if TYPE_CHECKING:
@@ -27,31 +27,37 @@ class Casts:
         non_blocking: bool = False,
         copy: bool = False,
     ) -> Any:
-        """This tensor in a dtype, on a device, or like another tensor. It is ready on return."""
+        """This tensor in a dtype, on a device, or like another tensor."""
         if not targets and device is None and dtype is None and other is None:
             raise TypeError("to: give a device, a dtype or another tensor")
-        check_place(device)
         for target in (other, *targets):
             if isinstance(target, AnyTensor):
-                dtype = ops.element_type(target)
+                dtype, device = ops.element_type(target), ops.place_name(target)
             elif is_place(target):
-                check_place(target)
-            elif target is not None and not isinstance(target, bool):
+                device = target
+            elif isinstance(target, bool):
+                blocking = target
+            elif target is not None:
                 dtype = _dtype_if_no_device(target)
-        wanted, kept = as_dtype(dtype or self.dtype), ops.element_type(self)
-        return self if wanted is kept and not copy else ops.cast(self, wanted)
+        place = device or ops.place_name(self)
+        there = moved(self, place, blocking and not non_blocking)
+        wanted = as_dtype(dtype or self.dtype)
+        if wanted is ops.element_type(self) and (there is not self or not copy):
+            return there
+        # An op on a pinned tensor gives one on the GPU.
+        return moved(ops.cast(there, wanted), place)
 
     def type_as(self: Any, other: Tensor) -> Tensor:
         return ops.astype(self, other.dtype)
 
     def cpu(self: Any) -> Any:
-        return self
+        return moved(self, "cpu")
 
     def cuda(self: Any, device_id: int | None = None, blocking: bool = True) -> Any:
-        return self.to(f"gpu:{device_id or 0}")
+        return moved(self, gpu_named(device_id), blocking)
 
     def pin_memory(self: Any, blocking: bool = True) -> Any:
-        return self.to("gpu_pinned")
+        return moved(self, "gpu_pinned", blocking)
 
 
 def _dtype_if_no_device(target: Any) -> DType:

@@ -35,6 +35,8 @@ def export(
     copy: bool | None = None,
 ) -> Any:
     """A capsule that shares the elements of `x`, and keeps them alive."""
+    if not x.place.is_cpu_place():
+        raise BufferError("__dlpack__: only a tensor on the CPU can be lent; call cpu() first")
     if stream is not None or dl_device not in (None, x.__dlpack_device__()):
         raise BufferError("__dlpack__: the tensor is on the CPU, which has no streams")
     if not ops.stop_gradient(x):

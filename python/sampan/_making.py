@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sampan._data import is_numpy
 from sampan._dtype import DType
 from sampan._generated import ops
-from sampan._place import check_place
+from sampan._place import moved
 from sampan._tensor import Tensor, construct, to_tensor
 
 if TYPE_CHECKING:
@@ -43,8 +43,7 @@ def as_tensor(
     pin_memory: bool = False,
 ) -> Tensor:
     """`to_tensor` with PyTorch's keywords. It is also `paddle.tensor`."""
-    check_place("gpu_pinned" if pin_memory else None)
-    return to_tensor(data, dtype, device, not requires_grad)
+    return to_tensor(data, dtype, "gpu_pinned" if pin_memory else device, not requires_grad)
 
 
 def asarray(
@@ -72,8 +71,11 @@ def from_dlpack(dlpack: Any, *, device: object = None, copy: bool | None = None)
     """A tensor from a DLPack capsule, or from an object that has `__dlpack__`."""
     from sampan._dlpack import receive
 
-    check_place(device)
-    return receive(dlpack, copy)
+    tensor = receive(dlpack, copy)
+    there = tensor if device is None else moved(tensor, device)
+    if copy is False and there is not tensor:
+        raise BufferError("from_dlpack: a tensor reaches another device only as a copy")
+    return there
 
 
 def to_dlpack(x: Tensor) -> Any:
@@ -95,8 +97,7 @@ def tolist(x: Tensor) -> Any:
 def _constructor(dtype: DType) -> Callable[..., Tensor]:
     def typed(*args: Any, device: object = None) -> Tensor:
         """A tensor of this dtype, from sizes or from data."""
-        check_place(device)
-        return ops.astype(construct(list(args), dtype), dtype)
+        return ops.astype(construct(list(args), dtype, device), dtype)
 
     return typed
 

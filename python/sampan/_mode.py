@@ -1,7 +1,7 @@
 """The switches of Paddle that have only one position in Sampan."""
 
 from sampan._missing import no_static_graphs
-from sampan._place import check_place
+from sampan.device import set_device
 
 __all__ = ["disable_signal_handler", "disable_static", "enable_static", "in_dynamic_mode"]
 
@@ -12,8 +12,9 @@ def in_dynamic_mode() -> bool:
 
 
 def disable_static(place: object = None) -> None:
-    """Makes ops run as they are called."""
-    check_place(place)
+    """Makes ops run as they are called, by default at `place`."""
+    if place is not None:
+        set_device(place)
 
 
 def enable_static() -> None:

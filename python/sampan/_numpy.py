@@ -23,7 +23,7 @@ def _bytes_of(array: Any) -> memoryview:
 
 
 def from_array(array: Any, dtype: DType | None = None) -> Tensor:
-    """A tensor with a copy of the array's elements. `dtype` is what it will be cast to."""
+    """A tensor on the CPU with a copy of the elements. `dtype` is what it will be cast to."""
     array = np.asarray(array)
     # Sampan lacks NumPy's wider unsigned and float dtypes, so NumPy has to cast from those.
     if dtype is not None and dtype is not DType.bfloat16 and array.dtype.kind in "uf":
@@ -42,7 +42,7 @@ def to_array(tensor: Tensor) -> Any:
     """An array with a copy of the tensor's elements."""
     dtype = tensor.dtype
     array = np.empty(tensor.shape, "uint16" if dtype is DType.bfloat16 else dtype.value)
-    dense = tensor.detach().contiguous()
+    dense = tensor.detach().cpu().contiguous()
     transport.read(dense._handle, _bytes_of(array))
     return array
 

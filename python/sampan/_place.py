@@ -1,10 +1,29 @@
-"""Where tensors live. Every tensor is on the CPU, and a request for a GPU only brings a warning."""
+"""Where tensors live. In a build without CUDA, a request for a GPU only brings a warning."""
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sampan._tensor import Tensor
 
 _DEVICE = re.compile(r"cpu(:0)?|(gpu|cuda)(:\d+)?|gpu_pinned")
+
+
+@cache
+def _ops() -> Any:
+    # The ops import this module.
+    from sampan._generated import ops
+
+    return ops
+
+
+@cache
+def has_cuda() -> bool:
+    return _ops().cuda_versions() is not None
 
 
 @cache
@@ -16,7 +35,7 @@ def _warn_of_no_gpu() -> None:
 class Place:
     def __init__(self, device: str = "cpu") -> None:
         self._device = device
-        check_place(device)
+        resolved(device)
 
     def is_cpu_place(self) -> bool:
         return self._device == "cpu"
@@ -26,6 +45,9 @@ class Place:
 
     def is_cuda_pinned_place(self) -> bool:
         return self._device == "gpu_pinned"
+
+    def gpu_device_id(self) -> int:
+        return int(self._device.partition(":")[2] or 0)
 
     def __repr__(self) -> str:
         return f"Place({self._device})"
@@ -50,6 +72,8 @@ class CUDAPlace(Place):
     def __init__(self, id: int) -> None:
         super().__init__(f"gpu:{id}")
 
+    get_device_id = Place.gpu_device_id
+
 
 class CUDAPinnedPlace(Place):
     """Main memory that a GPU reads quickly."""
@@ -63,7 +87,7 @@ class Device(str):
 
     def __new__(cls, type: str = "cpu", index: int | None = None) -> "Device":
         name = type if index is None else f"{type}:{index}"
-        check_place(name)
+        resolved(name)
         return super().__new__(cls, name)
 
     @property
@@ -82,10 +106,58 @@ def is_place(value: object) -> bool:
     return isinstance(value, Place)
 
 
-def check_place(*places: object) -> None:
-    """Each is a place, the name of a device, or None for the default."""
-    for place in places:
-        if place is not None and not is_place(place):
-            raise ValueError(f'there is no device {place!r}; give a Place, "cpu", "gpu" or "gpu:N"')
-        if isinstance(place, str) and not place.lower().startswith("cpu"):
-            _warn_of_no_gpu()
+def resolved(place: object) -> str:
+    """The core's name for a place, or for the name of a device."""
+    if not is_place(place):
+        raise ValueError(f'there is no device {place!r}; give a Place, "cpu", "gpu" or "gpu:N"')
+    name = (place._device if isinstance(place, Place) else str(place)).lower()
+    if name.startswith("cpu"):
+        return "cpu"
+    if has_cuda():
+        return name.replace("cuda", "gpu")
+    _warn_of_no_gpu()
+    return "cpu"
+
+
+def gpu_named(device: object) -> str:
+    """The same, where a number is that of a GPU, and None is this process's own."""
+    is_number = isinstance(device, int)
+    return resolved("gpu" if device is None else f"gpu:{device}" if is_number else device)
+
+
+def place_named(name: str) -> Place:
+    if name.startswith("gpu:"):
+        return CUDAPlace(int(name.removeprefix("gpu:")))
+    return CPUPlace() if name == "cpu" else CUDAPinnedPlace()
+
+
+def device_named(name: str) -> str:
+    """PyTorch's spelling, in which pinned memory is the CPU's."""
+    return name.replace("gpu", "cuda") if name.startswith("gpu:") else "cpu"
+
+
+def moved(x: "Tensor", place: object = None, blocking: bool = True) -> "Tensor":
+    """`x` if it is at `place` or else at the default one, and otherwise a copy there."""
+    name = None if place is None else resolved(place)
+    if not has_cuda():
+        return x
+    ops = _ops()
+    if name is None:
+        name = ops.place_name()
+    elif name == "gpu":
+        with making_on(name):
+            name = ops.place_name()
+    return x if ops.place_name(x) == name else ops.to_place(x, name, blocking)
+
+
+@contextmanager
+def making_on(place: object) -> Iterator[None]:
+    """A block in which `place` is the default one, unless it is None."""
+    if place is None:
+        yield
+        return
+    before = _ops().exchange_thread_place(resolved(place))
+    try:
+        yield
+    finally:
+        _ops().exchange_thread_place(before)

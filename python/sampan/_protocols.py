@@ -7,9 +7,10 @@ from typing import Any
 
 from sampan._bridge import Handle
 from sampan._generated import ops
+from sampan._place import moved
 from sampan._transport import transport
 
-_DLPACK_CPU = (1, 0)
+_DLPACK_CPU, _DLPACK_CUDA = 1, 2
 
 
 class AnyTensor(Handle):
@@ -60,22 +61,28 @@ class AnyTensor(Handle):
 
         return export(self, **options)
 
-    def __dlpack_device__(self) -> tuple[int, int]:
-        return _DLPACK_CPU
+    def __dlpack_device__(self: Any) -> tuple[int, int]:
+        return (_DLPACK_CUDA, self.get_device()) if self.is_cuda else (_DLPACK_CPU, 0)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        dense = ops.contiguous(ops.detach(self))
+        dense = ops.contiguous(moved(ops.detach(self), "cpu"))
         elements = bytearray(math.prod(ops.shape_of(self)) * ops.element_size(self))
         transport.read(dense._handle, memoryview(elements))
         described = (ops.shape_of(self), ops.element_type(self).value, ops.stop_gradient(self))
         # Copying every attribute would give one handle two owners.
         state = {key: value for key, value in vars(self).items() if key != "_handle"}
-        return _rebuild, (type(self), bytes(elements), *described), state
+        gpu = [self.get_device()] if self.is_cuda else []
+        return _rebuild, (type(self), bytes(elements), *described, *gpu), state
 
 
-def _rebuild(cls: type, elements: bytes, shape: list[int], dtype: str, stopped: bool) -> Any:
+def _rebuild(
+    cls: type, elements: bytes, shape: list[int], dtype: str, stopped: bool, gpu: int = -1
+) -> Any:
+    """The tensor goes back to its GPU, if this machine has that one."""
     tensor = ops.uninitialized(shape, dtype)
     transport.write(tensor._handle, memoryview(elements))
+    if 0 <= gpu < ops.device_count():
+        tensor = moved(tensor, f"gpu:{gpu}")
     tensor.stop_gradient = stopped
     tensor.__class__ = cls
     return tensor

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sampan._generated import ops
-from sampan._place import check_place
+from sampan._place import making_on, moved, resolved
 from sampan._tensor import Tensor
 
 __all__ = [
@@ -22,12 +22,13 @@ __all__ = [
 
 
 class Generator:
-    """The source of random numbers. There is only one, for which every instance stands."""
+    """The source of a device's random numbers, or without one of the default device's."""
 
     def __init__(self, device: object = None) -> None:
-        check_place(device)
+        self._place = None if device is None else resolved(device)
 
     def manual_seed(self, seed: int) -> Generator:
+        """Restarts the random numbers of every device."""
         ops.seed(int(seed))
         return self
 
@@ -35,10 +36,11 @@ class Generator:
         return int(self.get_state()[0])
 
     def get_state(self) -> Tensor:
-        return ops.get_rng_state()[0]
+        with making_on(self._place):
+            return ops.get_rng_state()[0]
 
     def set_state(self, state: Tensor) -> None:
-        ops.set_rng_state([state])
+        set_rng_state([state], self._place)
 
 
 def seed(seed: Any) -> Any:
@@ -56,19 +58,21 @@ def get_rng_state(device: object = None) -> list[Tensor]:
 
 def set_rng_state(state_list: Any, device: object = None) -> None:
     """Takes the random numbers back to where `get_rng_state` found them."""
-    check_place(device)
-    ops.set_rng_state(state_list)
+    # A GPU's state goes to the GPU that it is on.
+    ops.set_rng_state(state_list if device is None else [moved(x, device) for x in state_list])
 
 
 def get_cuda_rng_state() -> list[Tensor]:
-    """One state for each GPU, of which this build has none."""
-    return []
+    """One state for each GPU."""
+    return [Generator(f"gpu:{i}").get_state() for i in range(ops.device_count())]
 
 
 def set_cuda_rng_state(state_list: Sequence[Tensor]) -> None:
-    """Takes one state for each GPU, of which this build has none."""
-    if state_list:
-        raise ValueError(f"set_cuda_rng_state: there are 0 GPUs, got {len(state_list)} states")
+    """Takes one state for each GPU."""
+    if len(state_list) != (gpus := ops.device_count()):
+        raise ValueError(f"set_cuda_rng_state: there are {gpus} GPUs, got {len(state_list)} states")
+    for i, state in enumerate(state_list):
+        set_rng_state([state], f"gpu:{i}")
 
 
 def einsum(equation: str, *operands: Any) -> Tensor:

@@ -14,7 +14,7 @@ from sampan._generated import ops
 from sampan._missing import PADDLE_2_HINT, missing_attribute
 from sampan._namespace import PublicType
 from sampan._operators import Operators
-from sampan._place import CPUPlace, Device, check_place
+from sampan._place import Device, Place, device_named, making_on, moved, place_named
 from sampan._protocols import AnyTensor
 from sampan._size import Count, Size
 
@@ -38,7 +38,6 @@ class Tensor(Operators, Casts, AnyTensor, ops.TensorMethods, metaclass=PublicTyp
 
     _name: str | None = None
     persistable = False
-    is_cuda = False
 
     def __init__(
         self,
@@ -52,9 +51,8 @@ class Tensor(Operators, Casts, AnyTensor, ops.TensorMethods, metaclass=PublicTyp
         persistable: bool = False,
     ) -> None:
         """Takes sizes, a list that becomes float32, an array to copy, or a tensor to share with."""
-        check_place(device, place)
         given = [*args, *(x for x in (data, value) if x is not None)]
-        self._take(construct(given, DType.float32))
+        self._take(construct(given, DType.float32, device or place))
         self._name, self.stop_gradient, self.persistable = name, stop_gradient, persistable
 
     def _take(self, other: Tensor) -> None:
@@ -112,16 +110,20 @@ class Tensor(Operators, Casts, AnyTensor, ops.TensorMethods, metaclass=PublicTyp
         return False
 
     @property
-    def place(self) -> CPUPlace:
-        return CPUPlace()
+    def place(self) -> Place:
+        return place_named(ops.place_name(self))
 
     @property
     def device(self) -> Device:
-        return Device("cpu")
+        return Device(device_named(ops.place_name(self)))
+
+    @property
+    def is_cuda(self) -> bool:
+        return self.place.is_gpu_place()
 
     def get_device(self) -> int:
         """The number of the tensor's GPU, where -1 is the CPU."""
-        return -1
+        return self.place.gpu_device_id() if self.is_cuda else -1
 
     @property
     def name(self) -> str:
@@ -224,14 +226,18 @@ class Tensor(Operators, Casts, AnyTensor, ops.TensorMethods, metaclass=PublicTyp
 Handle.result_type = Tensor
 
 
-def construct(args: list[Any], dtype: DType) -> Tensor:
+def construct(args: list[Any], dtype: DType, place: object = None) -> Tensor:
     """What the arguments of `Tensor(…)` stand for. Sizes and lists get `dtype`."""
     if all(type(size) is int for size in args):
-        return ops.zeros(args or [0], dtype)
+        with making_on(place):
+            return moved(ops.zeros(args or [0], dtype), place)
     if len(args) == 1 and isinstance(args[0], AnyTensor):
-        return ops.detach(args[0])
+        shared = ops.detach(args[0])
+        return shared if place is None else moved(shared, place)
     if len(args) == 1 and (isinstance(args[0], (list, tuple)) or hasattr(args[0], "__array__")):
-        return from_data(args[0], dtype if isinstance(args[0], (list, tuple)) else None)
+        return moved(
+            from_data(args[0], dtype if isinstance(args[0], (list, tuple)) else None), place
+        )
     raise ValueError(f"Tensor: give sizes, or one list, array or tensor, got {args}")
 
 
@@ -239,7 +245,10 @@ def to_tensor(
     data: object, dtype: DTypeLike | None = None, place: object = None, stop_gradient: bool = True
 ) -> Tensor:
     """A new tensor with a copy of `data`: a number, nested lists, a NumPy array or a tensor."""
-    check_place(place)
-    tensor = from_data(data, dtype)
+    if place is None:
+        tensor = moved(from_data(data, dtype))
+    else:
+        with making_on(place):
+            tensor = moved(from_data(data, dtype), place)
     tensor.name, tensor.stop_gradient = next(_names), stop_gradient
     return tensor

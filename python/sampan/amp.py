@@ -1,4 +1,4 @@
-"""Mixed precision, which in Paddle takes effect only on a GPU. On the CPU it changes no result."""
+"""Mixed precision, which Sampan lacks. As in Paddle without a GPU, it changes no result."""
 
 import warnings
 from collections.abc import Collection, Iterator
@@ -18,7 +18,7 @@ def _check(op: str, level: str, levels: tuple[str, ...], dtype: str) -> None:
 
 
 def _warn_of_no_effect(op: str) -> None:
-    warnings.warn(f"{op}: mixed precision needs a GPU, so it has no effect here", stacklevel=2)
+    warnings.warn(f"{op}: Sampan has no mixed precision, so this has no effect", stacklevel=2)
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def auto_cast(
     dtype: str = "float16",
     use_promote: bool = True,
 ) -> Iterator[None]:
-    """A block in which a GPU would run some ops in `dtype`."""
+    """A block in which Paddle would run some ops in `dtype`."""
     if enable:
         _check("auto_cast", level.upper(), ("O0", "OD", "O1", "O2"), dtype.lower())
         if both := set(custom_white_list or ()) & set(custom_black_list or ()):
@@ -53,7 +53,7 @@ def decorate(
     master_grad: bool = False,
     excluded_layers: object = None,
 ) -> Any:
-    """The models, and the optimizers if given. On a GPU the weights would be cast."""
+    """The models, and the optimizers if given. Paddle would cast the weights on a GPU."""
     _check("decorate", level, ("O1", "O2"), dtype)
     return models if optimizers is None else (models, optimizers)
 

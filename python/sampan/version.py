@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 import sampan
+from sampan._generated import ops
 from sampan._namespace import Namespace, make_namespace
 
 _PARTS = ("major", "minor", "patch")
@@ -12,10 +13,11 @@ rc = "0"
 
 def cuda() -> str:
     """The library's version. Paddle spells its absence as text too."""
-    return "False"
+    return str((ops.cuda_versions() or ["False"])[0])
 
 
-cudnn = cuda
+def cudnn() -> str:
+    return str((ops.cuda_versions() or ["False"])[-1])
 
 
 def nccl() -> str:

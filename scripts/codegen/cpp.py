@@ -1,8 +1,9 @@
-"""The C++ declarations, the methods of Tensor, the in-place forms and the registry."""
+"""The C++ declarations, the methods of Tensor, the in-place forms, the entries and the registry."""
 
 from codegen.declarations import Library, Op, Parameter
 
 NOTICE = "// Generated from the ops in core/src. Do not edit.\n"
+HOLD_TENSORS = {"Tensor", "Operand", "Tensors", "OptionalTensors", "Value", "Values"}
 
 
 def declare(parameters: list[Parameter], defaults: bool = True) -> str:
@@ -12,16 +13,19 @@ def declare(parameters: list[Parameter], defaults: bool = True) -> str:
     )
 
 
-def in_namespace(includes: list[str], body: list[str]) -> str:
+def in_namespace(includes: list[str], body: list[str], name: str = "sampan") -> str:
     lines = [f'#include "{header}"' for header in includes]
-    return "\n".join([*lines, "", "namespace sampan {", "", *body, "}  // namespace sampan", ""])
+    return "\n".join(
+        [*lines, "", f"namespace {name} {{", "", *body, f"}}  // namespace {name}", ""]
+    )
 
 
 def ops_header(library: Library) -> str:
     body = [
         f"/// {op.doc}\n{op.result} {op.symbol}({declare(op.parameters)});\n" for op in library.ops
     ]
-    return f"{NOTICE}#pragma once\n\n" + in_namespace(["sampan/tensor.h", "sampan/value.h"], body)
+    includes = ["sampan/tensor.h", "sampan/value.h"]
+    return f"{NOTICE}#pragma once\n\n" + in_namespace(includes, body, "SAMPAN_OPS")
 
 
 def methods(library: Library) -> list[Op]:
@@ -48,6 +52,10 @@ def method_definition(op: Op) -> str:
     )
 
 
+def method_definitions(library: Library) -> str:
+    return NOTICE + in_namespace(["sampan/ops.h"], list(map(method_definition, methods(library))))
+
+
 def in_place_definition(op: Op, plain: Op) -> str:
     target = op.parameters[0].name
     arguments = ", ".join(p.name for p in op.parameters)
@@ -63,10 +71,28 @@ def in_place_definition(op: Op, plain: Op) -> str:
     return f"Tensor {op.symbol}({declare(op.parameters, False)}) {{\n{lines}}}\n"
 
 
-def definitions(library: Library) -> str:
+def in_place_forms(library: Library) -> str:
     body = [in_place_definition(op, op.in_place_of) for op in library.ops if op.in_place_of]
-    body += [method_definition(op) for op in methods(library)]
     return NOTICE + in_namespace(["ops/op.h"], body)
+
+
+def placed_definition(op: Op) -> str:
+    """What a program calls. A stateful op finds its tensors where they are, and sees to them."""
+    tensors = [p.name for p in op.parameters if p.type in HOLD_TENSORS]
+    is_stateful = "state" in op.flags
+    rule = "kFirst" if is_stateful or op.returns_itself else "kFastest"
+    arguments = ", ".join(
+        f"here({p.name})" if p.name in tensors and not is_stateful else p.name
+        for p in op.parameters
+    )
+    placement = f"Placement here(Placement::{rule}, {', '.join(tensors)}); " if tensors else ""
+    head = f"{op.result} {op.symbol}({declare(op.parameters, False)})"
+    return f"{head} {{ {placement}return sampan::{op.symbol}({arguments}); }}\n"
+
+
+def entries(library: Library) -> str:
+    body = list(map(placed_definition, library.ops))
+    return NOTICE + in_namespace(["places/placement.h", "sampan/ops.h"], body, "sampan::placed")
 
 
 def argument(position: int, p: Parameter) -> str:
@@ -103,6 +129,8 @@ def files(library: Library) -> dict[str, str]:
     return {
         "include/sampan/ops.h": ops_header(library),
         "include/sampan/tensor_methods.inc": method_declarations(library),
-        "op_forms.cpp": definitions(library),
+        "op_forms.cpp": in_place_forms(library),
+        "op_entries.cpp": entries(library),
+        "op_methods.cpp": method_definitions(library),
         "op_table.cpp": registry(library),
     }

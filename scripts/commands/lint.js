@@ -3,7 +3,7 @@ import { runAll, select } from "../checklist.js";
 import { run } from "../programs.js";
 import { cpp, sources } from "../sources.js";
 import { core, library } from "../targets/library.js";
-import { tidy } from "../tidy.js";
+import { tidy, tidyServer } from "../tidy.js";
 import { npmTool } from "../tools/packages.js";
 import { lintTools } from "../tools/venvs.js";
 
@@ -32,5 +32,5 @@ const checks = {
 
 /** @param {string[]} names */
 export default async function lint(names) {
-  await runAll(select(checks, names));
+  await runAll(names.length > 0 ? select({ ...checks, server: tidyServer }, names) : checks);
 }

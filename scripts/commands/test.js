@@ -8,6 +8,7 @@ import { run } from "../programs.js";
 import { build, nativeTree, threadSanitizerTree, wasmTree, withTests } from "../targets/cmake.js";
 import { library } from "../targets/library.js";
 import { nativePython } from "../targets/python.js";
+import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/system.js";
@@ -28,6 +29,11 @@ const suites = {
     await build(await nativeTree(), "sampan_examples");
     await library();
     await nodeTest("tests/examples");
+  },
+  async package() {
+    const tree = await nativeTree();
+    await build(tree, "sampan");
+    await nodeTest("tests/package", tree.env);
   },
   async numpy() {
     await wheels();
@@ -51,9 +57,18 @@ const suites = {
   },
 };
 
+/** These need gigabytes of tools, and so run only when they are named. */
+const serverSuites = {
+  "server-cpp": async () => ctest(await serverTree(), {}, "--exclude-regex=^core"),
+  async "server-programs"() {
+    const tree = await serverTree();
+    await nodeTest("tests/server", { ...tree.env, SAMPAN_PLAIN_PYTHON: await nativePython() });
+  },
+};
+
 /** @param {string[]} names */
 export default async function test(names) {
-  await runAll(select(suites, names));
+  await runAll(names.length > 0 ? select({ ...suites, ...serverSuites }, names) : suites);
 }
 
 /**
@@ -62,8 +77,19 @@ export default async function test(names) {
  */
 async function googleTest(tree, env) {
   await build(await withTests(tree), "sampan_tests");
+  await ctest(tree, env);
+}
+
+/**
+ * @param {import("../targets/cmake.js").Tree} tree
+ * @param {NodeJS.ProcessEnv} [env]
+ * @param {string[]} more
+ */
+async function ctest(tree, env, ...more) {
   const options = ["--output-on-failure", "--no-tests=error", `-j${availableParallelism()}`];
-  await run(["ctest", "--test-dir", tree.folder, ...options], { env: { ...tree.env, ...env } });
+  await run(["ctest", "--test-dir", tree.folder, ...options, ...more], {
+    env: { ...tree.env, ...env },
+  });
 }
 
 /**

@@ -8,25 +8,33 @@ import { pip } from "../tools/python.js";
 import { requireCompiler } from "../tools/system.js";
 import { buildTools, testVenv } from "../tools/venvs.js";
 
-/** The CPython package. pip's isolation would move the tools, and so recompile, on every run. */
-export const nativeWheel = once(async () => {
+/**
+ * Builds the CPython package. pip's isolation would move the tools, and so recompile, on every run.
+ * @param {string} folder its CMake tree
+ * @param {Record<string, string>} [options] for CMake
+ * @returns {Promise<string>} the wheel
+ */
+export async function wheelIn(folder, options = {}) {
   requireCompiler();
   const bin = await buildTools();
-  const output = join(root, "build/wheel");
-  say("Building the CPython package in build/python");
+  const output = join(root, folder, "wheel");
+  say(`Building the CPython package in ${folder}`);
   await rm(output, { recursive: true, force: true });
+  const defines = Object.entries(options).map(([key, value]) => `cmake.define.${key}=${value}`);
   await pip(
     bin,
     [
       ...["wheel", ".", "--verbose", "--no-deps", `--wheel-dir=${output}`],
       ...["--no-build-isolation", "--check-build-dependencies"],
-      "--config-settings=build-dir=build/python",
+      ...[`build-dir=${folder}`, ...defines].map((setting) => `--config-settings=${setting}`),
     ],
     { env: { PATH: pathWith(bin) } },
   );
   const [wheel] = await readdir(output);
   return join(output, wheel);
-});
+}
+
+export const nativeWheel = once(() => wheelIn("build/python"));
 
 /**
  * Installs Sampan, as it is in this checkout, into a virtual environment.

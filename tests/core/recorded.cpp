@@ -91,6 +91,7 @@ const Op* find_op(std::string_view name) {
 
 const std::vector<RecordedCase>& recorded_cases() {
   static const std::vector<RecordedCase> cases = [] {
+    const OnPlace host(CPUPlace());
     std::vector<RecordedCase> all;
     const char* family = std::getenv("SAMPAN_RECORDS");
     for (const auto& file : std::filesystem::directory_iterator(RECORDED)) {

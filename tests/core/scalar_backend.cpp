@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "backend/cpu/convert.h"
-#include "backend/cpu/fold.h"
 #include "sampan/shape.h"
 
 namespace sampan {

@@ -28,6 +28,10 @@ class Layer {
   /// Copies a state in. Throws, and changes nothing, unless it fits exactly.
   void set_state_dict(const NamedTensors& state);
 
+  /// Moves every parameter and buffer. They stay the same tensors, so an optimizer still holds
+  /// them.
+  void to(Place place);
+
   /// Sets the mode of this layer and of those within it, which dropout and batch norm heed.
   void train(bool training = true);
   void eval() { train(false); }
@@ -38,7 +42,7 @@ class Layer {
   /// A tensor that is saved, but not trained.
   Tensor add_buffer(const std::string& name, Tensor start);
 
-  /// The reference stays valid when this layer is moved.
+  /// The reference stays valid when this layer is moved. An empty `name` adds nothing to paths.
   template <std::derived_from<Layer> L>
   L& add_sublayer(const std::string& name, L layer) {
     check_free(name);

@@ -2,7 +2,7 @@
 
 #include "sampan/ops.h"
 
-namespace sampan {
+namespace SAMPAN_OPS {
 
 inline Tensor operator-(const Tensor& x) { return neg(x); }
 inline Tensor operator!(const Tensor& x) { return logical_not(x); }
@@ -31,4 +31,4 @@ SAMPAN_OPERATOR(^, bitwise_xor)
 
 #undef SAMPAN_OPERATOR
 
-}  // namespace sampan
+}  // namespace SAMPAN_OPS

@@ -1,4 +1,4 @@
-/// All that a C++ program needs: tensors, ops, operators, autograd, training, files and errors.
+/// All that a C++ program needs: tensors, ops, autograd, places, training, files and errors.
 #pragma once
 
 #include "sampan/error.h"
@@ -9,5 +9,7 @@
 #include "sampan/operators.h"
 #include "sampan/ops.h"
 #include "sampan/optimizer.h"
+#include "sampan/parallel.h"
+#include "sampan/place.h"
 #include "sampan/tensor.h"
 #include "sampan/value.h"

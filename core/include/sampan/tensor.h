@@ -10,6 +10,7 @@
 
 #include "sampan/dtype.h"
 #include "sampan/operand.h"
+#include "sampan/place.h"
 #include "sampan/scalar.h"
 #include "sampan/shape.h"
 
@@ -66,6 +67,17 @@ class Tensor {
   int64_t ndim() const { return std::ssize(shape()); }
   /// The number of elements.
   int64_t size() const { return count(shape()); }
+
+  Place place() const;
+  /// This tensor if it is at `place`, and otherwise a copy there, through which gradients flow.
+  /// Unless `blocking`, a copy from or to pinned memory may still be on its way: whatever touches
+  /// that memory next waits for it.
+  Tensor to(Place place, bool blocking = true) const;
+  Tensor cpu() const { return to(CPUPlace()); }
+  Tensor cuda(int index, bool blocking = true) const { return to(CUDAPlace(index), blocking); }
+  /// A copy on this process's own GPU.
+  Tensor cuda() const { return to(Place::named("gpu")); }
+  Tensor pin_memory(bool blocking = true) const { return to(CUDAPinnedPlace(), blocking); }
 
   // A method for each op that is declared as one.
 #include "sampan/tensor_methods.inc"

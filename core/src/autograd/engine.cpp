@@ -3,13 +3,15 @@
 #include <unordered_map>
 
 #include "ops/op.h"
+#include "places/places.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
 
-/// The one place where broadcasting and promotion are undone.
+/// The one place where moving, broadcasting and promotion are undone.
 Tensor fit(Tensor g, const Slot& slot) {
+  if (backend_of(g).device != slot.backend->device) g = brought(g, *slot.backend);
   if (g.shape() != slot.shape) {
     const Shape full = common_shape("backward", g.shape(), slot.shape);
     const int64_t added = std::ssize(full) - std::ssize(slot.shape);
@@ -83,6 +85,7 @@ class Pass {
     for (auto& node : order_) {
       State& state = states_[node.get()];
       if (!state.wanted) continue;
+      const OnBackend there(*node->outputs[0].backend);
       const std::vector<bool> wanted = wanted_inputs(*node);
       const bool goes_on = std::ranges::count(wanted, true) > 0;
       if (deliver(*node, state.grads) && goes_on) {
@@ -97,6 +100,7 @@ class Pass {
       if (!state.is_target) state.grads.clear();
       if (!retain_graph && goes_on) node->release();
     }
+    for (const auto& task : afterwards_) (*task)();
   }
 
   bool reaches(const Edge& target) const { return states_.contains(target.node.get()); }
@@ -126,6 +130,7 @@ class Pass {
   }
 
   void send(const Tensor& g, const Edge& to) {
+    const OnBackend there(*slot_of(to).backend);
     State& state = visit(to.node);
     Tensor& total = state.grads[to.output];
     const Tensor part = fit(g, slot_of(to));
@@ -149,7 +154,7 @@ class Pass {
   }
 
   /// Shows the finished gradients of a node's outputs to its hooks. Returns whether there are any.
-  bool deliver(Node& node, Tensors& grads) const {
+  bool deliver(Node& node, Tensors& grads) {
     bool any = false;
     for (size_t i = 0; i < grads.size(); ++i) {
       if (!grads[i].defined()) continue;
@@ -165,7 +170,10 @@ class Pass {
                 slot.shape, ", got ", changed.shape());
         grads[i] = fit(changed, slot);
       }
-      if (slot.retains && !aimed_) accumulate(slot, grads[i]);
+      if (!slot.retains || aimed_) continue;
+      accumulate(slot, grads[i]);
+      if (slot.afterwards && std::ranges::count(afterwards_, slot.afterwards) == 0)
+        afterwards_.push_back(slot.afterwards);
     }
     return any;
   }
@@ -174,6 +182,7 @@ class Pass {
   std::vector<std::shared_ptr<Node>> order_;
   std::unordered_map<const Node*, State> states_;
   std::vector<Edge> blocked_;
+  std::vector<std::shared_ptr<std::function<void()>>> afterwards_;
   bool aimed_ = false;
 };
 

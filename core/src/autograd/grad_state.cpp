@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "ops/op.h"
+#include "places/places.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -63,7 +64,7 @@ void set_grad(const Tensor& x, const Tensor& value /* = {} */) {
   require(value.shape() == x.shape(), "grad", "a gradient must have its tensor's shape ", x.shape(),
           ", got ", value.shape());
   Tensor& kept = slot_of(history_of(x)).grad;
-  kept = cast(value, x.dtype());
+  kept = cast(brought(value, backend_of(x)), x.dtype());
   kept.impl().stop_gradient = false;
 }
 

@@ -57,7 +57,7 @@ std::shared_ptr<Node> Node::make(std::string_view name, std::span<const Tensor> 
   for (const Tensor& output : outputs) {
     output.impl().history = {node, static_cast<int>(node->outputs.size())};
     output.impl().stop_gradient = false;
-    node->outputs.push_back({output.shape(), output.dtype()});
+    node->outputs.push_back({output.shape(), output.dtype(), &backend_of(output)});
   }
   return node;
 }

@@ -31,10 +31,13 @@ class Saved {
 struct Slot {
   Shape shape;
   DType dtype;
+  Backend* backend;
   /// Whether the gradient adds up in `grad`, as it does for a leaf.
   bool retains = false;
   Tensor grad;
   std::map<int64_t, Hook> hooks;
+  /// Runs at the end of a pass that added to `grad`: once, however many slots share it.
+  std::shared_ptr<std::function<void()>> afterwards;
 };
 
 class Node {

@@ -1,6 +1,5 @@
 #include "autograd/views.h"
 
-#include "backend/backend.h"
 #include "ops/op.h"
 #include "sampan/grad_mode.h"
 
@@ -107,7 +106,7 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   require(common_shape(op, value.shape(), x.shape()) == x.shape(), op,
           "the value must broadcast to the shape ", x.shape(), ", got ", value.shape());
   const Tensor source = shares_storage(x, value) ? clone(value) : value;
-  backend_of(x).copy(view_of(x), view_of(source));
+  copy_elements(x, source);
   ++x.impl().storage->version;
   const Tensor& owner = owner_of(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);

@@ -38,11 +38,14 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// The GPU that this computes on, or `kHost`.
+  int device = kHost;
+
   /// Returns null when there is no room.
   virtual std::byte* allocate(size_t bytes) = 0;
   virtual void release(std::byte* data, size_t bytes) = 0;
 
-  /// Casts `x` into `out`. Either may be in the host's memory.
+  /// Casts `x` into `out`. For a GPU, either may be elsewhere.
   virtual void copy(View out, View x) = 0;
   virtual void map(const fn::Unary& f, View out, View x) = 0;
   /// `x` and `y` have one dtype.
@@ -62,6 +65,8 @@ class Backend {
   /// Replaces `b` by the x for which `triangle` x = `b`, in float64 or complex128. It reads only
   /// the upper or the lower half.
   virtual void substitute(View b, View triangle, bool upper) = 0;
+  /// Each lane of `order` gets the row that the LU factoring's `swaps` bring to each place.
+  virtual void swap_rows(View order, View swaps) = 0;
 
   // In these, all views are dense and have elements. They are all float32 or all float64.
   /// Adds to the part `unknown` the derivative by it, which the two other parts decide.
@@ -99,7 +104,7 @@ class Backend {
   virtual void search_sorted(View out, View sorted, View values, bool after) = 0;
 
   // In these, `index` is int64 and picks along `axis`, from the end if negative. An index out of
-  // range throws IndexError.
+  // range goes to `refuse_index`.
   /// out[…, i, …] = x[…, index[…, i, …], …]
   virtual void gather(View out, View x, View index, int64_t axis) = 0;
   /// out[…, index[…, i, …], …] is replaced by updates[…, i, …], or folded with it, in order.
@@ -118,6 +123,23 @@ class Backend {
 /// The back end on which new tensors are made. An op's result stays on that of its inputs.
 Backend& default_backend();
 void set_default_backend(Backend& backend);
+
+/// Gives this thread a default back end of its own, or with null none. Returns the one it had.
+Backend* exchange_thread_backend(Backend* backend);
+
+/// Makes this thread's new tensors on `backend`, until the end of the scope.
+class OnBackend {
+ public:
+  explicit OnBackend(Backend& backend) : before_(exchange_thread_backend(&backend)) {}
+  ~OnBackend() { exchange_thread_backend(before_); }
+  OnBackend(const OnBackend&) = delete;
+  OnBackend& operator=(const OnBackend&) = delete;
+
+ private:
+  Backend* before_;
+};
+
+[[noreturn]] void refuse_index(int64_t index, int64_t size);
 
 /// Kernels exist for four dtypes. The narrower ones are widened a chunk at a time.
 constexpr DType compute_dtype(DType dtype) {
@@ -138,6 +160,29 @@ decltype(auto) with_compute_type(DType dtype, Body&& body) {
       return body.template operator()<int64_t>();
     default:
       return body.template operator()<std::complex<double>>();
+  }
+}
+
+/// Calls `body.operator()<T>(f)` with the functor in `fold` and the type that computes `dtype`.
+/// Ops refuse the pairs that do not exist before they reach a kernel.
+template <class Body>
+void with_fold(const fn::Fold& fold, DType dtype, Body&& body) {
+  std::visit(
+      [&]<class F>(F f) {
+        with_compute_type(dtype, [&]<class T> {
+          if constexpr (std::invocable<F, T, T>) body.template operator()<T>(f);
+        });
+      },
+      fold);
+}
+
+/// Calls `body` with a pointer to the elements of each view. They are all float32 or all float64.
+template <class Body, class... Views>
+void with_floats(Body body, const View& first, const Views&... rest) {
+  if (first.dtype == DType::Float32) {
+    body(reinterpret_cast<float*>(first.data), reinterpret_cast<float*>(rest.data)...);
+  } else {
+    body(reinterpret_cast<double*>(first.data), reinterpret_cast<double*>(rest.data)...);
   }
 }
 

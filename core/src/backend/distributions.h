@@ -51,7 +51,16 @@ using Distribution =
     std::variant<draw::Uniform, draw::Normal, draw::Integers, draw::Remainders, draw::Permutation,
                  draw::Poisson, draw::Gamma, draw::Binomial, draw::Categories>;
 
+/// Calls `body.operator()<T>()` with the float type in which draws for `like` are made.
+template <class Body>
+void with_precision_of(View like, Body body) {
+  like.dtype == DType::Float64 ? body.template operator()<double>()
+                               : body.template operator()<float>();
+}
+
 /// All that the next draws depend on. The first word is the seed.
 using RandomState = std::array<uint64_t, 314>;
+/// The last word of a GPU's state: "Philox".
+inline constexpr uint64_t kGpuStateMark = 0x5068696C6F78;
 
 }  // namespace sampan

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
+
+#include "backend/anywhere.h"
 
 namespace sampan {
 
@@ -27,5 +30,14 @@ enum class Factoring : uint8_t {
   /// geev, of a finite real matrix. Fills complex128 `values[n]`, then `vectors[n, n]`.
   Eig,
 };
+
+/// Puts the numbers of `m` rows in the order in which `k` swaps leave them.
+ANYWHERE inline void apply_swaps(int64_t* rows, int64_t m, const int64_t* swaps, int64_t k) {
+  for (int64_t i = 0; i < m; ++i) rows[i] = i;
+  for (int64_t i = 0; i < k; ++i) {
+    // A GPU gets here before it has reported a bad pivot.
+    if (0 <= swaps[i] && swaps[i] < m) std::swap(rows[i], rows[swaps[i]]);
+  }
+}
 
 }  // namespace sampan

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "backend/anywhere.h"
+
 namespace sampan {
 
 /// Drops the low `dropped` bits, rounding to nearest with ties to even.
@@ -16,7 +18,7 @@ constexpr uint32_t round_off(uint32_t bits, int dropped) {
 class Float16 {
  public:
   Float16() = default;
-  explicit Float16(float value) {
+  ANYWHERE explicit Float16(float value) {
     const float size = std::abs(value);
     uint32_t bits = 0;
     if (std::isnan(value)) {
@@ -31,7 +33,7 @@ class Float16 {
     bits_ = static_cast<uint16_t>(bits | (std::signbit(value) ? kSign : 0));
   }
 
-  explicit operator float() const {
+  ANYWHERE explicit operator float() const {
     const uint32_t bits = bits_ & ~kSign;
     const uint32_t rebias = bits >= kInfinity ? 2 * kRebias : kRebias;
     const float size = bits < 0x400 ? static_cast<float>(bits) * 0x1p-24F
@@ -48,10 +50,10 @@ class Float16 {
 class BFloat16 {
  public:
   BFloat16() = default;
-  explicit BFloat16(float value)
+  ANYWHERE explicit BFloat16(float value)
       : bits_(std::isnan(value) ? 0x7FC0 : round_off(std::bit_cast<uint32_t>(value), 16)) {}
 
-  explicit operator float() const { return std::bit_cast<float>(uint32_t{bits_} << 16); }
+  ANYWHERE explicit operator float() const { return std::bit_cast<float>(uint32_t{bits_} << 16); }
 
  private:
   uint16_t bits_;

@@ -31,6 +31,7 @@ class Runs {
   // These cut up a walk that has not begun. Axes count from the outermost, and the runs are last.
   /// The number of elements.
   int64_t size() const { return size_; }
+  int axes() const { return rank_ + 1; }
   Axis axis(int i) const { return i == rank_ ? Axis{length, steps} : outer_[i]; }
   /// The best axis among those along which the view `moving` moves, or -1 if there is none.
   int axis_to_cut(int moving) const;

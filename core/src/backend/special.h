@@ -6,6 +6,8 @@
 #include <limits>
 #include <numbers>
 
+#include "backend/anywhere.h"
+
 namespace sampan::special {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -14,7 +16,7 @@ inline constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 using std::numbers::pi;
 
 /// Winitzki's estimate has two digits, and each of Halley's steps triples them.
-inline double erfinv(double x) {
+ANYWHERE inline double erfinv(double x) {
   const double size = std::abs(x);
   if (!(size < 1)) return size == 1 ? x * kInfinity : kNaN;
   constexpr double kFit = 0.147;
@@ -29,7 +31,7 @@ inline double erfinv(double x) {
 
 /// The sum of (x + k)^-s over k >= 0, for x > 0, by Euler and Maclaurin's formula. For s = 1 it
 /// diverges, and this gives its finite part, -digamma(x).
-inline double hurwitz_zeta(double s, double x) {
+ANYWHERE inline double hurwitz_zeta(double s, double x) {
   constexpr double kBernoulli[] = {1.0 / 6,  -1.0 / 30,     1.0 / 42, -1.0 / 30,
                                    5.0 / 66, -691.0 / 2730, 7.0 / 6,  -3617.0 / 510};
   double total = 0;
@@ -46,7 +48,7 @@ inline double hurwitz_zeta(double s, double x) {
 }
 
 /// The `n`th derivative of digamma.
-inline double polygamma(double x, double n) {
+ANYWHERE inline double polygamma(double x, double n) {
   const double s = n + 1, sign = std::fmod(n, 2) == 0 ? -1 : 1, factor = sign * std::tgamma(s);
   if (x > 0) return factor * hurwitz_zeta(s, x);
   const double fraction = x - std::floor(x);
@@ -58,7 +60,7 @@ inline double polygamma(double x, double n) {
 }
 
 /// The first term of Temme's expansion in 1 / a. The sums below take sqrt(a) steps near x = a.
-inline double incomplete_gamma_of_large(double a, double x, bool upper) {
+ANYWHERE inline double incomplete_gamma_of_large(double a, double x, bool upper) {
   const double excess = (x - a) / a, side = upper ? 1 : -1;
   const double eta = std::copysign(std::sqrt(2 * (excess - std::log1p(excess))), excess);
   const double skew = std::abs(eta) < 1e-3 ? eta / 12 - 1.0 / 3 : 1 / excess - 1 / eta;
@@ -67,7 +69,7 @@ inline double incomplete_gamma_of_large(double a, double x, bool upper) {
 }
 
 /// The share of the integral of gamma(a) that lies above `x`, or below it.
-inline double incomplete_gamma(double a, double x, bool upper) {
+ANYWHERE inline double incomplete_gamma(double a, double x, bool upper) {
   if (!(a >= 0 && x >= 0) || (std::isinf(a) && std::isinf(x))) return kNaN;
   if (x == 0 || std::isinf(a)) return upper ? 1 : 0;
   if (a == 0 || std::isinf(x)) return upper ? 0 : 1;
@@ -92,7 +94,7 @@ inline double incomplete_gamma(double a, double x, bool upper) {
 }
 
 /// exp(-|x|) times the modified Bessel function of the first kind, of order 0 or 1.
-inline double scaled_bessel(int order, double x) {
+ANYWHERE inline double scaled_bessel(int order, double x) {
   const double size = std::abs(x);
   double term = 1, total = 1;
   if (size < 20) {
@@ -106,7 +108,7 @@ inline double scaled_bessel(int order, double x) {
   return total / (std::sqrt(2 * pi) * std::sqrt(size)) * (order == 1 && x < 0 ? -1 : 1);
 }
 
-inline double bessel(int order, double x) {
+ANYWHERE inline double bessel(int order, double x) {
   if (std::isinf(x)) return order == 0 ? kInfinity : x;
   const double root = std::exp(std::abs(x) / 2);  // exp(|x|) overflows before the result does.
   return scaled_bessel(order, x) * root * root;

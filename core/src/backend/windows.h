@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 
+#include "backend/anywhere.h"
+
 namespace sampan {
 
 /// How `count` windows of `size` taps lie along an axis of `length` elements.
@@ -18,9 +20,9 @@ struct Slide {
   int64_t before = 0;
 
   /// The distance from a window's first tap to just past its last.
-  int64_t extent() const { return dilation * (size - 1) + 1; }
+  ANYWHERE int64_t extent() const { return dilation * (size - 1) + 1; }
   /// Where a tap falls. Outside the axis it meets padding.
-  int64_t at(int64_t window, int64_t tap) const {
+  ANYWHERE int64_t at(int64_t window, int64_t tap) const {
     return window * stride - before + tap * dilation;
   }
 
@@ -28,7 +30,7 @@ struct Slide {
     int64_t begin, end;
   };
   /// The elements under a window of a pooling, which has no dilation.
-  Span span(int64_t window) const {
+  ANYWHERE Span span(int64_t window) const {
     if (stride == kAdaptive)
       return {window * length / count, ((window + 1) * length + count - 1) / count};
     const auto inside = [&](int64_t i) { return std::clamp<int64_t>(i, 0, length); };
@@ -40,7 +42,7 @@ struct Slide {
 using Slides = std::array<Slide, 3>;
 
 /// The product of one field over the axes: with `&Slide::size`, the taps of a whole window.
-inline int64_t volume(const Slides& slides, int64_t Slide::* field) {
+ANYWHERE inline int64_t volume(const Slides& slides, int64_t Slide::* field) {
   return slides[0].*field * slides[1].*field * slides[2].*field;
 }
 

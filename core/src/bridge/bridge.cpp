@@ -50,7 +50,8 @@ double Bridge::call(size_t op, std::span<const double> arguments) {
 
 std::span<std::byte> Bridge::bytes(double handle) const {
   const Tensor& x = handles_[handle];
-  require<SystemError>(is_contiguous(x), "bridge", "only a contiguous tensor has plain bytes");
+  require<SystemError>(is_contiguous(x) && !is_on_gpu(x), "bridge",
+                       "only a contiguous tensor in main memory has plain bytes");
   return {view_of(x).data, static_cast<size_t>(x.size() * size_of(x.dtype()))};
 }
 

@@ -136,6 +136,7 @@ Values metadata_in(const Json& texts) {
 /// @op state internal
 Tensor serialize(const Values& tensors, const Values& metadata) {
   const NoGrad no_grad;
+  const OnPlace host(CPUPlace());
   Json header = Json::object();
   for (const Value& entry : metadata) {
     const auto [name, text] = entry_of<std::string>("serialize", entry);
@@ -155,7 +156,7 @@ Tensor serialize(const Values& tensors, const Values& metadata) {
                          ", which \"", name, "\" is");
       require(name != kMetadata && !header.contains(name), "serialize", "the name \"", name,
               "\" is taken");
-      parts.push_back(bytes_of(detach(x)));
+      parts.push_back(bytes_of(detach(x).cpu()));
       Json& fields = header[name];
       fields["dtype"] = dtype;
       fields["shape"] = x.shape();

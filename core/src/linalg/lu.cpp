@@ -1,6 +1,5 @@
 // The LU factoring, and what it gives: solutions, inverses and determinants.
 #include <array>
-#include <numeric>
 
 #include "linalg/matrices.h"
 
@@ -11,16 +10,9 @@ namespace {
 Tensor row_order(const Tensor& swaps, int64_t m) {
   Shape shape = swaps.shape();
   shape.back() = m;
-  shape.push_back(1);
-  const int64_t k = swaps.shape(-1);
-  const Ints targets = swaps.to_vector<int64_t>();
-  Ints order(static_cast<size_t>(count(shape)));
-  for (int64_t item = 0; item * m < std::ssize(order); ++item) {
-    int64_t* const rows = &order[item * m];
-    std::iota(rows, rows + m, 0);
-    for (int64_t i = 0; i < k; ++i) std::swap(rows[i], rows[targets[item * k + i]]);
-  }
-  return Tensor::from(order, shape);
+  const Tensor order = allocate("lu", shape, DType::Int64, backend_of(swaps));
+  if (order.size() > 0) backend_of(swaps).swap_rows(view_of(order), view_of(contiguous(swaps)));
+  return unsqueeze(order, -1);
 }
 
 /// The rows of `b` in that order. Their stacks broadcast together.

@@ -29,11 +29,10 @@ Tensor binary_cross_entropy(const Tensor& input, const Tensor& label,
                             const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "binary_cross_entropy";
   check_alike(op, input, label);
-  const Tensor p = widened(input), y = widened(label), outside = !((p >= 0) & (p <= 1));
-  if (item(any(outside)).integer() != 0) {
-    fail(op, "the input must hold probabilities, from 0 to 1, got ",
-         item(masked_select(p, outside), {0}).real());
-  }
+  const Tensor p = widened(input), y = widened(label);
+  expect_within(p, 0, 1, [op](Scalar found) {
+    fail(op, "the input must hold probabilities, from 0 to 1, got ", found.real());
+  });
   const auto [yes, no] = bounded_logs(detach(p));
   const auto by_input = [](auto& g, auto& p, auto& y) {
     return g * (p - y) / maximum(p * (1 - p), 1e-12);

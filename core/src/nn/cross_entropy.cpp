@@ -29,12 +29,11 @@ Classes classes_of(std::string_view op, const Tensor& label, const Tensor& score
           label.shape(), label.shape() == scores.shape() ? "; probabilities need soft_label" : "");
   const Tensor numbers = reshape_exactly(astype(detach(label), DType::Int64), column);
   const Tensor counted = numbers != ignore_index, index = where(counted, numbers, 0);
-  if (index.size() > 0) {
-    const int64_t least = item(min(index)).integer(), greatest = item(max(index)).integer();
-    require<E>(least >= 0 && greatest < scores.shape(axis), op, "a label must be from 0 to ",
-               scores.shape(axis) - 1, " or the ignore_index ", ignore_index, ", got ",
-               least < 0 ? least : greatest);
-  }
+  const int64_t last = scores.shape(axis) - 1;
+  expect_within(index, 0, last, [=, op = std::string(op)](Scalar label) {
+    fail<E>(op, "a label must be from 0 to ", last, " or the ignore_index ", ignore_index, ", got ",
+            label.integer());
+  });
   return {index, counted};
 }
 

@@ -12,15 +12,14 @@ Tensor accuracy(const Tensor& input, const Tensor& label, int64_t k /* = 1 */,
           label.shape());
   require(kind_of(label.dtype()) == Kind::Integer, "accuracy", "labels must be integers, got ",
           label.dtype());
-  require(true_positions(less_than(label, 0)).size() == 0, "accuracy",
-          "labels must not be negative");
+  expect_within(label, 0, HUGE_VAL,
+                [](Scalar) { fail("accuracy", "labels must not be negative"); });
   const Tensor best = std::get<1>(topk(detach(input), k));
   const int64_t rows = input.shape(0);
-  const int64_t hits = true_positions(equal(best, astype(label, DType::Int64))).size();
-  if (correct.defined()) set_data(correct, full({}, hits, DType::Int32));
+  const Tensor hits = sum(equal(best, astype(label, DType::Int64)));
+  if (correct.defined()) set_data(correct, astype(hits, DType::Int32));
   if (total.defined()) set_data(total, full({}, rows, DType::Int32));
-  return full({}, rows == 0 ? 0 : static_cast<double>(hits) / static_cast<double>(rows),
-              DType::Float32);
+  return astype(astype(hits, DType::Float64) / std::max<int64_t>(rows, 1), DType::Float32);
 }
 
 }  // namespace sampan

@@ -1,6 +1,6 @@
 // Copies, casts and plain writes.
-#include "backend/backend.h"
 #include "ops/op.h"
+#include "places/places.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -29,6 +29,7 @@ Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
 /// Sets every element to `value`.
 /// @op method internal
 Tensor fill_(const Tensor& x, Scalar value) {
+  const OnBackend there(backend_of(x));
   overwrite("fill_", x, full({}, value, x.dtype()));
   return x;
 }
@@ -60,6 +61,10 @@ void set_data(const Tensor& x, const Tensor& value) {
   x.impl().storage = value.impl().storage;
   x.impl().layout = value.layout();
   x.impl().base = {};
+  if (!x.impl().history.node) return;
+  Slot& slot = slot_of(x.impl().history);
+  slot.backend = &backend_of(x);
+  if (slot.grad.defined()) set_data(slot.grad, brought(slot.grad, *slot.backend));
 }
 
 /// Gives `x` a copy of the elements of `other`, and their shape, unseen by autograd.
@@ -68,7 +73,7 @@ void copy_from(const Tensor& x, const Tensor& other) {
   require<RuntimeError>(other.dtype() == x.dtype(), "copy_", "dtypes must agree, got ", x.dtype(),
                         " and ", other.dtype());
   if (other.shape() == x.shape()) return set_value(x, other);
-  set_data(x, clone(other));
+  set_data(x, clone(brought(other, backend_of(x))));
 }
 
 /// Cuts `x` off from the ops that made it, so that gradients stop there.

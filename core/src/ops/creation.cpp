@@ -1,13 +1,13 @@
 // Tensors in which every element is the same.
-#include "backend/backend.h"
+#include "backend/cpu/cpu.h"
 #include "ops/op.h"
 
 namespace sampan {
 
-/// A tensor whose elements are not yet written, for a bridge to copy bytes into.
+/// A tensor in main memory whose elements are not yet written, for a bridge to copy bytes into.
 /// @op state internal
 Tensor uninitialized(const Shape& shape, DType dtype) {
-  return allocate("to_tensor", shape, dtype, default_backend());
+  return allocate("to_tensor", shape, dtype, cpu_backend());
 }
 
 /// A tensor in which every element is `fill_value`.

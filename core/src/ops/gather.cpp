@@ -5,14 +5,12 @@
 namespace sampan {
 namespace {
 
-/// Throws `E` unless each of `picks` is in [low, high). Gives the least of them.
+/// Throws `E` unless each of `picks` is in [low, high).
 template <class E>
-int64_t check_range(std::string_view op, const Tensor& picks, int64_t low, int64_t high) {
-  if (picks.size() == 0) return 0;
-  const int64_t least = item(min(picks)).integer(), greatest = item(max(picks)).integer();
-  require<E>(low <= least && greatest < high, op, "the index ", greatest < high ? least : greatest,
-             " is out of range for an axis of size ", high);
-  return least;
+void check_range(std::string_view op, const Tensor& picks, int64_t low, int64_t high) {
+  expect_within(picks, low, high - 1, [op = std::string(op), high](Scalar index) {
+    fail<E>(op, "the index ", index.integer(), " is out of range for an axis of size ", high);
+  });
 }
 
 /// The kernel checks each index as it goes. This makes its refusal an `E` that names the op.
@@ -43,8 +41,10 @@ Tensor as_index(std::string_view op, const Tensor& index) {
 
 Tensor resolve_index(std::string_view op, const Tensor& index, int64_t size) {
   const Tensor picks = as_index(op, index);
-  return check_range<IndexError>(op, picks, -size, size) < 0 ? where(picks < 0, picks + size, picks)
-                                                             : picks;
+  check_range<IndexError>(op, picks, -size, size);
+  // A CPU would rather look than compute, and a GPU would rather not be waited for.
+  const bool is_plain = picks.size() == 0 || (!is_on_gpu(picks) && item(min(picks)).integer() >= 0);
+  return is_plain ? picks : where(picks < 0, picks + size, picks);
 }
 
 Tensor index_within(std::string_view op, const Tensor& index, int64_t low, int64_t high) {

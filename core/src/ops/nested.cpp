@@ -141,7 +141,7 @@ Scalar item(const Tensor& x, const Ints& position /* = {} */) {
             " is outside the shape ", x.shape());
     flat = flat * sizes[i] + (position[i] + sizes[i]) % sizes[i];
   }
-  View at{view_of(x).data, x.dtype()};
+  View at{.data = view_of(x).data, .dtype = x.dtype(), .device = backend_of(x).device};
   for (size_t axis = x.shape().size(); flat > 0 && axis-- > 0; flat /= x.shape()[axis])
     at.data += flat % x.shape()[axis] * x.layout().strides[axis] * size_of(at.dtype);
   return with_compute_type(x.dtype(), [&]<class T> {

@@ -1,4 +1,4 @@
-#include "backend/backend.h"
+#include "backend/gpu.h"
 #include "ops/op.h"
 
 namespace sampan {
@@ -34,6 +34,8 @@ Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x) {
 Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y) {
   require<TypeError>(x.dtype() == y.dtype(), op, "dtypes must agree, got ", x.dtype(), " and ",
                      y.dtype());
+  if (backend_of(x).device != backend_of(y).device)
+    fail(op, "places must agree, got ", x.place().name(), " and ", y.place().name());
   Tensor out = allocate(op, common_shape(op, x.shape(), y.shape()),
                         output_dtype<2>(op, f, x.dtype()), backend_of(x));
   backend_of(x).map(f, view_of(out), view_of(x), view_of(y));
@@ -54,6 +56,17 @@ Tensor scan(std::string_view op, const fn::Fold& f, const Tensor& x) {
   Tensor out = allocate(op, x.shape(), output_dtype<2>(op, f, x.dtype()), backend_of(x));
   backend_of(x).scan(f, view_of(out), view_of(x));
   return out;
+}
+
+void expect_within(const Tensor& x, double low, double high, Refusal refuse) {
+  if (x.size() == 0) return;
+  if (GpuBackend* gpu = as_gpu(backend_of(x)))
+    return gpu->expect_within(view_of(x), low, high, std::move(refuse));
+  const Axes axes = all_axes(x.ndim());
+  for (const fn::Fold& extreme : {fn::Fold(fn::Minimum()), fn::Fold(fn::Maximum())}) {
+    const Scalar found = item(reduce("check", extreme, x, axes, x.dtype()));
+    if (!(low <= found.real() && found.real() <= high)) refuse(found);
+  }
 }
 
 }  // namespace sampan

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "backend/functors.h"
+#include "backend/gpu.h"
 #include "sampan/tensor.h"
 
 namespace sampan {
@@ -20,6 +20,9 @@ Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axe
               DType dtype);
 /// The running fold along the last axis.
 Tensor scan(std::string_view op, const fn::Fold& f, const Tensor& x);
+/// Calls `refuse` with an element of `x` that is not in [low, high]. A GPU does so at the next
+/// read, so `refuse` must own what it uses.
+void expect_within(const Tensor& x, double low, double high, Refusal refuse);
 /// The positions of the nonzero elements in the flattened `mask`, in order.
 Tensor true_positions(const Tensor& mask);
 /// `index` in int64. Throws TypeError unless it is of an integer dtype.

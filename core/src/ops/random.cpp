@@ -3,6 +3,9 @@
 
 #include <cmath>
 
+#include "backend/cpu/cpu.h"
+#include "places/places.h"
+
 namespace sampan {
 namespace {
 
@@ -55,9 +58,13 @@ draw::Integers integers(std::string_view op, int64_t low, std::optional<int64_t>
 
 /// Restarts the random numbers. They are then those that Paddle draws on a CPU from the same seed.
 /// @op state alias=manual_seed
-void seed(int64_t seed) { default_backend().seed(seed); }
+void seed(int64_t seed) {
+  cpu_backend().seed(seed);
+  if (gpus != nullptr) gpus->seed(seed);
+}
 
-/// Where the random numbers stand, as a list of one tensor whose first element is the seed.
+/// Where the default place's random numbers stand, as a list of one tensor whose first element is
+/// the seed.
 /// @op state
 Tensors get_rng_state() {
   const RandomState state = default_backend().random_state();
@@ -67,14 +74,20 @@ Tensors get_rng_state() {
 /// Takes the random numbers back to where `get_rng_state` found them.
 /// @op state
 void set_rng_state(const Tensors& state_list) {
-  RandomState state;
+  RandomState state{};
+  if (state_list.size() == 1 && state_list[0].dtype() == DType::Int64 &&
+      state_list[0].shape() == Shape{std::ssize(state)}) {
+    std::ranges::copy(state_list[0].to_vector<int64_t>(), state.begin());
+  }
+  if (state.back() == kGpuStateMark) {
+    const Tensor& given = state_list[0];
+    return backend_at(is_on_gpu(given) ? given.place() : Place::named("gpu"))
+        .set_random_state(state);
+  }
   // A twister whose words are nearly all 0 gives only 0, on which rejection never ends.
-  require(state_list.size() == 1 && state_list[0].dtype() == DType::Int64 &&
-              state_list[0].shape() == Shape{std::ssize(state)} &&
-              item(sum(state_list[0] != 0)).integer() > std::ssize(state) / 2,
-          "set_rng_state", "the state must be one that get_rng_state gave");
-  std::ranges::copy(state_list[0].to_vector<int64_t>(), state.begin());
-  default_backend().set_random_state(state);
+  require(std::ranges::count(state, 0) < std::ssize(state) / 2, "set_rng_state",
+          "the state must be one that get_rng_state gave");
+  cpu_backend().set_random_state(state);
 }
 
 /// Random floats, spread evenly from `min` up to `max`. By default `min` is 0, or -1 in Paddle 2.

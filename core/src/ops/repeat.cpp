@@ -111,12 +111,13 @@ Tensor repeat_interleave(const Tensor& x, const Operand& repeats,
   const int64_t along = resolve_axis(op, axis.value_or(0), source.ndim());
   require<TypeError>(repeats.is_tensor() || repeats.number().is_whole(), op,
                      "repeats must be an integer or a tensor of them");
-  const Tensor counts =
-      repeats.is_tensor() ? index_vector(op, repeats.tensor()) : as_dtype(repeats, DType::Int64);
-  require(counts.size() == 1 || counts.size() == source.shape(along), op, "an axis of size ",
-          source.shape(along), " needs as many repeats, got ", counts.size());
-  Tensor out = counts.size() == 1 ? copies(op, source, along, along + 1, item(counts).integer())
-                                  : index_select(source, repeated_positions(op, counts), along);
+  const Tensor counts = repeats.is_tensor() ? index_vector(op, repeats.tensor()) : Tensor();
+  const int64_t given = counts.defined() ? counts.size() : 1;
+  require(given == 1 || given == source.shape(along), op, "an axis of size ", source.shape(along),
+          " needs as many repeats, got ", given);
+  Tensor out = given == 1 ? copies(op, source, along, along + 1,
+                                   (counts.defined() ? item(counts) : repeats.number()).integer())
+                          : index_select(source, repeated_positions(op, counts), along);
   const int64_t promised = output_size.value_or(-1);
   require(promised == -1 || promised == out.shape(along), op, "output_size is ", promised,
           ", but the repeats add up to ", out.shape(along));

@@ -61,8 +61,9 @@ Tensor clip(const Tensor& x, const Operand& min /* = {} */, const Operand& max /
   const Tensor low = min.defined() ? bound_of(min) : Tensor();
   const Tensor high = max.defined() ? bound_of(max) : Tensor();
   if (low.defined() && high.defined()) {
-    require(item(low > high).integer() == 0, "clip", "min must not exceed max, got ",
-            item(low).real(), " and ", item(high).real());
+    const double least = (min.is_tensor() ? item(low) : min.number()).real();
+    const double most = (max.is_tensor() ? item(high) : max.number()).real();
+    require(!(least > most), "clip", "min must not exceed max, got ", least, " and ", most);
   }
   const auto is_float = [](const Tensor& bound) { return bound.defined() && !is_integer(bound); };
   const Tensor input = is_float(low) || is_float(high) ? inexact(x) : x;

@@ -1,6 +1,7 @@
 // Evenly spaced numbers.
 #include <cmath>
 
+#include "backend/cpu/cpu.h"
 #include "ops/op.h"
 
 namespace sampan {
@@ -14,7 +15,12 @@ Tensor iota(std::string_view op, int64_t n) {
 }
 
 /// The nearest number that `dtype` holds.
-double rounded(double number, DType dtype) { return item(full({}, number, dtype)).real(); }
+Scalar nearest(Scalar number, DType dtype) {
+  const OnBackend host(cpu_backend());
+  return item(full({}, number, dtype));
+}
+
+double rounded(double number, DType dtype) { return nearest(number, dtype).real(); }
 
 /// Paddle adds the step again and again, and its rounding shows in what is printed. This does too,
 /// but starts each run of terms afresh, so that the error cannot grow with the length.
@@ -40,7 +46,7 @@ Tensor progression(std::string_view op, const Operand& start, const Operand& end
   for (Scalar* number : {&first, &last, &gap}) {
     require(std::isfinite(number->real()), op, "the bounds and the step must be finite, got ",
             number->real());
-    if (!whole || !number->is_whole()) *number = item(full({}, *number, working));
+    if (!whole || !number->is_whole()) *number = nearest(*number, working);
   }
   require(gap.real() != 0, op, "the step must not be 0 in ", type);
 

@@ -19,12 +19,14 @@ bool has_ties(const Tensor& ranked) {
   return item(any((later == earlier) | (isnan(later) & isnan(earlier)))).integer() != 0;
 }
 
-/// The positions that order each lane. Paddle 2's pages show equal elements as they came.
+/// The positions that order each lane. Equal elements stay as they came on a GPU, and as Paddle 2's
+/// pages show.
 Tensor order_of(std::string_view op, const Lanes& lanes, Ordering ordering,
                 bool descending = false) {
   const Tensor x = detach(lanes.elements());
   Tensor order = stable_order(op, x, descending);
-  if (ordering.goal == Ordering::Stable || get_dialect() == 2 || x.size() == 0) return order;
+  if (ordering.goal == Ordering::Stable || get_dialect() == 2 || is_on_gpu(x) || x.size() == 0)
+    return order;
   const Tensor ranked = pick_in_lanes(x, order);
   const int64_t shown = ordering.goal == Ordering::Whole ? lanes.length() : ordering.k;
   if (ordering.goal != Ordering::Boundary && !has_ties(slice_lanes(ranked, {{}, shown + 1, {}})))

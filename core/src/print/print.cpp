@@ -154,9 +154,9 @@ void set_printoptions(std::optional<int64_t> precision /* = {} */,
 std::string to_string(const Tensor& x) {
   const NoGrad no_grad;
   constexpr std::string_view opening = "Tensor(";
-  return sentence({opening, "shape=", x.shape(), ", dtype=", x.dtype(),
-                   ", place=Place(cpu), stop_gradient=", stop_gradient(x) ? "True" : "False", ",\n",
-                   std::string(opening.size(), ' '),
+  return sentence({opening, "shape=", x.shape(), ", dtype=", x.dtype(), ", place=Place(",
+                   x.place().name(), "), stop_gradient=", stop_gradient(x) ? "True" : "False",
+                   ",\n", std::string(opening.size(), ' '),
                    x.shape(0) == 0 ? "[]" : Printer(x).text(opening.size()), ")"});
 }
 

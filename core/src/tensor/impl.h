@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "backend/view.h"
+#include "backend/backend.h"
 #include "sampan/tensor.h"
 #include "tensor/storage.h"
 
@@ -34,15 +34,22 @@ struct TensorImpl {
 };
 
 /// A new dense tensor whose elements are not yet written.
-Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend);
+Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend,
+                bool pinned = false);
 
 /// A tensor over the storage of `x`, with no history.
 Tensor alias(const Tensor& x, Layout layout);
 
-/// Where a kernel finds the elements of `x`. It borrows from `x`.
+/// Where a kernel finds the elements of `x`. It borrows from `x`. If `x` is pinned, this waits
+/// for the copies that touch it.
 View view_of(const Tensor& x);
 
 inline Backend& backend_of(const Tensor& x) { return x.impl().storage->backend; }
+
+inline bool is_on_gpu(const Tensor& x) { return backend_of(x).device != kHost; }
+
+/// Casts `x` into `out`, wherever each of them is.
+void copy_elements(const Tensor& out, const Tensor& x);
 
 inline bool shares_storage(const Tensor& x, const Tensor& y) {
   return x.impl().storage == y.impl().storage;

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-#include "backend/backend.h"
+#include "backend/gpu.h"
 #include "check.h"
 
 namespace sampan {
@@ -11,8 +11,10 @@ namespace {
 
 std::atomic<int64_t> in_use = 0;
 
-std::byte* reserve(Backend& backend, int64_t bytes) {
-  std::byte* data = std::in_range<ptrdiff_t>(bytes) ? backend.allocate(bytes) : nullptr;
+std::byte* reserve(Backend& backend, int64_t bytes, bool pinned) {
+  std::byte* data = !std::in_range<ptrdiff_t>(bytes) ? nullptr
+                    : pinned                         ? gpus->allocate_pinned(bytes)
+                                                     : backend.allocate(bytes);
   require<MemoryError>(data != nullptr, "allocate", "out of memory: ", bytes,
                        " bytes are needed, and tensors already hold ", Storage::bytes_in_use());
   return data;
@@ -20,13 +22,13 @@ std::byte* reserve(Backend& backend, int64_t bytes) {
 
 }  // namespace
 
-Storage::Storage(Backend& backend, int64_t bytes)
-    : backend(backend), bytes(bytes), data(reserve(backend, bytes)) {
+Storage::Storage(Backend& backend, int64_t bytes, bool pinned)
+    : backend(backend), bytes(bytes), pinned(pinned), data(reserve(backend, bytes, pinned)) {
   in_use += bytes;
 }
 
 Storage::~Storage() {
-  backend.release(data, bytes);
+  pinned ? gpus->release_pinned(data) : backend.release(data, bytes);
   in_use -= bytes;
 }
 

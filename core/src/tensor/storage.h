@@ -10,8 +10,8 @@ class Backend;
 /// A block of one back end's memory, shared by a tensor and its views.
 class Storage {
  public:
-  /// Throws MemoryError if the back end has no room.
-  Storage(Backend& backend, int64_t bytes);
+  /// Throws MemoryError if the back end has no room. A CPU's block may be `pinned` for GPUs.
+  Storage(Backend& backend, int64_t bytes, bool pinned = false);
   ~Storage();
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
@@ -21,6 +21,7 @@ class Storage {
 
   Backend& backend;
   const int64_t bytes;
+  const bool pinned;
   std::byte* const data;
   /// Counts in-place writes, so that backward can tell when a value that it saved is gone.
   uint64_t version = 0;

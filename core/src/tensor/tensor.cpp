@@ -1,14 +1,14 @@
 #include "sampan/tensor.h"
 
-#include "backend/backend.h"
+#include "backend/gpu.h"
 #include "check.h"
 #include "tensor/impl.h"
 
 namespace sampan {
 
-Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend) {
+Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend, bool pinned) {
   check_shape(op, shape);
-  auto storage = std::make_shared<Storage>(backend, count(shape) * size_of(dtype));
+  auto storage = std::make_shared<Storage>(backend, count(shape) * size_of(dtype), pinned);
   return Tensor(std::make_shared<TensorImpl>(
       TensorImpl{std::move(storage), Layout::dense(std::move(shape)), dtype}));
 }
@@ -20,8 +20,13 @@ Tensor alias(const Tensor& x, Layout layout) {
 
 View view_of(const Tensor& x) {
   const TensorImpl& impl = x.impl();
+  if (impl.storage->pinned) gpus->settle(impl.storage->data);
   return {impl.storage->data + impl.layout.offset * size_of(impl.dtype), impl.dtype,
-          impl.layout.shape, impl.layout.strides};
+          impl.layout.shape, impl.layout.strides, impl.storage->backend.device};
+}
+
+void copy_elements(const Tensor& out, const Tensor& x) {
+  backend_of(is_on_gpu(out) ? out : x).copy(view_of(out), view_of(x));
 }
 
 Tensor Tensor::from_bytes(std::span<const std::byte> bytes, const Shape& shape, DType dtype) {
@@ -31,6 +36,7 @@ Tensor Tensor::from_bytes(std::span<const std::byte> bytes, const Shape& shape, 
   Tensor x = allocate("to_tensor", shape, dtype, default_backend());
   View host = view_of(x);
   host.data = const_cast<std::byte*>(bytes.data());
+  host.device = kHost;
   backend_of(x).copy(view_of(x), host);
   return x;
 }

@@ -19,13 +19,18 @@ Tensors Layer::parameters() const {
 NamedTensors Layer::state_dict() const {
   NamedTensors state = tensors_;
   for (const auto& [name, layer] : sublayers_) {
-    for (const auto& [path, x] : layer->state_dict()) state[sentence({name, ".", path})] = x;
+    for (const auto& [path, x] : layer->state_dict())
+      state[name.empty() ? path : sentence({name, ".", path})] = x;
   }
   return state;
 }
 
 void Layer::set_state_dict(const NamedTensors& state) {
   load_state(to_entries(state_dict()), to_entries(state));
+}
+
+void Layer::to(Place place) {
+  for (const auto& [name, x] : state_dict()) set_data(x, detach(x).to(place));
 }
 
 void Layer::train(bool training) {

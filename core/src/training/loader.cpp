@@ -1,4 +1,5 @@
 #include "ops/op.h"
+#include "places/places.h"
 #include "sampan/io.h"
 
 namespace sampan {
@@ -23,7 +24,10 @@ Tensors take_batch(const Tensors& tensors, const Tensor& order, int64_t batch, i
   const int64_t first = batch * batch_size;
   const Tensor rows = narrow(order, 0, first, std::min(batch_size, order.size() - first));
   Tensors parts;
-  for (const Tensor& x : tensors) parts.push_back(index_select(x, rows));
+  for (const Tensor& x : tensors) {
+    const OnBackend there(backend_of(x));
+    parts.push_back(index_select(x, brought(rows, backend_of(x))));
+  }
   return parts;
 }
 
@@ -32,7 +36,16 @@ DataLoader::DataLoader(Tensors tensors, LoaderOptions options)
       options_(options),
       size_(count_batches(tensors_, options.batch_size, options.drop_last)) {}
 
+DataLoader::DataLoader(Tensors tensors, DistributedBatchSampler& sampler)
+    : DataLoader(std::move(tensors), {.batch_size = sampler.batch_size()}) {
+  require(sampler.rows() == tensors_[0].shape(0), "DataLoader", "the sampler is for ",
+          sampler.rows(), " rows, got ", tensors_[0].shape(0));
+  sampler_ = &sampler;
+  size_ = sampler.size();
+}
+
 DataLoader::Pass DataLoader::begin() const {
+  if (sampler_ != nullptr) return {this, sampler_->next_epoch()};
   const int64_t rows = tensors_[0].shape(0);
   return {this, options_.shuffle ? randperm(rows) : arange(rows)};
 }

@@ -2,6 +2,7 @@
 // in the order that `optimizer_settings` lists.
 #include "files/entries.h"
 #include "ops/smooth.h"
+#include "places/places.h"
 #include "sampan/grad_mode.h"
 #include "training/update_rules.h"
 
@@ -66,13 +67,14 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   require(g.shape() == parameter.shape(), rule, "a gradient must have its parameter's shape ",
           parameter.shape(), ", got ", g.shape());
   const NoGrad no_grad;
+  const OnBackend there(backend_of(parameter));
   const UpdateRule& chosen = update_rule(rule);
   Turn turn = turn_of(chosen, parameter, learning_rate, settings);
   if (!chosen.exact_settings || parameter.dtype() != DType::Float64) {
     for (double& setting : turn.settings) setting = static_cast<float>(setting);
   }
   turn.state = state;
-  turn.grad = astype(g, turn.x.dtype());
+  turn.grad = astype(brought(g, backend_of(parameter)), turn.x.dtype());
   if (l1 != 0) turn.grad = turn.grad + sign(turn.x) * l1;
   turn.l2 = l2;
   const Tensor updated = chosen.update(turn);
@@ -111,13 +113,18 @@ Tensor limit_norm(const Tensors& tensors, double max_norm, double norm_type /* =
   for (const Tensor& x : tensors) dtype = promote_types(dtype, real_dtype(x.dtype()));
   Tensors norms;
   for (const Tensor& x : tensors)
-    norms.push_back(astype(vector_norm(widened(x), norm_type), dtype));
+    norms.push_back(astype(vector_norm(widened(brought(x, default_backend())), norm_type), dtype));
   Tensor total = vector_norm(stack(norms), norm_type);
-  const double size = item(total).real() + slack;
-  require<RuntimeError>(!error_if_nonfinite || std::isfinite(size), "clip_grad_norm_",
-                        "the norm of the gradients is ", size, ", so they cannot be clipped");
-  if (size <= max_norm) return total;
-  for (const Tensor& x : tensors) overwrite("clip", x, widened(x) * (max_norm / size));
+  // A GPU is not waited for just to skip a product with 1.
+  if (error_if_nonfinite || !is_on_gpu(total)) {
+    const double size = item(total).real() + slack;
+    require<RuntimeError>(!error_if_nonfinite || std::isfinite(size), "clip_grad_norm_",
+                          "the norm of the gradients is ", size, ", so they cannot be clipped");
+    if (size <= max_norm) return total;
+  }
+  const Tensor size = astype(total, DType::Float64) + slack;
+  const Tensor factor = where(size <= max_norm, 1, max_norm / size);
+  for (const Tensor& x : tensors) overwrite("clip", x, widened(x) * brought(factor, backend_of(x)));
   return total;
 }
 

@@ -1,14 +1,25 @@
 #include "training/update_rules.h"
 
-#include "backend/backend.h"
+#include "backend/cpu/cpu.h"
 #include "ops/op.h"
+#include "places/places.h"
 
 namespace sampan {
 namespace {
 
-const Tensor& kept(const Turn& t, size_t position) {
+/// A piece of state, which first moves to `backend` if it is elsewhere.
+const Tensor& kept_on(Backend& backend, const Turn& t, size_t position) {
   require(position < t.state.size(), "step", "the state is that of another optimizer");
-  return t.state[position];
+  const Tensor& piece = t.state[position];
+  if (backend_of(piece).device != backend.device) set_data(piece, brought(piece, backend));
+  return piece;
+}
+
+const Tensor& kept(const Turn& t, size_t position) { return kept_on(backend_of(t.x), t, position); }
+
+/// A piece of state whose elements are all one number. It stays where reading it waits for no GPU.
+const Tensor& counter(const Turn& t, size_t position) {
+  return kept_on(cpu_backend(), t, position);
 }
 
 /// Writes `value` into the piece of state at `position`, and gives it back.
@@ -22,13 +33,12 @@ Tensor average(const Turn& t, size_t position, const Tensor& sample, double deca
   return put(t, position, kept(t, position) * decay + sample * (1 - decay));
 }
 
-/// A piece of state whose elements are all one number.
-double number(const Turn& t, size_t position) { return item(kept(t, position), {0}).real(); }
+double number(const Turn& t, size_t position) { return item(counter(t, position), {0}).real(); }
 
-/// Multiplies such a number by `factor`, and gives what it was.
+/// Multiplies a counter by `factor`, and gives what it was.
 double compound(const Turn& t, size_t position, double factor) {
   const double before = number(t, position);
-  fill_(kept(t, position), before * factor);
+  fill_(counter(t, position), before * factor);
   return before;
 }
 
@@ -143,7 +153,7 @@ Tensor radam(const Turn& t) {
   const double rate = t.rate / (1 - compound(t, 0, t["beta1"]) * t["beta1"]);
   // After n steps this is n beta2^n / (1 - beta2^n).
   const double shortfall = (number(t, 2) * (beta2 - power) + power) / (1 - power);
-  fill_(kept(t, 2), shortfall);
+  fill_(counter(t, 2), shortfall);
   const Tensor g = t.gradient(), mean = average(t, 3, g, t["beta1"]);
   const Tensor squares = average(t, 4, g * g, beta2);
   // The squares are trusted once they stand for more than five samples.
@@ -170,12 +180,12 @@ NamedState asgd_state(const Turn& t) {
 }
 
 Tensor asgd(const Turn& t) {
-  const int64_t steps = item(kept(t, 2)).integer(), window = kept(t, 1).shape(0);
+  const int64_t steps = item(counter(t, 2)).integer(), window = kept(t, 1).shape(0);
   require(window > 0, "ASGD", "batch_num must be positive");
   const Tensor g = t.gradient(), oldest = index(kept(t, 1), Values(1, steps % window));
   const Tensor total = put(t, 0, kept(t, 0) - oldest + g);
   overwrite("step", oldest, g);
-  put(t, 2, kept(t, 2) + 1);
+  fill_(counter(t, 2), steps + 1);
   return t.x - total * (t.rate / static_cast<double>(std::min(steps, window - 1) + 1));
 }
 

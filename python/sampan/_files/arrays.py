@@ -11,6 +11,7 @@ from typing import Any
 
 from sampan._dtype import DType
 from sampan._generated import ops
+from sampan._place import moved
 from sampan._tensor import Tensor
 from sampan._transport import transport
 
@@ -41,7 +42,7 @@ def from_bytes(data: bytes | bytearray, dtype: DType = DType.uint8, shape: Any =
 
 
 def to_bytes(tensor: Tensor) -> bytearray:
-    dense = ops.contiguous(ops.detach(tensor))
+    dense = ops.contiguous(ops.detach(tensor).cpu())
     data = bytearray(tensor.size * tensor.itemsize)
     transport.read(dense._handle, memoryview(data))
     return data
@@ -108,13 +109,13 @@ class Array:
         return flat.reshape(self.shape, order="F" if self.is_fortran else "C")
 
     def to_tensor(self) -> Any:
-        """A tensor, or NumPy's array if no tensor has this dtype."""
+        """A tensor at the default place, or NumPy's array if no tensor has this dtype."""
         if (dtype := _DTYPES.get(self.element.code)) is None:
             return self.to_numpy()
         if self.is_fortran or self.element.is_big_endian:
             from sampan._numpy import from_array
 
-            return from_array(self.to_numpy())
+            return moved(from_array(self.to_numpy()))
         if dtype is DType.bool:
-            return ops.cast(from_bytes(self.data, DType.uint8, self.shape), dtype)
-        return from_bytes(self.data, dtype, self.shape)
+            return moved(ops.cast(from_bytes(self.data, DType.uint8, self.shape), dtype))
+        return moved(from_bytes(self.data, dtype, self.shape))

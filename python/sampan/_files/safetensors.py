@@ -6,6 +6,7 @@ from typing import Any
 from sampan._data import from_data, is_numpy
 from sampan._files.arrays import from_bytes, to_bytes
 from sampan._generated import ops
+from sampan._place import moved
 from sampan._tensor import Tensor
 
 
@@ -24,4 +25,4 @@ def serialize(state: object) -> bytearray:
 
 def deserialize(data: bytes, as_numpy: bool) -> dict[str, Any]:
     entries, _ = ops.deserialize(from_bytes(data))
-    return {name: x.numpy() if as_numpy else x for name, x in entries}
+    return {name: x.numpy() if as_numpy else moved(x) for name, x in entries}

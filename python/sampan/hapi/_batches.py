@@ -20,16 +20,25 @@ def fields_of(batch: Any) -> list[Any]:
 
 
 def loader_of(
-    data: Any, batch_size: int, num_workers: int, shuffle: bool = False, drop_last: bool = False
+    data: Any,
+    batch_size: int,
+    num_workers: int,
+    shuffle: bool = False,
+    drop_last: bool = False,
+    is_shared: bool = False,
 ) -> Any:
-    """Batches a data set. Anything else is taken to give batches already."""
+    """Batches a data set. Anything else is taken to give batches already.
+
+    Each process of a job gets all the batches, or if the data `is_shared` its own share.
+    """
     if isinstance(data, io.IterableDataset):
         return io.DataLoader(
             data, batch_size=batch_size, drop_last=drop_last, num_workers=num_workers
         )
     if isinstance(data, io.Dataset):
+        share = (None, None) if is_shared else (1, 0)
         # This sampler is seeded by the epoch, so the order is Paddle's.
-        sampler = io.DistributedBatchSampler(data, batch_size, shuffle=shuffle, drop_last=drop_last)
+        sampler = io.DistributedBatchSampler(data, batch_size, *share, shuffle, drop_last)
         return io.DataLoader(data, batch_sampler=sampler, num_workers=num_workers)
     return data
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from sampan.distributed import get_rank
 from sampan.hapi.callbacks import (
     Callback,
     EarlyStopping,
@@ -25,7 +26,7 @@ class Events:
             return not any(isinstance(callback, kind) for callback in given)
 
         self._callbacks = list(given)
-        if params["verbose"] and lacks(ProgBarLogger):
+        if params["verbose"] and get_rank() == 0 and lacks(ProgBarLogger):
             self._callbacks.insert(0, ProgBarLogger(log_freq, params["verbose"]))
         if lacks(ModelCheckpoint):
             self._callbacks.append(ModelCheckpoint(save_freq, save_dir))

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sampan import _files
+from sampan import _files, distributed
 from sampan._grad_mode import GradMode
 from sampan._missing import no_export
 from sampan._tensor import Tensor, to_tensor
@@ -42,6 +42,7 @@ class Steps:
         if not isinstance(network, Layer):
             raise TypeError(f"Model: the network must be a Layer, got {type(network).__name__}")
         self.network, self.mode = network, "train"
+        self._parallel: Layer | None = None
         self._optimizer: Any = None
         self._loss: Callable[..., Any] | None = None
         self._metrics: list[Metric] = []
@@ -61,6 +62,8 @@ class Steps:
                 raise AssertionError(f"prepare: each metric must be a Metric, got {metric!r}")
         if amp_configs:
             _check_amp(amp_configs)
+        if distributed.is_initialized() and not isinstance(self.network, distributed.DataParallel):
+            self._parallel = distributed.DataParallel(self.network)
         self._optimizer, self._loss, self._metrics = optimizer, loss, listed(metrics)
 
     def parameters(self, *args: Any, **kwargs: Any) -> Any:
@@ -94,7 +97,8 @@ class Steps:
     def _forward(self, mode: str, inputs: object) -> list[Tensor]:
         self.mode = mode
         (self.network.train if mode == "train" else self.network.eval)()
-        return listed(self.network(*_tensors(inputs)))
+        network = self.network if self._parallel is None else self._parallel
+        return listed(network(*_tensors(inputs)))
 
     def _losses(self, fields: list[Tensor]) -> list[Tensor]:
         return [] if self._loss is None else listed(self._loss(*fields))
@@ -109,9 +113,14 @@ class Steps:
         return (_arrays(losses), metrics) if losses and metrics else _arrays(losses) or metrics
 
     def save(self, path: str | os.PathLike[str], training: bool = True) -> None:
-        """Writes `path`.pdparams, and `path`.pdopt if the optimizer has any state."""
+        """Writes `path`.pdparams, and `path`.pdopt if the optimizer has any state.
+
+        In a job, only process 0 writes.
+        """
         if not training:
             raise no_export("Model.save(training=False)")
+        if distributed.get_rank() > 0:
+            return
         stem = os.fspath(path)
         _files.save(self.network.state_dict(), f"{stem}.pdparams")
         if self._optimizer is not None and (state := self._optimizer.state_dict()):

@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 from sampan._missing import out_of_scope
+from sampan.distributed import get_rank
 from sampan.hapi._callback import Callback, Logs
 from sampan.hapi._progress import ProgBarLogger
 
@@ -30,7 +31,7 @@ class ModelCheckpoint(Callback):
         self.save_freq, self.save_dir = save_freq, save_dir
 
     def _save(self, name: str) -> None:
-        if self.save_dir:
+        if self.save_dir and get_rank() == 0:
             path = os.path.join(self.save_dir, name)
             print(f"save checkpoint at {os.path.abspath(path)}")
             self.model.save(path)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
-from sampan.distributed import DataParallel
+from sampan.distributed import DataParallel, broadcast
 from sampan.hapi._batches import fields_of, listed, loader_of, steps_in
 from sampan.hapi._callback import Callback, Logs
 from sampan.hapi._events import Events
@@ -88,7 +88,7 @@ class Model(Steps):
         _require_positive("fit", accumulate_grad_batches=accumulate_grad_batches)
         if eval_data is None and any(isinstance(c, EarlyStopping) for c in listed(callbacks)):
             warnings.warn("fit: EarlyStopping needs eval_data", stacklevel=2)
-        loader = loader_of(train_data, sizes[0], num_workers, shuffle, drop_last)
+        loader = loader_of(train_data, sizes[0], num_workers, shuffle, drop_last, is_shared=True)
         eval_loader = loader_of(eval_data, sizes[-1], num_workers)
         steps = steps_in(loader)
         if num_iters and steps:
@@ -105,6 +105,9 @@ class Model(Steps):
             if num_iters is not None:
                 num_iters -= logs["step"] + 1
             if eval_loader is not None and epoch % eval_freq == 0:
+                # Batch norm's buffers differ between processes, whose callbacks must decide alike.
+                for buffer in self.network.buffers():
+                    broadcast(buffer, 0)
                 logs = self._evaluate(eval_loader, emit)
             if self.stop_training or num_iters == 0:
                 break

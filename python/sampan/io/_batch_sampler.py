@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sized
 from itertools import cycle, islice
 from typing import Any
 
+from sampan._generated import ops
 from sampan.io._dataset import IterableDataset
 from sampan.io._sampler import RandomSampler, Sampler, SequenceSampler
 from sampan.reader import grouped
@@ -65,8 +66,8 @@ class DistributedBatchSampler(BatchSampler):
         drop_last: bool = False,
     ) -> None:
         super().__init__(dataset, None, False, batch_size, drop_last)
-        self.nranks = 1 if num_replicas is None else num_replicas
-        self.local_rank = rank or 0
+        self.nranks = ops.get_world_size() if num_replicas is None else num_replicas
+        self.local_rank = ops.get_rank() if rank is None else rank
         require_integer(self, "rank", self.local_rank, 0)
         require_integer(self, "num_replicas", self.nranks, self.local_rank + 1)
         self.dataset = dataset

@@ -8,7 +8,7 @@ from typing import Any, TypeGuard
 
 from sampan._data import from_data, is_numpy
 from sampan._generated import ops
-from sampan._place import check_place
+from sampan._place import moved, resolved
 from sampan._tensor import Tensor
 from sampan.io._batch_sampler import BatchSampler, require_integer
 from sampan.io._dataset import IterableDataset, NoLengthError, TensorDataset
@@ -48,7 +48,11 @@ class DataLoader:
     ) -> None:
         if feed_list:
             raise NotImplementedError("DataLoader: feed_list is for static graphs, out of scope")
-        check_place(*places if isinstance(places, (list, tuple)) else [places])
+        listed = places if isinstance(places, (list, tuple)) else [places]
+        names = {resolved(place) for place in listed if place is not None}
+        if len(names) > 1:
+            raise ValueError(f"DataLoader: a process feeds one place, got {sorted(names)}")
+        self._place = names.pop() if names else None
         require_integer(self, "num_workers", num_workers, 0)
         self._is_stream = isinstance(dataset, IterableDataset)
         if self._is_stream and (shuffle or batch_sampler is not None):
@@ -146,7 +150,7 @@ class Batches:
         return len(self._loader)
 
     def __next__(self) -> Any:
-        return _as_tensors(next(self._batches))
+        return _as_tensors(next(self._batches), self._loader._place)
 
     next = __next__
 
@@ -155,14 +159,14 @@ def _is_table(data: object) -> TypeGuard[Tensor]:
     return isinstance(data, Tensor) and data.ndim > 1
 
 
-def _as_tensors(batch: Any) -> Any:
+def _as_tensors(batch: Any, place: str | None) -> Any:
     """The batch with a tensor that needs no gradient for each array, and a list for each tuple."""
     if isinstance(batch, Tensor):
-        return ops.detach(batch)
+        return moved(ops.detach(batch), place)
     if is_numpy(batch) and not sys.modules["numpy"].isscalar(batch):
-        return from_data(batch, None)
+        return moved(from_data(batch, None), place)
     if isinstance(batch, Mapping):
-        return {key: _as_tensors(field) for key, field in batch.items()}
+        return {key: _as_tensors(field, place) for key, field in batch.items()}
     if isinstance(batch, (list, tuple)):
-        return list(map(_as_tensors, batch))
+        return [_as_tensors(field, place) for field in batch]
     return batch

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from sampan._data import from_data
 from sampan._generated import ops
 from sampan._limits import as_dtype
+from sampan._place import moved
 from sampan._tensor import Tensor
 from sampan.nn import initializer as initializers
 from sampan.nn.initializer import Initializer
@@ -30,7 +31,11 @@ class Parameter(Tensor):
     def __init__(
         self, data: object = None, requires_grad: bool = True, *, name: str | None = None
     ) -> None:
-        tensor = data if isinstance(data, Tensor) else from_data([] if data is None else data, None)
+        tensor = (
+            data
+            if isinstance(data, Tensor)
+            else moved(from_data([] if data is None else data, None))
+        )
         self._take(ops.detach(tensor))
         self._name = name or unique_name.generate("_eager_param_base")
         self.trainable = requires_grad

@@ -8,7 +8,7 @@ import sampan as paddle
 from sampan import Tensor
 from sampan._data import is_numpy
 from sampan._generated import ops
-from sampan._place import check_place
+from sampan._place import making_on, moved
 from sampan.torch._lifting import define, made_by, sizes
 from sampan.torch._promotion import result_dtype
 
@@ -27,13 +27,18 @@ def set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
 def _creates(name: str, method: bool = False) -> Callable[[Body], Body]:
     """Defines a body that also takes `device` and `requires_grad`."""
 
+    follows_input = method or name.endswith("_like")
+
     def register(body: Body) -> Body:
         @wraps(body)
         def create(
             *args: Any, device: object = None, requires_grad: bool = False, **kwargs: Any
         ) -> Tensor:
-            check_place(device)
-            made = body(*args, **kwargs)
+            if device is None and follows_input and args:
+                device = ops.place_name(args[0])
+            with making_on(device):
+                made = body(*args, **kwargs)
+            made = made if device is None else moved(made, device)
             return set_requires_grad(made) if requires_grad else made
 
         define(name, function=not method, method=method)(create)

@@ -106,6 +106,8 @@ def _elements(x: paddle.Tensor) -> str:
 def to_string(x: paddle.Tensor, grad_fn: str | None) -> str:
     default = paddle.get_default_dtype()
     implied, notes = [default], []
+    if x.is_cuda:
+        notes.append(f"device={str(x.device)!r}")
     if x.size > 0:
         implied += ["int64", "bool", "complex128" if default == "float64" else "complex64"]
     elif x.ndim != 1:
@@ -115,7 +117,7 @@ def to_string(x: paddle.Tensor, grad_fn: str | None) -> str:
     if not x.stop_gradient:
         notes.append(f"grad_fn=<{grad_fn}>" if grad_fn else "requires_grad=True")
 
-    text = _OPENING + (_elements(x.detach()) if x.size > 0 else "[]")
+    text = _OPENING + (_elements(x.detach().cpu()) if x.size > 0 else "[]")
     # PyTorch takes the last line of the elements to be two characters longer than it is.
     column = len(text.rpartition("\n")[2]) + 2
     for note in notes:

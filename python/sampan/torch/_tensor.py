@@ -7,7 +7,7 @@ import sampan as paddle
 from sampan._generated import ops
 from sampan._missing import missing_attribute
 from sampan._namespace import PublicType
-from sampan._place import check_place
+from sampan._place import making_on
 from sampan._tensor import construct
 from sampan.torch import _creation, _elementwise, _reductions, _shapes  # noqa: F401
 from sampan.torch._lifting import METHODS, Wrapper, define, lift, node_name, unwrap, wrap
@@ -60,12 +60,11 @@ class Tensor(Wrapper, metaclass=PublicType):
     """An n-dimensional array. The modules beside this one define most of its methods."""
 
     __array_priority__ = 1000
-    is_cuda = False
 
     def __init__(self, *args: Any, device: object = None) -> None:
         """Takes sizes or data. The dtype is the default float one."""
-        check_place(device)
-        vars(self).update(vars(lift(_typed)(args, paddle.get_default_dtype())))
+        with making_on(device):
+            vars(self).update(vars(lift(_typed)(args, paddle.get_default_dtype())))
 
     @property
     def shape(self) -> Size:
@@ -84,10 +83,11 @@ class Tensor(Wrapper, metaclass=PublicType):
 
     @property
     def device(self) -> device:
-        return device("cpu")
+        return device(self._inner.device)
 
     T = property(lift(lambda x: x.T, "PermuteBackward0"))
     mT = property(lift(lambda x: x.mT, "TransposeBackward0"))
+    is_cuda = property(lift(lambda x: x.is_cuda))
     is_leaf = property(lift(lambda x: x.is_leaf))
     data = property(lift(ops.detach), lift(ops.set_data))
     grad = property(lift(_grad), lift(ops.set_grad))

@@ -48,7 +48,7 @@ class Size(tuple[int, ...], metaclass=PublicType):
 
 
 class device(Device, metaclass=PublicType):
-    """A device by its name. Tensors stay on the CPU whichever is asked for."""
+    """A device by its name."""
 
     def __repr__(self) -> str:
         index = "" if self.index is None else f", index={self.index}"

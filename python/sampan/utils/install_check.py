@@ -12,4 +12,4 @@ def run_check() -> None:
     found = (y.tolist(), None if x.grad is None else x.grad.tolist())
     if found != ([[7, 10], [15, 22]], [[7, 11], [9, 13]]):
         raise RuntimeError(f"run_check: a product and its gradient came out as {found}")
-    print("Sampan works well on 1 CPU.")
+    print(f"Sampan works well on 1 {'GPU' if x.is_cuda else 'CPU'}.")

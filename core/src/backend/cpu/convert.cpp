@@ -3,40 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <limits>
-#include <tuple>
 #include <utility>
-
-#include "backend/half.h"
 
 namespace sampan {
 namespace {
-
-/// The element types, in the order of `DType`.
-using Elements = std::tuple<bool, uint8_t, int8_t, int16_t, int32_t, int64_t, Float16, BFloat16,
-                            float, double, std::complex<float>, std::complex<double>>;
-
-template <class T>
-concept Half = std::same_as<T, Float16> || std::same_as<T, BFloat16>;
-template <class T>
-concept Complex = requires(T z) { z.imag(); };
-
-template <class To, class From>
-To cast(From x) {
-  if constexpr (Half<From>) {
-    return cast<To>(static_cast<float>(x));
-  } else if constexpr (std::same_as<To, bool>) {
-    return x != From(0);
-  } else if constexpr (Complex<From> && !Complex<To>) {
-    return cast<To>(x.real());
-  } else if constexpr (std::floating_point<From> && std::integral<To>) {
-    using Whole = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
-    constexpr Whole lowest = std::numeric_limits<Whole>::lowest();
-    return static_cast<To>(std::abs(x) < -From(lowest) ? static_cast<Whole>(x) : lowest);
-  } else {
-    return static_cast<To>(x);
-  }
-}
 
 template <class To, class From>
 void cast_strip(Strip to, Strip from, int64_t n) {
@@ -45,12 +15,13 @@ void cast_strip(Strip to, Strip from, int64_t n) {
                           std::max(sizeof(To), sizeof(From)) >= sizeof(float);
   if (common && to.step == sizeof(To) && from.step == sizeof(From)) {
     const From* first = &element<From>(from.data);
-    std::transform(first, first + n, &element<To>(to.data), [](From x) { return cast<To>(x); });
+    std::transform(first, first + n, &element<To>(to.data),
+                   [](From x) { return cast_element<To>(x); });
     return;
   }
 #pragma GCC unroll 1
   for (; n > 0; --n, to.data += to.step, from.data += from.step) {
-    element<To>(to.data) = cast<To>(element<From>(from.data));
+    element<To>(to.data) = cast_element<To>(element<From>(from.data));
   }
 }
 
@@ -69,8 +40,9 @@ void move_strip(Strip to, Strip from, int64_t n) {
 
 template <size_t... pair>
 constexpr auto cast_table(std::index_sequence<pair...> /*pairs*/) {
-  return std::array{&cast_strip<std::tuple_element_t<pair / kDTypeCount, Elements>,
-                                std::tuple_element_t<pair % kDTypeCount, Elements>>...};
+  return std::array{
+      &cast_strip<std::tuple_element_t<pair / kDTypeCount, Elements<std::complex>>,
+                  std::tuple_element_t<pair % kDTypeCount, Elements<std::complex>>>...};
 }
 
 }  // namespace

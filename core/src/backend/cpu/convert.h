@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "sampan/dtype.h"
+#include "backend/elements.h"
 
 namespace sampan {
 
@@ -22,7 +22,7 @@ struct Strip {
   bool is_dense(DType as) const { return dtype == as && step == size_of(as); }
 };
 
-/// Casts `n` elements. A float outside an integer's range gives what x86 gives, on every machine.
+/// Casts `n` elements.
 void convert(Strip to, Strip from, int64_t n);
 
 /// Elements per chunk of staged data: a few chunks stay in the first-level cache together.
@@ -34,32 +34,6 @@ const T* dense(Strip from, int64_t n, T* buffer) {
   if (from.is_dense(dtype_of<T>())) return reinterpret_cast<const T*>(from.data);
   convert(Strip::of(buffer), from, n);
   return buffer;
-}
-
-/// Calls `body.operator()<T>()` with an opaque type as large as an element, for kernels that only
-/// move elements.
-template <class Body>
-void with_size_of(DType dtype, Body&& body) {
-  struct Wide {
-    uint64_t low, high;
-  };
-  switch (size_of(dtype)) {
-    case 1:
-      return body.template operator()<uint8_t>();
-    case 2:
-      return body.template operator()<uint16_t>();
-    case 4:
-      return body.template operator()<uint32_t>();
-    case 8:
-      return body.template operator()<uint64_t>();
-    default:
-      return body.template operator()<Wide>();
-  }
-}
-
-template <class T>
-T& element(std::byte* at) {
-  return *reinterpret_cast<T*>(at);
 }
 
 }  // namespace sampan

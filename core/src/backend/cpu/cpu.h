@@ -22,6 +22,7 @@ class CpuBackend : public Backend {
 
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
+  void swap_rows(View order, View swaps) override;
 
   void max_pool(const Slides& slides, View y, View positions, View x) override;
   void sum_pool(const Slides& slides, bool transposed, View x, View y) override;
@@ -45,15 +46,5 @@ class CpuBackend : public Backend {
 /// The back end for the widest instruction set that this processor has, or the one that the
 /// variable SAMPAN_SIMD names.
 CpuBackend& cpu_backend();
-
-/// Calls `body` with a pointer to the elements of each view. They are all float32 or all float64.
-template <class Body, class... Views>
-void with_floats(Body body, const View& first, const Views&... rest) {
-  if (first.dtype == DType::Float32) {
-    body(reinterpret_cast<float*>(first.data), reinterpret_cast<float*>(rest.data)...);
-  } else {
-    body(reinterpret_cast<double*>(first.data), reinterpret_cast<double*>(rest.data)...);
-  }
-}
 
 }  // namespace sampan

@@ -1,8 +1,6 @@
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/fold.h"
 #include "backend/cpu/walk.h"
-#include "check.h"
 
 namespace sampan {
 namespace {
@@ -23,16 +21,12 @@ class Indexed {
     const int64_t size = view_.shape[axis_], step = view_.strides[axis_] * size_of(view_.dtype);
     return [size, step](std::byte* head, std::byte* index) {
       const int64_t i = element<int64_t>(index);
-      if (i < -size || i >= size) refuse(i, size);
+      if (i < -size || i >= size) refuse_index(i, size);
       return head + (i < 0 ? i + size : i) * step;
     };
   }
 
  private:
-  [[noreturn, gnu::noinline]] static void refuse(int64_t i, int64_t size) {
-    fail<IndexError>("index", "the index ", i, " is out of range for an axis of size ", size);
-  }
-
   Shape shape_;
   View view_;
   int64_t axis_;

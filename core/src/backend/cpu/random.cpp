@@ -8,7 +8,8 @@
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/variates.h"
+#include "backend/cpu/twister.h"
+#include "backend/variates.h"
 
 namespace sampan {
 namespace {
@@ -18,16 +19,12 @@ Twister& engine() {
   return engine;
 }
 
-int64_t size(View x) {
-  return std::reduce(x.shape.begin(), x.shape.end(), int64_t{1}, fn::Multiply());
-}
-
 /// Sets element `i` of `out` to `draw(i)`, in order.
 template <class Draw>
 void generate(View out, Draw draw) {
   decltype(draw(0)) chunk[kChunk];
   const Strip elements{out.data, out.dtype, size_of(out.dtype)};
-  for (int64_t first = 0, total = size(out); first < total; first += kChunk) {
+  for (int64_t first = 0, total = out.size(); first < total; first += kChunk) {
     const int64_t n = std::min(kChunk, total - first);
     for (int64_t i = 0; i < n; ++i) chunk[i] = draw(first + i);
     convert(elements.from(first), Strip::of(chunk), n);
@@ -39,33 +36,27 @@ const T* elements(View dense) {
   return reinterpret_cast<const T*>(dense.data);
 }
 
-/// Calls `body.operator()<T>()` with the float type in which draws for `like` are made.
-template <class Body>
-void with_precision_of(View like, Body body) {
-  like.dtype == DType::Float64 ? body.template operator()<double>()
-                               : body.template operator()<float>();
-}
-
 void fill(View out, draw::Uniform range) {
   std::optional<Twister> own;
   Twister& source = range.seed == 0 ? engine() : own.emplace(Twister::from_number(range.seed));
   with_precision_of(out, [&]<class T>() {
     const T low = static_cast<T>(range.low), high = static_cast<T>(range.high);
-    generate(out, [&](int64_t) { return source.unit<T>() * (high - low) + low; });
+    generate(out, [&](int64_t) { return variate::unit<T>(source) * (high - low) + low; });
   });
 }
 
 void fill(View out, draw::Normal normal) {
   with_precision_of(out, [&]<class T>() {
     const T mean = static_cast<T>(normal.mean), std = static_cast<T>(normal.std);
-    Normals<T> normals(engine());
+    variate::Normals<T, Twister> normals(engine());
     generate(out, [&](int64_t) { return normals.next() * std + mean; });
   });
 }
 
 void fill(View out, draw::Integers range) {
   const uint64_t low = fn::bits(range.low), count = fn::bits(range.high) - low;
-  generate(out, [&](int64_t) { return static_cast<int64_t>(low + engine().below(count)); });
+  generate(out,
+           [&](int64_t) { return static_cast<int64_t>(low + variate::below(engine(), count)); });
 }
 
 void fill(View out, draw::Remainders range) {
@@ -77,12 +68,13 @@ void fill(View out, draw::Remainders range) {
 
 /// `std::shuffle`, which takes the places of two neighbours from one draw.
 void fill(View out, draw::Permutation /*permutation*/) {
-  std::vector<int64_t> order(size(out));
+  std::vector<int64_t> order(out.size());
   std::iota(order.begin(), order.end(), 0);
   size_t i = 1;
-  if (!order.empty() && order.size() % 2 == 0) std::swap(order[i++], order[engine().below(2)]);
+  if (!order.empty() && order.size() % 2 == 0)
+    std::swap(order[i++], order[variate::below(engine(), 2)]);
   for (; i < order.size(); i += 2) {
-    const uint64_t places = engine().below(uint64_t{i + 1} * (i + 2));
+    const uint64_t places = variate::below(engine(), uint64_t{i + 1} * (i + 2));
     std::swap(order[i], order[places / (i + 2)]);
     std::swap(order[i + 1], order[places % (i + 2)]);
   }
@@ -99,9 +91,7 @@ void fill(View out, draw::Poisson poisson) {
 void fill(View out, draw::Gamma gamma) {
   with_precision_of(gamma.shape, [&]<class T>() {
     const T* shape = elements<T>(gamma.shape);
-    generate(out, [&](int64_t i) {
-      return std::max(variate::gamma(engine(), shape[i]), std::numeric_limits<T>::min());
-    });
+    generate(out, [&](int64_t i) { return variate::gamma(engine(), shape[i]); });
   });
 }
 
@@ -128,8 +118,8 @@ void fill(View out, draw::Categories categories) {
         std::inclusive_scan(weights.begin(), weights.end(), sums.begin(), std::plus(), 0.0);
       }
       // A point above 0 never lands on a weight of 0.
-      const double point =
-          std::max(engine().unit<T>() * sums.back(), std::numeric_limits<double>::denorm_min());
+      const double point = std::max(variate::unit<T>(engine()) * sums.back(),
+                                    std::numeric_limits<double>::denorm_min());
       const int64_t choice = std::lower_bound(sums.begin(), sums.end() - 1, point) - sums.begin();
       weights[choice] = 0;
       return choice;

@@ -1,7 +1,6 @@
 #include <numeric>
 
 #include "backend/cpu/cpu.h"
-#include "backend/cpu/fold.h"
 #include "backend/cpu/lanes.h"
 #include "backend/cpu/walk.h"
 

@@ -1,33 +1,14 @@
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/lanes.h"
 #include "backend/cpu/radix.h"
 #include "backend/cpu/walk.h"
+#include "backend/order.h"
 
 namespace sampan {
 namespace {
-
-/// A total order, in which NaN comes after every number.
-constexpr auto before = [](auto a, auto b) { return a < b || (a == a && b != b); };
-
-/// Calls `body.operator()<T>()` with a type that orders the values of a real dtype exactly.
-template <class Body>
-void with_key_type(DType dtype, Body body) {
-  if (is_inexact(dtype)) return body.template operator()<double>();
-  body.template operator()<int64_t>();
-}
-
-/// An unsigned number in the same order, in which both zeros are equal, and so are all NaNs.
-template <class Key, class T>
-Key radix_key(T x) {
-  constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
-  if constexpr (std::integral<T>) return static_cast<Key>(x) ^ sign;
-  const auto bits = std::bit_cast<Key>(x + T(0));
-  return x != x ? ~Key{0} : bits & sign ? ~bits : bits | sign;
-}
 
 /// Sorts each lane as numbers of the type `T`, which is as wide as `Key`.
 template <class T, class Key>
@@ -88,9 +69,7 @@ void CpuBackend::search_sorted(View out, View sorted, View values, bool after) {
         keys.load(at[1]);
         sought.load(at[2]);
         std::ranges::transform(sought, places.begin(), [&](T value) {
-          const auto passed = [&](T key) {
-            return after ? !before(value, key) : before(key, value);
-          };
+          const auto passed = [&](T key) { return belongs_past(value, key, after); };
           return std::partition_point(keys.begin(), keys.end(), passed) - keys.begin();
         });
         places.store(at[0]);

@@ -36,12 +36,4 @@ uint64_t Twister::bits() {
   return x ^ (x >> 43);
 }
 
-// Lemire's method: the high half of a 128-bit product, with rejection.
-uint64_t Twister::below(uint64_t bound) {
-  while (true) {
-    const auto product = static_cast<__uint128_t>(bits()) * bound;
-    if (static_cast<uint64_t>(product) >= -bound % bound) return product >> 64;
-  }
-}
-
 }  // namespace sampan

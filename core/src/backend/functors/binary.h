@@ -10,8 +10,15 @@
 
 namespace sampan::fn {
 
-inline void check_divisor(int64_t y) {
-  if (y == 0) throw ZeroDivisionError("divide", "integer division by zero");
+[[noreturn]] inline void refuse_zero_divisor() {
+  throw ZeroDivisionError("divide", "integer division by zero");
+}
+
+/// A GPU cannot throw, so its kernels look at a functor's `divisor` before they call it.
+ANYWHERE inline void check_divisor([[maybe_unused]] int64_t divisor) {
+#ifndef __CUDA_ARCH__
+  if (divisor == 0) refuse_zero_divisor();
+#endif
 }
 
 /// The value below all others of its type.
@@ -23,35 +30,35 @@ inline constexpr T kLowest =
 struct Add {
   template <class T>
   static constexpr T kIdentity = 0;
-  auto operator()(In<Inexact> auto x, auto y) const { return x + y; }
-  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) + bits(y); }
+  ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x + y; }
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const { return bits(x) + bits(y); }
 };
 
 struct Multiply {
   template <class T>
   static constexpr T kIdentity = 1;
-  auto operator()(In<Inexact> auto x, auto y) const { return x * y; }
-  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) * bits(y); }
+  ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x * y; }
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const { return bits(x) * bits(y); }
 };
 
 /// NaN on either side wins, here and in `Minimum`.
 struct Maximum {
   template <class T>
   static constexpr T kIdentity = kLowest<T>;
-  auto operator()(In<Reals> auto x, auto y) const { return select(x > y || x != x, x, y); }
+  ANYWHERE auto operator()(In<Reals> auto x, auto y) const { return select(x > y || x != x, x, y); }
 };
 
 struct Minimum {
   template <class T>
   static constexpr T kIdentity = std::integral<T> ? std::numeric_limits<T>::max() : -kLowest<T>;
-  auto operator()(In<Reals> auto x, auto y) const { return select(x < y || x != x, x, y); }
+  ANYWHERE auto operator()(In<Reals> auto x, auto y) const { return select(x < y || x != x, x, y); }
 };
 
 struct LogAddExp {
   template <class T>
   static constexpr T kIdentity = kLowest<T>;
   template <In<Float> T>
-  T operator()(T x, T y) const {
+  ANYWHERE T operator()(T x, T y) const {
     // Two equal infinities have no difference to take.
     return Maximum()(x, y) + log1p(exp(x == y ? T(0) : -abs(x - y)));
   }
@@ -61,18 +68,19 @@ struct LogAddExp {
 using Fold = std::variant<Add, Multiply, Maximum, Minimum, LogAddExp>;
 
 struct Subtract {
-  auto operator()(In<Inexact> auto x, auto y) const { return x - y; }
-  int64_t operator()(In<Int> auto x, auto y) const { return bits(x) - bits(y); }
+  ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x - y; }
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const { return bits(x) - bits(y); }
 };
 
 struct Divide {
-  auto operator()(In<Inexact> auto x, auto y) const { return x / y; }
+  ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x / y; }
 };
 
 /// Takes the sign of the divisor, as Python's `%` does.
 struct Remainder {
+  ANYWHERE static int64_t divisor(int64_t /*x*/, int64_t y) { return y; }
   template <In<Int | Float> T>
-  T operator()(T x, T y) const {
+  ANYWHERE T operator()(T x, T y) const {
     T rest;
     if constexpr (In<T, Int>) {
       check_divisor(y);
@@ -85,13 +93,14 @@ struct Remainder {
 };
 
 struct FloorDivide {
-  int64_t operator()(In<Int> auto x, auto y) const {
+  ANYWHERE static int64_t divisor(int64_t /*x*/, int64_t y) { return y; }
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
     check_divisor(y);
     if (y == -1) return Neg()(x);
     return x / y - (x % y != 0 && (x < 0) != (y < 0));
   }
   template <In<Float> T>
-  T operator()(T x, T y) const {
+  ANYWHERE T operator()(T x, T y) const {
     if (y == 0) return x / y;
     // Flooring x / y would be one too high whenever the quotient rounds up to a whole number.
     const T rest = std::fmod(x, y);
@@ -101,14 +110,15 @@ struct FloorDivide {
 };
 
 struct Pow {
-  auto operator()(In<Float> auto x, auto y) const { return std::pow(x, y); }
+  ANYWHERE static int64_t divisor(int64_t x, int64_t y) { return y < 0 ? x : 1; }
+  ANYWHERE auto operator()(In<Float> auto x, auto y) const { return pow(x, y); }
   template <In<Complex> T>
-  T operator()(T x, T y) const {
-    return y == T(0) ? T(1) : x == T(0) && y.real() > 0 ? T(0) : std::pow(x, y);
+  ANYWHERE T operator()(T x, T y) const {
+    return y == T(0) ? T(1) : x == T(0) && y.real() > 0 ? T(0) : pow(x, y);
   }
   /// A negative power is rounded towards zero.
-  int64_t operator()(In<Int> auto x, auto y) const {
-    if (y < 0) check_divisor(x);
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
+    check_divisor(divisor(x, y));
     if (y < 0 && x != 1 && x != -1) return 0;
     uint64_t power = 1;
     for (uint64_t base = x, left = y; left > 0; left /= 2, base *= base) {
@@ -119,19 +129,21 @@ struct Pow {
 };
 
 struct Gcd {
-  int64_t operator()(In<Int> auto x, auto y) const {
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
     return std::gcd(bits(Abs()(x)), bits(Abs()(y)));
   }
 };
 
 /// A negative count shifts every bit out, here and to the right, as one of 64 or more does.
 struct ShiftLeft {
-  int64_t operator()(In<Int> auto x, auto y) const { return bits(y) < 64 ? bits(x) << y : 0; }
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
+    return bits(y) < 64 ? bits(x) << y : 0;
+  }
 };
 
 struct ShiftRight {
   bool keeps_sign;
-  int64_t operator()(In<Int> auto x, auto y) const {
+  ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
     if (keeps_sign) return x >> (bits(y) < 64 ? y : 63);
     return bits(y) < 64 ? bits(x) >> y : 0;
   }
@@ -140,7 +152,7 @@ struct ShiftRight {
 struct IncompleteGamma {
   bool upper;
   template <In<Float> T>
-  T operator()(T a, T x) const {
+  ANYWHERE T operator()(T a, T x) const {
     return special::incomplete_gamma(a, x, upper);
   }
 };
@@ -148,7 +160,7 @@ struct IncompleteGamma {
 /// A product in which a shut gate gives zero, even of an infinity.
 struct Gate {
   template <In<Floats> T>
-  T operator()(T x, T gate) const {
+  ANYWHERE T operator()(T x, T gate) const {
     return select(gate == T(0), T(0), x * gate);
   }
 };
@@ -156,7 +168,7 @@ struct Gate {
 /// `x` where `signal` is positive, and zero elsewhere.
 struct IfPositive {
   template <In<Floats> T>
-  T operator()(T x, T signal) const {
+  ANYWHERE T operator()(T x, T signal) const {
     return select(signal > T(0), x, T(0));
   }
 };
@@ -165,23 +177,23 @@ struct IfPositive {
 struct Leak {
   double slope;
   template <In<Floats> T>
-  T operator()(T x, T signal) const {
+  ANYWHERE T operator()(T x, T signal) const {
     return select(signal < T(0), Gate()(x, T(slope)), x);
   }
 };
 
 // clang-format off
-struct CopySign  { auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
-struct NextAfter { auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
-struct Atan2     { auto operator()(In<Float> auto x, auto y) const { return std::atan2(x, y); } };
-struct Hypot     { auto operator()(In<Float> auto x, auto y) const { return std::hypot(x, y); } };
-struct BitAnd    { auto operator()(In<Int> auto x, auto y) const { return x & y; } };
-struct BitOr     { auto operator()(In<Int> auto x, auto y) const { return x | y; } };
-struct BitXor    { auto operator()(In<Int> auto x, auto y) const { return x ^ y; } };
-struct Equal     { bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x == y; } };
-struct NotEqual  { bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x != y; } };
-struct Less      { bool operator()(In<Int | Float> auto x, auto y) const { return x < y; } };
-struct LessEqual { bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
+struct CopySign  { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
+struct NextAfter { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
+struct Atan2     { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::atan2(x, y); } };
+struct Hypot     { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::hypot(x, y); } };
+struct BitAnd    { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x & y; } };
+struct BitOr     { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x | y; } };
+struct BitXor    { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x ^ y; } };
+struct Equal     { ANYWHERE bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x == y; } };
+struct NotEqual  { ANYWHERE bool operator()(In<Int | Float | Complex> auto x, auto y) const { return x != y; } };
+struct Less      { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) const { return x < y; } };
+struct LessEqual { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
 // clang-format on
 
 using Binary = std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum,

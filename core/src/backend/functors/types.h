@@ -6,6 +6,8 @@
 #include <concepts>
 #include <cstdint>
 
+#include "backend/anywhere.h"
+
 namespace sampan::fn {
 
 /// `Simd` is a batch of floats, and `Int` is int64, in which every integer dtype is computed.
@@ -32,14 +34,15 @@ concept In = (type_of<T> & types) != 0;
 using std::abs, std::ceil, std::copysign, std::floor, std::nearbyint, std::trunc;
 using std::acos, std::asin, std::atan, std::cos, std::sin, std::tan;
 using std::acosh, std::asinh, std::atanh, std::cosh, std::sinh, std::tanh;
+using std::arg, std::conj, std::norm, std::pow;
 using std::erf, std::exp, std::expm1, std::log, std::log10, std::log1p, std::log2, std::sqrt;
 
 template <class T>
-T select(bool condition, T a, T b) {
+ANYWHERE T select(bool condition, T a, T b) {
   return condition ? a : b;
 }
 
 /// Integer arithmetic wraps around, which C++ promises only for unsigned types.
-inline uint64_t bits(int64_t x) { return static_cast<uint64_t>(x); }
+ANYWHERE inline uint64_t bits(int64_t x) { return static_cast<uint64_t>(x); }
 
 }  // namespace sampan::fn

@@ -10,7 +10,7 @@ inline constexpr size_t kMaxStates = 3;
 
 /// Brings `sample` into a running average, and gives that.
 template <class T>
-T average(T& running, T sample, double decay) {
+ANYWHERE T average(T& running, T sample, double decay) {
   return running = running * T(decay) + sample * T(1 - decay);
 }
 
@@ -18,7 +18,7 @@ struct Sgd {
   static constexpr size_t kStates = 0;
   double rate;
   template <In<Floats> T>
-  T operator()(T x, T g, T* /*state*/) const {
+  ANYWHERE T operator()(T x, T g, T* /*state*/) const {
     return x - g * T(rate);
   }
 };
@@ -28,7 +28,7 @@ struct Momentum {
   double rate, momentum;
   bool nesterov;
   template <In<Floats> T>
-  T operator()(T x, T g, T* velocity) const {
+  ANYWHERE T operator()(T x, T g, T* velocity) const {
     *velocity = *velocity * T(momentum) + g;
     return x - (nesterov ? g + *velocity * T(momentum) : *velocity) * T(rate);
   }
@@ -38,7 +38,7 @@ struct Adagrad {
   static constexpr size_t kStates = 1;
   double rate, epsilon;
   template <In<Floats> T>
-  T operator()(T x, T g, T* squares) const {
+  ANYWHERE T operator()(T x, T g, T* squares) const {
     *squares += g * g;
     return x - g * T(rate) / (sqrt(*squares) + T(epsilon));
   }
@@ -49,7 +49,7 @@ struct Adadelta {
   static constexpr size_t kStates = 2;
   double rate, rho, epsilon;
   template <In<Floats> T>
-  T operator()(T x, T g, T* state) const {
+  ANYWHERE T operator()(T x, T g, T* state) const {
     const T move = sqrt((state[1] + T(epsilon)) / (average(state[0], g * g, rho) + T(epsilon))) * g;
     average(state[1], move * move, rho);
     return x - move * T(rate);
@@ -62,7 +62,7 @@ struct RmsProp {
   double rate, rho, epsilon, momentum;
   bool centered;
   template <In<Floats> T>
-  T operator()(T x, T g, T* state) const {
+  ANYWHERE T operator()(T x, T g, T* state) const {
     T spread = average(state[1], g * g, rho);
     if (centered) average(state[2], g, rho), spread -= state[2] * state[2];
     state[0] = state[0] * T(momentum) + g * T(rate) / sqrt(spread + T(epsilon));
@@ -77,7 +77,7 @@ struct Adam {
   double rate, beta1, beta2, epsilon, shrink;
   bool amsgrad;
   template <In<Floats> T>
-  T operator()(T x, T g, T* state) const {
+  ANYWHERE T operator()(T x, T g, T* state) const {
     const T mean = average(state[0], g, beta1);
     T squares = average(state[1], g * g, beta2);
     if (amsgrad) squares = state[2] = Maximum()(state[2], squares);

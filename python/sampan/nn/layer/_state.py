@@ -11,7 +11,7 @@ from sampan._data import from_data
 from sampan._dtype import DType
 from sampan._generated import ops
 from sampan._limits import as_dtype
-from sampan._place import check_place
+from sampan._place import gpu_named, moved, resolved
 from sampan._tensor import Tensor
 from sampan.nn.layer._hooks import Hook, HookRemoveHelper
 from sampan.nn.layer._members import Members
@@ -137,8 +137,12 @@ class State(Members):
         blocking: bool | None = None,
         non_blocking: bool | None = None,
     ) -> Self:
-        """Moves every parameter and buffer to a device and casts it. They are ready on return."""
-        check_place(device)
+        """Moves every parameter and buffer to a device and casts it. They stay the same tensors."""
+        if device is not None:
+            place, waits = resolved(device), blocking is not False and not non_blocking
+            for tensor in (*self.parameters(), *self.buffers()):
+                if (there := moved(own := tensor.detach(), place, waits)) is not own:
+                    ops.set_data(tensor, there)
         return self if dtype is None else self._cast(dtype)
 
     def astype(self: Self, dtype: DTypeLike) -> Self:
@@ -146,10 +150,10 @@ class State(Members):
         return self._cast(as_dtype(dtype), floats_only=True)
 
     def cpu(self: Self) -> Self:
-        return self
+        return self.to("cpu")
 
     def cuda(self: Self, device: object = None) -> Self:
-        return self.to(f"gpu:{device or 0}" if isinstance(device, int | None) else device)
+        return self.to(gpu_named(device))
 
     def float(self: Self, excluded_layers: type | Sequence[type] | None = None) -> Self:
         return self._cast(DType.float32, True, excluded_layers)

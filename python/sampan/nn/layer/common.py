@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from sampan._generated import ops
-from sampan._place import check_place
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike
 
@@ -105,7 +104,6 @@ class Embedding(Layer):
         name: str | None = None,
     ) -> None:
         super().__init__(dtype=dtype or ops.get_default_dtype())
-        check_place(device)
         if isinstance(max_norm, bool):  # In Paddle 2, the fourth argument is `sparse`.
             sparse, max_norm = max_norm, None
         shape = [num_embeddings, embedding_dim]
@@ -119,7 +117,9 @@ class Embedding(Layer):
         self.padding_idx, self._max_norm, self._norm_type = padding_idx, max_norm, norm_type
         self._sparse, self._scale_grad_by_freq, self._name = sparse, scale_grad_by_freq, name
         self.weight = (
-            self.create_parameter(shape, weight_attr, dtype) if _weight is None else _weight
+            self.create_parameter(shape, weight_attr, dtype, device=device)
+            if _weight is None
+            else _weight
         )
         if _freeze or _weight is not None:
             self.weight.stop_gradient = _freeze

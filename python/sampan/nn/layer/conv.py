@@ -77,7 +77,9 @@ class _ConvNd(Layer):
         if weight_attr is False:
             raise AssertionError(f"{type(self).__name__}: weight_attr must not be False")
         self.weight = self.create_parameter(shape, weight_attr, None, False, start, device)
-        self.bias = self.create_parameter([self._out_channels], bias_attr, is_bias=True)
+        self.bias = self.create_parameter(
+            [self._out_channels], bias_attr, is_bias=True, device=device
+        )
 
     def _convolve(self, x: Tensor, padding: Any, **more: object) -> Tensor:
         more.update(dilation=self._dilation, groups=self._groups, data_format=self._data_format)

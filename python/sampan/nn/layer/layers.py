@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sampan._generated import ops
-from sampan._place import check_place
+from sampan._place import making_on
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike, new_parameter
 from sampan.nn.initializer import Initializer
@@ -89,8 +89,8 @@ class Layer(State):
         device: object = None,
     ) -> Any:
         """A parameter named after this layer, which is to be assigned. None if `attr` is False."""
-        check_place(device)
-        return new_parameter(self._full_name, shape, dtype, attr, is_bias, default_initializer)
+        with making_on(device):
+            return new_parameter(self._full_name, shape, dtype, attr, is_bias, default_initializer)
 
     def create_tensor(
         self,

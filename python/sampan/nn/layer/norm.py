@@ -47,7 +47,7 @@ def _affine(
     """A weight of ones and a bias of zeros, unless their attributes say otherwise."""
     return (
         layer.create_parameter([size], weight, default_initializer=Constant(1.0), device=device),
-        layer.create_parameter([size], bias, is_bias=True),
+        layer.create_parameter([size], bias, is_bias=True, device=device),
     )
 
 

@@ -1,4 +1,5 @@
 // Sequences do not meet, so each thread takes some of them through all the steps.
+#include "backend/functors/lstm.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/exp.h"
 #include "backend/cpu/simd/gemm.h"
@@ -88,17 +89,13 @@ void SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, Vi
       for (size_t step = r.steps; step-- > 0;) {
         for (size_t i = begin, row = step * r.batch + begin; i < end; ++i, ++row) {
           each_batch<T>(n, [&](auto at) {
-            const auto gate = [&](size_t k) { return at.load(gates + (4 * row + k) * n); };
-            const auto put = [&](size_t k, Batch<T> d) { at.store(dgates + (4 * row + k) * n, d); };
-            const Batch<T> in = gate(0), forget = gate(1), news = gate(2), out = gate(3), one(1);
+            Batch<T> gate[4];
+            for (size_t k = 0; k < 4; ++k) gate[k] = at.load(gates + (4 * row + k) * n);
             const Batch<T> shown = activate<fn::Tanh>(at.load(cells + (row + r.batch) * n));
-            const Batch<T> by_h = at.load(dh + i * n) + at.load(grads + row * n);
-            const Batch<T> by_c = at.load(dc + i * n) + by_h * out * (one - shown * shown);
-            put(0, by_c * news * in * (one - in));
-            put(1, by_c * at.load(cells + row * n) * forget * (one - forget));
-            put(2, by_c * in * (one - news * news));
-            put(3, by_h * shown * out * (one - out));
-            at.store(dc + i * n, by_c * forget);
+            const Batch<T> by_hidden = at.load(dh + i * n) + at.load(grads + row * n);
+            at.store(dc + i * n, fn::lstm_step_back(gate, at.load(cells + row * n), shown,
+                                                    by_hidden, at.load(dc + i * n)));
+            for (size_t k = 0; k < 4; ++k) at.store(dgates + (4 * row + k) * n, gate[k]);
           });
         }
         multiply(r.rows(dh, begin, end - begin, n),

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "backend/cpu/convert.h"
-#include "backend/cpu/fold.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
 #include "backend/cpu/walk.h"

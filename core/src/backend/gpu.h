@@ -1,0 +1,63 @@
+// What the core knows of GPUs. A library that has kernels for them registers itself here.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "backend/backend.h"
+#include "sampan/scalar.h"
+
+namespace sampan {
+
+/// Throws the error for a bad element.
+using Refusal = std::function<void(Scalar element)>;
+
+/// Its kernels only queue their work. So one that meets a bad element cannot throw: it sets a flag,
+/// and the next wait throws.
+class GpuBackend : public Backend {
+ public:
+  struct Usage {
+    /// The bytes that tensors and kernels hold, and those that the pool holds for them.
+    int64_t allocated, reserved;
+  };
+
+  /// Waits until all queued work is done.
+  virtual void wait() = 0;
+  /// Queues a check that each element of the real `x` is in [low, high].
+  virtual void expect_within(View x, double low, double high, Refusal refuse) = 0;
+
+  virtual Usage usage() = 0;
+  /// Gives the pool's idle memory back to the driver.
+  virtual void trim() = 0;
+};
+
+class Gpus {
+ public:
+  virtual ~Gpus() = default;
+
+  /// Zero where there is no driver.
+  virtual int count() = 0;
+  /// Starts a GPU at its first use. Throws RuntimeError, with the cause, if it cannot.
+  virtual GpuBackend& backend(int device) = 0;
+  /// Seeds every GPU, also those that start later.
+  virtual void seed(uint64_t seed) = 0;
+  /// The versions of CUDA and of cuDNN, such as "13.0".
+  virtual std::array<std::string, 2> versions() = 0;
+
+  // Pinned memory is main memory that a GPU copies from and to while the host goes on.
+  /// Returns null when there is no room.
+  virtual std::byte* allocate_pinned(size_t bytes) = 0;
+  virtual void release_pinned(std::byte* block) = 0;
+  /// Waits for the queued copies that touch a block.
+  virtual void settle(std::byte* block) = 0;
+};
+
+/// Null in a build that has no back end for GPUs.
+inline Gpus* gpus = nullptr;
+
+/// `backend` if it is a GPU's, and otherwise null.
+inline GpuBackend* as_gpu(Backend& backend) {
+  return backend.device == kHost ? nullptr : static_cast<GpuBackend*>(&backend);
+}
+
+}  // namespace sampan

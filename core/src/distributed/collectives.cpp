@@ -1,0 +1,105 @@
+// What the processes of a job do together. For one that runs alone, each leaves things as they are.
+#include <cstdlib>
+
+#include "distributed/group.h"
+#include "ops/op.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+/// Whether this is one of several processes, by the variables that MPICH, Open MPI and Slurm set.
+bool has_company() {
+  for (const char* name : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    if (const char* size = std::getenv(name)) return std::string_view(size) != "1";
+  }
+  return false;
+}
+
+/// Null for a process that runs alone.
+Group* group() {
+  static Group* const joined = join_group != nullptr && has_company() ? &join_group() : nullptr;
+  return joined;
+}
+
+Reduction reduction_named(const std::string& name) {
+  if (name == "max") return Reduction::Max;
+  if (name == "min") return Reduction::Min;
+  if (name == "prod") return Reduction::Product;
+  require(name == "sum" || name == "avg", "all_reduce",
+          R"(op must be "sum", "max", "min", "prod" or "avg", got ")", name, "\"");
+  return Reduction::Sum;
+}
+
+/// Runs `exchange` on the elements of `x`, dense and in `dtype`, and leaves the result in `x`.
+void in_place(std::string_view op, const Tensor& x, DType dtype,
+              const std::function<void(const Tensor&)>& exchange) {
+  const NoGrad no_grad;
+  const Tensor dense = contiguous(astype(x, dtype));
+  exchange(dense);
+  shares_storage(dense, x) ? void(++x.impl().storage->version) : overwrite(op, x, dense);
+}
+
+}  // namespace
+
+int local_rank() { return group() != nullptr ? group()->local_rank : 0; }
+
+/// Whether this build can join other processes.
+/// @op state internal
+bool has_mpi() { return join_group != nullptr; }
+
+/// This process's number in its job.
+/// @op state internal
+int64_t get_rank() { return group() != nullptr ? group()->rank : 0; }
+
+/// This process's number among those on its machine.
+/// @op state internal
+int64_t get_local_rank() { return local_rank(); }
+
+/// The number of processes in the job.
+/// @op state internal
+int64_t get_world_size() { return group() != nullptr ? group()->size : 1; }
+
+/// Meets the other processes that `mpirun` started.
+/// @op state internal
+void init_parallel_env() {
+  // Each copy would otherwise train alone, and take itself for the first.
+  require<RuntimeError>(group() != nullptr || !has_company(), "init_parallel_env",
+                        "this build cannot join other processes; build it with -DSAMPAN_MPI=ON");
+}
+
+/// Waits until every process is here.
+/// @op state internal
+void barrier() {
+  if (group() != nullptr) group()->barrier();
+}
+
+/// Replaces `tensor` by its "sum", "max", "min", "prod" or "avg" over all processes.
+/// @op state internal
+void all_reduce(const Tensor& tensor, const std::string& op /* = "sum" */) {
+  const Reduction how = reduction_named(op);
+  require<TypeError>(
+      is_complex(tensor) ? how == Reduction::Sum : op != "avg" || is_floating_point(tensor),
+      "all_reduce", "tensors of ", tensor.dtype(), " have no ", op);
+  if (group() == nullptr) return;
+  in_place("all_reduce", tensor, compute_dtype(tensor.dtype()), [&](const Tensor& dense) {
+    View numbers = view_of(dense);
+    const int64_t size = dense.size() * (is_complex(dense) ? 2 : 1), step = 1;
+    numbers.dtype = real_dtype(numbers.dtype), numbers.shape = {&size, 1},
+    numbers.strides = {&step, 1};
+    group()->all_reduce(how, numbers);
+    if (op == "avg") overwrite("all_reduce", dense, dense / group()->size);
+  });
+}
+
+/// Replaces `tensor` by that of the process `src`.
+/// @op state internal
+void broadcast(const Tensor& tensor, int64_t src) {
+  require(0 <= src && src < get_world_size(), "broadcast", "there is no process ", src, " among ",
+          get_world_size());
+  if (group() == nullptr) return;
+  in_place("broadcast", tensor, tensor.dtype(),
+           [&](const Tensor& dense) { group()->broadcast(view_of(dense), static_cast<int>(src)); });
+}
+
+}  // namespace sampan

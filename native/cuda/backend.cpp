@@ -1,0 +1,127 @@
+// A GPU's stream, memory, libraries and faults.
+#include "cuda/backend.h"
+
+#include "cuda/pinned.h"
+
+namespace sampan::nv {
+namespace {
+
+/// A program that gets this many alarms ahead of its GPU waits for it.
+constexpr int64_t kAlarms = 4096;
+
+}  // namespace
+
+CudaBackend::CudaBackend(int index) : refusals_(kAlarms) {
+  device = index;
+  check(cudaSetDevice(device));
+  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = device;
+  check(cudaMemPoolCreate(&pool_, &properties));
+  // By default a pool gives its idle memory back at every wait.
+  uint64_t keep = UINT64_MAX;
+  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep));
+  fault_ = reinterpret_cast<Fault*>(reserve(sizeof(Fault)));
+  check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream_));
+}
+
+cudaStream_t CudaBackend::stream() {
+  check(cudaSetDevice(device));
+  return stream_;
+}
+
+std::byte* CudaBackend::allocate(size_t bytes) {
+  void* data = nullptr;
+  const auto attempt = [&] {
+    const cudaError_t status =
+        cudaMallocFromPoolAsync(&data, std::max<size_t>(bytes, 1), pool_, stream());
+    check(status == cudaErrorMemoryAllocation ? (cudaGetLastError(), cudaSuccess) : status);
+    return status == cudaSuccess;
+  };
+  if (attempt()) return static_cast<std::byte*>(data);
+  trim();
+  return attempt() ? static_cast<std::byte*>(data) : nullptr;
+}
+
+std::byte* CudaBackend::reserve(size_t bytes) {
+  std::byte* data = allocate(bytes);
+  require<MemoryError>(data != nullptr, "allocate", "out of memory: a kernel needs ", bytes,
+                       " bytes of gpu:", device);
+  return data;
+}
+
+// This runs in destructors, and also after CUDA has shut down, so it reports nothing.
+void CudaBackend::release(std::byte* data, size_t /*bytes*/) {
+  cudaSetDevice(device);
+  cudaFreeAsync(data, stream_);
+}
+
+GpuBackend::Usage CudaBackend::usage() {
+  Usage bytes{};
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &bytes.allocated));
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &bytes.reserved));
+  return bytes;
+}
+
+void CudaBackend::trim() {
+  check(cudaStreamSynchronize(stream()));
+  check(cudaMemPoolTrimTo(pool_, 0));
+  pinned_pool().trim();
+}
+
+Alarm CudaBackend::alarm(Refusal refuse) {
+  const std::lock_guard lock(mutex_);
+  if (alarms_ - alarms_waited_for_ == kAlarms) wait();
+  const int64_t place = alarms_++ % kAlarms;
+  refusals_[place] = std::move(refuse);
+  return {fault_, static_cast<int>(place + 1)};
+}
+
+void CudaBackend::wait() {
+  const std::lock_guard lock(mutex_);
+  Fault fault{};
+  if (std::exchange(alarms_waited_for_, alarms_) != alarms_)
+    check(cudaMemcpyAsync(&fault, fault_, sizeof(Fault), cudaMemcpyDeviceToHost, stream()));
+  check(cudaStreamSynchronize(stream()));
+  if (fault.alarm == 0) return;
+  check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream()));
+  refusals_[fault.alarm - 1](fault.is_whole ? Scalar(fault.whole) : Scalar(fault.real));
+}
+
+void CudaBackend::expect_here(std::initializer_list<View> views) const {
+  for (const View& view : views) {
+    require(view.device == device, "kernel", "places must agree, got gpu:", device, " and ",
+            view.device == kHost ? "cpu" : "another GPU");
+  }
+}
+
+Borrowed<cublasHandle_t> CudaBackend::blas() {
+  std::unique_lock lock(mutex_);
+  if (cudaStream_t queue = stream(); blas_ == nullptr) {
+    check(cublasCreate(&blas_));
+    check(cublasSetStream(blas_, queue));
+  }
+  return {std::move(lock), blas_};
+}
+
+Borrowed<cudnnHandle_t> CudaBackend::dnn() {
+  std::unique_lock lock(mutex_);
+  if (cudaStream_t queue = stream(); dnn_ == nullptr) {
+    check(cudnnCreate(&dnn_));
+    check(cudnnSetStream(dnn_, queue));
+  }
+  return {std::move(lock), dnn_};
+}
+
+Borrowed<cusolverDnHandle_t> CudaBackend::solver() {
+  std::unique_lock lock(mutex_);
+  if (cudaStream_t queue = stream(); solver_ == nullptr) {
+    check(cusolverDnCreate(&solver_));
+    check(cusolverDnSetStream(solver_, queue));
+  }
+  return {std::move(lock), solver_};
+}
+
+}  // namespace sampan::nv

@@ -1,0 +1,7 @@
+add_executable(sampan_mpi_tests parallel_test.cpp)
+target_include_directories(sampan_mpi_tests PRIVATE ../core)
+target_sources(sampan_mpi_tests PRIVATE ../core/expect.cpp)
+target_link_libraries(sampan_mpi_tests PRIVATE sampan::sampan GTest::gtest_main)
+target_compile_options(sampan_mpi_tests PRIVATE -O0 -Wall)
+add_test(NAME mpi COMMAND ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:sampan_mpi_tests> --gtest_brief)
+set_tests_properties(mpi PROPERTIES TIMEOUT 120)

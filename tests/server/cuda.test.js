@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { project } from "../package/project.js";
+import { assertPasses, sampan, tools } from "./python.js";
+
+const programs = "tests/server/programs";
+
+test("with no GPU the package starts, and asking for one is an error", () => {
+  assertPasses(sampan("site", [`${programs}/no_gpu.py`]));
+  const { status, stderr } = sampan("site", ["--device", "gpu", `${programs}/no_gpu.py`]);
+  assert.equal(status, 2);
+  assert.match(stderr, /^sampan: gpu:0: no GPU can be used here: \w/);
+});
+
+test("places work as in Paddle", () => {
+  assertPasses(sampan("simulated", ["--device", "gpu", `${programs}/places.py`]));
+});
+
+test("a project outside links the installed package with CUDA and MPI", (t) => {
+  const outside = project(t, "find_package(Sampan REQUIRED)");
+  outside.install("build/server", "--component", "cpp");
+  outside.configure(
+    `-DCUDAToolkit_ROOT=${tools}`,
+    `-DMPI_HOME=${tools}`,
+  );
+  outside.build();
+  process.env.CUDA_VISIBLE_DEVICES = "";
+  assert.throws(() => outside.train("gpu"), /no GPU can be used here/);
+});

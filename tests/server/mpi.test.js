@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertPasses, sampan } from "./python.js";
+
+const [parallel, leaving] = ["parallel", "leaving"].map(
+  (name) => `tests/server/programs/${name}.py`,
+);
+const two = { processes: 2 };
+
+test("two processes train together on CPUs", () => {
+  assertPasses(sampan("site", [parallel], two));
+});
+
+test("two processes train together on simulated GPUs", () => {
+  assertPasses(sampan("simulated", ["--device", "gpu", parallel], two));
+});
+
+for (const [how, message] of [
+  ["raises", /ZeroDivisionError/],
+  ["is killed", /signal 9/],
+  ["ends early", /process 0 takes the sum of 1 elements of float32, but process 1 has ended/],
+]) {
+  test(`when a process ${how}, the job ends with an error`, () => {
+    const { status, stdout, stderr } = sampan("site", [leaving, how], two);
+    assert.notEqual(status, 0);
+    assert.match(stdout + stderr, message);
+  });
+}
+
+test("a build without MPI refuses to train two copies alone", () => {
+  const python = process.env.SAMPAN_PLAIN_PYTHON;
+  const { status, stderr } = sampan("nowhere", [leaving, "raises"], { ...two, python });
+  assert.notEqual(status, 0);
+  assert.match(stderr, /build it with -DSAMPAN_MPI=ON/);
+});
