@@ -76,8 +76,9 @@ def compare(libraries: list[Library], workload: Workload) -> bool:
 
 
 def main() -> int:
-    libraries = [Library("sampan", "cuda"), Library("torch", "cuda")]
-    torch = libraries[1].module
+    # PyTorch loads first, so that both use its copies of NVIDIA's libraries.
+    peer = Library("torch", "cuda")
+    libraries, torch = [Library("sampan", "cuda"), peer], peer.module
     torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
     print("| workload | Sampan, ms | PyTorch, ms | ratio | bar | |\n|---|---|---|---|---|---|")

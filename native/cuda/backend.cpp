@@ -87,7 +87,12 @@ void CudaBackend::wait() {
   check(cudaStreamSynchronize(stream()));
   if (fault.alarm == 0) return;
   check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream()));
-  refusals_[fault.alarm - 1](fault.is_whole ? Scalar(fault.whole) : Scalar(fault.real));
+  try {
+    refusals_[fault.alarm - 1](fault.is_whole ? Scalar(fault.whole) : Scalar(fault.real));
+  } catch (Error& error) {
+    error.is_deferred = true;
+    throw;
+  }
 }
 
 void CudaBackend::expect_here(std::initializer_list<View> views) const {

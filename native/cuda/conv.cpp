@@ -72,13 +72,17 @@ class Problem {
     }
     const Blend one(dtype_, 1);
     bool lacked_room = false;
-    for (const Estimate& e : ranked) {
-      const auto release = [&](std::byte* data) { gpu_.release(data, e.memory); };
+    for (Estimate& e : ranked) {
+      const auto release = [this, bytes = e.memory](std::byte* data) { gpu_.release(data, bytes); };
       const std::unique_ptr<std::byte, decltype(release)> room(gpu_.allocate(e.memory), release);
       lacked_room |= !room;
-      if (room && is_supported(convolve(gpu_.dnn(), one, first, data_[a], second, data_[b], conv_,
-                                        e.algo, room.get(), e.memory, one, result, data_[unknown])))
-        return;
+      if (!room ||
+          !is_supported(convolve(gpu_.dnn(), one, first, data_[a], second, data_[b], conv_, e.algo,
+                                 room.get(), e.memory, one, result, data_[unknown])))
+        continue;
+      // It goes first from now on, since each failure to find room waits for the GPU.
+      std::rotate(ranked.data(), &e, &e + 1);
+      return;
     }
     refuse(lacked_room, "cuDNN", "it has no algorithm for this convolution");
   }

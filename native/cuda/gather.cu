@@ -73,14 +73,14 @@ void scatter_by_sorting(CudaBackend& gpu, const std::optional<fn::Fold>& fold, V
 
   each(gpu, n, [=] DEVICE(int64_t i) {
     const auto at = walk[i];
-    places[i] = reinterpret_cast<uint64_t>(target.pick(at[1], at[2]));
+    places[i] = std::bit_cast<uint64_t>(target.pick(at[1], at[2]));
     order[i] = i;
   });
   sort_pairs(gpu, places, order, n);
   each(gpu, n, [=] DEVICE(int64_t i) { values[i] = load<T>(walk[order[i]][0], dtype); });
   if (fold) scan_segments(gpu, fold, value_room, value_room, {places});
   each(gpu, n, [=, f = AnyFold<T>(fold)] DEVICE(int64_t i) {
-    auto* place = reinterpret_cast<std::byte*>(places[i]);
+    auto* place = std::bit_cast<std::byte*>(places[i]);
     if (place != nullptr && (i + 1 == n || places[i + 1] != places[i]))
       store(place, dtype, f(load<T>(place, dtype), values[i]));
   });

@@ -17,7 +17,7 @@ def main() -> int:
     parser.add_argument(
         "--paddle", type=int, choices=(2, 3), default=3, help="the dialect (default: 3)"
     )
-    parser.add_argument("--device", default="cpu", help="cpu (the default), gpu or gpu:N")
+    parser.add_argument("--device", help="cpu (the default), gpu or gpu:N")
     # One positional, so that every word after the file reaches the program, `--` included.
     parser.add_argument(
         "program",
@@ -29,7 +29,8 @@ def main() -> int:
     set_dialect(options.paddle)
     try:
         # Unlike `set_device`, this never settles for the CPU.
-        ops.set_default_place(options.device)
+        if options.device is not None:
+            ops.set_default_place(options.device)
     except (RuntimeError, ValueError) as error:
         parser.exit(2, f"sampan: {error}\n")
     return run_script(*options.program)

@@ -27,7 +27,7 @@ Tensor with_gradients(F f, const T&... inputs) {
 
 /// The message of the error of this kind that `body` throws.
 template <class Body>
-std::string refusal(ErrorKind kind, Body body) {
+std::string refusal(ErrorKind kind, const Body& body) {
   try {
     body();
   } catch (const Error& error) {

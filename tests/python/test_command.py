@@ -8,6 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
 
+import sampan
+
 
 def run(source, *options):
     with TemporaryDirectory() as folder:
@@ -23,6 +25,12 @@ class Command(unittest.TestCase):
         source = "import paddle, sys; print(paddle.ones([2]).sum().shape, sys.argv[1:])"
         self.assertEqual(run(source).stdout, "paddle.Size([]) ['--its-own']\n")
         self.assertEqual(run(source, "--paddle", "2").stdout, "[1] ['--its-own']\n")
+
+    @unittest.skipIf(sampan.is_compiled_with_cuda(), "this build may have a GPU")
+    def test_a_build_without_cuda_refuses_the_gpu(self):
+        done = run("print(1)", "--device", "gpu")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+        self.assertIn("-DSAMPAN_CUDA=ON", done.stderr)
 
     def test_an_uncaught_error_exits_1_with_the_users_frames_alone(self):
         done = run("import paddle\npaddle.ones([2, 3]) @ paddle.ones([4, 5])")

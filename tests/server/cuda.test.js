@@ -19,10 +19,7 @@ test("places work as in Paddle", () => {
 test("a project outside links the installed package with CUDA and MPI", (t) => {
   const outside = project(t, "find_package(Sampan REQUIRED)");
   outside.install("build/server", "--component", "cpp");
-  outside.configure(
-    `-DCUDAToolkit_ROOT=${tools}`,
-    `-DMPI_HOME=${tools}`,
-  );
+  outside.configure(`-DCUDAToolkit_ROOT=${tools}`, `-DMPI_HOME=${tools}`);
   outside.build();
   process.env.CUDA_VISIBLE_DEVICES = "";
   assert.throws(() => outside.train("gpu"), /no GPU can be used here/);

@@ -30,6 +30,9 @@ class Error : public std::runtime_error {
   ErrorKind kind() const { return kind_; }
   std::string_view reason() const { return what() + reason_at_; }
 
+  /// Whether a GPU met it in an earlier op, which is the one that it names.
+  bool is_deferred = false;
+
  private:
   ErrorKind kind_;
   size_t reason_at_;

@@ -11,7 +11,7 @@ namespace {
 
 /// The one place where moving, broadcasting and promotion are undone.
 Tensor fit(Tensor g, const Slot& slot) {
-  if (backend_of(g).device != slot.backend->device) g = brought(g, *slot.backend);
+  if (!is_at(g, *slot.backend)) g = brought(g, *slot.backend);
   if (g.shape() != slot.shape) {
     const Shape full = common_shape("backward", g.shape(), slot.shape);
     const int64_t added = std::ssize(full) - std::ssize(slot.shape);

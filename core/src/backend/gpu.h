@@ -52,12 +52,16 @@ class Gpus {
   virtual void settle(std::byte* block) = 0;
 };
 
-/// Null in a build that has no back end for GPUs.
+/// Null in a build that has no back end for GPUs. WebAssembly never has, and so drops their code.
+#ifdef __wasm__
+inline constexpr Gpus* gpus = nullptr;
+#else
 inline Gpus* gpus = nullptr;
+#endif
 
 /// `backend` if it is a GPU's, and otherwise null.
 inline GpuBackend* as_gpu(Backend& backend) {
-  return backend.device == kHost ? nullptr : static_cast<GpuBackend*>(&backend);
+  return gpus != nullptr && backend.device != kHost ? static_cast<GpuBackend*>(&backend) : nullptr;
 }
 
 }  // namespace sampan

@@ -19,7 +19,7 @@ Value Op::operator()(const Values& arguments) const {
     return run(Arguments(*this, arguments));
   } catch (const Error& error) {
     // A stateful op is often plumbing that no user calls by name, so its errors choose their own.
-    if (stateful) throw;
+    if (stateful || error.is_deferred) throw;
     throw Error(error.kind(), name, error.reason());
   } catch (const std::bad_alloc&) {
     fail<MemoryError>(name, "out of memory");

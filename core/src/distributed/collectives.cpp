@@ -18,7 +18,8 @@ bool has_company() {
 
 /// Null for a process that runs alone.
 Group* group() {
-  static Group* const joined = join_group != nullptr && has_company() ? &join_group() : nullptr;
+  if (join_group == nullptr) return nullptr;
+  static Group* const joined = has_company() ? &join_group() : nullptr;
   return joined;
 }
 

@@ -1,4 +1,5 @@
 // Keeps the copies of a network equal, by giving every process the mean of their gradients.
+#include "distributed/group.h"
 #include "ops/op.h"
 #include "sampan/parallel.h"
 
@@ -63,6 +64,7 @@ void average(const std::vector<Slot*>& slots, double bucket_bytes, bool find_unu
 /// @op state internal
 void share_gradients(const Tensors& parameters, bool enabled, double bucket_mb,
                      bool find_unused_parameters) {
+  if (join_group == nullptr) return;
   // The slots own the task, so it must not own them.
   std::vector<std::pair<std::weak_ptr<Node>, int>> places;
   const auto task = enabled ? std::make_shared<std::function<void()>>() : nullptr;

@@ -32,7 +32,11 @@ class Group : public Exchange {
 };
 
 /// Meets the other processes. Null in a build without MPI.
+#ifdef __wasm__
+inline constexpr Group& (*join_group)() = nullptr;
+#else
 inline Group& (*join_group)() = nullptr;
+#endif
 
 /// Gives every process the bytes that the first one has.
 using FromFirst = std::function<void(void* data, int bytes)>;

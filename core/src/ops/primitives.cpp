@@ -34,7 +34,7 @@ Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x) {
 Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y) {
   require<TypeError>(x.dtype() == y.dtype(), op, "dtypes must agree, got ", x.dtype(), " and ",
                      y.dtype());
-  if (backend_of(x).device != backend_of(y).device)
+  if (!is_at(y, backend_of(x)))
     fail(op, "places must agree, got ", x.place().name(), " and ", y.place().name());
   Tensor out = allocate(op, common_shape(op, x.shape(), y.shape()),
                         output_dtype<2>(op, f, x.dtype()), backend_of(x));

@@ -25,7 +25,7 @@ void Placement::notice(const Value& x) {
 }
 
 const Tensor& Placement::bring(const Tensor& x) {
-  if (!x.defined() || backend_of(x).device == backend_->device) return x;
+  if (!x.defined() || is_at(x, *backend_)) return x;
   return copies_.emplace_front(x, brought(x, *backend_)).second;
 }
 

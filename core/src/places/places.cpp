@@ -56,7 +56,7 @@ Backend& backend_at(Place place) {
 }
 
 Tensor brought(const Tensor& x, Backend& backend) {
-  return backend_of(x).device == backend.device ? x : copy_on(x, backend, false);
+  return is_at(x, backend) ? x : copy_on(x, backend, false);
 }
 
 void set_device(Place place) {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "backend/backend.h"
+#include "backend/gpu.h"
 #include "sampan/tensor.h"
 #include "tensor/storage.h"
 
@@ -46,7 +46,12 @@ View view_of(const Tensor& x);
 
 inline Backend& backend_of(const Tensor& x) { return x.impl().storage->backend; }
 
-inline bool is_on_gpu(const Tensor& x) { return backend_of(x).device != kHost; }
+inline bool is_on_gpu(const Tensor& x) { return as_gpu(backend_of(x)) != nullptr; }
+
+/// Whether `backend` can compute on `x`.
+inline bool is_at(const Tensor& x, const Backend& backend) {
+  return gpus == nullptr || backend_of(x).device == backend.device;
+}
 
 /// Casts `x` into `out`, wherever each of them is.
 void copy_elements(const Tensor& out, const Tensor& x);

@@ -11,7 +11,7 @@ namespace {
 const Tensor& kept_on(Backend& backend, const Turn& t, size_t position) {
   require(position < t.state.size(), "step", "the state is that of another optimizer");
   const Tensor& piece = t.state[position];
-  if (backend_of(piece).device != backend.device) set_data(piece, brought(piece, backend));
+  if (!is_at(piece, backend)) set_data(piece, brought(piece, backend));
   return piece;
 }
 

@@ -36,9 +36,9 @@ def loader_of(
             data, batch_size=batch_size, drop_last=drop_last, num_workers=num_workers
         )
     if isinstance(data, io.Dataset):
-        share = (None, None) if is_shared else (1, 0)
+        replicas, rank = (None, None) if is_shared else (1, 0)
         # This sampler is seeded by the epoch, so the order is Paddle's.
-        sampler = io.DistributedBatchSampler(data, batch_size, *share, shuffle, drop_last)
+        sampler = io.DistributedBatchSampler(data, batch_size, replicas, rank, shuffle, drop_last)
         return io.DataLoader(data, batch_sampler=sampler, num_workers=num_workers)
     return data
 

@@ -88,6 +88,8 @@ class Places(unittest.TestCase):
     def test_a_fault_is_raised_by_the_next_read(self):
         picked = paddle.arange(3)[paddle.to_tensor([5])]
         self.assertRaisesRegex(IndexError, "index 5 is out of range", picked.numpy)
+        picked = nn.functional.embedding(paddle.to_tensor([5]), paddle.ones([3, 1]))
+        self.assertRaisesRegex(ValueError, "^embedding: ", picked.nonzero)
         self.assertRaises(MemoryError, paddle.zeros, [2**40])
         before = paddle.device.cuda.memory_allocated()
         x = paddle.ones([250])
