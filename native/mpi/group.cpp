@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <thread>
 
 #include "backend/cpu/threads.h"
@@ -47,13 +48,33 @@ void in_pieces(View x, int64_t unit, const auto& exchange) {
     exchange(x.data + first * unit, static_cast<int>(std::min(kPiece, units - first)));
 }
 
+/// A launcher may overlook a process that ends before it has started MPI, for which the others
+/// would then wait for ever.
+void start_mpi() {
+  const char* given = std::getenv("SAMPAN_JOIN_SECONDS");
+  char* rest = nullptr;
+  const double seconds = given != nullptr ? std::strtod(given, &rest) : 600;
+  require(given == nullptr || (*rest == '\0' && 0 < seconds && seconds < 1e9), "init_parallel_env",
+          "SAMPAN_JOIN_SECONDS must be a positive number, got \"", given ? given : "", "\"");
+  std::promise<void> started;
+  const std::jthread watch([seconds, done = started.get_future()] {
+    if (done.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready) return;
+    std::fprintf(stderr, "sampan: not every process joined within SAMPAN_JOIN_SECONDS=%g\n",
+                 seconds);
+    std::_Exit(1);
+  });
+  int threading = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
+  started.set_value();
+}
+
 // MPI ends the whole job at any error of its own, so no call here has a status to check.
 class MpiGroup final : public Group {
  public:
   MpiGroup() {
-    int is_started = 0, threading = 0;
+    int is_started = 0;
     MPI_Initialized(&is_started);
-    if (!is_started) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
+    if (!is_started) start_mpi();
     // A program that uses MPI itself keeps its own messages, and its own ending.
     MPI_Comm_dup(MPI_COMM_WORLD, &all_);
     MPI_Comm_set_errhandler(all_, MPI_ERRORS_ARE_FATAL);

@@ -28,6 +28,8 @@ def main() -> int:
     options = parser.parse_args()
     set_dialect(options.paddle)
     try:
+        # A process joins its job at once, so that the job hears of even its earliest failure.
+        ops.get_world_size()
         # Unlike `set_device`, this never settles for the CPU.
         if options.device is not None:
             ops.set_default_place(options.device)

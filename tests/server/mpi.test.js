@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertPasses, sampan } from "./python.js";
+import { assertPasses, python, sampan } from "./python.js";
 
 const [parallel, leaving] = ["parallel", "leaving"].map(
   (name) => `tests/server/programs/${name}.py`,
@@ -27,9 +27,20 @@ for (const [how, message] of [
   });
 }
 
+test("when a process never joins, the others give up", () => {
+  const program =
+    "import os, sampan; os.environ['PMI_RANK'] == '0' and sampan.distributed.barrier()";
+  const { status, stderr } = python("site", ["-c", program], {
+    ...two,
+    env: { SAMPAN_JOIN_SECONDS: "1" },
+  });
+  assert.notEqual(status, 0);
+  assert.match(stderr, /not every process joined/);
+});
+
 test("a build without MPI refuses to train two copies alone", () => {
-  const python = process.env.SAMPAN_PLAIN_PYTHON;
-  const { status, stderr } = sampan("nowhere", [leaving, "raises"], { ...two, python });
+  const interpreter = process.env.SAMPAN_PLAIN_PYTHON;
+  const { status, stderr } = sampan("nowhere", [leaving, "ends early"], { ...two, interpreter });
   assert.notEqual(status, 0);
   assert.match(stderr, /build it with -DSAMPAN_MPI=ON/);
 });

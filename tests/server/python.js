@@ -5,20 +5,26 @@ import { join, resolve } from "node:path";
 
 export const tools = process.env.SAMPAN_SERVER_TOOLS;
 
-/** Runs `python -m sampan` from a folder of build/server, in that many processes. */
-export function sampan(site, args, { processes, python = process.env.SAMPAN_PYTHON } = {}) {
+/** Runs Python with the package in a folder of build/server, alone or in several `processes`. */
+export function python(
+  site,
+  args,
+  { processes, env, interpreter = process.env.SAMPAN_PYTHON } = {},
+) {
   const launcher = processes ? [join(tools, "bin/mpirun"), "-n", String(processes)] : [];
-  const [program, ...rest] = [...launcher, python, "-m", "sampan", ...args];
+  const [program, ...rest] = [...launcher, interpreter, ...args];
   // An empty list hides any real GPU.
-  const env = {
-    ...process.env,
-    CUDA_VISIBLE_DEVICES: "",
-    PYTHONPATH: resolve("build/server", site),
-  };
-  const result = spawnSync(program, rest, { env, encoding: "utf8", timeout: 300_000 });
+  const own = { CUDA_VISIBLE_DEVICES: "", PYTHONPATH: resolve("build/server", site) };
+  const result = spawnSync(program, rest, {
+    env: { ...process.env, ...own, ...env },
+    encoding: "utf8",
+    timeout: 300_000,
+  });
   assert.ifError(result.error);
   return result;
 }
+
+export const sampan = (site, args, options) => python(site, ["-m", "sampan", ...args], options);
 
 export function assertPasses({ status, stdout, stderr }) {
   assert.equal(status, 0, stdout + stderr);

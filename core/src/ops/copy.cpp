@@ -61,7 +61,8 @@ void set_data(const Tensor& x, const Tensor& value) {
   x.impl().storage = value.impl().storage;
   x.impl().layout = value.layout();
   x.impl().base = {};
-  if (!x.impl().history.node) return;
+  // What made any other tensor still wants its gradient where that was.
+  if (!x.impl().history.node || !is_leaf(x)) return;
   Slot& slot = slot_of(x.impl().history);
   slot.backend = &backend_of(x);
   if (slot.grad.defined()) set_data(slot.grad, brought(slot.grad, *slot.backend));

@@ -12,10 +12,10 @@ Tensor stepwise(std::string_view op, const fn::Unary& f, const Tensor& x) {
 
 /// A bound of `clip`, as a 0-D tensor that has lost none of its digits.
 Tensor bound_of(const Operand& bound) {
-  if (!bound.is_tensor()) {
-    require<TypeError>(bound.number().kind() != Kind::Complex, "clip", "a bound must be real");
+  const Kind kind = bound.is_tensor() ? kind_of(bound.tensor().dtype()) : bound.number().kind();
+  require<TypeError>(kind != Kind::Complex, "clip", "a bound must be real");
+  if (!bound.is_tensor())
     return as_dtype(bound, bound.number().is_whole() ? DType::Int64 : DType::Float64);
-  }
   require(bound.tensor().size() == 1, "clip", "a bound must have one element, got the shape ",
           bound.tensor().shape());
   return reshape_exactly(bound.tensor(), {});

@@ -1,4 +1,4 @@
-"""Process 1 leaves in the way that the argument names, while process 0 waits for it."""
+"""Process 1 leaves in the way that the argument names, before it has asked for its rank."""
 
 import os
 import signal
@@ -7,8 +7,8 @@ import sys
 import paddle
 import paddle.distributed as dist
 
-dist.init_parallel_env()
-if dist.get_rank() == 0:
+if os.environ["PMI_RANK"] == "0":
+    dist.init_parallel_env()
     dist.all_reduce(paddle.ones([1]))
 elif sys.argv[1] == "raises":
     print(1 / 0)
