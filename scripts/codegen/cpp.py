@@ -78,16 +78,15 @@ def in_place_forms(library: Library) -> str:
 
 def placed_definition(op: Op) -> str:
     """What a program calls. A stateful op finds its tensors where they are, and sees to them."""
+    names = [p.name for p in op.parameters]
     tensors = [p.name for p in op.parameters if p.type in HOLD_TENSORS]
     is_stateful = "state" in op.flags
     rule = "kFirst" if is_stateful or op.returns_itself else "kFastest"
-    arguments = ", ".join(
-        f"here({p.name})" if p.name in tensors and not is_stateful else p.name
-        for p in op.parameters
-    )
-    placement = f"Placement here(Placement::{rule}, {', '.join(tensors)}); " if tensors else ""
-    head = f"{op.result} {op.symbol}({declare(op.parameters, False)})"
-    return f"{head} {{ {placement}return sampan::{op.symbol}({arguments}); }}\n"
+    brought = [f"here({name})" if name in tensors and not is_stateful else name for name in names]
+    plain, placed = (f"return sampan::{op.symbol}({', '.join(each)});" for each in (names, brought))
+    placement = f"Placement here(Placement::{rule}, {', '.join(tensors)});"
+    body = f"if (!gpu_in_use) {plain} {placement} {placed}" if tensors else plain
+    return f"{op.result} {op.symbol}({declare(op.parameters, False)}) {{ {body} }}\n"
 
 
 def entries(library: Library) -> str:

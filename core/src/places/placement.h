@@ -1,4 +1,4 @@
-// What the generated entry of each op does before it calls the op:
+// What the generated entry of each op does before it calls the op, once a GPU is in use:
 //
 //     Placement here(Placement::kFastest, x, y);
 //     return add(here(x), here(y));
@@ -24,7 +24,6 @@ class Placement {
 
   template <class... Arguments>
   explicit Placement(Rule rule, const Arguments&... arguments) : rule_(rule) {
-    if (!gpu_in_use.load(std::memory_order_relaxed)) return;
     (notice(arguments), ...);
     if (backend_ != nullptr) scope_.emplace(*backend_);
   }
