@@ -34,8 +34,8 @@ def _creates(name: str, method: bool = False) -> Callable[[Body], Body]:
         def create(
             *args: Any, device: object = None, requires_grad: bool = False, **kwargs: Any
         ) -> Tensor:
-            if device is None and follows_input and args:
-                device = ops.place_name(args[0])
+            if device is None and follows_input:
+                device = ops.place_name(args[0] if args else kwargs.get("input"))
             with making_on(device):
                 made = body(*args, **kwargs)
             made = made if device is None else moved(made, device)

@@ -1,5 +1,5 @@
-// Stands in for two GPUs and for NVIDIA's libraries, as their documentation describes them. It
-// tests what the back end asks for, and says nothing of what a real GPU answers.
+// Stands in for two GPUs and for NVIDIA's libraries, behind their own headers. It tests what the
+// back end asks for, and says nothing of what a real GPU answers.
 #pragma once
 
 #include <cstddef>

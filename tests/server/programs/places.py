@@ -99,7 +99,7 @@ class Places(unittest.TestCase):
     def test_the_torch_spelling_has_the_same_places(self):
         x = torch.ones(2, device="cuda:1")
         self.assertEqual((x.device, x.is_cuda), (torch.device("cuda:1"), True))
-        self.assertEqual({y.device for y in (torch.zeros_like(x), x.new_ones(1))}, {x.device})
+        self.assertEqual({y.device for y in (torch.zeros_like(input=x), x.new_ones(1))}, {x.device})
         self.assertEqual(repr(x), "tensor([1., 1.], device='cuda:1')")
         self.assertEqual(repr(x.cpu()), "tensor([1., 1.])")
 
