@@ -1,9 +1,10 @@
 // The kernel: one worker, in which Python and JavaScript cells share one core and one file system.
 import { load } from "../../../wasm/src/load.js";
+import { DATA_FOLDER } from "./boot.js";
 import { javascriptCells } from "./javascript.js";
 import { Outbox } from "./outbox.js";
 import type { Dialect, Job, Outcome, Report, Request } from "./protocol.js";
-import { DATA_FOLDER, startPythonCells } from "./python.js";
+import { startPythonCells } from "./python.js";
 
 interface Kernel {
   run(job: Job): Outcome | Promise<Outcome>;
