@@ -3,6 +3,7 @@ import { venv } from "./python.js";
 
 const numpy = "numpy==2.2.5";
 const pillow = "pillow==13.0.0";
+const matplotlib = "matplotlib==3.10.8";
 
 export const buildTools = once(() =>
   venv("build-tools", [
@@ -25,8 +26,8 @@ export const lintTools = once(() =>
   ]),
 );
 
-/** Where the CPython bridge is tested. */
-export const testVenv = once(() => venv("python-tests", [numpy, pillow]));
+/** Where the CPython bridge is tested, and with it the notebook's Matplotlib back end. */
+export const testVenv = once(() => venv("python-tests", [numpy, pillow, matplotlib]));
 
 /** Real PaddlePaddle, which settles every question of behaviour. It imports setuptools. */
 const paddle = ["paddlepaddle==3.3.1", "setuptools==80.9.0", numpy, pillow];

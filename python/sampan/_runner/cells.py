@@ -2,7 +2,6 @@
 
 import ast
 import linecache
-from traceback import walk_tb
 from typing import Any
 
 
@@ -27,13 +26,5 @@ def run_cell(source: str, filename: str, namespace: dict[str, Any]) -> object:
     statements = compile(tree, filename, "exec")
     expression = compile(ast.Expression(last.value), filename, "eval")
     exec(statements, namespace)
-    return eval(expression, namespace)
-
-
-def failing_line(error: BaseException, filename: str) -> int | None:
-    """The innermost line of the cell that led to `error`."""
-    if isinstance(error, SyntaxError) and error.filename == filename:
-        return error.lineno
-    frames = walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == filename]
-    return lines[-1] if lines else None
+    value = eval(expression, namespace)
+    return None if source.rstrip().endswith(";") else value

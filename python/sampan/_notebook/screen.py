@@ -1,0 +1,101 @@
+"""What cells can show, and the builtins through which they do."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, SupportsFloat, TypeVar
+
+from sampan._notebook.bundles import PICTURE, Bundle, bundle_of
+from sampan._notebook.grids import WHOLE, Windows, grid_of
+from sampan._notebook.recorder import Recorder, unrecorded
+from sampan._notebook.variables import tensor_in, tensor_names
+from sampan._tensor import Tensor
+
+Item = TypeVar("Item")
+AddPoint = Callable[[str, float, float], str | None]
+Show = Callable[[str, str | None], object]
+
+BUILTINS = ("display", "draw_pad", "plot", "progress", "show_graph", "show_images")
+_MAX_SIDE_BY_SIDE = 6
+_MAX_PADS = 16
+
+
+def strict_json(value: object) -> str:
+    return json.dumps(value, allow_nan=False, separators=(",", ":"))
+
+
+class Screen:
+    def __init__(self, variables: Mapping[str, object], add_point: AddPoint, show: Show) -> None:
+        self._variables, self._add_point, self._show = variables, add_point, show
+        self.recorder, self.windows = Recorder(), Windows()
+        self.pads: dict[str, Callable[[Tensor], object]] = {}
+
+    def bundle(self, value: Any) -> Bundle:
+        with unrecorded():
+            bundle = bundle_of(value)
+            is_several = isinstance(value, (list, tuple)) and 0 < len(value) <= _MAX_SIDE_BY_SIDE
+            items = value if is_several else [value]
+            # Where there can be no picture, the text stands alone.
+            with suppress(Exception):
+                tensors = [x for x in map(tensor_in, items) if x is not None]
+                if len(tensors) == len(items):
+                    pictures = [self._picture(tensor) for tensor in tensors]
+                    bundle[PICTURE] = pictures if is_several else pictures[0]
+        return bundle
+
+    def _picture(self, tensor: Tensor) -> dict[str, object]:
+        grid = grid_of(tensor)
+        picture: dict[str, object] = {"kind": "tensor", "grid": grid, "ops": [], "inputs": []}
+        if tensor.size > WHOLE:
+            grid["source"] = self.windows.hold(tensor)
+        elif (step := self.recorder.step_of(tensor)).op:
+            from sampan._notebook.provenance import provenance
+
+            with suppress(Exception):
+                picture |= provenance(step, tensor_names(self._variables))
+        return picture
+
+    def _send(self, text: str, picture: Mapping[str, object], key: str | None = None) -> None:
+        self._show(strict_json({"text/plain": text, PICTURE: picture}), key)
+
+    def display(self, *values: object) -> None:
+        """Shows each value as if it were a cell's last expression."""
+        for value in values:
+            self._show(strict_json(self.bundle(value)), None)
+
+    def plot(self, name: str, x: SupportsFloat, y: SupportsFloat) -> None:
+        """Adds the point (x, y) to the curve `name` in the running cell's chart."""
+        if objection := self._add_point(str(name), float(x), float(y)):
+            raise ValueError(objection)
+
+    def progress(self, iterable: Iterable[Item], label: str = "") -> Iterator[Item]:
+        """Yields the items, under a bar that shows how many are done."""
+        from sampan._notebook.progress import counted
+
+        return counted(iterable, str(label)[:200], self._send)
+
+    def show_graph(self, tensor: object) -> None:
+        """Draws the ops that led to a tensor, with their values and, after backward, gradients."""
+        from sampan._notebook.graph import graph_of, subject
+
+        with unrecorded():
+            step = self.recorder.step_of(subject(tensor))
+            self._send(repr(tensor), graph_of(step, tensor_names(self._variables)))
+
+    def show_images(self, images: object, labels: Iterable[object] | None = None) -> None:
+        """Draws images of shape [H, W], [N, H, W], [N, C, H, W] or [N, H, W, C], with labels."""
+        from sampan._notebook.images import gallery
+
+        with unrecorded():
+            self._send(*gallery(images, labels))
+
+    def draw_pad(self, function: Callable[[Tensor], object]) -> None:
+        """Shows a pad to draw a digit on. `function` maps a [28, 28] tensor to 10 probabilities."""
+        from sampan._notebook.pad import caption
+
+        text, source = caption(function), os.urandom(8).hex()
+        self.pads[source] = function
+        if len(self.pads) > _MAX_PADS:
+            del self.pads[next(iter(self.pads))]
+        self._send(text, {"kind": "pad", "source": source})
