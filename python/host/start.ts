@@ -7,7 +7,7 @@ export interface Platform {
   /** The folder of Pyodide's own files, where it cannot find them itself. */
   indexURL?: string;
   /** Makes the contents of python/sampan appear in this empty folder. */
-  placePackage(pyodide: PyodideAPI, folder: string): void;
+  placePackage(pyodide: PyodideAPI, folder: string): void | Promise<void>;
   /** A file from the folder of wheels, or undefined if it is not there. */
   readWheelFile(name: string): Uint8Array | undefined;
   /**
@@ -27,7 +27,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   const [pyodide] = await Promise.all([loadPyodide({ indexURL: platform.indexURL }), load()]);
   const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
   pyodide.FS.mkdir(`${sitePackages}/sampan`);
-  platform.placePackage(pyodide, `${sitePackages}/sampan`);
+  await platform.placePackage(pyodide, `${sitePackages}/sampan`);
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
   pyodide.registerJsModule("_sampan_host", { download: platform.download });
   pyodide

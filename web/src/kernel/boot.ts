@@ -1,17 +1,19 @@
 // Starts Python in the worker, from the site's own files.
+import { CORE_SIZE, FILES } from "virtual:start-files";
 import type { PyodideAPI } from "pyodide";
 import { startPython } from "../../../python/host/start.js";
-import { downloadNow, watchWasmDownloads } from "./download.js";
+import { unpack } from "./archive.js";
+import { downloadNow, fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
+import { KERNEL_MODULE } from "./entry.js";
 
 export const DATA_FOLDER = "/data";
 
-// Bundled as text, so that the whole package arrives with the worker, in one request.
-const PACKAGE = import.meta.glob<string>("./**/*.py", {
-  base: "../../../python/sampan",
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
+/** How much of the start is done after each of its stages. */
+const DONE = { downloads: 0.8, interpreter: 0.9, library: 0.96, kernel: 1 };
+const DOWNLOAD_STEPS = 40;
+const SCRIPT = "pyodide/pyodide.asm.js";
+const PACKAGE = "pyodide/sampan.bin";
+
 const DATA = import.meta.glob<string>("./*.data", {
   base: "../../../python/sampan/data",
   query: "?raw",
@@ -19,11 +21,15 @@ const DATA = import.meta.glob<string>("./*.data", {
   eager: true,
 });
 
-function writeFiles({ FS, PATH }: PyodideAPI, folder: string, files: Record<string, string>): void {
-  for (const [name, text] of Object.entries(files)) {
+function writeFiles(
+  { FS, PATH }: PyodideAPI,
+  folder: string,
+  files: Record<string, string | Uint8Array>,
+): void {
+  for (const [name, contents] of Object.entries(files)) {
     const path = PATH.join2(folder, name);
     FS.mkdirTree(PATH.dirname(path));
-    FS.writeFile(path, text);
+    FS.writeFile(path, contents);
   }
 }
 
@@ -49,17 +55,55 @@ export interface BootOptions {
   progress(fraction: number): void;
 }
 
-export async function bootPython({ site, takeInterrupt }: BootOptions): Promise<PyodideAPI> {
-  const pyodide = await watchWasmDownloads(() =>
-    startPython({
+/** Turns counts of bytes into a few calls of `progress`. */
+function downloadMeter(progress: BootOptions["progress"]): (bytes: number) => void {
+  const total = Object.values(FILES).reduce((sum, { size }) => sum + size, CORE_SIZE);
+  let [received, reported] = [0, 0];
+  return (bytes) => {
+    received += bytes;
+    const steps = Math.floor(DOWNLOAD_STEPS * Math.min(received / total, 1));
+    if (steps > reported) progress((DONE.downloads * steps) / DOWNLOAD_STEPS);
+    reported = steps;
+  };
+}
+
+export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
+  const { site, takeInterrupt, progress } = options;
+  const count = downloadMeter(progress);
+  // With its hash in the address, no cache can answer with another version of a file.
+  const address = (path: string) => `${new URL(path, site)}?v=${FILES[path].hash}`;
+  const downloads = new Map(
+    Object.keys(FILES)
+      .filter((path) => path !== SCRIPT)
+      .map((path) => [new URL(path, site).href, fetchCounted(address(path), count)]),
+  );
+  // The core's is the one download that is not listed, as it depends on the browser.
+  const take = (url: string | URL) => downloads.get(String(url)) ?? fetchCounted(url, count);
+  const library = take(new URL(PACKAGE, site)).then(unpack);
+
+  async function start(): Promise<PyodideAPI> {
+    // Pyodide looks for its script by name only if it has not run yet.
+    await import(/* @vite-ignore */ address(SCRIPT));
+    count(FILES[SCRIPT].size);
+    return startPython({
       indexURL: new URL("pyodide/", site).href,
-      placePackage: (pyodide, folder) => writeFiles(pyodide, folder, PACKAGE),
+      async placePackage(pyodide, folder) {
+        writeFiles(pyodide, folder, await library);
+        progress(DONE.interpreter);
+      },
       readWheelFile: (name) => downloadNow(new URL(`wheels/${name}`, site)),
       download: (url, receive) => download(new URL(url, site), receive),
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },
-    }),
+    });
+  }
+
+  const [pyodide] = await withFetch(take, () =>
+    Promise.all([watchWasmDownloads(start), library, ...downloads.values()]),
   );
+  progress(DONE.library);
   writeFiles(pyodide, DATA_FOLDER, DATA);
+  pyodide.pyimport(KERNEL_MODULE);
+  progress(DONE.kernel);
   return pyodide;
 }

@@ -1,12 +1,53 @@
+const realFetch = fetch;
+
+/** Some hosts answer for every missing file with the front page. */
+const isPage = (type: string | null) => type?.startsWith("text/html");
+
 /** Blocks until the file is here, which a worker may do. Undefined if the site has no such file. */
 export function downloadNow(url: URL): Uint8Array | undefined {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";
+  // The site may have been written anew. Another origin would have to allow the header first.
+  if (url.origin === location.origin) request.setRequestHeader("Cache-Control", "max-age=0");
   request.send();
-  // Some hosts answer for every missing file with the front page.
-  const isPage = request.getResponseHeader("Content-Type")?.startsWith("text/html");
-  return request.status === 200 && !isPage ? new Uint8Array(request.response) : undefined;
+  const found = request.status === 200 && !isPage(request.getResponseHeader("Content-Type"));
+  return found ? new Uint8Array(request.response) : undefined;
+}
+
+/** Tells `count` the size of each piece as it arrives, whether or not anything reads it yet. */
+export async function fetchCounted(
+  url: string | URL,
+  count: (bytes: number) => void,
+): Promise<Response> {
+  const [name] = String(url).split("?");
+  const { ok, status, headers, body } = await realFetch(url).catch(() => {
+    throw new Error(`${name} could not be reached`);
+  });
+  if (!ok) throw new Error(`${name} answered with status ${status}`);
+  if (isPage(headers.get("Content-Type"))) throw new Error(`${name} answered with a web page`);
+  const counter: Transformer<Uint8Array, Uint8Array> = {
+    transform(piece, output) {
+      count(piece.length);
+      output.enqueue(piece);
+    },
+  };
+  return new Response(
+    body?.pipeThrough(new TransformStream(counter, undefined, { highWaterMark: Infinity })),
+  );
+}
+
+/** Neither Pyodide nor Emscripten takes a download that has begun, or reports how far one is. */
+export async function withFetch<T>(
+  substitute: (url: string | URL) => Promise<Response>,
+  action: () => Promise<T>,
+): Promise<T> {
+  globalThis.fetch = substitute as typeof fetch;
+  try {
+    return await action();
+  } finally {
+    globalThis.fetch = realFetch;
+  }
 }
 
 /**
@@ -18,8 +59,7 @@ export function watchWasmDownloads<T>(start: () => Promise<T>): Promise<T> {
   return new Promise<T>((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (source, imports) => {
       try {
-        const { ok, status, url, body } = await source;
-        if (!ok) throw new Error(`${url} answered with status ${status}`);
+        const { body } = await source;
         const headers = { "Content-Type": "application/wasm" };
         return await instantiateStreaming(new Response(body, { headers }), imports);
       } catch (error) {
