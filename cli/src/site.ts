@@ -1,64 +1,63 @@
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { listNotebooks } from "./site-listing.js";
+import { type Files, readManifest } from "./site-manifest.js";
+import { keptNotebooks, teachersNotebooks } from "./site-notebooks.js";
+import { forOffline } from "./site-offline.js";
+import { updateFolder } from "./site-update.js";
 import { UsageError } from "./usage.js";
 
 // This file runs from dist/cli/src.
 const SITE = fileURLToPath(new URL("../../site", import.meta.url));
 const WHEELS = fileURLToPath(new URL("../../wheels", import.meta.url));
 
-interface Copy {
-  from: string;
-  to: string;
+function filesIn(folder: string, prefix: string): [string, Buffer][] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => statSync(join(folder, name)).isFile())
+    .sort()
+    .map((name) => [prefix + name.replaceAll(sep, "/"), readFileSync(join(folder, name))]);
 }
 
-function copiesOf(source: string, target: string): Copy[] {
-  if (!existsSync(source)) return [];
-  return readdirSync(source, { recursive: true, encoding: "utf8" })
-    .map((name) => ({ from: join(source, name), to: join(target, name) }))
-    .filter(({ from }) => statSync(from).isFile());
+function parseRequest(args: string[]): { folder: string; notebooks?: string } {
+  const options = { notebooks: { type: "string" } } as const;
+  try {
+    const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
+    const [folder, ...more] = positionals;
+    if (folder && more.length === 0 && values.notebooks !== "") return { folder, ...values };
+  } catch {}
+  throw new UsageError("site needs one folder: sampan site DIR [--notebooks FOLDER]");
 }
 
-/** The path of whatever this copy would overwrite or run into. */
-function obstacle({ from, to }: Copy): string | undefined {
-  let folder = dirname(to);
-  while (!existsSync(folder)) folder = dirname(folder);
-  if (!statSync(folder).isDirectory()) return folder;
-  const present = lstatSync(to, { throwIfNoEntry: false });
-  if (!present || (present.isFile() && readFileSync(to).equals(readFileSync(from)))) return;
-  return to;
-}
-
-/** Adds the notebook's files to a folder, or changes nothing if something is in their way. */
+/** Writes the notebook's files to a folder, or changes nothing if something is in their way. */
 export function writeSite(words: string[]): void {
-  const [folder] = words;
-  if (words.length !== 1 || !folder || folder.startsWith("-")) {
-    throw new UsageError("site needs one folder: sampan site DIR");
-  }
+  const { folder, notebooks } = parseRequest(words);
   if (!existsSync(join(SITE, "index.html"))) {
     throw new UsageError("the notebook is not built yet. Run `npm run build` first.");
   }
-  const copies = [...copiesOf(SITE, folder), ...copiesOf(WHEELS, join(folder, "wheels"))];
-  const obstacles = new Set(copies.flatMap((copy) => obstacle(copy) ?? []));
-  if (obstacles.size > 0) {
-    const list = [...obstacles].map((path) => `\n  ${path}`).join("");
-    throw new UsageError(`nothing was written. Move these away, or choose another folder:${list}`);
-  }
   try {
-    for (const { from, to } of copies) {
-      mkdirSync(dirname(to), { recursive: true });
-      copyFileSync(from, to);
+    const earlier = readManifest(folder);
+    const taught = notebooks
+      ? teachersNotebooks(notebooks, folder)
+      : keptNotebooks(folder, earlier);
+    const listing = listNotebooks(taught);
+    const { length } = listing.notebooks;
+    if (notebooks && length === 0) {
+      throw new UsageError(`cannot publish ${notebooks}: it holds no notebook (.ipynb or .py)`);
     }
+    const files: Files = new Map([
+      ...filesIn(SITE, ""),
+      ...filesIn(WHEELS, "wheels/"),
+      ...taught,
+      ["notebooks.json", Buffer.from(JSON.stringify(listing))],
+    ]);
+    updateFolder(folder, forOffline(files), earlier);
+    const yours = length > 0 ? `, with ${length} of your notebooks` : "";
+    console.log(`Wrote the notebook to ${folder} (${files.size} files${yours}).`);
   } catch (error) {
-    throw new UsageError(`cannot write the site: ${(error as Error).message}`);
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    throw new UsageError(`cannot write the site: ${error.message}`);
   }
-  console.log(`Wrote the notebook to ${folder} (${copies.length} files).`);
 }

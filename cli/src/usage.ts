@@ -1,9 +1,12 @@
 export const USAGE = `Usage:
   sampan run [--paddle 2] FILE [args]   run a .py, .ipynb, .js or .mjs file on WebAssembly
-  sampan site DIR                       write the notebook as static files
+  sampan site DIR [--notebooks FOLDER]  write the notebook as static files
 
 Options of run, which go before FILE:
-  --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].`;
+  --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].
+
+Options of site:
+  --notebooks FOLDER   publish your own .ipynb and .py files, and the data beside them.`;
 
 /** A request that cannot be carried out as it was typed. */
 export class UsageError extends Error {}

@@ -1,0 +1,52 @@
+// Chooses between the host and the stored versions, for one request.
+import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./store.js";
+import { cacheName, cacheNames } from "./versions.js";
+
+/** How long a silent host may hold up a file that is stored. */
+const PATIENCE_MS = 3000;
+
+function pathOf(site: Site, url: URL): string | undefined {
+  try {
+    return (
+      decodeURIComponent(url.pathname.slice(new URL(site.url).pathname.length)) || "index.html"
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file from the newest version that has it with this hash, and has this worker's script. */
+async function findStored(site: Site, path: string, hash: string | null, worker?: string) {
+  const names = new Set([cacheName(site.url, site.version), ...(await cacheNames(site.url))]);
+  for (const cacheName of names) {
+    if (worker && !(await caches.match(worker, { cacheName }))) continue;
+    const stored = await caches.match(keyOf(site, path), { cacheName });
+    if (stored && (!hash || stored.headers.get(HASH_HEADER) === hash)) return stored;
+  }
+  return undefined;
+}
+
+async function preferHost(request: Request, stored: Response): Promise<Response> {
+  const fresh = await Promise.race([
+    fetch(request, { cache: "no-cache" }).catch(() => undefined),
+    new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS)),
+  ]);
+  // A site that was moved or taken down must not live on, but an open page keeps its files.
+  const counts = fresh && (request.mode === "navigate" ? fresh.status < 500 : fresh.ok);
+  return counts ? fresh : stored;
+}
+
+/**
+ * The page and a teacher's files come from the host while it answers, so that a new version shows
+ * at once. Versions cannot mix: all else has a hash in its address, or is asked for by the script
+ * of a `worker`, which has one in its own.
+ */
+export async function answer(site: Site, request: Request, worker?: string): Promise<Response> {
+  const url = new URL(request.url);
+  const path = pathOf(site, url);
+  if (!path) return fetch(request);
+  const hash = path.startsWith("pyodide/") ? url.searchParams.get("v") : null;
+  const stored = await findStored(site, path, hash, worker).catch(() => undefined);
+  if (!stored) return fetch(request);
+  return hash || worker || hasHashInName(path) ? stored : preferHost(request, stored);
+}
