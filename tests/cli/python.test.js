@@ -140,3 +140,42 @@ test("a broken notebook, or one in another language, is refused", (t) => {
     assert.match(stderr, reason);
   }
 });
+
+const notebookOf = (sources, metadata) =>
+  JSON.stringify({ cells: sources.map((source) => ({ cell_type: "code", source })), metadata });
+
+test("a notebook saved from the page runs with its dialect, builtins and pasted code", (t) => {
+  const sources = [
+    "%matplotlib inline\n!pip install paddlepaddle\nimport paddle",
+    ">>> x = paddle.ones([2])\n>>> display(x.sum().shape, 'a')\n[1]",
+    "for i in progress(range(2), 'steps'):\n    plot('loss', i, x.sum())\n    print(i)",
+    "show_images(paddle.ones([2, 4, 4]), [7, 9])\ndraw_pad(print)\nshow_graph(x)",
+  ];
+  const here = workspace(t, { "a.ipynb": notebookOf(sources, { sampan: { dialect: 2 } }) });
+  const { status, stdout, stderr } = here.sampan(["run", "a.ipynb"]);
+  assert.equal(status, 0, stderr);
+  assert.match(stdout, /^\[1\]\n'a'\n0\n1\n<2 images: 7, 9>\n<a pad.*>\nTensor\(shape=\[2\]/);
+  assert.match(stderr, /^Nothing was installed\.[^\n]*\n$/);
+});
+
+test("a notebook finds the housing table where the page has it", (t) => {
+  const source = "import os\nprint(len(open(os.environ['SAMPAN_DATA'] + '/housing.data').readlines()))";
+  const here = workspace(t, { "a.ipynb": notebookOf([source]) });
+  const { stdout, stderr } = here.sampan(["run", "a.ipynb"]);
+  assert.equal(stdout, "506\n", stderr);
+});
+
+test("a notebook's JavaScript cell and its curly quotes get errors that explain", (t) => {
+  const here = workspace(t, {
+    "js.ipynb": notebookOf(["pass", "%%javascript\nconsole.log(1);"]),
+    "blog.ipynb": notebookOf(["pass\nprint(“a”)"]),
+  });
+  for (const [file, reason] of [
+    ["js.ipynb", /cell 2", line 1\n[\s\S]*this is a JavaScript cell/],
+    ["blog.ipynb", /cell 1", line 2\n[\s\S]*U\+201C\): use "/],
+  ]) {
+    const { status, stderr } = here.sampan(["run", file]);
+    assert.equal(status, 1);
+    assert.match(stderr, reason);
+  }
+});

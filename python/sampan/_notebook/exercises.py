@@ -159,4 +159,6 @@ def mistake_in_json(
     subject: str, got_json: str, wanted_json: str, got_dtype: str | None, wanted_dtype: str | None
 ) -> Mistake | None:
     got, wanted = _revived(json.loads(got_json)), _revived(json.loads(wanted_json))
-    return _mistake(subject, _Answer(... if got is None else got, got_dtype), wanted, wanted_dtype)
+    # JavaScript's null arrives as a false value of its own.
+    answer = _Answer(... if got is None else got, got_dtype or None)
+    return _mistake(subject, answer, wanted, wanted_dtype or None)

@@ -22,7 +22,9 @@ def _as_tensor(value: Any) -> Tensor:
 
         value = numpy.asarray(value)
     elif not isinstance(value, (list, tuple)):
-        raise TypeError(f"show_images: expected a tensor, array or list, got {type(value).__name__}")
+        raise TypeError(
+            f"show_images: expected a tensor, array or list, got {type(value).__name__}"
+        )
     return ops.to_tensor(value)
 
 
@@ -42,7 +44,9 @@ def _each_image(images: Any) -> list[Tensor]:
             images = [images]
     if not 0 < len(images) <= _MAX_IMAGES:
         advice = f". Pick some, as with images[:{_MAX_IMAGES}]" if len(images) else ""
-        raise ValueError(f"show_images: expected 1 to {_MAX_IMAGES} images, got {len(images)}{advice}")
+        raise ValueError(
+            f"show_images: expected 1 to {_MAX_IMAGES} images, got {len(images)}{advice}"
+        )
     return [_channels_last(_as_tensor(image)) for image in images]
 
 
@@ -81,9 +85,7 @@ def _label(label: Any) -> str:
 def gallery(images: object, labels: Iterable[object] | None) -> tuple[str, dict[str, object]]:
     """The text and the picture."""
     each = _each_image(images)
-    if labels is not None and (isinstance(labels, str) or getattr(labels, "ndim", 1) == 0):
-        labels = [labels]
-    if not isinstance(labels, Iterable | None):
+    if isinstance(labels, (str, int, float)) or getattr(labels, "ndim", 1) == 0:
         labels = [labels]
     words = [""] * len(each) if labels is None else [_label(label) for label in labels]
     if len(words) != len(each):

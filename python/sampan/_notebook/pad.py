@@ -30,7 +30,9 @@ def _probabilities(result: Any) -> list[float]:
         raise ValueError(f"{wanted}, got the shape {ops.shape_of(tensor)}")
     scores = [float(score) for score in flat_values(tensor)]
     if not (all(0 <= score <= 1 for score in scores) and abs(sum(scores) - 1) <= _SLACK):
-        found = f"numbers from {min(scores):.3g} to {max(scores):.3g} that add up to {sum(scores):.3g}"
+        found = (
+            f"numbers from {min(scores):.3g} to {max(scores):.3g} that add up to {sum(scores):.3g}"
+        )
         raise ValueError(f"{wanted}, got {found}. softmax turns scores into probabilities")
     return scores
 

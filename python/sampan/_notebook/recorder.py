@@ -125,6 +125,11 @@ class Recorder:
             vars(ops)["call"] = self._call
             yield
 
+    def origin(self, tensor: Tensor) -> Step | None:
+        """The op that made a tensor as it now is."""
+        known, _ = self._steps.get(id(tensor), (None, None))
+        return known if known and known.op and known.state == State.of(tensor) else None
+
     def step_of(self, tensor: Tensor) -> Step:
         """A tensor that has changed since it was last seen starts afresh."""
         state = State.of(tensor)

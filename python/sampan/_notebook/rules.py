@@ -13,26 +13,34 @@ from sampan._tensor import Tensor
 Links = Sequence[Sequence[int]]
 Traced = list[tuple[Step, Links]]
 
-ARITHMETIC = """add subtract multiply divide floor_divide remainder pow maximum minimum fmax fmin
-    heaviside gcd lcm atan2 hypot logaddexp copysign nextafter ldexp equal not_equal less_than
-    less_equal greater_than greater_equal logical_and logical_or logical_xor bitwise_and bitwise_or
-    bitwise_xor bitwise_left_shift bitwise_right_shift where""".split()
-_ELEMENTWISE = """abs acos acosh angle asin asinh assign astype atan atanh bitwise_not cast ceil celu
-    clip clone complex conj contiguous cos cosh deg2rad detach digamma elu erf erfinv exp expm1 floor
-    frac gelu hardshrink hardsigmoid hardswish hardtanh imag isclose isfinite isinf isnan isneginf
-    isposinf leaky_relu lerp lgamma log log10 log1p log2 log_sigmoid logical_not logit mish
-    nan_to_num neg positive rad2deg real reciprocal relu relu6 round rsqrt scale selu sigmoid sign
-    signbit silu sin sinc sinh softplus softshrink softsign sqrt square square_error_cost swish tan
-    tanh tanhshrink trunc""".split()
-_REDUCTIONS = """all any argmax argmin count_nonzero logsumexp matrix_norm max mean median min
-    nanmean nanmedian nansum norm prod stddev sum var vector_norm""".split()
+ARITHMETIC = str.split("""
+    add subtract multiply divide floor_divide remainder pow maximum minimum fmax fmin heaviside gcd
+    lcm atan2 hypot logaddexp copysign nextafter ldexp equal not_equal less_than less_equal
+    greater_than greater_equal logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor
+    bitwise_left_shift bitwise_right_shift where
+""")
+_ELEMENTWISE = str.split("""
+    abs acos acosh angle asin asinh astype atan atanh bitwise_not cast ceil celu clip clone complex
+    conj contiguous cos cosh deg2rad detach digamma elu erf erfinv exp expm1 floor frac gelu
+    hardshrink hardsigmoid hardswish hardtanh imag isclose isfinite isinf isnan isneginf isposinf
+    leaky_relu lerp lgamma log log10 log1p log2 log_sigmoid logical_not logit mish nan_to_num neg
+    positive rad2deg real reciprocal relu relu6 round rsqrt scale selu sigmoid sign signbit silu sin
+    sinc sinh softplus softshrink softsign sqrt square square_error_cost swish tan tanh tanhshrink
+    trunc
+""")
+_REDUCTIONS = str.split("""
+    all any argmax argmin count_nonzero logsumexp matrix_norm max mean median min nanmean nanmedian
+    nansum norm prod stddev sum var vector_norm
+""")
 #: These only move the elements of their first argument.
-_MOVES = """atleast_1d atleast_2d atleast_3d broadcast_tensors chunk column_stack concat crop
-    diag_embed diagflat diagonal dsplit dstack expand expand_as flatten flip gather gather_nd hsplit
-    hstack index index_sample index_select masked_select matrix_transpose meshgrid moveaxis narrow
-    permute ravel repeat repeat_interleave reshape roll rot90 slice split split_with_sizes squeeze
-    stack strided_slice swapaxes t take take_along_axis tensor_split tile transpose tril triu unbind
-    unflatten unfold unsqueeze unstack view view_as vsplit vstack""".split()
+_MOVES = str.split("""
+    atleast_1d atleast_2d atleast_3d broadcast_tensors chunk column_stack concat crop diag_embed
+    diagflat diagonal dsplit dstack expand expand_as flatten flip gather gather_nd hsplit hstack
+    index index_sample index_select masked_select matrix_transpose meshgrid moveaxis narrow permute
+    ravel repeat repeat_interleave reshape roll rot90 slice split split_with_sizes squeeze stack
+    strided_slice swapaxes t take take_along_axis tensor_split tile transpose tril triu unbind
+    unflatten unfold unsqueeze unstack view view_as vsplit vstack
+""")
 #: These choose between the elements of two arguments, of which either may be a number.
 _CHOICES = {
     "diag": ("x", "padding_value"),
@@ -198,7 +206,7 @@ def trace(step: Step) -> Traced | None:
     """None wherever there is doubt, since a wrong highlight is worse than none."""
     if step.op not in RULES or not all(0 < x.size <= WHOLE for x in (step, *step.inputs)):
         return None
-    if any(argument is UNKNOWN for argument in step.arguments.values()):
+    if step.arguments.get("inplace") or any(x is UNKNOWN for x in step.arguments.values()):
         return None
     try:
         traced = RULES[step.op](step)

@@ -49,7 +49,7 @@ class Screen:
         picture: dict[str, object] = {"kind": "tensor", "grid": grid, "ops": [], "inputs": []}
         if tensor.size > WHOLE:
             grid["source"] = self.windows.hold(tensor)
-        elif (step := self.recorder.step_of(tensor)).op:
+        elif step := self.recorder.origin(tensor):
             from sampan._notebook.provenance import provenance
 
             with suppress(Exception):

@@ -43,7 +43,7 @@ class Session:
     def run(self, source: str, filename: str, check: str | None = None) -> str:
         try:
             outcome = self._outcome(source, filename)
-            if check is not None:
+            if isinstance(check, str):
                 from sampan._notebook.exercises import first_mistake
 
                 outcome["mistake"] = first_mistake(check, self._variables)

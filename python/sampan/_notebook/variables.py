@@ -44,7 +44,9 @@ def live_tensors(variables: Mapping[str, Any]) -> dict[str, object]:
             named.append({"name": name, "shape": shape, "dtype": dtype, "bytes": size})
         elif is_layer(value):
             size = sum(map(size_in_bytes, parameters_of(value, set())))
-            named.append({"name": name, "shape": None, "dtype": type(value).__name__, "bytes": size})
+            named.append(
+                {"name": name, "shape": None, "dtype": type(value).__name__, "bytes": size}
+            )
     return {"named": named, "count": transport.tensors(), "bytes": ops.bytes_in_use()}
 
 

@@ -2,21 +2,46 @@
 
 import ast
 import linecache
+import re
+import time
 from typing import Any
+
+#: A cell with no such line is plain Python, and spares the start the modules that tidy the others.
+_PASTED = re.compile(
+    r"\A(?:[ \t]*(?:#.*)?\r?\n)*[ \t]|= *[%!]"
+    r"|^[^\S\n]*(?:>>>|In\s?\[|Out\s?\[|[%!$`\u2014]|pip|python|conda|get_ipython)",
+    re.MULTILINE,
+)
+
+
+def _tidied(source: str, filename: str) -> tuple[str, bool]:
+    """The code that a pasted cell stands for, line for line, and whether to time it."""
+    if not _PASTED.search(source):
+        return source, False
+    from sampan._runner.magics import is_timed, without_magics
+    from sampan._runner.prompts import without_prompts
+
+    lines = without_prompts(source)
+    return "\n".join(without_magics(lines, filename)), is_timed(lines)
 
 
 def run_cell(source: str, filename: str, namespace: dict[str, Any]) -> object:
-    """Returns the value of the cell's last statement, if that is an expression."""
+    """Returns the value of the cell's last statement, if that is an expression with no `;`."""
+    code, is_timed = _tidied(source, filename)
     # With no modification time, the entry outlives linecache.checkcache(), so that tracebacks
     # can quote this cell for as long as its functions are called.
-    linecache.cache[filename] = (
-        len(source),
-        None,
-        [f"{x}\n" for x in source.split("\n")],
-        filename,
-    )
+    linecache.cache[filename] = (len(code), None, [f"{x}\n" for x in code.split("\n")], filename)
+    start = time.perf_counter()
+    value = _evaluate(code, filename, namespace)
+    if is_timed:
+        seconds = time.perf_counter() - start
+        print("Wall time:", f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms")
+    return None if code.rstrip().endswith(";") else value
+
+
+def _evaluate(code: str, filename: str, namespace: dict[str, Any]) -> object:
     # ast.parse would put a frame of its own into the traceback of a syntax error.
-    tree = compile(source, filename, "exec", ast.PyCF_ONLY_AST)
+    tree = compile(code, filename, "exec", ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
@@ -26,5 +51,4 @@ def run_cell(source: str, filename: str, namespace: dict[str, Any]) -> object:
     statements = compile(tree, filename, "exec")
     expression = compile(ast.Expression(last.value), filename, "eval")
     exec(statements, namespace)
-    value = eval(expression, namespace)
-    return None if source.rstrip().endswith(";") else value
+    return eval(expression, namespace)

@@ -3,10 +3,11 @@
 import os
 import sys
 from types import ModuleType
+from typing import Any
 
+from sampan import set_dialect
 from sampan._runner.aliases import install_aliases
-from sampan._runner.cells import run_cell
-from sampan._runner.ipynb import code_cells
+from sampan._runner.ipynb import Notebook, read_notebook
 from sampan._runner.tracebacks import format_error
 
 _BAD_USAGE = 2
@@ -19,7 +20,7 @@ def run_script(file: str, *arguments: str) -> int:
     try:
         with open(path, "rb") as stream:
             contents = stream.read()
-        cells = code_cells(contents) if path.endswith(".ipynb") else None
+        notebook = read_notebook(contents) if path.endswith(".ipynb") else None
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         print(f"sampan: cannot run {file}: {reason}", file=sys.stderr)
@@ -30,19 +31,44 @@ def run_script(file: str, *arguments: str) -> int:
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = path
+    if notebook is not None:
+        return _run_notebook(notebook, file, vars(main))
     try:
-        if cells is None:
-            # Given bytes, compile() honours a byte-order mark and a coding line itself.
-            exec(compile(contents, path, "exec"), vars(main))
-        else:
-            for position, source in cells:
-                run_cell(source, f"{file}, cell {position}", vars(main))
+        # Given bytes, compile() honours a byte-order mark and a coding line itself.
+        exec(compile(contents, path, "exec"), vars(main))
     except SystemExit as request:
         return _exit_status(request.code)
     except BaseException as error:
-        sys.stderr.write(format_error(error))
-        return _INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
+        return _failed(error, format_error(error))
     return 0
+
+
+def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> int:
+    from sampan._notebook.text_only import define_builtins
+    from sampan._runner.cells import run_cell
+    from sampan._runner.failures import failure
+
+    # 3 is the default, so this leaves `--paddle 2` its way. `--paddle 3` looks like no option.
+    if notebook.dialect == 2:
+        set_dialect(2)
+    # The page sets this too, and so its lessons and its `load_boston` count on it.
+    package = os.path.dirname(os.path.dirname(__file__))
+    os.environ.setdefault("SAMPAN_DATA", os.path.join(package, "data"))
+    define_builtins()
+    for position, source in notebook.cells:
+        filename = f"{file}, cell {position}"
+        try:
+            run_cell(source, filename, variables)
+        except SystemExit as request:
+            return _exit_status(request.code)
+        except BaseException as error:
+            return _failed(error, failure(error, source, filename)["text"] + "\n")
+    return 0
+
+
+def _failed(error: BaseException, report: str) -> int:
+    sys.stderr.write(report)
+    return _INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
 
 
 def _exit_status(code: object) -> int:
