@@ -1,4 +1,4 @@
-// What a cell prints and plots while it runs. Both the worker and the page keep it bounded.
+// What a cell prints and displays while it runs. Both the worker and the page keep it bounded.
 
 export type Stream = "stdout" | "stderr";
 
@@ -7,28 +7,41 @@ export interface Passage {
   text: string;
 }
 
-export interface Point {
-  curve: string;
-  x: number;
-  y: number;
+/** One value in several forms, by media type, as in Jupyter. */
+export type Bundle = Record<string, unknown>;
+
+export interface Display {
+  bundle: Bundle;
+  /** A later display with the same key takes this one's place. */
+  key?: string;
 }
 
+export type Item = Passage | Display;
+
 export interface Output {
-  passages: Passage[];
-  /** Whether earlier text was dropped to keep within the limits. */
+  items: Item[];
+  /** Whether earlier items were dropped to keep within the limits. */
   clipped: boolean;
-  points: Point[];
 }
 
 export const MAX_CHARACTERS = 50_000;
 const MAX_LINES = 1000;
+const MAX_DISPLAYS = 100;
 
-export const noOutput = (): Output => ({ passages: [], clipped: false, points: [] });
+export const noOutput = (): Output => ({ items: [], clipped: false });
 
-export function addText({ passages }: Output, { stream, text }: Passage): void {
-  const last = passages.at(-1);
-  if (last?.stream === stream) last.text += text;
-  else passages.push({ stream, text });
+export const isDisplay = (item: Item): item is Display => "bundle" in item;
+
+export function addItem({ items }: Output, item: Item): void {
+  const last = items.at(-1);
+  if (isDisplay(item)) {
+    const place = item.key ? items.findIndex((old) => isDisplay(old) && old.key === item.key) : -1;
+    items[place < 0 ? items.length : place] = item;
+  } else if (last && !isDisplay(last) && last.stream === item.stream) {
+    items[items.length - 1] = { stream: item.stream, text: last.text + item.text };
+  } else {
+    items.push(item);
+  }
 }
 
 /**
@@ -39,31 +52,33 @@ function lastDrawing(line: string): string {
   return line.slice(Math.max(line.slice(0, -1).lastIndexOf("\r"), 0));
 }
 
-/** Keeps the end of the text, where a loop's result and the latest news are. */
-export function clip(output: Output): Output {
-  const passages: Passage[] = [];
-  let characters = MAX_CHARACTERS;
-  let lines = MAX_LINES;
-  for (const { stream, text } of output.passages.toReversed()) {
-    const whole = text.split("\n").map(lastDrawing);
-    const kept = lines > 0 && characters > 0 ? whole.slice(-lines - 1) : [];
-    const tail = kept.join("\n");
-    if (tail) passages.unshift({ stream, text: tail.slice(-characters) });
-    characters -= tail.length;
-    lines -= Math.max(kept.length - 1, 1);
-    if (kept.length < whole.length || characters < 0) return { ...output, passages, clipped: true };
+/** Keeps the end, where a loop's result and the latest news are. Text never pushes a display out. */
+export function clip({ items, clipped }: Output): Output {
+  const kept: Item[] = [];
+  let [characters, lines, displays] = [MAX_CHARACTERS, MAX_LINES, MAX_DISPLAYS];
+  for (const item of items.toReversed()) {
+    if (isDisplay(item)) {
+      if (displays-- > 0) kept.push(item);
+      else clipped = true;
+    } else if (lines > 0 && characters > 0) {
+      const whole = item.text.split("\n");
+      const tail = whole.slice(-lines - 1).map(lastDrawing);
+      const text = tail.join("\n");
+      if (text) kept.push({ stream: item.stream, text: text.slice(-characters) });
+      characters -= text.length;
+      lines -= Math.max(tail.length - 1, 1);
+      clipped ||= tail.length < whole.length || characters < 0;
+    } else {
+      clipped = true;
+    }
   }
-  return { ...output, passages };
+  return { items: kept.reverse(), clipped };
 }
 
 export function joinOutputs(earlier: Output, later: Output): Output {
-  const joined: Output = {
-    passages: [],
-    clipped: earlier.clipped || later.clipped,
-    points: later.points.length > 0 ? earlier.points.concat(later.points) : earlier.points,
-  };
-  // Where `later` lost its start, nothing from before the gap may run into it.
-  const passages = later.clipped ? later.passages : [...earlier.passages, ...later.passages];
-  for (const passage of passages) addText(joined, passage);
+  // Where `later` lost its start, no text from before the gap may run into it.
+  const items = earlier.items.filter((item) => !later.clipped || isDisplay(item));
+  const joined: Output = { items, clipped: earlier.clipped || later.clipped };
+  for (const item of later.items) addItem(joined, item);
   return clip(joined);
 }

@@ -65,15 +65,27 @@ const curve = v.object({
   points: upTo(50_000, v.tuple([v.number(), v.nullable(v.number())])),
 });
 
+const tensor = v.object({
+  kind: v.literal("tensor"),
+  grid,
+  /** The ops that led from the inputs to this tensor, in order. */
+  ops: upTo(100, words),
+  inputs: upTo(6, input),
+});
+
+/** The time that a layout takes grows fast with the arrows. */
+const nodes = v.pipe(
+  upTo(100, node),
+  v.minLength(1),
+  v.check((all) => all.flatMap(({ inputs }) => [...new Set(inputs)]).length <= 300),
+);
+
+/** A short list or tuple of tensors shows them side by side. */
+export const tensorPictures = upTo(6, tensor);
+
 export const picture = v.variant("kind", [
-  v.object({
-    kind: v.literal("tensor"),
-    grid,
-    /** The ops that led from the inputs to this tensor, in order. */
-    ops: upTo(100, words),
-    inputs: upTo(6, input),
-  }),
-  v.object({ kind: v.literal("graph"), nodes: upTo(100, node) }),
+  tensor,
+  v.object({ kind: v.literal("graph"), nodes }),
   v.object({ kind: v.literal("images"), images: upTo(100, image) }),
   v.object({ kind: v.literal("chart"), curves: upTo(6, curve) }),
   v.object({ kind: v.literal("progress"), label: words, done: count, total: v.nullable(count) }),

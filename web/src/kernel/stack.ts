@@ -26,13 +26,18 @@ function framesOf(error: Error, count: number): Frame[] {
 
 /** Describes what cell `count` threw by the lines of cells alone, innermost first. */
 export function describe(thrown: unknown, count: number, sources: Map<number, string>): Failure {
-  if (!(thrown instanceof Error)) return { text: `Uncaught ${inspect(thrown)}` };
+  if (!(thrown instanceof Error)) {
+    const message = inspect(thrown);
+    return { name: "Uncaught", message, text: `Uncaught ${message}` };
+  }
   const frames = framesOf(thrown, count);
   const places = frames.slice(0, MAX_FRAMES).map(({ count, line, caller }) => {
     const quoted = sources.get(count)?.split("\n")[line - 1]?.trim() ?? "";
     return `  Cell [${count}], line ${line}${caller ? `, in ${caller}` : ""}\n    ${quoted}`;
   });
   return {
+    name: String(thrown.name),
+    message: String(thrown.message),
     text: [String(thrown), ...places].join("\n"),
     line: frames.find((frame) => frame.count === count)?.line,
   };

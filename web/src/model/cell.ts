@@ -1,10 +1,13 @@
 import { noOutput, type Output } from "../kernel/output.js";
 import type { Language, Outcome } from "../kernel/protocol.js";
+import { newToken } from "./token.js";
 
-export type Kind = Language | "markdown";
+export type Kind = Language | "markdown" | "raw";
+export type Metadata = Record<string, unknown>;
 
 export interface Cell {
-  readonly id: number;
+  /** Unique within its notebook, and fit to be a Jupyter cell's id. */
+  readonly id: string;
   kind: Kind;
   source: string;
   /** Whether a Markdown cell shows its source. */
@@ -13,16 +16,24 @@ export interface Cell {
   count?: number;
   output: Output;
   outcome: Outcome;
-  /** The line to mark in the editor. It holds only while the source is the one that failed. */
-  failedLine?: number;
+  /** The source that gave the outcome. An error's marks and repair hold only for it. */
+  ranSource?: string;
+  /**
+   * The check of the course's exercise that this cell answers. It only names the exercise, so that
+   * no notebook can bring a check of its own, which would be code that runs unseen.
+   */
+  exercise?: string;
+  /** What came with the cell from a file, to go back as it came. `outputs` last until a run. */
+  kept: { metadata?: Metadata; attachments?: Record<string, Metadata>; outputs?: unknown[] };
 }
 
-let lastId = 0;
-
-export function newCell(kind: Kind, source = ""): Cell {
-  return { id: ++lastId, kind, source, editing: source === "", output: noOutput(), outcome: {} };
+export function newCell(kind: Kind, source = "", id = newToken()): Cell {
+  return { id, kind, source, editing: source === "", output: noOutput(), outcome: {}, kept: {} };
 }
+
+export const isCode = (kind: Kind): kind is Language => kind === "python" || kind === "javascript";
 
 export function clearResults(cell: Cell): void {
-  Object.assign(cell, { count: undefined, output: noOutput(), outcome: {}, failedLine: undefined });
+  Object.assign(cell, { count: undefined, output: noOutput(), outcome: {}, ranSource: undefined });
+  cell.kept.outputs = undefined;
 }

@@ -1,69 +1,66 @@
-import { Fragment, type VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import type { Notebook } from "../model/notebook.js";
-import { CellView, KINDS } from "./CellView.js";
-import { Icon } from "./Icon.js";
-import { Toolbar } from "./Toolbar.js";
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { Workspace } from "../model/workspace.js";
+import { keepOffline } from "../offline/register.js";
+import { t } from "../words/index.js";
+import { Cells } from "./cell/Cells.js";
+import { DropZone } from "./page/DropZone.js";
+import { Inspector } from "./page/Inspector.js";
+import { Masthead, Neighbours } from "./page/Masthead.js";
+import { Notices } from "./page/Notices.js";
+import { Sidebar } from "./page/Sidebar.js";
+import { Toolbar } from "./page/Toolbar.js";
+import "./page/page.css";
 
-function Inserter({ notebook, index }: { notebook: Notebook; index: number }): VNode {
-  return (
-    <div class="inserter">
-      {KINDS.map(([kind, label]) => (
-        <button
-          key={kind}
-          type="button"
-          aria-label={`Add a ${label} cell`}
-          onClick={() => notebook.insert(index, kind)}
-        >
-          <Icon name="add" />
-          {label}
-        </button>
-      ))}
-    </div>
-  );
+/** Storing the site waits for Python, with whose download it would compete. */
+function useOffline(started: boolean): boolean {
+  const [offline, setOffline] = useState(false);
+  useEffect(() => {
+    if (started && !offline) keepOffline().then(setOffline);
+  }, [started]);
+  return offline;
 }
 
-function NoticeBar({ notebook }: { notebook: Notebook }): VNode {
-  const { notice } = notebook;
-  return (
-    <div role="alert">
-      {notice && (
-        <div class="notice">
-          <span>{notice.message}</span>
-          {notice.undo && (
-            <button type="button" onClick={notice.undo}>
-              Undo
-            </button>
-          )}
-          <button type="button" aria-label="Dismiss" onClick={() => notebook.show(undefined)}>
-            <Icon name="close" />
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
-
-export function App({ notebook }: { notebook: Notebook }): VNode {
+export function App({ workspace }: { workspace: Workspace }): VNode | null {
   const [, redraw] = useState({});
-  useLayoutEffect(() => {
-    notebook.onChange = () => redraw({});
-  }, [notebook]);
+  const [inspecting, setInspecting] = useState(false);
+  const offline = useOffline(workspace.runner.started);
+  const { current } = workspace;
 
+  useLayoutEffect(() => {
+    workspace.onChange = () => redraw({});
+  }, [workspace]);
+  useLayoutEffect(() => {
+    document.documentElement.lang = t.tag;
+    document.title = `${current?.notebook.name} · Sampan`;
+  }, [t, current?.notebook.name]);
+  useLayoutEffect(() => void scrollTo(0, 0), [current]);
+
+  if (!current) return null;
+  const { notebook } = current;
+  const shown = { workspace, current };
   return (
     <>
-      <Toolbar notebook={notebook} />
-      <main>
-        {notebook.cells.map((cell, index) => (
-          <Fragment key={cell.id}>
-            <Inserter notebook={notebook} index={index} />
-            <CellView notebook={notebook} cell={cell} />
-          </Fragment>
-        ))}
-        <Inserter notebook={notebook} index={notebook.cells.length} />
-      </main>
-      <footer>Edits last until you leave this page. Sampan is independent of PaddlePaddle.</footer>
-      <NoticeBar notebook={notebook} />
+      <button type="button" class="skip" onClick={() => notebook.focus(notebook.cells[0])}>
+        {t.skipToCells}
+      </button>
+      <Toolbar {...shown} inspecting={inspecting} onInspect={setInspecting} />
+      <div class="columns">
+        <Sidebar {...shown} />
+        {inspecting && <Inspector workspace={workspace} onClose={() => setInspecting(false)} />}
+        <div class="sheet">
+          <main>
+            <Masthead current={current} />
+            <Cells key={current} notebook={notebook} />
+            <Neighbours current={current} />
+          </main>
+          <footer>
+            {offline && t.availableOffline} {t.independent}
+          </footer>
+        </div>
+      </div>
+      <DropZone workspace={workspace} />
+      <Notices {...shown} />
     </>
   );
 }

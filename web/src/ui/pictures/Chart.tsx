@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import type { Point } from "../kernel/output.js";
+import type { PictureOf } from "../../kernel/picture.js";
+import { t } from "../../words/index.js";
 import { label, linearTicks, logarithmicTicks } from "./ticks.js";
 
 const HEIGHT = 220;
@@ -14,20 +15,14 @@ const darkMode = matchMedia("(prefers-color-scheme: dark)");
 /** Looked up at each drawing, so that a change of theme reaches the canvas. */
 const themed = (name: string) => () => getComputedStyle(document.body).getPropertyValue(name);
 
-function tabulate(points: Point[]): { names: string[]; data: uPlot.AlignedData; log: boolean } {
-  const curves = new Map<string, Map<number, number>>();
+function tabulate(curves: PictureOf<"chart">["curves"]): { data: uPlot.AlignedData; log: boolean } {
+  const points = curves.flatMap((curve) => curve.points);
   let [low, high] = [Infinity, -Infinity];
-  for (const { curve, x, y } of points) {
-    const values = curves.get(curve) ?? new Map<number, number>();
-    curves.set(curve, values.set(x, y));
-    if (Number.isFinite(y)) [low, high] = [Math.min(low, y), Math.max(high, y)];
-  }
-  const xs = [...new Set(points.map(({ x }) => x))].sort((a, b) => a - b);
+  for (const [, y] of points) if (y !== null) [low, high] = [Math.min(low, y), Math.max(high, y)];
+  const xs = [...new Set(points.map(([x]) => x))].sort((a, b) => a - b);
   // uPlot joins a line across `undefined`, and breaks it at `null`.
-  const drawable = (y?: number) => (y === undefined || Number.isFinite(y) ? y : null);
-  const columns = [...curves.values()].map((values) => xs.map((x) => drawable(values.get(x))));
-  const log = low > 0 && high > low * LOGARITHMIC_SPAN;
-  return { names: [...curves.keys()], data: [xs, ...columns], log };
+  const columns = curves.map((curve) => new Map(curve.points)).map((ys) => xs.map((x) => ys.get(x)));
+  return { data: [xs, ...columns], log: low > 0 && high > low * LOGARITHMIC_SPAN };
 }
 
 function options(names: string[], log: boolean, width: number): uPlot.Options {
@@ -70,10 +65,11 @@ function options(names: string[], log: boolean, width: number): uPlot.Options {
   };
 }
 
-export function Chart({ points }: { points: Point[] }): VNode {
+export function Chart({ curves }: PictureOf<"chart">): VNode {
   const host = useRef<HTMLElement>(null);
   const chart = useRef<uPlot>(null);
-  const { names, data, log } = useMemo(() => tabulate(points), [points]);
+  const names = curves.map(({ name }) => name);
+  const { data, log } = useMemo(() => tabulate(curves), [curves]);
 
   useEffect(() => {
     const element = host.current;
@@ -93,5 +89,5 @@ export function Chart({ points }: { points: Point[] }): VNode {
 
   useEffect(() => chart.current?.setData(data), [data]);
 
-  return <figure class="chart" aria-label={`Chart of ${names.join(", ")}`} ref={host} />;
+  return <figure class="chart" aria-label={t.chartOf(names.join(", "))} ref={host} />;
 }

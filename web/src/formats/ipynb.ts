@@ -1,0 +1,155 @@
+// Jupyter's format 4, in which notebooks are downloaded, shared and stored.
+import * as v from "valibot";
+import { addItem, clip, isDisplay, noOutput } from "../kernel/output.js";
+import { type Cell, isCode, type Metadata, newCell } from "../model/cell.js";
+import { t } from "../words/index.js";
+import type { Contents } from "./contents.js";
+
+/** Jupyter's own mark of a cell in JavaScript. */
+const JAVASCRIPT = /^%%(javascript|js)[ \t]*(\n|$)/;
+const KERNELSPEC = { name: "python3", display_name: "Python 3", language: "python" };
+
+const text = v.pipe(
+  v.union([v.string(), v.array(v.string())]),
+  v.transform((lines) => [lines].flat().join("").replaceAll("\r\n", "\n")),
+);
+const dictionary = v.record(v.string(), v.unknown());
+const metadata = v.nullish(dictionary, () => ({}));
+const count = v.fallback(v.nullable(v.pipe(v.number(), v.integer(), v.minValue(0))), null);
+const id = v.fallback(v.optional(v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/))), undefined);
+
+const output = v.variant("output_type", [
+  v.object({ output_type: v.literal("stream"), name: v.optional(v.string(), "stdout"), text }),
+  v.object({ output_type: v.literal("display_data"), data: metadata, metadata }),
+  v.object({
+    output_type: v.literal("execute_result"),
+    execution_count: count,
+    data: metadata,
+    metadata,
+  }),
+  v.object({
+    output_type: v.literal("error"),
+    ename: v.optional(v.string(), ""),
+    evalue: v.optional(v.string(), ""),
+    traceback: v.optional(v.array(v.string()), () => []),
+  }),
+]);
+
+const cell = v.object({
+  id,
+  cell_type: v.picklist(["code", "markdown", "raw"]),
+  source: v.optional(text, ""),
+  metadata,
+  attachments: v.optional(v.record(v.string(), dictionary)),
+  execution_count: count,
+  outputs: v.nullish(v.array(output), () => []),
+});
+
+const notebook = v.object({ cells: v.array(cell), metadata });
+
+type StoredOutput = v.InferOutput<typeof output>;
+
+/** Sampan's own entry in a notebook's or a cell's metadata. */
+const ownPart = ({ sampan }: Metadata): Metadata => (v.is(dictionary, sampan) ? sampan : {});
+
+function withOwnPart(metadata: Metadata, changes: Metadata): Metadata {
+  const { sampan: _, ...others } = metadata;
+  const own = Object.entries({ ...ownPart(metadata), ...changes });
+  const present = own.filter(([, value]) => value !== undefined);
+  return present.length > 0 ? { ...others, sampan: Object.fromEntries(present) } : others;
+}
+
+function readResults(outputs: StoredOutput[]): Pick<Cell, "output" | "outcome"> {
+  const results: Pick<Cell, "output" | "outcome"> = { output: noOutput(), outcome: {} };
+  for (const stored of outputs) {
+    if (stored.output_type === "stream") {
+      const stream = stored.name === "stderr" ? "stderr" : "stdout";
+      addItem(results.output, { stream, text: stored.text });
+    } else if (stored.output_type === "error") {
+      const { ename: name, evalue: message, traceback } = stored;
+      results.outcome.error = { name, message, text: traceback.join("\n") || `${name}: ${message}` };
+    } else if (stored.output_type === "execute_result" && stored === outputs.at(-1)) {
+      results.outcome.value = stored.data;
+    } else {
+      addItem(results.output, { bundle: stored.data });
+    }
+  }
+  return { ...results, output: clip(results.output) };
+}
+
+function readCell(stored: v.InferOutput<typeof cell>, id: string | undefined): Cell {
+  const { cell_type, source, metadata, attachments, outputs } = stored;
+  if (cell_type !== "code") {
+    return { ...newCell(cell_type, source, id), kept: { metadata, attachments } };
+  }
+  const kind = JAVASCRIPT.test(source) ? "javascript" : "python";
+  const { exercise, passed } = ownPart(metadata);
+  const { output, outcome } = readResults(outputs);
+  return {
+    ...newCell(kind, source.replace(JAVASCRIPT, ""), id),
+    count: stored.execution_count ?? undefined,
+    output,
+    outcome: passed === true ? { ...outcome, mistake: null } : outcome,
+    exercise: typeof exercise === "string" ? exercise : undefined,
+    kept: { metadata, outputs },
+  };
+}
+
+export function readIpynb(json: unknown): Contents {
+  const { nbformat } = Object(json);
+  if (typeof nbformat === "number" && nbformat !== 4) throw new Error(t.otherNbformat(nbformat));
+  const parsed = v.safeParse(notebook, json, { abortEarly: true });
+  if (!parsed.success) throw new Error(t.notANotebook(v.getDotPath(parsed.issues[0]) ?? "cells"));
+  const taken = new Set<string | undefined>();
+  const cells = parsed.output.cells.map((stored) => {
+    const read = readCell(stored, taken.has(stored.id) ? undefined : stored.id);
+    taken.add(read.id);
+    return read;
+  });
+  const { metadata } = parsed.output;
+  return { cells, metadata, dialect: ownPart(metadata).dialect === 2 ? 2 : 3 };
+}
+
+function writeResults({ output, outcome: { value, error }, count }: Cell): StoredOutput[] {
+  const outputs = output.items.map(
+    (item): StoredOutput =>
+      isDisplay(item)
+        ? { output_type: "display_data", data: item.bundle, metadata: {} }
+        : { output_type: "stream", name: item.stream, text: item.text },
+  );
+  if (value) {
+    const execution_count = count ?? null;
+    outputs.push({ output_type: "execute_result", execution_count, data: value, metadata: {} });
+  }
+  if (error) {
+    const traceback = error.text.split("\n");
+    outputs.push({ output_type: "error", ename: error.name, evalue: error.message, traceback });
+  }
+  return outputs;
+}
+
+const linesOf = (source: string) => (source ? source.split(/(?<=\n)/) : []);
+
+function writeCell(cell: Cell): object {
+  const { id, kind, source, exercise } = cell;
+  const { metadata = {}, attachments, outputs } = cell.kept;
+  if (!isCode(kind)) return { cell_type: kind, id, metadata, attachments, source: linesOf(source) };
+  const passed = cell.outcome.mistake === null || undefined;
+  return {
+    cell_type: "code",
+    id,
+    metadata: withOwnPart(metadata, { exercise, passed }),
+    execution_count: cell.count ?? null,
+    source: linesOf(kind === "javascript" ? `%%javascript\n${source}` : source),
+    outputs: outputs ?? writeResults(cell),
+  };
+}
+
+export function writeIpynb({ cells, dialect, metadata }: Contents): object {
+  return {
+    cells: cells.map(writeCell),
+    metadata: withOwnPart({ kernelspec: KERNELSPEC, ...metadata }, { dialect }),
+    nbformat: 4,
+    nbformat_minor: 5,
+  };
+}

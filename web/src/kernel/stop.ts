@@ -1,0 +1,49 @@
+// A computing worker hears no message, so it has to look whether Stop was pressed. Only an isolated
+// page can share memory with it. Any page, though, can revoke the URL of a blob, and a worker can
+// find that out without yielding.
+
+const LOOK_EVERY_MS = 100;
+
+function isValid(ticket: string): boolean {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", ticket, false);
+    request.send();
+    return request.status === 200;
+  } catch {
+    return false;
+  }
+}
+
+/** The worker's view of the Stop button. */
+export class StopSignal {
+  #ticket: string | undefined;
+  #lookedAt = 0;
+
+  constructor(private readonly flag: Int32Array) {}
+
+  startCell(ticket: string | undefined): void {
+    if (ticket === undefined) return;
+    this.flag[0] = 0;
+    // A browser that keeps the page's blobs from its workers must not stop every cell.
+    this.#ticket = isValid(ticket) ? ticket : undefined;
+    this.#lookedAt = Date.now();
+  }
+
+  endCell(): void {
+    this.#ticket = undefined;
+  }
+
+  get raised(): boolean {
+    if (this.#ticket && Math.abs(Date.now() - this.#lookedAt) > LOOK_EVERY_MS) {
+      if (!isValid(this.#ticket)) [this.flag[0], this.#ticket] = [1, undefined];
+      this.#lookedAt = Date.now();
+    }
+    return this.flag[0] !== 0;
+  }
+
+  /** Whether it was raised, which it then is no longer. */
+  take(): boolean {
+    return this.raised && Atomics.exchange(this.flag, 0, 0) !== 0;
+  }
+}

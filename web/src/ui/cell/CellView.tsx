@@ -1,0 +1,132 @@
+import type { RefObject, VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isDisplay } from "../../kernel/output.js";
+import { type Cell, isCode } from "../../model/cell.js";
+import { exerciseOf } from "../../model/course.js";
+import type { Notebook } from "../../model/notebook.js";
+import { t } from "../../words/index.js";
+import { Editor } from "../editor/Editor.js";
+import { OutputView } from "../output/OutputView.js";
+import { Markdown } from "../output/Prose.js";
+import { CellBar, ProseBar } from "./CellBar.js";
+import { ExerciseView } from "./ExerciseView.js";
+import { obey } from "./keys.js";
+import { nameOf } from "./kinds.js";
+
+interface Props {
+  notebook: Notebook;
+  cell: Cell;
+}
+
+const PREVIEW_CHARACTERS = 2000;
+
+export function stateOf({ runner }: Notebook, cell: Cell): "idle" | "queued" | "running" {
+  if (runner.running === cell) return "running";
+  return runner.isQueued(cell) ? "queued" : "idle";
+}
+
+/** Whether the element has been near the viewport, or was once `wanted` anyway. */
+function useSeen(element: RefObject<Element | null>, wanted: boolean): boolean {
+  const [seen, setSeen] = useState(wanted);
+  useEffect(() => {
+    if (wanted) return setSeen(true);
+    if (seen || !element.current) return;
+    const observer = new IntersectionObserver(
+      (entries) => entries.some(({ isIntersecting }) => isIntersecting) && setSeen(true),
+      { rootMargin: "100%" },
+    );
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [seen, wanted]);
+  return seen || wanted;
+}
+
+function Rendered({ notebook, cell }: Props): VNode {
+  return (
+    <>
+      <Markdown text={cell.source} within={notebook.key} attachments={cell.kept.attachments} />
+      {!cell.source.trim() && <p class="placeholder">{t.emptyProse}</p>}
+      <ProseBar notebook={notebook} cell={cell} />
+    </>
+  );
+}
+
+function Card({ notebook, cell }: Props): VNode {
+  const failure = cell.source === cell.ranSource ? cell.outcome.error : undefined;
+  const exercise = exerciseOf(cell);
+  function rewrite(source: string): void {
+    notebook.setSource(cell, source);
+    notebook.focus(cell, true);
+  }
+  const repair = failure?.repair;
+  return (
+    <>
+      <CellBar notebook={notebook} cell={cell} />
+      <Editor
+        kind={cell.kind}
+        source={cell.source}
+        failure={failure}
+        ask={notebook.runner.ask}
+        onEdit={(source) => notebook.setSource(cell, source)}
+        onLeave={() => notebook.focus(cell)}
+      />
+      {isCode(cell.kind) && (
+        <OutputView notebook={notebook} output={cell.output} outcome={cell.outcome} />
+      )}
+      {repair && (
+        <div class="repair">
+          <button type="button" class="outlined" onClick={() => rewrite(repair.source)}>
+            {t.repair[repair.reason]}
+          </button>
+        </div>
+      )}
+      {exercise && isCode(cell.kind) && (
+        <ExerciseView cell={cell} exercise={exercise} onUse={rewrite} />
+      )}
+    </>
+  );
+}
+
+export function CellView({ notebook, cell, early }: Props & { early: boolean }): VNode {
+  const section = useRef<HTMLElement>(null);
+  const request = notebook.focusRequest?.cell === cell ? notebook.focusRequest : undefined;
+  const seen = useSeen(section, early || request !== undefined);
+  const rendered = cell.kind === "markdown" && !cell.editing;
+  const Body = rendered ? Rendered : Card;
+
+  useLayoutEffect(() => {
+    if (!request) return;
+    notebook.focusRequest = undefined;
+    const editor = request.inside && section.current?.querySelector<HTMLElement>(".cm-content");
+    (editor || section.current)?.focus({ preventScroll: true });
+    section.current?.scrollIntoView({ block: "nearest" });
+  }, [request]);
+
+  const state = stateOf(notebook, cell);
+  const displays = cell.output.items.filter(isDisplay).length;
+  useLayoutEffect(() => {
+    if (notebook.following && (state === "running" || (state === "idle" && cell.outcome.error))) {
+      section.current?.scrollIntoView({ block: "end" });
+    }
+  }, [state, displays]);
+
+  return (
+    <section
+      ref={section}
+      class={rendered ? "cell rendered" : "cell card"}
+      role="group"
+      aria-label={t.cell(nameOf(cell.kind))}
+      data-kind={cell.kind}
+      data-state={state}
+      tabIndex={0}
+      onKeyDownCapture={(event) => obey(event, notebook, cell)}
+      onDblClick={() => rendered && notebook.focus(cell, true)}
+    >
+      {seen ? (
+        <Body notebook={notebook} cell={cell} />
+      ) : (
+        <pre class="preview">{cell.source.slice(0, PREVIEW_CHARACTERS)}</pre>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,104 @@
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { Compartment, type Extension, type Text } from "@codemirror/state";
+import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Ask } from "../../kernel/client.js";
+import type { Failure } from "../../kernel/protocol.js";
+import { isCode, type Kind } from "../../model/cell.js";
+import { t } from "../../words/index.js";
+import { completion } from "./completion.js";
+import { signatureHelp } from "./signature.js";
+import { SYNTAX } from "./syntax.js";
+import "./editor.css";
+
+const BASICS: Extension = [
+  history(),
+  indentOnInput(),
+  bracketMatching(),
+  // Characters that reorder or hide text would let a stranger's code read as something else.
+  highlightSpecialChars({ addSpecialChars: /[\u202a-\u202e\u2066-\u2069]/ }),
+  EditorView.lineWrapping,
+  keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+];
+
+const setting = new Compartment();
+const marks = new Compartment();
+
+function settingFor(kind: Kind, ask: Ask): Extension {
+  return [
+    SYNTAX[kind],
+    isCode(kind) ? completion(kind, ask) : [],
+    kind === "python" ? signatureHelp(ask) : [],
+    // Tab would be caught in here, so it passes by, and Enter on the cell leads in.
+    EditorView.contentAttributes.of({ "aria-label": t.source, tabindex: "-1" }),
+  ];
+}
+
+function marksOf(doc: Text, { line, column }: Partial<Failure> = {}): Extension {
+  if (!line || line < 1 || line > doc.lines) return [];
+  const { from, text } = doc.line(line);
+  const found = [Decoration.line({ class: "failed-line" }).range(from)];
+  const characters = [...text];
+  if (column && characters[column - 1]) {
+    const start = from + characters.slice(0, column - 1).join("").length;
+    const end = start + characters[column - 1].length;
+    found.push(Decoration.mark({ class: "failed-character" }).range(start, end));
+  }
+  return EditorView.decorations.of(Decoration.set(found, true));
+}
+
+interface Props {
+  kind: Kind;
+  source: string;
+  /** The error that this very source gave. */
+  failure: Failure | undefined;
+  ask: Ask;
+  onEdit(source: string): void;
+  onLeave(): void;
+}
+
+export function Editor({ kind, source, failure, ask, onEdit, onLeave }: Props): VNode {
+  const host = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const written = useRef(source);
+
+  useLayoutEffect(() => {
+    const reportEdits = EditorView.updateListener.of(({ docChanged, state }) => {
+      if (!docChanged) return;
+      written.current = state.doc.toString();
+      onEdit(written.current);
+    });
+    function leave(): boolean {
+      onLeave();
+      return true;
+    }
+    const leaving = keymap.of([{ key: "Escape", run: leave }]);
+    const view = new EditorView({
+      parent: host.current ?? undefined,
+      doc: source,
+      extensions: [leaving, BASICS, reportEdits, setting.of([]), marks.of([])],
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    editor.current?.dispatch({ effects: setting.reconfigure(settingFor(kind, ask)) });
+  }, [kind, t]);
+
+  // A repair or a solution arrives as an edit, which the reader can undo.
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (source === written.current) return;
+    view?.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: source } });
+  }, [source]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    view?.dispatch({ effects: marks.reconfigure(marksOf(view.state.doc, failure)) });
+  }, [failure]);
+
+  return <div class="editor" ref={host} />;
+}

@@ -1,0 +1,45 @@
+// Text from a program, which is never anything but text.
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { MAX_CHARACTERS, type Passage } from "../../kernel/output.js";
+import { t } from "../../words/index.js";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes are made of them.
+const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]|[\b\r]/g;
+
+function shortened(text: string): string {
+  if (text.length <= MAX_CHARACTERS) return text;
+  const half = MAX_CHARACTERS / 2;
+  return [text.slice(0, half), t.leftOut(text.length - 2 * half), text.slice(-half)].join("\n");
+}
+
+export function Text({ text, ...pre }: { text: string; class: string; hidden?: boolean }): VNode {
+  return (
+    <pre tabIndex={0} {...pre}>
+      {shortened(text).replace(TERMINAL_CODES, "")}
+    </pre>
+  );
+}
+
+/** Follows the end of the text as it grows, unless the reader has scrolled away from there. */
+export function Printed({ passages }: { passages: Passage[] }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  const lastEnd = useRef(0);
+  useLayoutEffect(() => {
+    const pre = box.current;
+    if (!pre) return;
+    const end = pre.scrollHeight - pre.clientHeight;
+    if (pre.scrollTop >= lastEnd.current - 2) pre.scrollTop = end;
+    lastEnd.current = end;
+  }, [passages]);
+
+  return (
+    <pre class="printed" tabIndex={0} ref={box}>
+      {passages.map(({ stream, text }, index) => (
+        <span key={index} class={stream}>
+          {text.replace(TERMINAL_CODES, "")}
+        </span>
+      ))}
+    </pre>
+  );
+}

@@ -1,0 +1,85 @@
+// Anybody's HTML, made safe to show: it may not run code, collect input, call on another site, or
+// dress itself up as the notebook around it.
+import DOMPurify from "dompurify";
+import { NOTEBOOK_EXTENSION } from "../../formats/file.js";
+import type { Bundle } from "../../kernel/output.js";
+import { addressOf } from "../../model/address.js";
+import { Classroom } from "../../model/classroom.js";
+import { t } from "../../words/index.js";
+import { imageIn } from "./media.js";
+
+export interface Origin {
+  /** The key of the notebook, to which addresses are relative. */
+  within: string;
+  attachments?: Record<string, Bundle>;
+}
+
+const TAGS = `a abbr b big blockquote br caption center cite code col colgroup dd del details div dl
+  dt em figcaption figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small
+  span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var`.split(/\s+/);
+const ATTRIBUTES =
+  "align alt colspan data-math height href lang open rowspan src start title width".split(" ");
+
+function resolve(address: string, within: string): URL | undefined {
+  const base = new URL(Classroom.base(within), new URL(".", document.baseURI));
+  return URL.canParse(address, base) ? new URL(address, base) : undefined;
+}
+
+/** Jupyter names a heading by its text, with hyphens for spaces. */
+function scrollToHeading(name: string): void {
+  const plain = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const wanted = plain(new URLSearchParams(`name=${name}`).get("name") ?? "");
+  const headings = document.querySelectorAll(".prose :is(h1, h2, h3, h4, h5, h6)");
+  [...headings].find(({ textContent }) => plain(textContent) === wanted)?.scrollIntoView();
+}
+
+function mendLink(link: HTMLAnchorElement, { within }: Origin): void {
+  const written = link.getAttribute("href");
+  if (written === null || written.startsWith("#/")) return;
+  if (written.startsWith("#")) {
+    link.onclick = (event) => {
+      event.preventDefault();
+      scrollToHeading(written.slice(1));
+    };
+    return;
+  }
+  const url = resolve(written, within);
+  const key = url && NOTEBOOK_EXTENSION.test(url.pathname) && Classroom.keyAt(url);
+  if (key) link.href = addressOf(key);
+  // Following it in this tab would end the kernel.
+  else if (url) Object.assign(link, { href: url, target: "_blank", rel: "noopener noreferrer" });
+  else link.removeAttribute("href");
+}
+
+function mendImage(image: HTMLImageElement, { within, attachments = {} }: Origin): void {
+  const written = image.getAttribute("src") ?? "";
+  const attached = Object.keys(attachments).find((name) =>
+    [name, encodeURI(name)].some((spelling) => written === `attachment:${spelling}`),
+  );
+  const url = resolve((attached && imageIn(attachments[attached])) || written, within);
+  if (url?.protocol === "data:" || url?.origin === location.origin) {
+    Object.assign(image, { src: url, alt: image.alt });
+  } else if (url?.protocol.startsWith("http")) {
+    const link = Object.assign(document.createElement("a"), { href: url });
+    link.append(t.imageElsewhere(image.alt || url.host));
+    image.replaceWith(link);
+  } else {
+    image.replaceWith(image.alt);
+  }
+}
+
+export function sanitise(html: string, origin: Origin): DocumentFragment {
+  // The fragment belongs to an inert document, so no image loads before it is looked at.
+  const fragment = DOMPurify.sanitize(html, {
+    ALLOWED_TAGS: TAGS,
+    ALLOWED_ATTR: ATTRIBUTES,
+    ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|attachment):|[^:]*(?:[/?#]|$))/i,
+    ALLOW_ARIA_ATTR: false,
+    ALLOW_DATA_ATTR: false,
+    RETURN_DOM_FRAGMENT: true,
+  });
+  for (const image of fragment.querySelectorAll("img")) mendImage(image, origin);
+  for (const link of fragment.querySelectorAll("a")) mendLink(link, origin);
+  for (const wide of fragment.querySelectorAll("table")) wide.tabIndex = 0;
+  return fragment;
+}

@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { OWN } from "../../model/autosave.js";
+import { t } from "../../words/index.js";
+import { Icon } from "../Icon.js";
+import { ShareDialog, ShortcutsDialog } from "./dialogs.js";
+import { choose, downloadNotebook } from "./disk.js";
+import type { Shown } from "./shown.js";
+
+export function FileMenu({ workspace, current }: Shown): VNode {
+  const { notebook } = current;
+  const menu = useRef<HTMLDivElement>(null);
+  const [dialog, setDialog] = useState<VNode>();
+  const close = () => setDialog(undefined);
+
+  const item = (label: string, action: () => unknown, enabled = true) => (
+    <button type="button" popovertarget="file-menu" disabled={!enabled} onClick={action}>
+      {label}
+    </button>
+  );
+  const share = async () =>
+    setDialog(<ShareDialog link={await workspace.linkTo(notebook)} onClose={close} />);
+  const placeBelow = (button: Element) => {
+    const { left, bottom } = button.getBoundingClientRect();
+    Object.assign(menu.current?.style ?? {}, { left: `${left}px`, top: `${bottom}px` });
+  };
+
+  return (
+    <>
+      <button type="button" popovertarget="file-menu" onClick={(e) => placeBelow(e.currentTarget)}>
+        {t.file}
+        <Icon name="expand" />
+      </button>
+      <div id="file-menu" class="menu" popover="auto" ref={menu}>
+        {item(t.newNotebook, () => workspace.createEmpty())}
+        {item(t.open, () => choose((file) => workspace.openFile(file), ".ipynb,.py"))}
+        {item(t.download, () => downloadNotebook(notebook))}
+        {item(t.share, () => workspace.attempt(t.couldNotShare, share))}
+        <hr />
+        {item(t.undo, () => notebook.undo(), notebook.canUndo)}
+        {item(t.redo, () => notebook.redo(), notebook.canRedo)}
+        {notebook.key.startsWith(OWN)
+          ? item(t.deleteNotebook, () =>
+              workspace.attempt(t.couldNotDelete, () => workspace.discard(current)),
+            )
+          : item(t.reset, () => workspace.reset(notebook))}
+        <hr />
+        {item(t.shortcuts, () => setDialog(<ShortcutsDialog onClose={close} />))}
+      </div>
+      {dialog}
+    </>
+  );
+}
