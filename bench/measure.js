@@ -18,7 +18,7 @@ const TURN_MS = 50;
 /** Long enough for the last library's threads to stop spinning. */
 const REST_MS = 20;
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 function checkAgreement({ name, tolerance }, [first, ...rest]) {
   for (const { entrant, result } of rest) {

@@ -53,8 +53,21 @@ function growth(scaling) {
   return rows.length ? [table(["Sampan, native", "ms", "at 10×", "MiB", "at 10×"], rows)] : [];
 }
 
-export function report({ machine, results, scaling }) {
+function opening(starts) {
+  const rows = starts.map(({ host, notebook, Pyodide }) => [
+    host,
+    figure(notebook),
+    figure(Pyodide),
+    times(notebook / Pyodide),
+  ]);
+  const head = ["Cold start, median ms", "notebook", "Pyodide alone", "notebook over Pyodide"];
+  return rows.length ? [table(head, rows)] : [];
+}
+
+export function report({ machine, results, scaling, starts }) {
   const places = ["Chromium", "native"].flatMap((where) => place(where, results));
   const heading = Object.values(machine).join(", ");
-  return [heading, ...places, ...across(results), ...growth(scaling)].join("\n\n");
+  return [heading, ...places, ...across(results), ...growth(scaling), ...opening(starts)].join(
+    "\n\n",
+  );
 }

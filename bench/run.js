@@ -8,6 +8,7 @@ import { measure } from "./measure.js";
 import { MODULES, nativeEntrant } from "./native.js";
 import { report } from "./report.js";
 import { measureScaling } from "./scaling.js";
+import { chromiumVersion, measureStarts } from "./start.js";
 import { workloads } from "./workloads.js";
 
 function installPeers() {
@@ -38,8 +39,10 @@ try {
     results.push({ ...workload, ...(await measure(workload, entrants)) });
   }
   const scaling = parts.includes("scaling") ? await measureScaling(python, threads) : [];
-  writeFileSync(json, `${JSON.stringify({ machine, results, scaling }, null, 2)}\n`);
-  console.log(`\n${report({ machine, results, scaling })}`);
+  if (parts.includes("start")) machine.browser ??= `Chromium ${await chromiumVersion()}`;
+  const starts = parts.includes("start") ? await measureStarts() : [];
+  writeFileSync(json, `${JSON.stringify({ machine, results, scaling, starts }, null, 2)}\n`);
+  console.log(`\n${report({ machine, results, scaling, starts })}`);
 } finally {
   for (const entrant of entrants) await entrant.close();
 }

@@ -6,11 +6,12 @@ import { root } from "../paths.js";
 import { run } from "../programs.js";
 import { library } from "../targets/library.js";
 import { withSampan } from "../targets/python.js";
+import { site } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/system.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "scaling"];
+const PARTS = ["chromium", "native", "scaling", "start"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -29,11 +30,14 @@ export default async function bench(args) {
   if (!/^[1-9]\d*$/.test(values.threads)) throw new Failure("--threads takes a number from 1 up.");
 
   const inChromium = parts.includes("chromium");
-  const env = inChromium ? { SAMPAN_CHROMIUM: chromium() } : {};
+  const opensSite = parts.includes("start");
+  const isNative = parts.includes("native") || parts.includes("scaling");
+  const env = inChromium || opensSite ? { SAMPAN_CHROMIUM: chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
+  if (opensSite) await site();
   const settings = {
     parts,
-    python: parts.some((part) => part !== "chromium") && (await withSampan(await torchVenv())),
+    python: isNative && (await withSampan(await torchVenv())),
     threads: Number(values.threads),
     only: values.only,
     json: resolve(root, values.json),

@@ -1,80 +1,94 @@
-// The written site on the plainest of hosts: a sub-path, no special headers, few media types.
+// The written site below a sub-path, on a host that sends no special headers.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFile, renameSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
 import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { Host, ipynb } from "./host.js";
 import { NotebookPage, printed, resultOf } from "./notebook.js";
 
-const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const TAUGHT = {
+  "第1周 #1/房价 100%.IPYNB": `\uFEFF${ipynb(
+    "房价",
+    "from tools.table import total\r\ntotal('数据 #1 50%.csv')",
+  )}`,
+  "第1周 #1/数据 #1 50%.csv": "3,4\r\n5,6\r\n",
+  "第1周 #1/tools/__init__.py": "",
+  "第1周 #1/tools/table.py":
+    "import csv\ndef total(path): return sum(int(x) for row in csv.reader(open(path)) for x in row)",
+  "Demo.PY": "\uFEFF# %%\r\nprint('one')\r\n# %%\r\nprint('two')\r\n",
+};
 
-const root = mkdtempSync(join(tmpdir(), "sampan-host-"));
-const site = join(root, "class/week1");
-const server = createServer((request, response) => {
-  const path = join(
-    root,
-    new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html"),
-  );
-  readFile(path, (error, bytes) => {
-    const type = TYPES[extname(path)] ?? "application/octet-stream";
-    response.writeHead(error ? 404 : 200, { "Content-Type": type }).end(bytes);
-  });
-});
-
+const host = new Host();
 let notebook;
 before(async () => {
-  execFileSync(process.execPath, [CLI, "site", site]);
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}/class/week1/`;
-  notebook = await NotebookPage.open({ url });
+  host.publish(TAUGHT);
+  await host.start();
+  // A stored copy would hide the files that these tests take away.
+  const url = `${host.url}#/lesson/creating`;
+  notebook = await NotebookPage.open({ url, serviceWorkers: "block" });
 });
 after(async () => {
-  await notebook.close();
-  server.close();
-  rmSync(root, { recursive: true });
+  await notebook?.close();
+  host.remove();
 });
 
-async function without(name, action) {
-  renameSync(join(site, name), join(root, "away"));
-  await action().finally(() => renameSync(join(root, "away"), join(site, name)));
-}
+const heading = (name) => notebook.page.getByRole("heading", { name, exact: true }).waitFor();
 
 test("a missing NumPy says how to get it, and is found once it is there", async () => {
-  await without("wheels", async () => {
+  await host.without("wheels", async () => {
     const { error } = await notebook.python("import numpy");
     assert.match(error, /ModuleNotFoundError: NumPy .*`npm run build`/);
   });
   assert.equal((await notebook.python("import numpy\nint(numpy.arange(4).sum())")).value, "6");
 });
 
-test("without shared memory, Stop restarts the kernel and says so", async () => {
+test("without shared memory, Stop keeps the variables", async () => {
   assert.equal(await notebook.page.evaluate(() => crossOriginIsolated), false);
-  for (const [kind, source] of [
-    ["Python", "print('busy')\nwhile True: pass"],
-    ["JavaScript", "console.log('busy'); while (true) {}"],
-  ]) {
-    const cell = await notebook.start(kind, source);
-    await printed(cell, "busy");
-    await notebook.press("Stop");
-    assert.equal((await resultOf(cell)).error, "Ended by a restart.");
-    assert.match(await notebook.notice(), /variables are gone/);
-  }
-  assert.equal((await notebook.python("1 + 1")).value, "2");
+  const cell = await notebook.start("Python", "kept = 7\nprint('busy')\nwhile True: pass");
+  await printed(cell, "busy");
+  await notebook.press("Stop");
+  assert.match((await resultOf(cell)).error, /KeyboardInterrupt/);
+  assert.equal((await notebook.python("kept")).value, "7");
 });
 
-test("a failed download is reported, and Restart tries again", async () => {
-  for (const file of ["pyodide.asm.wasm", "python_stdlib.zip"]) {
-    await without(`pyodide/${file}`, async () => {
+test("a failed download is reported by name, and Restart tries again", async () => {
+  for (const file of ["pyodide.asm.wasm", "python_stdlib.zip", "sampan.bin"]) {
+    await host.without(`pyodide/${file}`, async () => {
       await notebook.press("Restart");
-      await notebook.status("Not started");
+      const notice = `${file} answered with status 404`;
+      await notebook.page.getByRole("alert").filter({ hasText: notice }).waitFor();
       assert.match(await notebook.notice(), /Python could not start/);
     });
   }
   await notebook.press("Restart");
   assert.equal((await notebook.javascript("1 + 1")).value, "2");
+});
+
+test("a teacher's first notebook is the front page, readable while Python is on its way", async () => {
+  await host.holding("pyodide/pyodide.asm.wasm", async () => {
+    await notebook.page.goto(host.url);
+    await notebook.page.getByText("print('two')").waitFor();
+    await notebook.page.getByRole("progressbar").waitFor();
+    await notebook.page.getByLabel("Run cell").last().click();
+  });
+  await printed(notebook.page.locator(".cell"), "two");
+  assert.equal(await notebook.page.locator(".printed").count(), 1);
+});
+
+test("a teacher's notebook reads the data and the modules beside it, also after Restart", async () => {
+  await notebook.page.getByRole("link", { name: "房价", exact: true }).click();
+  await heading("房价");
+  await notebook.press("Run All");
+  await notebook.page.locator(".cell .value").waitFor();
+  assert.equal(await notebook.page.locator(".cell .value").textContent(), "18");
+  await notebook.press("Restart");
+  assert.equal((await notebook.python("open('数据 #1 50%.csv').read()")).value, "'3,4\\n5,6\\n'");
+});
+
+test("nothing was asked of another origin, or from outside the site's folder", () => {
+  const fetched = notebook.requests.filter((url) => !/^(blob|data):/.test(url));
+  assert.ok(fetched.some((url) => url.includes("pyodide.asm.wasm")));
+  assert.deepEqual(
+    fetched.filter((url) => !url.startsWith(host.url)),
+    [],
+  );
+  assert.deepEqual(notebook.pageErrors, []);
 });

@@ -1,0 +1,97 @@
+// What `sampan site` writes, on the plainest of hosts: a sub-path and few media types.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFile, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const FOLDER = "课程/week 1";
+
+/** A notebook of a heading and code cells. */
+export const ipynb = (title, ...code) =>
+  JSON.stringify({
+    cells: [
+      { cell_type: "markdown", source: `# ${title}` },
+      ...code.map((source) => ({ cell_type: "code", source })),
+    ],
+  });
+
+export class Host {
+  #root = mkdtempSync(join(tmpdir(), "sampan-host-"));
+  #server = createServer((request, response) => this.#answer(request, response));
+  #held = new Map();
+  #port = 0;
+
+  /** The command that writes the site. */
+  cli = CLI;
+
+  constructor(headers = {}) {
+    this.headers = headers;
+  }
+
+  get url() {
+    return new URL(`${FOLDER}/`, `http://127.0.0.1:${this.#port}`).href;
+  }
+
+  /** Writes the site, after adding `files` to the teacher's folder. */
+  publish(files) {
+    const taught = join(this.#root, "taught");
+    for (const [name, contents] of Object.entries(files ?? {})) {
+      mkdirSync(dirname(join(taught, name)), { recursive: true });
+      writeFileSync(join(taught, name), contents);
+    }
+    const options = files ? ["--notebooks", taught] : [];
+    execFileSync(process.execPath, [this.cli, "site", this.#path(""), ...options]);
+  }
+
+  /** The address stays the same when the host comes back. */
+  async start() {
+    await once(this.#server.listen(this.#port, "127.0.0.1"), "listening");
+    this.#port = this.#server.address().port;
+  }
+
+  stop() {
+    this.#server.close().closeAllConnections();
+  }
+
+  remove() {
+    this.stop();
+    rmSync(this.#root, { recursive: true });
+  }
+
+  /** While `action` runs, the site lacks this file or folder. */
+  async without(name, action) {
+    const away = join(this.#root, "away");
+    renameSync(this.#path(name), away);
+    await action().finally(() => renameSync(away, this.#path(name)));
+  }
+
+  /** Requests for this file are answered only once `action` has run. */
+  async holding(name, action) {
+    const done = action();
+    this.#held.set(this.#path(name), Promise.allSettled([done]));
+    await done;
+  }
+
+  #path(name) {
+    return join(this.#root, "www", FOLDER, name);
+  }
+
+  async #answer(request, response) {
+    const { pathname } = new URL(request.url, this.url);
+    const path = join(
+      this.#root,
+      "www",
+      decodeURIComponent(pathname).replace(/\/$/, "/index.html"),
+    );
+    await this.#held.get(path);
+    readFile(path, (error, bytes) => {
+      const type = TYPES[extname(path)] ?? "application/octet-stream";
+      response.writeHead(error ? 404 : 200, { "Content-Type": type, ...this.headers }).end(bytes);
+    });
+  }
+}
