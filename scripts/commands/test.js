@@ -11,7 +11,8 @@ import { nativePython } from "../targets/python.js";
 import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
-import { chromium } from "../tools/system.js";
+import { chromium, firefox } from "../tools/system.js";
+import { jupyterVenv } from "../tools/venvs.js";
 
 const pythonTests = "tests/python/main.py";
 
@@ -51,9 +52,9 @@ const suites = {
     await nodeTest("tests/cli");
   },
   async browser() {
-    const env = { SAMPAN_CHROMIUM: chromium() };
-    await site();
-    await nodeTest("tests/browser", env);
+    const browsers = { SAMPAN_CHROMIUM: chromium(), SAMPAN_FIREFOX: firefox() };
+    const [jupyter] = await Promise.all([jupyterVenv(), site()]);
+    await nodeTest("tests/browser", { ...browsers, SAMPAN_JUPYTER_PYTHON: join(jupyter, "python") });
   },
 };
 

@@ -29,6 +29,9 @@ export const lintTools = once(() =>
 /** Where the CPython bridge is tested, and with it the notebook's Matplotlib back end. */
 export const testVenv = once(() => venv("python-tests", [numpy, pillow, matplotlib]));
 
+/** Jupyter's own judge of the notebooks that the page writes. */
+export const jupyterVenv = once(() => venv("jupyter", ["nbformat==5.11.1"]));
+
 /** Real PaddlePaddle, which settles every question of behaviour. It imports setuptools. */
 const paddle = ["paddlepaddle==3.3.1", "setuptools==80.9.0", numpy, pillow];
 export const paddleVenv = once(() => venv("paddle", paddle));

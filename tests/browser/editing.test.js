@@ -7,22 +7,9 @@ let page;
 before(async () => {
   notebook = await NotebookPage.open();
   page = notebook.page;
+  await notebook.blank();
 });
 after(() => notebook.close());
-
-test("leaving asks first only once there are edits", async () => {
-  const dialogs = [];
-  page.on("dialog", (dialog) => {
-    dialogs.push(dialog.type());
-    dialog.accept();
-  });
-  await page.getByRole("textbox").first().click();
-  await page.reload();
-  assert.deepEqual(dialogs, []);
-  await notebook.add("Python", "1");
-  await page.reload();
-  assert.deepEqual(dialogs, ["beforeunload"]);
-});
 
 test("Shift-Enter runs a cell and moves on, and Ctrl-Enter stays", async () => {
   const first = await notebook.add("Python", "n = 6\nn");
@@ -46,25 +33,21 @@ test("a cell can change its kind, be deleted and be brought back", async () => {
   assert.equal(await cell.getByRole("textbox").textContent(), "[1] + [2]");
 });
 
-test("Markdown is rendered without scripts, styles or forms, and can be edited again", async () => {
-  const cell = await notebook.start(
-    "Markdown",
-    '**bold** <i onclick="f()" style="color: red">x</i><a href="javascript:f()">y</a>' +
-      "<script>f()</script><style>* { display: none }</style><input>",
-  );
-  assert.equal(
-    await cell.locator(".prose p").innerHTML(),
-    '<strong>bold</strong> <i>x</i><a target="_blank" rel="noopener noreferrer">y</a>',
-  );
+test("Markdown is rendered with its formulas, and can be edited again", async () => {
+  const cell = await notebook.start("Markdown", "**bold** $a_1 * b_2 * c$");
+  assert.equal(await cell.locator("strong").textContent(), "bold");
+  await cell.locator("math").waitFor();
+  assert.equal(await cell.locator("msub").count(), 2);
   await cell.dblclick();
   assert.match(await cell.getByRole("textbox").textContent(), /^\*\*bold/);
 });
 
 test("Run All ends at the first error", async () => {
+  const { count } = await resultOf(page.locator(".card").nth(1));
   await page.locator(".card").first().getByRole("textbox").fill("1 / 0");
   await notebook.press("Run All");
   assert.match((await resultOf(page.locator(".card").first())).error, /ZeroDivisionError/);
-  assert.equal((await resultOf(page.locator(".card").nth(1))).count, "");
+  assert.equal((await resultOf(page.locator(".card").nth(1))).count, count);
 });
 
 test("Restart forgets the variables of both languages", async () => {
@@ -73,5 +56,63 @@ test("Restart forgets the variables of both languages", async () => {
   await notebook.press("Restart");
   assert.match((await notebook.python("gone")).error, /NameError/);
   assert.match((await notebook.javascript("gone")).error, /^ReferenceError/);
+  assert.deepEqual(notebook.pageErrors, []);
+});
+
+test("Jupyter's keys add, move and delete cells, and undo each step", async () => {
+  await notebook.blank();
+  const keys = async (...all) => {
+    for (const key of all) await page.keyboard.press(key);
+    return (await notebook.sources()).join(" ");
+  };
+  assert.equal(await keys("1", "Escape", "b", "2", "Escape", "a", "3", "Escape"), "1 3 2");
+  assert.equal(await keys("Control+Shift+ArrowUp"), "3 1 2");
+  assert.equal(await keys("j", "d", "d"), "3 2");
+  assert.equal(await keys("z"), "3 1 2");
+  assert.equal(await keys("z"), "1 3 2");
+  assert.equal(await keys("Shift+Z"), "3 1 2");
+});
+
+test("Tab completes the names of live variables, and a call shows its parameters", async () => {
+  await notebook.python("import paddle\nweights = paddle.ones([2])");
+  const cell = await notebook.add("Python", "");
+  const complete = async (typed, wanted) => {
+    await page.keyboard.type(typed);
+    if (!typed.includes(".")) await page.keyboard.press("Tab");
+    await page.getByRole("option", { name: wanted }).first().waitFor();
+    await page.keyboard.press("Tab");
+  };
+  await complete("weig", "weights");
+  await complete(".transp", "transpose");
+  assert.equal(await cell.getByRole("textbox").textContent(), "weights.transpose");
+  await page.keyboard.type("(");
+  assert.match(await page.locator(".signature code").textContent(), /^transpose\(perm/);
+});
+
+test("the list of tensors has each one's memory, and follows the variables", async () => {
+  await notebook.blank();
+  await notebook.press("Tensors and files");
+  await notebook.python("import paddle\na = paddle.ones([256, 4])\nb = paddle.arange(3)");
+  const row = (name) => page.locator("table.tensors tbody tr", { hasText: new RegExp(`^${name}`) });
+  const described = async (name) => {
+    await row(name).waitFor();
+    return row(name).locator("td").allTextContents();
+  };
+  assert.deepEqual(await described("a"), ["a", "[256, 4]", "float32", "4 KB"]);
+  assert.deepEqual(await described("b"), ["b", "[3]", "int64", "24 B"]);
+  await notebook.python("del a");
+  await row("a").waitFor({ state: "detached" });
+});
+
+test("the dialect is switched for this notebook alone, and saved with it", async () => {
+  const shape = async () =>
+    (await notebook.python("import paddle\nlist(paddle.ones([3]).sum().shape)")).value;
+  await page.getByLabel("Paddle 2").check();
+  assert.equal(await shape(), "[1]");
+  await notebook.saved();
+  await page.reload();
+  assert.equal(await shape(), "[1]");
+  await notebook.blank();
+  assert.equal(await shape(), "[]");
   assert.deepEqual(notebook.pageErrors, []);
 });

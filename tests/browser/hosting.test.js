@@ -53,9 +53,8 @@ test("a failed download is reported by name, and Restart tries again", async () 
   for (const file of ["pyodide.asm.wasm", "python_stdlib.zip", "sampan.bin"]) {
     await host.without(`pyodide/${file}`, async () => {
       await notebook.press("Restart");
-      const notice = `${file} answered with status 404`;
-      await notebook.page.getByRole("alert").filter({ hasText: notice }).waitFor();
-      assert.match(await notebook.notice(), /Python could not start/);
+      const notice = await notebook.notice(`${file} answered with status 404`);
+      assert.match(notice, /Python could not start/);
     });
   }
   await notebook.press("Restart");

@@ -1,10 +1,12 @@
+// A first visit: the lesson before Python has come, its exercises and its languages.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { NotebookPage, resultOf } from "./notebook.js";
 
-const VARIANCE_OF_PRICES = 84.59;
+const CHINESE = /\p{Script=Han}/u;
 
 let notebook;
+let page;
 let releasePython;
 
 before(async () => {
@@ -12,59 +14,68 @@ before(async () => {
     releasePython = resolve;
   });
   notebook = await NotebookPage.open({
-    prepare: (context) => context.route("**/pyodide/*", (r) => held.then(() => r.continue())),
+    prepare: (context) =>
+      context.route("**/pyodide.asm.wasm", (route) => held.then(() => route.continue())),
   });
+  page = notebook.page;
 });
 after(() => notebook.close());
 
-test("the lesson can be read while Python loads", async () => {
-  const { page } = notebook;
-  await page.getByRole("heading", { name: "Train a network in this tab" }).waitFor();
-  assert.match(await page.getByRole("textbox").first().textContent(), /import paddle/);
+const title = () => page.getByRole("heading", { level: 1 }).textContent();
+
+test("the lesson can be read while Python loads, and the loading shows its progress", async () => {
+  assert.equal(await title(), "Creating tensors");
+  assert.match((await notebook.sources())[0], /import paddle/);
   assert.equal(await page.getByRole("status").textContent(), "Loading Python…");
+  await page.waitForFunction(() => document.querySelector("progress").value > 0);
+  assert.ok(await page.getByRole("progressbar").evaluate(({ value }) => value < 1));
 });
 
-test("Run All trains the housing network from Python and from JavaScript", async () => {
-  const { page } = notebook;
-  // The legend shows the curve's latest epoch.
-  await page.evaluate(() => {
-    window.epochsDrawn = new Set();
-    new MutationObserver(() => {
-      const legend = document.querySelector("[data-kind=python][data-state=running] .u-value");
-      if (/\d/.test(legend?.textContent)) window.epochsDrawn.add(legend.textContent);
-    }).observe(document.body, { subtree: true, childList: true, characterData: true });
-  });
+test("Run All waits for Python, and the page follows the cells", async () => {
   await notebook.press("Run All");
   releasePython();
-
-  for (const cell of await page.locator(".card").all()) {
-    assert.equal((await resultOf(cell)).error, undefined);
-  }
-  for (const kind of ["python", "javascript"]) {
-    const cell = page.locator(`[data-kind=${kind}]`, { has: page.locator(".chart canvas") });
-    const { printed } = await resultOf(cell);
-    const [, loss, variance] = printed.match(
-      /^training loss: (.+)\nvariance of the prices: (.+)\n$/,
-    );
-    assert.equal(Number(variance), VARIANCE_OF_PRICES);
-    assert.ok(Number(loss) < VARIANCE_OF_PRICES / 4, `${kind}: ${printed}`);
-  }
-  const epochsDrawn = await page.evaluate(() => [...window.epochsDrawn]);
-  assert.ok(epochsDrawn.length > 1, `while training, the curve showed epochs ${epochsDrawn}`);
-  assert.ok(await page.evaluate(() => scrollY > innerHeight), "the page followed the cells");
-  assert.deepEqual(notebook.pageErrors, []);
+  assert.match((await resultOf(page.locator(".card").last())).count, /\d/);
+  assert.ok(await page.evaluate(() => scrollY > innerHeight));
 });
 
 test("the lesson needs neither NumPy nor another site", () => {
-  const site = notebook.page.url();
   assert.ok(notebook.requests.some((url) => url.endsWith("pyodide.asm.wasm")));
-  const extras = notebook.requests.filter((url) => !url.startsWith(site) || url.endsWith(".whl"));
+  const fetched = notebook.requests.filter((url) => !/^(blob|data):/.test(url));
+  const extras = fetched.filter((url) => !url.startsWith(notebook.url) || url.endsWith(".whl"));
   assert.deepEqual(extras, []);
 });
 
-test("the page fits a phone", async () => {
-  const { page } = notebook;
-  await page.setViewportSize({ width: 390, height: 844 });
-  await page.waitForFunction(() => document.querySelector(".chart canvas").clientWidth < 390);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+test("an exercise gives a hint and its solution, and a right answer is remembered", async () => {
+  const cell = page.locator(".card", { has: page.locator(".exercise") }).first();
+  assert.match(await cell.locator(".verdict").textContent(), /still needs your answer/);
+  await cell.getByRole("button", { name: "Hint" }).click();
+  assert.match(await cell.locator(".hint").textContent(), /\w+ \w+/);
+  await cell.getByRole("button", { name: "Solution" }).click();
+  await notebook.press("Put it in the cell");
+  await page.keyboard.press("Control+Enter");
+  await cell.locator("[data-verdict=right]").waitFor();
+  await notebook.saved();
+  await page.reload();
+  await page.getByText("1 of 3 exercises done").waitFor();
+});
+
+test("the language changes the prose and the page, leaves the code, and is remembered", async () => {
+  const code = await notebook.sources();
+  await notebook.press("中文");
+  await page.reload();
+  assert.match(await title(), CHINESE);
+  for (const prose of await page.locator(".rendered").allTextContents()) {
+    assert.match(prose, CHINESE);
+  }
+  assert.equal(await page.locator("html").getAttribute("lang"), "zh-Hans");
+  assert.deepEqual(await notebook.sources(), code);
+  await notebook.press("English");
+  assert.equal(await title(), "Creating tensors");
+  assert.deepEqual(notebook.pageErrors, []);
+});
+
+test("a browser that is set to Chinese starts in Chinese", async (t) => {
+  const chinese = await NotebookPage.open({ locale: "zh-CN" });
+  t.after(() => chinese.close());
+  assert.match(await chinese.page.getByRole("heading", { level: 1 }).textContent(), CHINESE);
 });

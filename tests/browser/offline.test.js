@@ -91,7 +91,7 @@ int(numpy.arange(4).sum()), len(paddle.vision.datasets.MNIST(mode="test"))`);
     assert.deepEqual([value, error], ["(6, 1000)", undefined]);
   }));
 
-test("a later visit without the host has the teacher's files, the lessons and their fonts", () =>
+test("a later visit without the host has the teacher's files, the lessons and their formulas", () =>
   offline(async () => {
     const { page } = notebook;
     const failed = [];
@@ -102,12 +102,7 @@ test("a later visit without the host has the teacher's files, the lessons and th
     await isStored(page);
 
     await page.goto(`${host.url}#/lesson/linear-algebra`);
-    await page.locator(".katex").first().waitFor();
-    const fonts = await page.evaluate(async () => {
-      const all = await Promise.all(Array.from(document.fonts, (font) => font.load()));
-      return all.map(({ family }) => family);
-    });
-    assert.ok(fonts.includes("KaTeX_Math"));
+    await page.locator(".prose math").first().waitFor();
     assert.equal((await notebook.javascript("sp.ones([3]).sum().item()")).value, "3");
     assert.deepEqual(
       [failed.filter((url) => !url.startsWith("blob:")), notebook.pageErrors],
