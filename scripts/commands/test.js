@@ -54,7 +54,10 @@ const suites = {
   async browser() {
     const browsers = { SAMPAN_CHROMIUM: chromium(), SAMPAN_FIREFOX: firefox() };
     const [jupyter] = await Promise.all([jupyterVenv(), site()]);
-    await nodeTest("tests/browser", { ...browsers, SAMPAN_JUPYTER_PYTHON: join(jupyter, "python") });
+    await nodeTest("tests/browser", {
+      ...browsers,
+      SAMPAN_JUPYTER_PYTHON: join(jupyter, "python"),
+    });
   },
 };
 

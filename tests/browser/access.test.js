@@ -70,7 +70,8 @@ is_upright = lambda ink: (ink > 0).any(1).sum() > (ink > 0).any(0).sum()
 draw_pad(lambda ink: paddle.eye(10)[int(is_upright(ink))])`,
   );
   await tabTo(cell.locator("canvas"));
-  for (const key of ["Space", "ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  for (const key of ["Space", "ArrowDown", "ArrowDown", "ArrowDown"])
+    await page.keyboard.press(key);
   await cell.getByText("The network reads 1").waitFor();
 });
 

@@ -20,7 +20,9 @@ async function plant({ page, url }, { entries, notebooks }) {
   await page.evaluate(
     async ([entries, notebooks]) => {
       const settled = (request) =>
-        new Promise((resolve, reject) => Object.assign(request, { onsuccess: resolve, onerror: reject }));
+        new Promise((resolve, reject) =>
+          Object.assign(request, { onsuccess: resolve, onerror: reject }),
+        );
       await settled(indexedDB.deleteDatabase("sampan"));
       const opening = indexedDB.open("sampan", 1);
       opening.onupgradeneeded = ({ target: { result } }) => {

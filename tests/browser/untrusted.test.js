@@ -50,7 +50,10 @@ test("Markdown and stored outputs keep their text, and lose whatever acts", asyn
 <meta http-equiv="refresh" content="0;url=${elsewhere.url}"><base href="${elsewhere.url}">`;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" onload="${ACT}"><image href="${elsewhere.url}"/></svg>`;
   await open("markup", [
-    { cell_type: "markdown", source: `${html}\n\n[link](javascript:f()) $\\href{javascript:f()}{a}$` },
+    {
+      cell_type: "markdown",
+      source: `${html}\n\n[link](javascript:f()) $\\href{javascript:f()}{a}$`,
+    },
     showing(display({ "text/html": html }), display({ "text/markdown": html })),
     showing(display({ "image/svg+xml": svg }), display({ "application/javascript": ACT })),
   ]);
@@ -116,7 +119,10 @@ test("so are a link that inflates past that, and too many cells", async () => {
 
 test("the page answers while a cell prints a million lines, and keeps their end", async () => {
   await notebook.blank();
-  const cell = await notebook.start("Python", "for i in range(1_000_000): print(i)\nwhile True: pass");
+  const cell = await notebook.start(
+    "Python",
+    "for i in range(1_000_000): print(i)\nwhile True: pass",
+  );
   await printed(cell, "0");
   await notebook.add("Python", "typed meanwhile");
   await printed(cell, "999998\n999999");

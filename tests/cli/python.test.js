@@ -159,7 +159,8 @@ test("a notebook saved from the page runs with its dialect, builtins and pasted 
 });
 
 test("a notebook finds the housing table where the page has it", (t) => {
-  const source = "import os\nprint(len(open(os.environ['SAMPAN_DATA'] + '/housing.data').readlines()))";
+  const source =
+    "import os\nprint(len(open(os.environ['SAMPAN_DATA'] + '/housing.data').readlines()))";
   const here = workspace(t, { "a.ipynb": notebookOf([source]) });
   const { stdout, stderr } = here.sampan(["run", "a.ipynb"]);
   assert.equal(stdout, "506\n", stderr);

@@ -67,7 +67,11 @@ function readResults(outputs: StoredOutput[]): Pick<Cell, "output" | "outcome"> 
       addItem(results.output, { stream, text: stored.text });
     } else if (stored.output_type === "error") {
       const { ename: name, evalue: message, traceback } = stored;
-      results.outcome.error = { name, message, text: traceback.join("\n") || `${name}: ${message}` };
+      results.outcome.error = {
+        name,
+        message,
+        text: traceback.join("\n") || `${name}: ${message}`,
+      };
     } else if (stored.output_type === "execute_result" && stored === outputs.at(-1)) {
       results.outcome.value = stored.data;
     } else {

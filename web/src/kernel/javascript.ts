@@ -127,7 +127,9 @@ export class JavaScriptSession {
       try {
         const found = this.#scope.evaluate(`(${subject})`);
         const got =
-          found instanceof Tensor ? { value: found.toArray(), dtype: found.dtype } : { value: found };
+          found instanceof Tensor
+            ? { value: found.toArray(), dtype: found.dtype }
+            : { value: found };
         mistake ??= this.around.python.compare(subject, got, { value, dtype });
       } catch (error) {
         mistake ??= { subject, aspect: "error", got: String(error), wanted: "" };

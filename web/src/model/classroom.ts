@@ -12,7 +12,8 @@ const listing = v.object({
 
 export const CLASS = "class/";
 
-const addressOf = (path: string) => `notebooks/${path.split("/").map(encodeURIComponent).join("/")}`;
+const addressOf = (path: string) =>
+  `notebooks/${path.split("/").map(encodeURIComponent).join("/")}`;
 
 /** The folder of a path, with its slash. */
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
@@ -61,7 +62,9 @@ export class Classroom {
   /** The key of the teacher's notebook that is served at `url`, if that is among their files. */
   static keyAt({ href }: URL): string | undefined {
     const root = new URL(addressOf(""), document.baseURI).href;
-    return href.startsWith(root) ? CLASS + decoded(href.slice(root.length).split("#")[0]) : undefined;
+    return href.startsWith(root)
+      ? CLASS + decoded(href.slice(root.length).split("#")[0])
+      : undefined;
   }
 
   /** The address to which the links and images of a notebook are relative. */

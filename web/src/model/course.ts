@@ -47,6 +47,7 @@ export function contentsOfLesson({ parts }: Lesson): Contents {
 /** Puts the course's prose into the reader's language. What the reader has changed stays. */
 export function translate(cells: Cell[]): void {
   for (const cell of cells) {
-    if (cell.kind === "markdown") cell.source = translations.get(cell.source)?.[locale] ?? cell.source;
+    if (cell.kind === "markdown")
+      cell.source = translations.get(cell.source)?.[locale] ?? cell.source;
   }
 }

@@ -1,7 +1,8 @@
 import type { Mistake } from "../kernel/protocol.js";
 
 const number = (count: number) => count.toLocaleString("en");
-const counted = (count: number, noun: string) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count: number, noun: string) =>
+  `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const en = {
   tag: "en",

@@ -17,7 +17,9 @@ function remembered(): string | null {
 
 const asked = new URLSearchParams(location.search).get("lang");
 
-export let locale: Locale = /^zh\b/i.test(asked ?? remembered() ?? navigator.language) ? "zh" : "en";
+export let locale: Locale = /^zh\b/i.test(asked ?? remembered() ?? navigator.language)
+  ? "zh"
+  : "en";
 export let t = WORDS[locale];
 
 export function setLocale(chosen: Locale): void {

@@ -111,6 +111,7 @@ export function CellView({ notebook, cell, early }: Props & { early: boolean }):
   }, [state, displays]);
 
   return (
+    // biome-ignore lint/a11y/useSemanticElements: a cell is no part of a form.
     <section
       ref={section}
       class={rendered ? "cell rendered" : "cell card"}
@@ -118,6 +119,7 @@ export function CellView({ notebook, cell, early }: Props & { early: boolean }):
       aria-label={t.cell(nameOf(cell.kind))}
       data-kind={cell.kind}
       data-state={state}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: Jupyter's keys act on the focused cell.
       tabIndex={0}
       onKeyDownCapture={(event) => obey(event, notebook, cell)}
       onDblClick={() => rendered && notebook.focus(cell, true)}

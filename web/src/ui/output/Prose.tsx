@@ -26,7 +26,12 @@ async function typeset(formulas: HTMLElement[]): Promise<void> {
     if (tex.length > MAX_FORMULA) continue;
     const displayMode = localName === "div";
     if (displayMode) element.tabIndex = 0;
-    katex.render(tex, element, { displayMode, output: "mathml", throwOnError: false, strict: false });
+    katex.render(tex, element, {
+      displayMode,
+      output: "mathml",
+      throwOnError: false,
+      strict: false,
+    });
   }
 }
 
@@ -43,10 +48,18 @@ function Sanitised({ html, ...origin }: Origin & { html: string }): VNode {
 }
 
 export function Html({ text, ...origin }: Origin & { text: string }): VNode {
-  return isTooLarge(text) ? <Text class="raw" text={text} /> : <Sanitised html={text} {...origin} />;
+  return isTooLarge(text) ? (
+    <Text class="raw" text={text} />
+  ) : (
+    <Sanitised html={text} {...origin} />
+  );
 }
 
 export function Markdown({ text, ...origin }: Origin & { text: string }): VNode {
   const html = useMemo(() => (isTooLarge(text) ? undefined : renderer.render(text)), [text]);
-  return html === undefined ? <Text class="raw" text={text} /> : <Sanitised html={html} {...origin} />;
+  return html === undefined ? (
+    <Text class="raw" text={text} />
+  ) : (
+    <Sanitised html={html} {...origin} />
+  );
 }

@@ -1,4 +1,5 @@
 // Text from a program, which is never anything but text.
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_CHARACTERS, type Passage } from "../../kernel/output.js";

@@ -21,7 +21,9 @@ function tabulate(curves: PictureOf<"chart">["curves"]): { data: uPlot.AlignedDa
   for (const [, y] of points) if (y !== null) [low, high] = [Math.min(low, y), Math.max(high, y)];
   const xs = [...new Set(points.map(([x]) => x))].sort((a, b) => a - b);
   // uPlot joins a line across `undefined`, and breaks it at `null`.
-  const columns = curves.map((curve) => new Map(curve.points)).map((ys) => xs.map((x) => ys.get(x)));
+  const columns = curves
+    .map((curve) => new Map(curve.points))
+    .map((ys) => xs.map((x) => ys.get(x)));
   return { data: [xs, ...columns], log: low > 0 && high > low * LOGARITHMIC_SPAN };
 }
 

@@ -36,6 +36,7 @@ export function Graph({ nodes }: PictureOf<"graph">): VNode {
   }, [nodes]);
 
   return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <figure class="graph" ref={host} tabIndex={0} aria-label={t.graph}>
       {layout && (
         <svg width={layout.width} height={layout.height}>

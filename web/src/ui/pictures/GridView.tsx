@@ -95,7 +95,9 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
 
   const linked = new Set(lit);
   function element(row: number, column: number): VNode {
-    const position = start.map((first, a) => (a === rowAxis ? row : a === columnAxis ? column : first));
+    const position = start.map((first, a) =>
+      a === rowAxis ? row : a === columnAxis ? column : first,
+    );
     const value = at(position);
     const shade = shadeOf(value, range);
     const isPointed = `${position}` === `${pointed}`;
@@ -134,6 +136,7 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
           {rowAxis >= 0 && <span class="down">{t.axis(rowAxis)} →</span>}
           <div class="elements">
             <table
+              // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA's own pattern.
               role="grid"
               tabIndex={0}
               aria-label={t.gridOf(name || t.tensors, bracketed(shape))}

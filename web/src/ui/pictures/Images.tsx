@@ -23,7 +23,13 @@ function ImageView({ image }: { image: Image }): VNode {
   }, [image]);
   return (
     <figure style={{ "--width": width }}>
-      <canvas ref={canvas} width={width} height={height} role="img" aria-label={label || t.figure} />
+      <canvas
+        ref={canvas}
+        width={width}
+        height={height}
+        role="img"
+        aria-label={label || t.figure}
+      />
       {label && <figcaption>{label}</figcaption>}
     </figure>
   );

@@ -40,7 +40,9 @@ function useGuess(strokes: Stroke[], source: string, ask: Ask): Guess | undefine
 function reading(guess: Guess | undefined): string {
   if (guess === undefined) return t.padEmpty;
   if (guess === null) return t.padGone;
-  return "error" in guess ? guess.error : t.padReads(guess.scores.indexOf(Math.max(...guess.scores)));
+  return "error" in guess
+    ? guess.error
+    : t.padReads(guess.scores.indexOf(Math.max(...guess.scores)));
 }
 
 export function Pad({ source, ask }: PictureOf<"pad"> & { ask: Ask }): VNode {
@@ -83,6 +85,7 @@ export function Pad({ source, ask }: PictureOf<"pad"> & { ask: Ask }): VNode {
   return (
     <div class="pad">
       <div class="paper" style={{ "--x": x, "--y": y }}>
+        {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: it takes the arrows. */}
         <canvas
           ref={canvas}
           width={SIDE}
@@ -105,7 +108,11 @@ export function Pad({ source, ask }: PictureOf<"pad"> & { ask: Ask }): VNode {
             </li>
           ))}
         </ol>
-        <button type="button" class="outlined" onClick={() => setPen({ strokes: [], x, y, down: false })}>
+        <button
+          type="button"
+          class="outlined"
+          onClick={() => setPen({ strokes: [], x, y, down: false })}
+        >
           {t.clear}
         </button>
       </div>

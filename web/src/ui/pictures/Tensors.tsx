@@ -82,7 +82,12 @@ export function Tensors(props: { pictures: Tensor[]; text: string; ask: Ask }): 
 
   return (
     <div class="tensor-view">
-      <button type="button" class="outlined" aria-pressed={asText} onClick={() => setAsText(!asText)}>
+      <button
+        type="button"
+        class="outlined"
+        aria-pressed={asText}
+        onClick={() => setAsText(!asText)}
+      >
         {t.text}
       </button>
       <Text class="value" text={text} hidden={!asText} />
