@@ -84,7 +84,9 @@ for (const [index, { name, code }] of LESSONS.entries()) {
     await WHILE_RUNNING[name]?.();
     for (const [place, cell] of cells.entries()) {
       const { count, error, stderr } = await resultOf(cell);
-      assert.deepEqual([count, error, stderr], [`[${place + 1}]`, undefined, undefined]);
+      assert.deepEqual([count, error], [`[${place + 1}]`, undefined]);
+      if (/CUDAPlace/.test(code[place].source)) assert.match(stderr, /no GPU back end/);
+      else assert.equal(stderr, undefined);
     }
     await AFTERWARDS[name]?.();
 

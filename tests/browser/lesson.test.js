@@ -15,7 +15,7 @@ before(async () => {
   });
   notebook = await NotebookPage.open({
     prepare: (context) =>
-      context.route("**/pyodide.asm.wasm", (route) => held.then(() => route.continue())),
+      context.route(/pyodide\.asm\.wasm/, (route) => held.then(() => route.continue())),
   });
   page = notebook.page;
 });
@@ -39,7 +39,7 @@ test("Run All waits for Python, and the page follows the cells", async () => {
 });
 
 test("the lesson needs neither NumPy nor another site", () => {
-  assert.ok(notebook.requests.some((url) => url.endsWith("pyodide.asm.wasm")));
+  assert.ok(notebook.requests.some((url) => url.includes("pyodide.asm.wasm")));
   const fetched = notebook.requests.filter((url) => !/^(blob|data):/.test(url));
   const extras = fetched.filter((url) => !url.startsWith(notebook.url) || url.endsWith(".whl"));
   assert.deepEqual(extras, []);

@@ -78,7 +78,7 @@ def graph_of(last: Step, names: Mapping[int, str]) -> dict[str, object]:
         name = step.name(names)
         # How the data were prepared is beside the point of a graph of gradients.
         is_data = name and meets_gradients(last) and not meets_gradients(step)
-        op = "" if is_data else step.op or (_GAP if step.has_history else "")
+        op = "" if is_data else step.label or (_GAP if step.has_history else "")
         inputs = [
             place(x) if isinstance(x, Step) else add("", "", _number(x), None, False, [])
             for x in (_operands(step) if op else ())

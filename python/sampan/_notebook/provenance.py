@@ -28,7 +28,7 @@ def provenance(result: Step, names: Mapping[int, str]) -> dict[str, object]:
         if is_input or (traced := trace(step)) is None:
             inputs[step] = reached
             continue
-        passed.append(step.op)
+        passed.append(step.label)
         for operand, links in traced:
             work += sum(1 + len(links[i]) for elements in reached for i in elements)
             if work > _MAX_WORK:

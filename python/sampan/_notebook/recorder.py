@@ -93,6 +93,11 @@ class Step:
         self.has_gradient = False
         self.gradient: list[Any] | None = None
 
+    @property
+    def label(self) -> str:
+        """The op as the learner spells it. In C++, `std` is taken."""
+        return "std" if self.op == "stddev" else self.op
+
     def tensors(self) -> list[Tensor]:
         return [tensor for holder in self.holders if (tensor := holder()) is not None]
 

@@ -52,7 +52,8 @@ async function start(site: string, stop: StopSignal): Promise<Kernel> {
       inPythonCell = false;
       stop.endCell();
       outbox.flush();
-      return outcome;
+      // The value would only be the exercise's own blank.
+      return outcome.mistake?.aspect === "missing" ? { mistake: outcome.mistake } : outcome;
     },
     setDialect(dialect) {
       sp.setDialect(dialect);

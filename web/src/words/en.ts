@@ -118,7 +118,7 @@ export const en = {
   axis: (axis: number) => `axis ${axis}`,
   gridOf: (name: string, shape: string) => `${name}, of shape ${shape}`,
   noElements: "no elements",
-  pointAtResult: "Point at an element of the result to see what made it.",
+  pointAtResult: "Point at a result to see what made it.",
   andMore: (count: number) => `and ${number(count)} more`,
   tensorGone: "Run the cell again to see other parts of this tensor.",
   graph: "Graph of the ops",

@@ -1,6 +1,7 @@
+import { currentCompletions } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
-import { Compartment, type Extension, type Text } from "@codemirror/state";
+import { Compartment, type Extension, Prec, type Text } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -70,11 +71,13 @@ export function Editor({ kind, source, failure, ask, onEdit, onLeave }: Props): 
       written.current = state.doc.toString();
       onEdit(written.current);
     });
-    function leave(): boolean {
+    // An open list of completions takes the key. One that is only being looked for would too.
+    function leave({ state }: EditorView): boolean {
+      if (currentCompletions(state).length > 0) return false;
       onLeave();
       return true;
     }
-    const leaving = keymap.of([{ key: "Escape", run: leave }]);
+    const leaving = Prec.highest(keymap.of([{ key: "Escape", run: leave }]));
     const view = new EditorView({
       parent: host.current ?? undefined,
       doc: source,

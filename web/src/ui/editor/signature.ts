@@ -22,12 +22,6 @@ function tooltipOf(pos: number, { signature, doc }: { signature: string; doc: st
   return { pos, above: true, create: () => ({ dom }) };
 }
 
-const hide: Command = (view) => {
-  if (!view.state.field(shown)) return false;
-  view.dispatch({ effects: show.of(null) });
-  return true;
-};
-
 export function signatureHelp(ask: Ask): Extension {
   /** Tries the text before the cursor with each of the endings. */
   async function lookUp(view: EditorView, endings: string[]): Promise<void> {
@@ -51,18 +45,13 @@ export function signatureHelp(ask: Ask): Extension {
   return [
     shown,
     EditorView.updateListener.of(({ view, state, transactions, focusChanged }) => {
-      if (focusChanged) hide(view);
+      if (focusChanged && state.field(shown)) view.dispatch({ effects: show.of(null) });
       const typed = transactions.some((transaction) => transaction.isUserEvent("input.type"));
       const changed = transactions.some(({ docChanged }) => docChanged);
       const { head } = state.selection.main;
       const opened = typed && /[(,]/.test(state.sliceDoc(head - 1, head));
       if (opened || (changed && state.field(shown))) lookUp(view, [""]);
     }),
-    Prec.high(
-      keymap.of([
-        { key: "Shift-Tab", run: onShiftTab },
-        { key: "Escape", run: hide },
-      ]),
-    ),
+    Prec.high(keymap.of([{ key: "Shift-Tab", run: onShiftTab }])),
   ];
 }

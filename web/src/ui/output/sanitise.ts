@@ -78,6 +78,7 @@ export function sanitise(html: string, origin: Origin): DocumentFragment {
     ALLOW_DATA_ATTR: false,
     RETURN_DOM_FRAGMENT: true,
   });
+  if (!fragment) return new DocumentFragment();
   for (const image of fragment.querySelectorAll("img")) mendImage(image, origin);
   for (const link of fragment.querySelectorAll("a")) mendLink(link, origin);
   for (const wide of fragment.querySelectorAll("table")) wide.tabIndex = 0;
