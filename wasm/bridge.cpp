@@ -4,6 +4,7 @@
 
 #include <emscripten/bind.h>
 #include <emscripten/val.h>
+#include <malloc.h>
 
 namespace {
 
@@ -41,6 +42,7 @@ double data_address(double handle) { return address_of(bridge->bytes(handle).dat
 size_t data_length(double handle) { return bridge->bytes(handle).size(); }
 void release(double handle) { bridge->release(handle); }
 size_t tensors() { return bridge->tensors(); }
+double heap_bytes() { return mallinfo().uordblks; }
 
 }  // namespace
 
@@ -54,4 +56,5 @@ EMSCRIPTEN_BINDINGS(sampan) {
   emscripten::function("dataLength", data_length);
   emscripten::function("release", release);
   emscripten::function("tensors", tensors);
+  emscripten::function("heapBytes", heap_bytes);
 }

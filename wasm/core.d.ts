@@ -33,6 +33,8 @@ export interface Core {
   release(handle: number): void;
   /** The number of live handles. */
   tensors(): number;
+  /** All that malloc has given out. It walks the whole heap to find that. */
+  heapBytes(): number;
 }
 
 export default function instantiate(options?: {

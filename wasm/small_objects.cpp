@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "backend/cpu/memory.h"
+
 namespace {
 
 constexpr size_t kStep = 8, kSizes = 40, kMostIdle = 256;
@@ -19,6 +21,14 @@ constinit thread_local struct {
   size_t count;
 } shelves[kSizes] = {};
 
+void empty_shelves() {
+  for (auto& [first, count] : shelves) {
+    for (; count > 0; --count) std::free(std::exchange(first, first->next));
+  }
+}
+
+[[gnu::constructor]] void offer_shelves() { sampan::free_idle_objects = empty_shelves; }
+
 }  // namespace
 
 void* operator new(size_t bytes) {
@@ -30,6 +40,9 @@ void* operator new(size_t bytes) {
     }
     bytes = steps * kStep;
   }
+  if (void* block = std::malloc(bytes)) return block;
+  empty_shelves();
+  sampan::free_idle_blocks();
   if (void* block = std::malloc(bytes)) return block;
   throw std::bad_alloc();
 }

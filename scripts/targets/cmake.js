@@ -69,7 +69,7 @@ export async function build({ folder, env }, target) {
  * @param {NodeJS.ProcessEnv} [toolchain]
  * @returns {Promise<Tree>}
  */
-async function configure(name, own, toolchain) {
+export async function configure(name, own, toolchain) {
   const bin = await buildTools();
   const tree = { folder: `build/${name}`, env: { ...toolchain, PATH: pathWith(bin) } };
   const options = {

@@ -1,8 +1,5 @@
-import { join } from "node:path";
-import { cached } from "../cache.js";
-import { Failure } from "../failure.js";
 import { once } from "../once.js";
-import { createEnvironment, findConda } from "./conda.js";
+import { condaPrefix } from "./conda.js";
 
 const packages = [
   ...["cuda-version=13.0", "cuda-nvcc", "cuda-cudart-dev", "cuda-cccl"],
@@ -10,11 +7,4 @@ const packages = [
 ];
 
 /** The prefix of nvcc, NVIDIA's libraries and MPICH, which take 3.5 GB. */
-export const serverTools = once(async () => {
-  const folder = await cached("server-tools", packages, async (folder) => {
-    const conda = findConda();
-    if (!conda) throw new Failure("The build with CUDA and MPI needs micromamba, mamba or conda.");
-    await createEnvironment(conda, join(folder, "prefix"), packages);
-  });
-  return join(folder, "prefix");
-});
+export const serverTools = once(() => condaPrefix("server-tools", packages));

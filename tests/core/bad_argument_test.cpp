@@ -1,10 +1,11 @@
-// Each op's recorded calls with one argument spoiled. Any result or Error will do; a crash, a hang
-// or another exception will not. SAMPAN_TRACE=1 names each call before it runs.
+// Every op with bad arguments. Any result or Error will do; a crash, a hang or another exception
+// will not. SAMPAN_TRACE=1 names each call before it runs, and SAMPAN_ROUNDS sets how many are
+// random.
 #include <cstdlib>
 #include <iostream>
 #include <map>
 
-#include "expect.h"
+#include "hostile.h"
 #include "recorded.h"
 
 namespace sampan {
@@ -53,28 +54,104 @@ void run_backward(const Value& result) {
   }
 }
 
-TEST(BadArguments, GiveAResultOrAnError) {
-  const bool trace = std::getenv("SAMPAN_TRACE") != nullptr;
+std::string spelled(const Value& value) {
+  const auto* items = value.as<Values>();
+  if (items == nullptr) return describe(value);
+  std::string text;
+  for (const Value& item : *items) text += (text.empty() ? "" : ", ") + spelled(item);
+  return "[" + text + "]";
+}
+
+/// Returns what the op objected to, if it did.
+std::string attempt(const Op& op, const Values& arguments) {
+  static const bool trace = std::getenv("SAMPAN_TRACE") != nullptr;
+  if (trace) std::cerr << op.name << spelled(arguments) << '\n';
+  try {
+    const Value result = op(arguments);
+    run_backward(result);
+  } catch (const Error& error) {
+    EXPECT_NE(error.kind(), ErrorKind::System) << op.name << spelled(arguments) << error.what();
+    return error.what();
+  } catch (const std::exception& error) {
+    ADD_FAILURE() << op.name << spelled(arguments) << " threw " << error.what();
+  }
+  return "";
+}
+
+TEST(BadArguments, EachInTurnGivesAResultOrAnError) {
   std::map<const Op*, int> seen;
   for (const RecordedCase& c : recorded_cases()) {
     // Ever fewer of an op's later cases, which mostly repeat its first ones in other dtypes.
     if (const int nth = seen[c.op]++; (nth & (nth - 1)) != 0) continue;
     for (size_t position = 0; position < c.arguments.size(); ++position) {
       for (const Value& bad : spoiled(c.arguments[position])) {
-        const auto call = [&] {
-          return std::string(c.op->name) + " at " + c.origin + ", argument " +
-                 std::to_string(position) + " = " + describe(bad);
-        };
-        if (trace) std::cerr << call() << '\n';
         Values arguments = c.arguments;
         arguments[position] = bad;
-        try {
-          run_backward((*c.op)(*copy_of(arguments).as<Values>()));
-        } catch (const Error& error) {
-          EXPECT_NE(error.kind(), ErrorKind::System) << call() << " threw " << error.what();
-        } catch (const std::exception& error) {
-          ADD_FAILURE() << call() << " threw " << error.what();
-        }
+        attempt(*c.op, *copy_of(arguments).as<Values>());
+      }
+    }
+  }
+}
+
+/// Puts back the settings that an op may have changed.
+struct Settings {
+  ~Settings() {
+    set_dialect(3);
+    set_default_dtype(DType::Float32);
+    set_printoptions(8, 1000, 3, false, 80);
+    set_num_threads(threads);
+    exchange_grad_enabled(true);
+    exchange_thread_place("");
+  }
+  int64_t threads = get_num_threads();
+};
+
+/// A recorded call with several arguments changed. Its tensors keep their strange layouts.
+void spoil_several(const Op& op, const RecordedCase& sound, Hostile& hostile) {
+  Values arguments = *copy_of(sound.arguments).as<Values>();
+  for (int64_t left = hostile.between(1, 3); left > 0 && !arguments.empty(); --left) {
+    Value& argument = arguments[hostile.between(0, std::ssize(arguments) - 1)];
+    argument = hostile.instead_of(argument);
+    const auto* x = argument.as<Tensor>();
+    if (x != nullptr && is_inexact(x->dtype())) set_stop_gradient(*x, hostile.between(0, 3) == 0);
+  }
+  attempt(op, arguments);
+}
+
+/// With no record to start from, an argument is drawn again until the op takes its type.
+void make_up(const Op& op, Hostile& hostile) {
+  const auto names = op.parameters();
+  Values arguments(names.size());
+  for (Value& argument : arguments) argument = hostile.anything();
+  for (int tries = 0; tries < 100; ++tries) {
+    const Settings settings;
+    const std::string objection = attempt(op, arguments);
+    const auto blamed = std::ranges::find_if(names, [&](std::string_view name) {
+      return objection.find(" " + std::string(name) + " must be a") != std::string::npos;
+    });
+    if (blamed == names.end()) return;
+    arguments[blamed - names.begin()] = hostile.anything();
+  }
+}
+
+TEST(BadArguments, AtRandomGiveAResultOrAnError) {
+  const char* wanted = std::getenv("SAMPAN_ROUNDS");
+  const int rounds = wanted != nullptr ? std::stoi(wanted) : 100;
+  std::map<std::string, std::vector<const RecordedCase*>, std::less<>> records;
+  for (const RecordedCase& c : recorded_cases()) {
+    for (const char* form : {"", "_"}) records[std::string(c.op->name) + form].push_back(&c);
+  }
+  for (const Op& op : registry()) {
+    // Seeded by name, so that a new op changes no other's calls.
+    uint64_t seed = 0;
+    for (const char letter : op.name) seed = seed * 31 + letter;
+    Hostile hostile(seed);
+    const auto& sound = records[std::string(op.name)];
+    for (int round = 0; round < rounds; ++round) {
+      if (op.stateful || sound.empty() || round % 10 == 0) {
+        make_up(op, hostile);
+      } else {
+        spoil_several(op, *sound[hostile.between(0, std::ssize(sound) - 1)], hostile);
       }
     }
   }

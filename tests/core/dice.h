@@ -9,6 +9,8 @@ namespace sampan {
 /// Seeded choices for property tests, the same under every standard library.
 class Dice {
  public:
+  explicit Dice(uint64_t seed = 2026) : engine_(seed) {}
+
   /// From `low` to `high`, both included.
   int64_t between(int64_t low, int64_t high) {
     return low + static_cast<int64_t>(engine_() % static_cast<uint64_t>(high - low + 1));
@@ -54,7 +56,7 @@ class Dice {
   }
 
  private:
-  std::mt19937_64 engine_{2026};
+  std::mt19937_64 engine_;
 };
 
 }  // namespace sampan

@@ -1,6 +1,7 @@
 #include "autograd/node.h"
 
 #include <atomic>
+#include <utility>
 
 #include "autograd/views.h"
 #include "check.h"
@@ -10,19 +11,15 @@ namespace sampan {
 namespace {
 
 /// Deleting a node deletes its inputs, and a long chain of those would overflow the stack. So only
-/// the outermost call deletes, and the calls that it causes join its queue.
+/// the outermost call deletes, and the calls that it causes join its list. That is linked through
+/// the nodes, since freeing must work when memory has run out.
 void destroy(Node* node) {
-  thread_local std::vector<Node*>* outermost = nullptr;
-  if (outermost != nullptr) return outermost->push_back(node);
-  std::vector<Node*> queue;
-  outermost = &queue;
-  delete node;
-  while (!queue.empty()) {
-    node = queue.back();
-    queue.pop_back();
-    delete node;
-  }
-  outermost = nullptr;
+  thread_local Node* doomed = nullptr;
+  thread_local bool is_deleting = false;
+  node->next_doomed = std::exchange(doomed, node);
+  if (std::exchange(is_deleting, true)) return;
+  while (doomed != nullptr) delete std::exchange(doomed, doomed->next_doomed);
+  is_deleting = false;
 }
 
 }  // namespace

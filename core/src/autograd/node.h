@@ -62,6 +62,8 @@ class Node {
   std::vector<Slot> outputs;
   Rule rule;
   bool released = false;
+  /// While it waits to be deleted, the node that does so after it.
+  Node* next_doomed = nullptr;
 };
 
 inline Slot& slot_of(const Edge& edge) { return edge.node->outputs[edge.output]; }

@@ -26,7 +26,18 @@ void to_paddle2(Value& result) {
   }
 }
 
+/// A reply of up to so many words needs no allocation, so a full heap can still be reported.
+constexpr size_t kUsualReply = 8192;
+
+Wire room_for_reply() {
+  Wire words;
+  words.reserve(kUsualReply);
+  return words;
+}
+
 }  // namespace
+
+Bridge::Bridge(Host host) : host_(std::move(host)), reply_(room_for_reply()) {}
 
 double Bridge::call(size_t op, std::span<const double> arguments) {
   try {
@@ -34,7 +45,8 @@ double Bridge::call(size_t op, std::span<const double> arguments) {
     Value result = registry()[op](decode(arguments));
     if (get_dialect() == 2) to_paddle2(result);
     if (const auto* x = result.as<Tensor>()) return handles_.add(*x);
-    reply_ = Wire();  // Gives back the room that a long reply took.
+    if (reply_.capacity() > kUsualReply) reply_ = room_for_reply();
+    reply_.clear();
     encode(result, handles_, reply_);
   } catch (const HostError&) {
     reply_ = {static_cast<double>(Tag::HostError)};
@@ -70,9 +82,12 @@ Values Bridge::decode(std::span<const double> words) {
   return sampan::decode(words, handles_, [this](double id) { return callback(id); });
 }
 
-void Bridge::report(ErrorKind kind, const char* message) {
+void Bridge::report(ErrorKind kind, std::string_view message) {
+  // A message may quote an argument of any length. It is cut at the start of a character.
+  size_t length = std::min(message.size(), kUsualReply - 4);
+  while (length < message.size() && length > 0 && (message[length] & 0xC0) == 0x80) --length;
   reply_ = {static_cast<double>(Tag::Error), static_cast<double>(kind)};
-  encode(message, handles_, reply_);
+  encode_text(message.substr(0, length), reply_);
 }
 
 }  // namespace sampan

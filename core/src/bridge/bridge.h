@@ -20,7 +20,7 @@ class Bridge {
     std::function<void(double id)> forget;
   };
 
-  explicit Bridge(Host host) : host_(std::move(host)) {}
+  explicit Bridge(Host host);
 
   /// Runs an op. If the result is one tensor, this is its handle. Otherwise it is 0, and the
   /// result or the error is in `reply`. It never throws.
@@ -36,7 +36,7 @@ class Bridge {
  private:
   Callback callback(double id);
   Values decode(std::span<const double> words);
-  void report(ErrorKind kind, const char* message);
+  void report(ErrorKind kind, std::string_view message);
 
   Host host_;
   Handles handles_;

@@ -21,22 +21,30 @@ double Handles::add(Tensor tensor) {
   return static_cast<double>(uint64_t{slot.generation} << kSlotBits | place);
 }
 
-uint32_t Handles::find(double handle) const {
+uint32_t Handles::place_of(double handle) const {
   const uint64_t bits = handle > 0 && handle < 0x1p53 ? static_cast<uint64_t>(handle) : 0;
   const uint32_t place = bits % (1U << kSlotBits);
   const bool live = place < slots_.size() && slots_[place].generation == bits >> kSlotBits;
   return live && slots_[place].tensor.defined() ? place : 0;
 }
 
+const Tensor* Handles::find(double handle) const {
+  const uint32_t place = place_of(handle);
+  return place != 0 ? &slots_[place].tensor : nullptr;
+}
+
+void Handles::refuse_disposed() {
+  fail<RuntimeError>("Tensor", "this tensor was disposed, by dispose or at the end of its scope");
+}
+
 const Tensor& Handles::operator[](double handle) const {
-  const uint32_t place = find(handle);
-  require<RuntimeError>(place != 0, "Tensor",
-                        "this tensor was disposed, by dispose or at the end of its scope");
-  return slots_[place].tensor;
+  const Tensor* x = find(handle);
+  if (x == nullptr) refuse_disposed();
+  return *x;
 }
 
 void Handles::release(double handle) {
-  const uint32_t place = find(handle);
+  const uint32_t place = place_of(handle);
   if (place == 0) return;
   Slot& slot = slots_[place];
   // The tensor dies last, since freeing its hooks runs the host, which may come back here.

@@ -14,6 +14,9 @@ class Handles {
   double add(Tensor tensor);
   /// Throws if the handle was released.
   const Tensor& operator[](double handle) const;
+  /// Null if the handle was released.
+  const Tensor* find(double handle) const;
+  [[noreturn]] static void refuse_disposed();
   /// Does nothing if the handle was released already.
   void release(double handle);
   size_t size() const { return live_; }
@@ -27,7 +30,7 @@ class Handles {
   };
 
   /// The slot of a live handle, or 0, which is never used.
-  uint32_t find(double handle) const;
+  uint32_t place_of(double handle) const;
 
   std::vector<Slot> slots_{1};
   uint32_t first_free_ = 0;

@@ -11,6 +11,8 @@ struct Reader {
   std::span<const double> words;
   const Handles& handles;
   const std::function<Callback(double)>& callback;
+  /// Refused only at the end: the host forgets no function that the reader has not come to.
+  bool met_disposed = false;
 
   double word() {
     require<SystemError>(!words.empty(), "bridge", "the message ends too soon");
@@ -62,8 +64,11 @@ struct Reader {
         for (char& byte : text) byte = static_cast<char>(integer());
         return text;
       }
-      case Tag::Tensor:
-        return handles[word()];
+      case Tag::Tensor: {
+        const Tensor* x = handles.find(word());
+        met_disposed |= x == nullptr;
+        return x != nullptr ? Value(*x) : Value();
+      }
       case Tag::List: {
         Values items(integer());
         for (Value& item : items) item = value(depth + 1);
@@ -101,7 +106,13 @@ Values decode(std::span<const double> words, const Handles& handles,
   Values values;
   values.reserve(std::min<size_t>(words.size(), 8));
   while (!reader.words.empty()) values.push_back(reader.value(0));
+  if (reader.met_disposed) Handles::refuse_disposed();
   return values;
+}
+
+void encode_text(std::string_view text, Wire& words) {
+  put(words, Tag::Text, text.size());
+  for (const char byte : text) words.push_back(static_cast<unsigned char>(byte));
 }
 
 void encode(const Value& value, Handles& handles, Wire& words) {
@@ -112,8 +123,7 @@ void encode(const Value& value, Handles& handles, Wire& words) {
   } else if (const auto* dtype = value.as<DType>()) {
     put(words, Tag::DType, *dtype);
   } else if (const auto* text = value.as<std::string>()) {
-    put(words, Tag::Text, text->size());
-    for (const char byte : *text) words.push_back(static_cast<unsigned char>(byte));
+    encode_text(*text, words);
   } else if (const auto* items = value.as<Values>()) {
     put(words, Tag::List, items->size());
     for (const Value& item : *items) encode(item, handles, words);

@@ -55,5 +55,6 @@ Values decode(std::span<const double> words, const Handles& handles,
               const std::function<Callback(double)>& callback);
 
 void encode(const Value& value, Handles& handles, Wire& words);
+void encode_text(std::string_view text, Wire& words);
 
 }  // namespace sampan

@@ -18,6 +18,8 @@ static_assert(std::endian::native == std::endian::little, "the format is little-
 constexpr int64_t kPrefix = sizeof(int64_t);
 /// The limit of the format's own library.
 constexpr int64_t kMaxHeader = 100'000'000;
+/// A sound header has three levels. Millions would take gigabytes to parse.
+constexpr int kMaxDepth = 64;
 constexpr const char* kMetadata = "__metadata__";
 
 Tensor bytes_of(const Tensor& x) {
@@ -65,6 +67,18 @@ int64_t header_length(const Tensor& bytes) {
           "the file is truncated: its header takes ", length, " bytes, and it has ",
           bytes.size() - kPrefix);
   return length;
+}
+
+void check_depth(std::span<const uint8_t> json) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < json.size(); ++i) {
+    const uint8_t c = json[i];
+    if (c == '\\') ++i;
+    in_string ^= c == '"';
+    if (!in_string) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    require_sound(depth <= kMaxDepth, "its header nests more than ", kMaxDepth, " deep");
+  }
 }
 
 /// Where the header says that a tensor is.
@@ -173,6 +187,7 @@ Tensor serialize(const Values& tensors, const Values& metadata) {
 std::tuple<Value, Value> deserialize(const Tensor& bytes) {
   const int64_t length = header_length(bytes), start = kPrefix + length;
   const auto text = narrow(bytes, 0, kPrefix, length).to_vector<uint8_t>();
+  check_depth(text);
   const Json header = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   require_sound(header.is_object(), "its header is not valid JSON");
 

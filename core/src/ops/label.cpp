@@ -10,7 +10,10 @@ Tensor one_hot(const Tensor& x, int64_t num_classes /* = -1 */) {
   require(num_classes >= 0 || (num_classes == -1 && x.size() > 0), "one_hot",
           "num_classes must not be negative, nor left out when there are no labels, got ",
           num_classes);
-  const Tensor labels = index_within("one_hot", x, 0, num_classes == -1 ? INT64_MAX : num_classes);
+  // Ranges are checked in doubles, which are exact up to here.
+  constexpr int64_t kMostClasses = int64_t{1} << 53;
+  const Tensor labels =
+      index_within("one_hot", x, 0, num_classes == -1 ? kMostClasses : num_classes);
   Shape shape = x.shape();
   shape.push_back(num_classes == -1 ? item(max(labels)).integer() + 1 : num_classes);
   return scatter_along(zeros(shape, DType::Float32), unsqueeze(labels, -1), ones({}), x.ndim());

@@ -21,6 +21,8 @@ int64_t count_batches(const Tensors& tensors, int64_t batch_size, bool drop_last
 /// One batch of each tensor, whose rows are visited in `order`.
 /// @op state internal
 Tensors take_batch(const Tensors& tensors, const Tensor& order, int64_t batch, int64_t batch_size) {
+  require<IndexError>(0 <= batch && batch < count_batches({order}, batch_size, false), "DataLoader",
+                      "there is no batch ", batch);
   const int64_t first = batch * batch_size;
   const Tensor rows = narrow(order, 0, first, std::min(batch_size, order.size() - first));
   Tensors parts;

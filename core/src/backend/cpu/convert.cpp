@@ -48,6 +48,7 @@ constexpr auto cast_table(std::index_sequence<pair...> /*pairs*/) {
 }  // namespace
 
 void convert(Strip to, Strip from, int64_t n) {
+  if (n == 0) return;  // An empty vector has a null address.
   if (to.dtype == from.dtype) {
     return with_size_of(to.dtype, [&]<class T> { move_strip<T>(to, from, n); });
   }

@@ -6,6 +6,13 @@
 #include <sys/mman.h>
 #endif
 
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes)
+#define ASAN_UNPOISON_MEMORY_REGION(start, bytes)
+#endif
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -56,7 +63,11 @@ class Cache {
       // Sizes that never come again must not pile up.
       if (idle_ > 2 * peak_ + 4 * kMiB) empty();
       block = from_system(bytes);
-      if (block == nullptr) empty(), block = from_system(bytes);
+      if (block == nullptr) {
+        empty();
+        if (free_idle_objects != nullptr) free_idle_objects();
+        block = from_system(bytes);
+      }
       if (block == nullptr) return nullptr;
     }
     peak_ = std::max(peak_, taken_ += bytes);
@@ -71,6 +82,11 @@ class Cache {
       return std::free(block);
     shelf = {bytes, new (block) Idle{shelf.first}};
     idle_ += bytes;
+  }
+
+  void trim() {
+    const std::lock_guard lock(lock_);
+    empty();
   }
 
  private:
@@ -105,8 +121,21 @@ size_t whole_lines(size_t bytes) { return (std::max<size_t>(bytes, 1) + kLine - 
 
 }  // namespace
 
-std::byte* take_block(size_t bytes) { return cache.take(whole_lines(bytes)); }
+void free_idle_blocks() { cache.trim(); }
 
-void give_block(std::byte* block, size_t bytes) { cache.give(block, whole_lines(bytes)); }
+// AddressSanitizer is told of the padding and of idle blocks, which to it would both be in use.
+std::byte* take_block(size_t bytes) {
+  std::byte* block = cache.take(whole_lines(bytes));
+  if (block == nullptr) return nullptr;
+  ASAN_POISON_MEMORY_REGION(block, whole_lines(bytes));
+  ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+  return block;
+}
+
+void give_block(std::byte* block, size_t bytes) {
+  ASAN_POISON_MEMORY_REGION(block, bytes);
+  ASAN_UNPOISON_MEMORY_REGION(block, sizeof(void*));
+  cache.give(block, whole_lines(bytes));
+}
 
 }  // namespace sampan

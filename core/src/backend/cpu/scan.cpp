@@ -7,6 +7,7 @@
 namespace sampan {
 
 void CpuBackend::scan(const fn::Fold& fold, View out, View x) {
+  if (x.size() == 0) return;
   Runs whole({out.lane_heads(), x.lane_heads()});
   each_piece(whole, 0, 8 * x.shape.back(), [&](Runs& lanes) {
     with_fold(fold, x.dtype, [&]<class T>(auto f) {
