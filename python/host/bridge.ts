@@ -1,5 +1,5 @@
 import type { PyBuffer, PyCallable } from "pyodide/ffi";
-import { bytesOf, liveTensors, register, release, send } from "../../wasm/src/bridge.js";
+import { bytesOf, heapBytes, liveTensors, register, release, send } from "../../wasm/src/bridge.js";
 
 /** What python/sampan/_pyodide.py calls. The library must be loaded first. */
 export function pythonBridge(): object {
@@ -13,6 +13,7 @@ export function pythonBridge(): object {
       borrow(bytes, "u8", (data) => data.set(bytesOf(handle))),
     release,
     tensors: liveTensors,
+    heap_bytes: heapBytes,
     register(borrowed: PyCallable): number {
       const callback = borrowed.copy() as PyCallable;
       return register({

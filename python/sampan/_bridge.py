@@ -3,8 +3,9 @@
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sampan._dtype import BY_CODE, DType
 from sampan._errors import EXCEPTIONS, ArgumentError
@@ -15,6 +16,8 @@ _EXACT = 2**53
 _BUILTIN_DTYPES = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}
 # The core refuses less than this. The limit here only stops a list that contains itself.
 _MAX_DEPTH = 100
+# A range, or lists that share their parts, can stand for more than any machine holds.
+_MAX_ITEMS = 50_000_000 if sys.maxsize < 2**32 else 1_000_000_000
 
 
 if TYPE_CHECKING:
@@ -33,8 +36,23 @@ def _call(op: int, *arguments: object) -> Any:
     words: Words = []
     held: list[object] = []
     _encode_each(arguments, words, held, 0)
+    if held:
+        _register_callbacks(words, held)
     reply = transport.call(op, words)
     return _result(reply) if isinstance(reply, list) else _adopt(reply)
+
+
+class _Unregistered(NamedTuple):
+    """A function, and the word for its number. Only the core can forget one that has a number."""
+
+    position: int
+    function: Callable[..., object]
+
+
+def _register_callbacks(words: Words, held: list[object]) -> None:
+    for item in held:
+        if isinstance(item, _Unregistered):
+            words[item.position] = transport.register(partial(_answer, item.function))
 
 
 def _result(reply: Words) -> Any:
@@ -74,6 +92,8 @@ def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> 
     elif isinstance(value, (list, tuple, range)):
         if depth > _MAX_DEPTH:
             raise ValueError("lists are nested too deeply")
+        if len(words) // 2 + len(value) > _MAX_ITEMS:
+            raise ValueError(f"lists may hold {_MAX_ITEMS} items in all; use a NumPy array")
         words += (Tag.LIST, len(value))
         _encode_each(value, words, held, depth + 1)
     elif isinstance(value, slice):
@@ -90,7 +110,8 @@ def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> 
     elif isinstance(value, complex):
         words += (Tag.COMPLEX, float(value.real), float(value.imag))
     elif callable(value) and not isinstance(value, type):
-        words += (Tag.CALLBACK, transport.register(lambda given: _answer(value, given)))
+        words += (Tag.CALLBACK, 0)
+        held.append(_Unregistered(len(words) - 1, value))
     else:
         held.append(_plain(value))
         _encode(held[-1], words, held, depth)
@@ -125,8 +146,10 @@ def _answer(callback: Callable[..., object], arguments: Words) -> Words | None:
     try:
         result = callback(*_decode(iter(arguments)))
         words: Words = []
-        _answers.append(result)
-        _encode(result, words, _answers)
+        held = [result]
+        _encode(result, words, held)
+        _register_callbacks(words, held)
+        _answers.append(held)
     except BaseException as error:
         _raised.append(error)
         return None

@@ -55,3 +55,20 @@ test("a refusal names its cause", () => {
   assert.throws(() => sp.serialize([sp.ones([1])]), /an object or a Map/);
   assert.throws(() => sp.serialize({}, { metadata: { epoch: 3 } }), /"epoch" must be text/);
 });
+
+test("a network and its optimizer, as a release saved them, go on training", () => {
+  const stored = (name) => readFileSync(new URL(`stored/${name}.safetensors`, import.meta.url));
+  const net = new sp.nn.Sequential(new sp.nn.Linear(1, 1), new sp.nn.BatchNorm1D(1));
+  const adam = new sp.optimizer.Adam({ parameters: net.parameters(), learningRate: 0.5 });
+  net.setStateDict(sp.deserialize(stored("net")));
+  adam.setStateDict(sp.deserialize(stored("adam")));
+  assert.deepEqual(sp.deserializeMetadata(stored("net")), { step: "1" });
+
+  // They were saved after a step from 2 to 1.5 with the gradient 4. The next gradient is 0.
+  const [weight, bias] = net.parameters();
+  weight.multiply(0).sum().backward();
+  adam.step();
+  const [mean, square] = [(0.9 * 0.4) / (1 - 0.9 ** 2), (0.999 * 0.016) / (1 - 0.999 ** 2)];
+  assert.ok(Math.abs(weight.item() - (1.5 - (0.5 * mean) / Math.sqrt(square))) < 1e-4);
+  assert.equal(bias.item(), 1);
+});

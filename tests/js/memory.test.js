@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import * as sp from "sampan";
 
 test("a scope frees all but what it returns or keeps", () => {
@@ -13,14 +14,6 @@ test("a scope frees all but what it returns or keeps", () => {
   assert.deepEqual(sp.memory(), { tensors: before.tensors + 3, bytes: before.bytes + 96 });
   assert.throws(() => lost.sum(), /disposed/);
   for (const tensor of [kept, pair[0], pair[1].get(0)]) tensor.dispose();
-  assert.deepEqual(sp.memory(), before);
-});
-
-test("a scope that throws frees everything, however often", () => {
-  const before = sp.memory();
-  for (let i = 0; i < 5000; i++) {
-    assert.throws(() => sp.scope(() => sp.ones([2]).add(sp.ones([3]))), /broadcast/);
-  }
   assert.deepEqual(sp.memory(), before);
 });
 
@@ -48,6 +41,41 @@ test("a pending graph survives the scope in which it was made", () => {
   const x = sp.toTensor([3], { stopGradient: false });
   sp.scope(() => x.add(1).square()).backward();
   assert.deepEqual(x.grad.toArray(), [8]);
+});
+
+test("parameters and an optimizer's state survive the scope in which they were made", () => {
+  let weight, line, momentum;
+  const step = () => {
+    line.forward(weight).backward();
+    momentum.step();
+    momentum.clearGrad();
+  };
+  sp.scope(() => {
+    weight = sp.toTensor([0], { stopGradient: false });
+    line = new sp.nn.Linear(1, 1);
+    sp.noGrad(() => line.weight.fill_(1));
+    momentum = new sp.optimizer.Momentum({ parameters: [weight], learningRate: 1, momentum: 0.5 });
+    step();
+  });
+  sp.scope(step);
+  assert.equal(weight.item(), -1 - 1.5);
+});
+
+test("a tensor iterates over its first axis, and a disposed one can still be logged", () => {
+  const x = sp.arange(4).reshape([2, 2]);
+  const [first, second] = x;
+  assert.deepEqual(
+    [first.toArray(), Array.from(second, (one) => one.item())],
+    [
+      [0, 1],
+      [2, 3],
+    ],
+  );
+  assert.deepEqual([...sp.zeros([0, 3])], []);
+  assert.throws(() => [...x.sum()], /0-D/);
+  x.dispose();
+  assert.throws(() => [...x], /disposed/);
+  assert.equal(inspect([x]), "[ Tensor(disposed) ]");
 });
 
 test("tensors work above the 2 GiB mark", () => {

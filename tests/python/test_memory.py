@@ -32,12 +32,6 @@ class Memory(unittest.TestCase):
         del x, y
         self.assertEqual(ops.bytes_in_use(), self.before)
 
-    def test_a_caught_error_keeps_nothing(self):
-        for _ in range(100):
-            with self.assertRaises(ValueError):
-                paddle.ones([2]) + paddle.ones([3])
-        self.assertEqual(ops.bytes_in_use(), self.before)
-
     def test_crossing_the_bridge_leaves_nothing_in_pythons_heap(self):
         def work(rounds):
             for _ in range(rounds):

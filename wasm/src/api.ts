@@ -1,4 +1,5 @@
 /** All that the package exports, apart from the loading of the core. */
+import { showInDevTools } from "./console.js";
 import { installMembers } from "./tensor.js";
 
 export { type TensorOptions, toTensor } from "./data.js";
@@ -8,6 +9,7 @@ export type { DType } from "./generated/enums.js";
 export * as linalg from "./generated/linalg.js";
 export * as metric from "./generated/metric.js";
 export * from "./generated/paddle.js";
+export { fromImageData, type ImageOptions, type Pixels, toImageData } from "./images.js";
 export * as io from "./io.js";
 export * as nn from "./nn/index.js";
 export * as optimizer from "./optimizer.js";
@@ -16,3 +18,4 @@ export { Tensor } from "./tensor.js";
 export type { Complex, Nested, Operand, Scalar, TypedArray } from "./types.js";
 
 installMembers();
+showInDevTools();

@@ -23,16 +23,10 @@ let registered = 0;
 
 export function connect(module: Core): void {
   core = module;
-  core.connect(
-    (id, address, length) => {
-      const result = callbacks.get(id)?.invoke(readWords(address, length));
-      return result && writeRequest(result) ? result.length : -1;
-    },
-    (id) => {
-      callbacks.get(id)?.forget?.();
-      callbacks.delete(id);
-    },
-  );
+  core.connect((id, address, length) => {
+    const result = callbacks.get(id)?.invoke(readWords(address, length));
+    return result && writeRequest(result) ? result.length : -1;
+  }, forget);
 }
 
 /** Runs an op on the first `length` words. The result is a tensor's handle, or else an encoded reply. */
@@ -57,10 +51,28 @@ export function liveTensors(): number {
   return core.tensors();
 }
 
+export function heapBytes(): number {
+  return core.heapBytes();
+}
+
 /** Keeps a callback until the core forgets it, and returns the number that stands for it. */
 export function register(callback: Callback): number {
   callbacks.set(++registered, callback);
   return registered;
+}
+
+export function lastRegistered(): number {
+  return registered;
+}
+
+/** For the callbacks of a request that was never sent. */
+export function forgetAfter(mark: number): void {
+  for (let id = registered; id > mark; id--) forget(id);
+}
+
+function forget(id: number): void {
+  callbacks.get(id)?.forget?.();
+  callbacks.delete(id);
 }
 
 /** When memory grows, an old view of it becomes empty, or if it is shared just stays short. */

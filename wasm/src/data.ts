@@ -7,6 +7,7 @@ import { $toTensor, $uninitialized } from "./generated/ops.js";
 import { noGrad, scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 import type { Nested, Scalar, TypedArray, Value } from "./types.js";
+import { MAX_ITEMS } from "./wire.js";
 
 const ARRAYS = {
   uint8: Uint8Array,
@@ -52,7 +53,8 @@ export function toTensor(
 }
 
 function uploadRows(data: Value | readonly TypedArray[]): Value {
-  const hasRows = Array.isArray(data) && data.every(ArrayBuffer.isView);
+  const hasRows =
+    Array.isArray(data) && ArrayBuffer.isView(data[0]) && data.every(ArrayBuffer.isView);
   return hasRows ? data.map((row) => upload(row as TypedArray)) : (data as Value);
 }
 
@@ -79,6 +81,10 @@ export function readData(tensor: Tensor): TypedArray {
 
 export function readNested(tensor: Tensor): Nested<Scalar> {
   const { dtype, shape } = tensor;
+  if (shape.reduce((count, size) => count * Math.max(size, 1), 1) > MAX_ITEMS) {
+    const limit = `arrays may hold ${MAX_ITEMS} items in all, and the shape is [${shape.join(", ")}]`;
+    throw new SampanError("Value", `toArray: ${limit}; use data()`);
+  }
   const data = readData(tensor);
   let at = 0;
   const element = (): Scalar => {

@@ -59,6 +59,7 @@ export abstract class Optimizer {
       const state = $optimizerState(rule, parameter, this.learningRate, this.settings);
       return (state as [string, Tensor][]).map(([name, tensor]) => [name, keep(tensor)]);
     });
+    for (const parameter of this.parameters) keep(parameter);
     this.allStates = this.states.flat().map(([, tensor]) => tensor);
   }
 

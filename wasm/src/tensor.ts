@@ -1,9 +1,14 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { release } from "./bridge.js";
 import { readData, readNested } from "./data.js";
+import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import * as ops from "./generated/ops.js";
 import { adopt } from "./scope.js";
 import type { Nested, Scalar, TypedArray, Value } from "./types.js";
+
+// Where the engine has no `using`, compilers that provide it look for this symbol.
+(Symbol as { dispose?: symbol }).dispose ??= Symbol.for("Symbol.dispose");
 
 export interface Tensor extends Omit<ops.TensorMembers, "item" | "toString"> {}
 
@@ -59,13 +64,20 @@ export class Tensor {
   }
 
   /** A copy of the elements in row-major order. Complex ones come as pairs. */
-  data(): TypedArray {
-    return readData(this);
+  data<T extends TypedArray = TypedArray>(): NoInfer<T> {
+    return readData(this) as T;
   }
 
-  /** A copy of the elements as nested arrays. */
-  toArray(): Nested<Scalar> {
-    return readNested(this);
+  /** A copy of the elements as nested arrays. Name their type as in `x.toArray<number[][]>()`. */
+  toArray<T extends Nested<Scalar> = Nested<Scalar>>(): NoInfer<T> {
+    return readNested(this) as T;
+  }
+
+  /** Views of the slices along the first axis. Each is a new tensor, freed as any other is. */
+  *[Symbol.iterator](): Iterator<Tensor> {
+    const [length] = this.shape;
+    if (length === undefined) throw new SampanError("Type", "Tensor: a 0-D tensor has no slices");
+    for (let i = 0; i < length; i++) yield this.index(i);
   }
 
   /** Calls `hook` with the gradient in each backward pass; a tensor that it returns replaces it. */
@@ -93,7 +105,7 @@ export class Tensor {
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.toString();
+    return this.disposed ? "Tensor(disposed)" : this.toString();
   }
 }
 

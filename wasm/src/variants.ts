@@ -15,11 +15,22 @@ const FMA_PROBE = Uint8Array.of(
   ...[10, 13, 1, 11, 0, 32, 0, 32, 0, 32, 0, 253, 133, 2, 11],
 );
 
+/** In development, Vite before 8 moves a package's code to its cache, away from its other files. */
+function folderLeftBehind(): string | undefined {
+  const { href } = new URL("./generated/core.wasm", import.meta.url);
+  const [modules, moved] = href.split("/.vite/deps/");
+  return moved && `${modules}/sampan/dist/wasm/src/generated/`;
+}
+
 /**
  * Starts the fastest variant that works, and if all fail throws the error of the plainest. `url` is
  * that of a folder with all of them, or of core.wasm alone.
  */
-export async function instantiate(threads: boolean, fma: boolean, url?: string): Promise<Core> {
+export async function instantiate(
+  threads: boolean,
+  fma: boolean,
+  url = folderLeftBehind(),
+): Promise<Core> {
   const isFolder = url?.endsWith("/") ?? true;
   const options =
     url === undefined ? {} : { locateFile: (file: string) => url + (isFolder ? file : "") };

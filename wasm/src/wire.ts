@@ -1,5 +1,5 @@
 /** JavaScript's values in the format of core/src/bridge/wire.h. */
-import { register, send, type Words } from "./bridge.js";
+import { forgetAfter, lastRegistered, register, send, type Words } from "./bridge.js";
 import { errorFrom, SampanError } from "./errors.js";
 import { dtypes, Tag } from "./generated/enums.js";
 import { Tensor } from "./tensor.js";
@@ -7,6 +7,9 @@ import type { Complex } from "./types.js";
 
 /** The core refuses less than this. The limit here only stops an array that contains itself. */
 const MAX_DEPTH = 100;
+
+/** Far more would be fatal to the engine. Typed arrays reach `toTensor` by another way. */
+export const MAX_ITEMS = 50_000_000;
 
 const encoder = new TextEncoder();
 /** A new array for each name of a rule or a dtype would cost more than a small op. */
@@ -18,7 +21,13 @@ let thrown: unknown;
 /** Runs op number `op`. */
 export function call(op: number, name: string, args: readonly unknown[]): unknown {
   const words: Words = [];
-  for (const arg of args) encode(arg, words, name);
+  const mark = lastRegistered();
+  try {
+    for (const arg of args) encode(arg, words, name);
+  } catch (error) {
+    forgetAfter(mark);
+    throw error;
+  }
   const reply = send(op, words);
   return typeof reply === "number" ? new Tensor(reply) : decode(reply);
 }
@@ -44,6 +53,10 @@ function encode(value: unknown, words: Words, name: string, depth = 0): void {
   } else if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
     if (depth > MAX_DEPTH) throw new SampanError("Value", `${name}: arrays are nested too deeply`);
     const items = value as ArrayLike<unknown>;
+    if (words.length / 2 + items.length > MAX_ITEMS) {
+      const limit = `arrays may hold ${MAX_ITEMS} items in all; use a typed array with toTensor`;
+      throw new SampanError("Value", `${name}: ${limit}`);
+    }
     words.push(Tag.List, items.length);
     for (let i = 0; i < items.length; i++) encode(items[i], words, name, depth + 1);
   } else if (typeof value === "function") {
