@@ -7,12 +7,15 @@ import { root } from "../paths.js";
 import { run } from "../programs.js";
 import { build, nativeTree, threadSanitizerTree, wasmTree, withTests } from "../targets/cmake.js";
 import { library } from "../targets/library.js";
-import { nativePython } from "../targets/python.js";
+import { nativePython, nativeWheel } from "../targets/python.js";
+import { sanitizedTree } from "../targets/sanitized.js";
 import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
+import { tarball } from "../targets/tarball.js";
 import { wheels } from "../targets/wheels.js";
+import { currentNode, oldestNode } from "../tools/nodes.js";
 import { chromium, firefox } from "../tools/system.js";
-import { jupyterVenv } from "../tools/venvs.js";
+import { jupyterVenv, testVenv } from "../tools/venvs.js";
 
 const pythonTests = "tests/python/main.py";
 
@@ -47,6 +50,17 @@ const suites = {
     await Promise.all([library(), wheels()]);
     await run([process.execPath, "cli/sampan.js", "run", pythonTests]);
   },
+  async api() {
+    await build(await nativeTree(), "sampan_cpp_files");
+    await library();
+    await nodeTest("tests/api", { SAMPAN_PYTHON: await nativePython() });
+  },
+  async manual() {
+    const tree = await nativeTree();
+    await build(tree, "sampan");
+    await library();
+    await nodeTest("tests/manual", { ...tree.env, SAMPAN_PYTHON: await nativePython() });
+  },
   async cli() {
     await site();
     await nodeTest("tests/cli");
@@ -59,10 +73,33 @@ const suites = {
       SAMPAN_JUPYTER_PYTHON: join(jupyter, "python"),
     });
   },
+  async apps() {
+    await nodeTest("tests/apps", {
+      SAMPAN_CHROMIUM: chromium(),
+      SAMPAN_TARBALL: await tarball(),
+      SAMPAN_OLDEST_NODE: await oldestNode(),
+      SAMPAN_CURRENT_NODE: await currentNode(),
+    });
+  },
+  async installs() {
+    const packed = { SAMPAN_TARBALL: await tarball(), SAMPAN_WHEEL: await nativeWheel() };
+    await nodeTest("tests/installs", { ...packed, ...(await forInstalls()) });
+  },
 };
 
-/** These need gigabytes of tools, and so run only when they are named. */
-const serverSuites = {
+const forInstalls = async () => ({
+  SAMPAN_CHROMIUM: chromium(),
+  SAMPAN_PYTHON: join(await testVenv(), "python"),
+});
+
+/** These build the core anew, most with gigabytes of tools, and so run only when they are named. */
+const heavySuites = {
+  git: async () => nodeTest("tests/installs/git", await forInstalls()),
+  async sanitizers() {
+    const tree = await withTests(await sanitizedTree());
+    await build(tree, "sampan_fuzzers");
+    await googleTest(tree);
+  },
   "server-cpp": async () => ctest(await serverTree(), {}, "--exclude-regex=^core"),
   async "server-programs"() {
     const tree = await serverTree();
@@ -72,7 +109,7 @@ const serverSuites = {
 
 /** @param {string[]} names */
 export default async function test(names) {
-  await runAll(names.length > 0 ? select({ ...suites, ...serverSuites }, names) : suites);
+  await runAll(names.length > 0 ? select({ ...suites, ...heavySuites }, names) : suites);
 }
 
 /**

@@ -14,7 +14,7 @@ export const buildTools = once(() =>
   ]),
 );
 
-/** NumPy and Pillow are here for their type annotations. */
+/** NumPy, Pillow and Matplotlib are here for their type annotations. */
 export const lintTools = once(() =>
   venv("lint-tools", [
     "clang-format==22.1.8",
@@ -23,6 +23,7 @@ export const lintTools = once(() =>
     "ruff==0.17.8",
     numpy,
     pillow,
+    matplotlib,
   ]),
 );
 

@@ -95,7 +95,10 @@ test("a later visit without the host has the teacher's files, the lessons and th
   offline(async () => {
     const { page } = notebook;
     const failed = [];
-    page.on("requestfailed", (request) => failed.push(request.url()));
+    page.on("requestfailed", (request) => {
+      // Chromium says this of downloads that were read as a stream, to their end.
+      if (request.failure().errorText !== "net::ERR_ABORTED") failed.push(request.url());
+    });
     await page.goto(`${host.url}index.html?from=chat`);
     await heading("First edition");
     assert.equal(await data(), "'one'");

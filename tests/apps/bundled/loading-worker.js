@@ -1,0 +1,4 @@
+import { load } from "sampan/load";
+import { train } from "./train.js";
+
+load().then((sp) => postMessage(train(sp)));

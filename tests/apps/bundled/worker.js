@@ -1,0 +1,4 @@
+import * as sp from "sampan";
+import { train } from "./train.js";
+
+postMessage(train(sp));
