@@ -42,7 +42,7 @@ def bundle_of(value: Any) -> Bundle:
         with suppress(Exception):
             if (form := _form(value, media)) is not None:
                 bundle[media] = form
-    if isinstance(value, getattr(sys.modules.get("matplotlib.figure"), "Figure", ())):
+    if (figures := sys.modules.get("matplotlib.figure")) and isinstance(value, figures.Figure):
         from sampan._notebook.figures import take_png
 
         bundle["image/png"] = in_base64(take_png(value))
