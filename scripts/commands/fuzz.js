@@ -30,6 +30,11 @@ async function fuzzOne(name, seconds) {
   await build(tree, `fuzz_${name}`);
   const folder = join(tree.folder, "tests/fuzz");
   await mkdir(join(root, folder, name), { recursive: true });
-  const limits = [`-max_total_time=${seconds}`, "-timeout=10", `-artifact_prefix=${folder}/`];
+  const limits = [
+    `-max_total_time=${seconds}`,
+    "-timeout=10",
+    "-print_funcs=0",
+    `-artifact_prefix=${folder}/`,
+  ];
   await run([join(folder, `fuzz_${name}`), ...limits, join(folder, name), join(SEEDS, name)], tree);
 }

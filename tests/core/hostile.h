@@ -92,12 +92,13 @@ class Hostile : public Dice {
 
   Tensor instead_of(const Tensor& x) {
     Shape sizes = x.shape();
-    if (std::ranges::count(sizes, kHuge) > 0) return any_tensor();
+    if (x.ndim() == kMaxRank || std::ranges::count(sizes, kHuge) > 0) return any_tensor();
     if (x.ndim() > 1 && between(0, 9) == 0) return vast_and_empty(x);
     const int64_t way = between(0, 5);
     if (way == 0) return any_tensor();
     if (way == 1) return filled(sizes, dtype());
     if (way == 2) sizes.insert(sizes.begin() + between(0, x.ndim()), 1);
+    if (way == 2 && between(0, 3) == 0) sizes.resize(kMaxRank, 1);
     if (way < 5 && !sizes.empty()) {
       const int64_t axis = between(0, std::ssize(sizes) - 1);
       sizes[axis] = among<int64_t>({0, 1, sizes[axis] + 1});
@@ -115,6 +116,7 @@ class Hostile : public Dice {
 
   /// Small numbers in any layout, some or all of which may give way to an extreme one.
   Tensor filled(const Shape& sizes, DType type) {
+    if (std::ssize(sizes) == kMaxRank) return ones(sizes, type);
     const Tensor small = tensor(sizes, type);
     if (between(0, 1) == 0) return small;
     // In 32 bits or fewer, an extreme size would be one that a machine slowly provides.

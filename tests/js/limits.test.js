@@ -36,6 +36,16 @@ test("what is beyond one is refused, with the limit", () => {
     [() => sp.ones([2]).tile([2n ** 62n]), "Value", /too many|too large/],
     [() => sp.ones([2 ** 32 + 2], { dtype: "uint8" }), "Memory", /4294967298 bytes/],
     [() => sp.ones([2 ** 31], { dtype: "uint8" }), "Memory", /2147483648 bytes/],
+    [
+      () =>
+        sp
+          .ones([1])
+          .asStrided([2 ** 32 + 2], [0])
+          .argmax(),
+      "Memory",
+      /out of memory/,
+    ],
+    [() => sp.ones(Array(32).fill(1)).unfold(0, 1, 1), "Value", /at most 32 axes/],
     [() => sp.deserialize(fileWith("{}", 100_000_001)), "Value", /100000000 bytes/],
     [() => sp.deserialize(fileWith(`{"a":${"[".repeat(1e7)}`)), "Value", /more than 64 deep/],
   ]) {

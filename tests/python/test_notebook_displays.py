@@ -123,7 +123,9 @@ class Grids(NotebookCase):
         self.assertLessEqual(self.ask("tensors")["bytes"], before)
 
     def test_an_expanded_tensor_is_not_walked(self):
-        self.assertEqual(self.grid("paddle.arange(2).expand([10**9, 2])")["range"], [0, 1])
+        self.assertEqual(
+            self.grid("paddle.arange(2).as_strided([10**12, 2], [0, 1])")["range"], [0, 1]
+        )
 
     def test_a_handle_is_only_borrowed(self):
         x = paddle.to_tensor([1, 2])

@@ -128,7 +128,7 @@ class Provenance(NotebookCase):
             ("b = x[0]\ny = (b * x).sum(0)\ny", ["multiply", "sum"], ["b", "x"]),
             ("x.inverse().T", ["transpose"], [""]),
             ("h = (x + 1).astype('float32')\n-h", ["neg"], ["h"]),
-            ("import torch\nt = torch.ones(2, 3)\n(t + 1).sum(dim=0)", ["add", "sum"], ["t"]),
+            ("import torch\nt = torch.ones(2, 3)\n(t + t).sum(dim=0)", ["add", "sum"], ["t"]),
         ):
             picture = self.picture(source)
             found = [input["name"] for input in picture["inputs"]]

@@ -38,6 +38,11 @@ struct Layout {
 /// The number of elements.
 int64_t count(const Shape& shape);
 
+/// A count as the length of a container. One that 32 bits cannot hold stays too long to allocate.
+constexpr size_t as_length(int64_t count) {
+  return static_cast<uint64_t>(count) > SIZE_MAX ? SIZE_MAX : static_cast<size_t>(count);
+}
+
 /// Throws unless the rank is within `kMaxRank`, no size is negative, and the count fits.
 void check_shape(std::string_view op, const Shape& shape);
 

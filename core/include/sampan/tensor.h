@@ -53,7 +53,7 @@ class Tensor {
   /// A copy of the elements in row-major order, cast to `T`.
   template <class T>
   std::vector<T> to_vector() const {
-    std::vector<T> elements(static_cast<size_t>(size()));
+    std::vector<T> elements(as_length(size()));
     read(elements.data(), dtype_of<T>());
     return elements;
   }

@@ -141,6 +141,7 @@ std::tuple<Tensor, Tensor> class_center_sample(const Tensor& label, int64_t num_
   std::set<int64_t> seen(given.begin(), given.end());
   Ints classes(seen.begin(), seen.end());
   const Tensor places = searchsorted(Tensor::from(classes), numbers);
+  classes.reserve(as_length(num_samples));
   while (std::ssize(classes) < num_samples) {
     const int64_t drawn = item(randint(0, num_classes)).integer();
     if (seen.insert(drawn).second) classes.push_back(drawn);

@@ -93,7 +93,7 @@ template <class T>
 Value nest(std::span<const int64_t> shape, const T*& next, bool as_bool) {
   if (shape.empty()) return as_bool ? Value(*next++ != T(0)) : Value(*next++);
   Values items;
-  items.reserve(shape[0]);
+  items.reserve(as_length(shape[0]));
   for (int64_t i = 0; i < shape[0]; ++i) items.push_back(nest(shape.subspan(1), next, as_bool));
   return items;
 }

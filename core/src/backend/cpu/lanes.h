@@ -4,6 +4,7 @@
 
 #include "backend/cpu/convert.h"
 #include "backend/view.h"
+#include "sampan/shape.h"
 
 namespace sampan {
 
@@ -12,7 +13,7 @@ template <class T>
 class Lane : public std::vector<T> {
  public:
   explicit Lane(const View& view)
-      : std::vector<T>(view.shape.back()), dtype_(view.dtype), step_(view.lane_step()) {}
+      : std::vector<T>(as_length(view.shape.back())), dtype_(view.dtype), step_(view.lane_step()) {}
 
   void load(std::byte* head) {
     convert(Strip::of(this->data()), {head, dtype_, step_}, this->size());

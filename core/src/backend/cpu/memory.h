@@ -14,7 +14,7 @@ void give_block(std::byte* block, size_t bytes);
 /// Frees the idle blocks. Scattered over a 32-bit heap, a few can keep a large one from fitting.
 void free_idle_blocks();
 /// For a program that keeps idle memory of its own. It is called when a block cannot be had.
-inline constinit void (*free_idle_objects)() = nullptr;
+inline void (*free_idle_objects)() = nullptr;
 
 /// An array whose elements are not yet written.
 template <class T>
