@@ -8,6 +8,9 @@ from importlib import import_module
 import sampan
 from sampan._runner.aliases import install_aliases
 
+#: The first is listed as the class itself, and the second comes with Python 3.14.
+UNLISTED = {"__init__", "__annotate_func__"}
+
 
 def is_public(name):
     return not name.startswith("_") or re.fullmatch(r"__\w+__", name)
@@ -28,6 +31,12 @@ def signature(value):
     return re.sub(r"<[^<>]* at 0x\w+>", "…", str(bare))
 
 
+def is_meant(module, name):
+    """What neither a module's `__all__` nor its package has, it imports for its own use."""
+    offered = [*getattr(module, "__all__", [name]), *dir(import_module(module.__package__))]
+    return name in offered
+
+
 def exports():
     install_aliases()
     paths = [module.name for module in pkgutil.walk_packages(sampan.__path__, "sampan.")]
@@ -36,7 +45,11 @@ def exports():
         for name in dir(module):
             value = getattr(module, name)
             is_constant = isinstance(value, (int, float)) and name != "TYPE_CHECKING"
-            if not name.startswith("_") and (is_ours(value) or is_constant):
+            if (
+                not name.startswith("_")
+                and (is_ours(value) or is_constant)
+                and is_meant(module, name)
+            ):
                 yield f"{path}.{name}", value
 
 
@@ -46,7 +59,7 @@ def members(cls, classes):
     yield from (f" is a {parent.__name__}" for parent in parents)
     own = [base for base in cls.__mro__ if is_ours(base)]
     own = [base for base in own if not any(issubclass(parent, base) for parent in parents)]
-    for name in {name for base in own for name in vars(base) if is_public(name)} - {"__init__"}:
+    for name in {name for base in own for name in vars(base) if is_public(name)} - UNLISTED:
         member = getattr(cls, name, None)
         if not name.startswith("_") or (inspect.isfunction(member) and is_ours(member)):
             yield f".{name}{signature(member)}"

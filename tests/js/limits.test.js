@@ -46,6 +46,8 @@ test("what is beyond one is refused, with the limit", () => {
       /out of memory/,
     ],
     [() => sp.ones(Array(32).fill(1)).unfold(0, 1, 1), "Value", /at most 32 axes/],
+    [() => sp.einsum(`a->${"a".repeat(30)}`, sp.ones([2])), "Memory", /4294967296 bytes/],
+    [() => sp.einsum(`a->${"a".repeat(33)}`, sp.ones([1])), "Value", /at most 32 axes/],
     [() => sp.deserialize(fileWith("{}", 100_000_001)), "Value", /100000000 bytes/],
     [() => sp.deserialize(fileWith(`{"a":${"[".repeat(1e7)}`)), "Value", /more than 64 deep/],
   ]) {
