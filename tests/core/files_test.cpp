@@ -77,7 +77,7 @@ TEST(Safetensors, NamesWhatIsWrongWithAHeader) {
   EXPECT_TRUE(refused(file(R"({"x":{"dtype":"U8"}})"), "no shape"));
   EXPECT_TRUE(refused(file(R"({"__metadata__":{"a":1}})"), "must be text"));
   EXPECT_TRUE(refused(file("{\"\xff\":1}"), "not valid JSON"));
-  EXPECT_TRUE(refused(file("{\"x\":" + std::string(20000, '[')), "not valid JSON"));
+  EXPECT_TRUE(refused(file("{\"x\":" + std::string(20000, '[')), "more than 64 deep"));
   EXPECT_TRUE(refused("\1\xe1\xf5\5\0\0\0\0{}"s, "may take 100000000 bytes"));
 }
 
