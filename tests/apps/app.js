@@ -1,9 +1,12 @@
 // Somebody's project, outside the checkout.
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import sirv from "sirv";
 
 export const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -31,6 +34,18 @@ export class App {
     } catch (error) {
       throw new Error(`${error.message}${error.stdout ?? ""}`);
     }
+  }
+
+  /** Serves one of its folders until the test ends, and returns the address. */
+  async host(t, folder, headers = {}) {
+    const files = sirv(this.path(folder), { dev: true });
+    const server = createServer((request, response) => {
+      for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
+      files(request, response);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    t.after(() => server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}/`;
   }
 
   install(source = process.env.SAMPAN_TARBALL) {

@@ -1,12 +1,9 @@
 // Pages that import the installed package, and configure nothing for it.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import sirv from "sirv";
 import * as vite from "vite";
 import webpack from "webpack";
 import { launchChromium } from "../browser/chromium.js";
@@ -30,17 +27,6 @@ after(async () => {
   await browser?.close();
   app.remove();
 });
-
-async function host(t, folder, headers = {}) {
-  const files = sirv(app.path(folder), { dev: true });
-  const server = createServer((request, response) => {
-    for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
-    files(request, response);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/`;
-}
 
 /** What the page shows, unless it complains first. */
 async function shownAt(url) {
@@ -114,37 +100,37 @@ for (const [version, bundler] of [
 
 test("Vite's build, below a sub-path, isolated and under a strict policy", async (t) => {
   await viteBuild("index.html");
-  assert.equal(await shownAt(`${await host(t, ".")}dist/`), trained(1));
-  assert.equal(await shownAt(await host(t, "dist", STRICT)), trained(1));
-  assert.equal(await shownAt(await host(t, "dist", { ...STRICT, ...ISOLATED })), trained(2));
+  assert.equal(await shownAt(`${await app.host(t, ".")}dist/`), trained(1));
+  assert.equal(await shownAt(await app.host(t, "dist", STRICT)), trained(1));
+  assert.equal(await shownAt(await app.host(t, "dist", { ...STRICT, ...ISOLATED })), trained(2));
 });
 
 test("Vite's build of a worker", async (t) => {
   addPage("delegating", starting("loading-worker.js"));
   await viteBuild("delegating.html");
-  assert.equal(await shownAt(`${await host(t, "dist")}delegating.html`), trained(1));
+  assert.equal(await shownAt(`${await app.host(t, "dist")}delegating.html`), trained(1));
 });
 
 test("webpack 5, on a page and in a worker", async (t) => {
   process.chdir(app.root);
   await webpackBuild("./main.js");
-  assert.equal(await shownAt(`${await host(t, ".")}dist/`), trained(1));
-  assert.equal(await shownAt(await host(t, "dist", { ...STRICT, ...ISOLATED })), trained(2));
+  assert.equal(await shownAt(`${await app.host(t, ".")}dist/`), trained(1));
+  assert.equal(await shownAt(await app.host(t, "dist", { ...STRICT, ...ISOLATED })), trained(2));
   addPage("delegating", starting("worker.js"));
   await webpackBuild("./delegating.js");
-  assert.equal(await shownAt(await host(t, "dist")), trained(1));
+  assert.equal(await shownAt(await app.host(t, "dist")), trained(1));
 });
 
 test("a module script from another origin, which may not start workers", async (t) => {
-  const elsewhere = await host(t, ".", { "Access-Control-Allow-Origin": "*" });
+  const elsewhere = await app.host(t, ".", { "Access-Control-Allow-Origin": "*" });
   addPage("remote", `${importing(elsewhere + PACKAGE)} ${SHOW} = line;`);
   for (const headers of [{}, ISOLATED]) {
-    assert.equal(await shownAt(`${await host(t, ".", headers)}remote.html`), trained(1));
+    assert.equal(await shownAt(`${await app.host(t, ".", headers)}remote.html`), trained(1));
   }
 });
 
 test("no bundler and a strict policy, on a page and in a worker", async (t) => {
-  const url = await host(t, ".", STRICT);
+  const url = await app.host(t, ".", STRICT);
   addPage("plain", `${importing(`./${PACKAGE}`)} ${SHOW} = line;`);
   assert.equal(await shownAt(`${url}plain.html`), trained(1));
   app.write("plain-worker.js", `${importing(`./${PACKAGE}`)} postMessage(line);`);
@@ -164,6 +150,6 @@ test("a canvas gives its pixels and takes them back, and the console has a forma
     const logged = devtoolsFormatters[0].header(image).at(-1);
     ${SHOW} = canvas.getImageData(1, 0, 1, 1).data + " " + logged;`,
   );
-  const shown = await shownAt(`${await host(t, ".")}canvas.html`);
+  const shown = await shownAt(`${await app.host(t, ".")}canvas.html`);
   assert.match(shown, /^0,204,255,255 Tensor\(shape=\[3, 1, 2\], dtype=float32/);
 });

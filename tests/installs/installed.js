@@ -1,7 +1,6 @@
 // What each kind of install must be able to do.
 import assert from "node:assert/strict";
 import { copyFileSync } from "node:fs";
-import { serve } from "../../scripts/serve.js";
 import { App, inCheckout } from "../apps/app.js";
 import { NotebookPage } from "../browser/notebook.js";
 
@@ -23,10 +22,8 @@ function assertFits(printed) {
 export async function assertNpmPackageWorks(t, app) {
   assertFits(app.run("node", "housing.js", "node_modules/sampan/python/sampan/data"));
   assertFits(app.run("npx", "--no", "sampan", "run", "housing.py"));
-  app.run("npx", "--no", "sampan", "site", "www/site");
-  const { url, server } = await serve(app.path("www"), 0);
-  t.after(() => server.close());
-  const notebook = await NotebookPage.open({ url });
+  app.run("npx", "--no", "sampan", "site", "www");
+  const notebook = await NotebookPage.open({ url: await app.host(t, "www") });
   t.after(() => notebook.close());
   const { value } = await notebook.python("import paddle\npaddle.ones([2]).numpy()");
   assert.equal(value, "array([1., 1.], dtype=float32)");
