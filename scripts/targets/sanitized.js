@@ -17,8 +17,9 @@ export const sanitizedTree = once(async () => {
     SAMPAN_FUZZ: "ON",
   };
   return configure("sanitized", options, {
-    // A request that is too large must be an error, as it is without the sanitizer.
-    ASAN_OPTIONS: "allocator_may_return_null=1",
+    // A request that is too large must be an error, as it is without the sanitizer. Each exception
+    // strands frames on its second stack, and the tests throw enough of them to make it crawl.
+    ASAN_OPTIONS: "allocator_may_return_null=1:detect_stack_use_after_return=0",
     ASAN_SYMBOLIZER_PATH: join(prefix, "bin/llvm-symbolizer"),
     UBSAN_OPTIONS: "print_stacktrace=1",
   });
