@@ -86,6 +86,13 @@ void scatter_by_sorting(CudaBackend& gpu, const std::optional<fn::Fold>& fold, V
   });
 }
 
+/// An empty axis has room for no update, and no memory bounds their number. One reports for all.
+void refuse_first(CudaBackend& gpu, View out, View index, int64_t axis) {
+  const Indexed target(gpu, out, axis);
+  std::byte* first = index.data;
+  each(gpu, 1, [=] DEVICE(int64_t) { target.pick(nullptr, first); });
+}
+
 struct IsSet {
   std::byte* mask;
   int64_t step;
@@ -103,6 +110,7 @@ void CudaBackend::gather(View out, View x, View index, int64_t axis) {
 void CudaBackend::scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
                           int64_t axis) {
   if (updates.size() == 0) return;
+  if (out.size() == 0) return refuse_first(*this, out, index, axis);
   const int64_t length = updates.shape[axis], lanes = updates.size() / length;
   with_compute_type(out.dtype, [&]<class Host> {
     using T = OnGpu<Host>;

@@ -103,7 +103,11 @@ void fetch(CudaBackend& gpu, View out, CudaBackend& peer, View x) {
 }  // namespace
 
 void CudaBackend::copy(View out, View x) {
-  if (out.size() == 0) return;
+  if (out.size() == 0) {
+    // An empty result may be that of a kernel that met a fault, which reading it must raise.
+    if (out.device == kHost) wait();
+    return;
+  }
   expect_here({out.device == kHost ? x : out});
   if (out.device == kHost) return download(*this, out, x);
   if (x.device == kHost) return upload(*this, out, x);

@@ -90,6 +90,8 @@ TEST(GpuFaults, TheNextReadRaisesThemAndTheGpuGoesOn) {
   const std::tuple<std::function<Tensor()>, ErrorKind, const char*> cases[] = {
       {[&] { return index(x, Values(1, far)); }, ErrorKind::Index, "index 7 is out of range"},
       {[&] { return index_add(x, many, 0, many); }, ErrorKind::Index, "index 9 is out of range"},
+      {[&] { return index_fill(zeros({0, int64_t{1} << 44}), far * 0, 0, 1); }, ErrorKind::Index,
+       "index 0 is out of range"},
       {[&] { return floor_divide(x, x); }, ErrorKind::ZeroDivision, "division by zero"},
       {[&] { return pow(x, -1); }, ErrorKind::ZeroDivision, "division by zero"},
       {[&] { return embedding(far, ones({3, 2})); }, ErrorKind::Value, "index 7 is out of range"},
