@@ -128,7 +128,8 @@ async function googleTest(tree, env) {
  */
 async function ctest(tree, env, ...more) {
   const options = ["--output-on-failure", "--no-tests=error", `-j${availableParallelism()}`];
-  await run(["ctest", "--test-dir", tree.folder, ...options, ...more], {
+  // CTest would otherwise wait for ever on a test that hangs.
+  await run(["ctest", "--test-dir", tree.folder, "--timeout=1800", ...options, ...more], {
     env: { ...tree.env, ...env },
   });
 }
