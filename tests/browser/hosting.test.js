@@ -61,6 +61,18 @@ test("a failed download is reported by name, and Restart tries again", async () 
   assert.equal((await notebook.javascript("1 + 1")).value, "2");
 });
 
+test("an address that changes while the first notebook opens is followed", async () => {
+  const { page } = notebook;
+  await host.holding("notebooks/Demo.PY", async () => {
+    await Promise.all([page.waitForRequest(/Demo\.PY$/), page.goto(host.url)]);
+    await page.evaluate(() => {
+      location.hash = "#/lesson/linear-algebra";
+      return new Promise((resolve) => addEventListener("hashchange", () => resolve()));
+    });
+  });
+  await page.locator(".prose math").first().waitFor();
+});
+
 test("a teacher's first notebook is the front page, readable while Python is on its way", async () => {
   await host.holding("pyodide/pyodide.asm.wasm", async () => {
     await notebook.page.goto(host.url);

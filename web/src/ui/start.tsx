@@ -11,6 +11,8 @@ export async function start(runner: Runner): Promise<void> {
   await workspace.start();
 
   addEventListener("hashchange", () => workspace.followAddress());
+  // The address may have changed while the first notebook was opening.
+  await workspace.followAddress();
   addEventListener("focus", () => workspace.catchUp());
   addEventListener("blur", () => workspace.flush());
   document.addEventListener("visibilitychange", () =>
