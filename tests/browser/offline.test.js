@@ -120,6 +120,12 @@ test("a new edition shows on the first visit after it, and is then the one that 
   await heading("Second week");
   assert.equal(await data(), "'two'");
   await isStored(notebook.page);
+  const successor = async () => (await navigator.serviceWorker.ready).waiting?.state;
+  assert.equal(
+    await notebook.page.evaluate(successor),
+    "installed",
+    "no worker is replaced in use",
+  );
   await offline(async () => {
     await notebook.page.reload();
     await heading("Second week");
@@ -144,6 +150,22 @@ test("an upload that is half done leaves the stored edition whole", async () => 
     await notebook.page.reload();
     assert.equal(await data(), "'two'");
   });
+});
+
+test("an edition that the teacher goes back to is the stored one again", async () => {
+  const visit = async (edition) => {
+    host.publish({ "数据.txt": edition });
+    const tab = await notebook.tab(host.url);
+    await isStored(tab.page);
+    return tab.page;
+  };
+  // While their tabs are open, both editions stay in the store.
+  const tabs = [await visit("three"), await visit("two")];
+  await offline(async () => {
+    await notebook.page.reload();
+    assert.equal(await data(), "'two'");
+  });
+  for (const tab of tabs) await tab.close();
 });
 
 test("an open page keeps its own release while another tab takes up a later one", async (t) => {

@@ -1,15 +1,13 @@
 // Chooses between the host and the stored versions, for one request.
 import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./store.js";
-import { cacheName, cacheNames } from "./versions.js";
+import { currentFirst, PAGE } from "./versions.js";
 
 /** How long a silent host may hold up a file that is stored. */
 const PATIENCE_MS = 3000;
 
 function pathOf(site: Site, url: URL): string | undefined {
   try {
-    return (
-      decodeURIComponent(url.pathname.slice(new URL(site.url).pathname.length)) || "index.html"
-    );
+    return decodeURIComponent(url.pathname.slice(new URL(site.url).pathname.length)) || PAGE;
   } catch {
     return undefined;
   }
@@ -17,8 +15,7 @@ function pathOf(site: Site, url: URL): string | undefined {
 
 /** The file from the newest version that has it with this hash, and has this worker's script. */
 async function findStored(site: Site, path: string, hash: string | null, worker?: string) {
-  const names = new Set([cacheName(site.url, site.version), ...(await cacheNames(site.url))]);
-  for (const cacheName of names) {
+  for (const cacheName of await currentFirst(site.url)) {
     if (worker && !(await caches.match(worker, { cacheName }))) continue;
     const stored = await caches.match(keyOf(site, path), { cacheName });
     if (stored && (!hash || stored.headers.get(HASH_HEADER) === hash)) return stored;

@@ -1,9 +1,10 @@
 import { cacheName, whileUsing } from "./versions.js";
 
-function hasActivated(worker: ServiceWorker): Promise<boolean> {
+/** A site's first worker has to take charge. A later one need only store its version. */
+function isReady(worker: ServiceWorker, isFirst: boolean): Promise<boolean> {
   return new Promise((resolve) => {
     const look = () => {
-      if (worker.state === "activated") resolve(true);
+      if (worker.state === "activated" || (worker.state === "installed" && !isFirst)) resolve(true);
       if (worker.state === "redundant") resolve(false);
     };
     worker.addEventListener("statechange", look);
@@ -17,7 +18,7 @@ function storedVersion(worker: ServiceWorker): Promise<string | null> {
   worker.postMessage("store", [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => resolve(data);
-    worker.addEventListener("statechange", () => resolve(null));
+    worker.addEventListener("statechange", () => worker.state === "redundant" && resolve(null));
   });
 }
 
@@ -34,7 +35,8 @@ export async function keepOffline(): Promise<boolean> {
     // The browser looks for a new worker in its own time. Without a network, the old one is right.
     if (registration.active) await registration.update().catch(() => {});
     const worker = registration.installing ?? registration.waiting ?? registration.active;
-    return !!worker && (await hasActivated(worker)) && (await storedVersion(worker)) === version;
+    if (!worker || !(await isReady(worker, !registration.active))) return false;
+    return (await storedVersion(worker)) === version;
   } catch {
     // The browser has no service workers, or forbids them here.
     return false;

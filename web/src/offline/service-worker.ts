@@ -10,8 +10,6 @@ declare const MANIFEST: Omit<Site, "url">;
 const site: Site = { ...MANIFEST, url: self.registration.scope };
 
 async function deleteOtherVersions(): Promise<void> {
-  // A successor's cache is not an old one.
-  if (self.registration.installing || self.registration.waiting) return;
   for (const name of await cacheNames(site.url)) {
     if (name !== cacheName(site.url, site.version)) await deleteUnlessUsed(name);
   }
@@ -22,10 +20,9 @@ async function respond({ request, clientId }: FetchEvent): Promise<Response> {
   return answer(site, request, client?.type === "worker" ? client.url : undefined);
 }
 
-// Open pages need not close first, since this worker serves their versions too.
-self.addEventListener("install", (event) => {
-  event.waitUntil(store(site).then(() => self.skipWaiting()));
-});
+// Until its pages close, the worker before this one goes on, and serves this version too. With
+// `skipWaiting`, Chromium would stop it while a page loads, which can leave every request hanging.
+self.addEventListener("install", (event) => event.waitUntil(store(site)));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 // Each page asks. Storing again mends a cache that another app on the origin has cleared.

@@ -1,5 +1,5 @@
 // Fills the cache of one version of a site.
-import { cacheName, cacheNames, whileUsing } from "./versions.js";
+import { cacheName, cacheNames, makeCurrent, PAGE, whileUsing } from "./versions.js";
 
 export interface Site {
   /** The folder's URL. */
@@ -28,7 +28,7 @@ async function sha256(bytes: ArrayBuffer): Promise<string> {
 
 /** Hosts add scripts to pages, unpack .gz files, and change the line ends in a teacher's files. */
 function mayDiffer(site: Site, path: string, bytes: ArrayBuffer, headers: Headers): boolean {
-  if (path === "index.html") return new TextDecoder().decode(bytes).includes(site.version);
+  if (path === PAGE) return new TextDecoder().decode(bytes).includes(site.version);
   const isFrontPage =
     headers.get("Content-Type")?.startsWith("text/html") && !/\.html?$/.test(path);
   return /^notebooks\/|\.gz$/.test(path) && !isFrontPage;
@@ -66,10 +66,11 @@ export function store(site: Site): Promise<void> {
     const cache = await caches.open(name);
     const present = new Set((await cache.keys()).map(({ url }) => url));
     const missing = Object.keys(site.files).filter((path) => !present.has(keyOf(site, path)));
-    const queue = missing.values();
+    const queue = missing.filter((path) => path !== PAGE).values();
     const drain = async () => {
       for (const path of queue) await cache.put(keyOf(site, path), await obtain(site, path));
     };
     await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, drain));
+    if (missing.includes(PAGE)) await makeCurrent(site.url, name, await obtain(site, PAGE));
   });
 }
