@@ -13,7 +13,7 @@ function pathOf(site: Site, url: URL): string | undefined {
   }
 }
 
-/** The file from the newest version that has it with this hash, and has this worker's script. */
+/** The file with this hash from a version that has this worker's script: the current, if it can. */
 async function findStored(site: Site, path: string, hash: string | null, worker?: string) {
   for (const cacheName of await currentFirst(site.url)) {
     if (worker && !(await caches.match(worker, { cacheName }))) continue;
