@@ -8,7 +8,7 @@ import { library } from "../targets/library.js";
 import { withSampan } from "../targets/python.js";
 import { site } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
-import { chromium } from "../tools/system.js";
+import { chromium } from "../tools/browsers.js";
 import { torchVenv } from "../tools/venvs.js";
 
 const PARTS = ["chromium", "native", "scaling", "start"];
@@ -32,7 +32,7 @@ export default async function bench(args) {
   const inChromium = parts.includes("chromium");
   const opensSite = parts.includes("start");
   const isNative = parts.includes("native") || parts.includes("scaling");
-  const env = inChromium || opensSite ? { SAMPAN_CHROMIUM: chromium() } : {};
+  const env = inChromium || opensSite ? { SAMPAN_CHROMIUM: await chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
   if (opensSite) await site();
   const settings = {

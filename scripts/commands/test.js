@@ -13,8 +13,8 @@ import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
 import { tarball } from "../targets/tarball.js";
 import { wheels } from "../targets/wheels.js";
+import { chromium, firefox } from "../tools/browsers.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
-import { chromium, firefox } from "../tools/system.js";
 import { jupyterVenv, testVenv } from "../tools/venvs.js";
 
 const pythonTests = "tests/python/main.py";
@@ -66,7 +66,7 @@ const suites = {
     await nodeTest("tests/cli");
   },
   async browser() {
-    const browsers = { SAMPAN_CHROMIUM: chromium(), SAMPAN_FIREFOX: firefox() };
+    const browsers = { SAMPAN_CHROMIUM: await chromium(), SAMPAN_FIREFOX: await firefox() };
     const [jupyter] = await Promise.all([jupyterVenv(), site()]);
     await nodeTest("tests/browser", {
       ...browsers,
@@ -75,7 +75,7 @@ const suites = {
   },
   async apps() {
     await nodeTest("tests/apps", {
-      SAMPAN_CHROMIUM: chromium(),
+      SAMPAN_CHROMIUM: await chromium(),
       SAMPAN_TARBALL: await tarball(),
       SAMPAN_OLDEST_NODE: await oldestNode(),
       SAMPAN_CURRENT_NODE: await currentNode(),
@@ -88,7 +88,7 @@ const suites = {
 };
 
 const forInstalls = async () => ({
-  SAMPAN_CHROMIUM: chromium(),
+  SAMPAN_CHROMIUM: await chromium(),
   SAMPAN_PYTHON: join(await testVenv(), "python"),
 });
 
@@ -109,7 +109,11 @@ const heavySuites = {
 
 /** @param {string[]} names */
 export default async function test(names) {
-  await runAll(names.length > 0 ? select({ ...suites, ...heavySuites }, names) : suites);
+  const chosen = names.length > 0 ? select({ ...suites, ...heavySuites }, names) : suites;
+  // A browser that cannot be had is reported now, and not after all the builds.
+  if (["browser", "apps", "installs", "git"].some((name) => name in chosen)) await chromium();
+  if ("browser" in chosen) await firefox();
+  await runAll(chosen);
 }
 
 /**

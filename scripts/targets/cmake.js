@@ -5,9 +5,9 @@ import { once } from "../once.js";
 import { root } from "../paths.js";
 import { pathWith, run } from "../programs.js";
 import { say } from "../progress.js";
+import { requireCompiler } from "../tools/compiler.js";
 import { emscripten } from "../tools/emscripten.js";
 import { googletest } from "../tools/googletest.js";
-import { requireCompiler } from "../tools/system.js";
 import { buildTools } from "../tools/venvs.js";
 
 /**

@@ -4,8 +4,8 @@ import { once } from "../once.js";
 import { root } from "../paths.js";
 import { pathWith } from "../programs.js";
 import { say } from "../progress.js";
+import { requireCompiler } from "../tools/compiler.js";
 import { pip } from "../tools/python.js";
-import { requireCompiler } from "../tools/system.js";
 import { buildTools, testVenv } from "../tools/venvs.js";
 
 /**

@@ -5,6 +5,13 @@ import { run, which } from "../programs.js";
 
 export const findConda = () => which("micromamba", "mamba", "conda");
 
+/** @param {string} name what is to be installed */
+export function requireConda(name) {
+  const conda = findConda();
+  if (!conda) throw new Failure(`Installing ${name} needs micromamba, mamba or conda.`);
+  return conda;
+}
+
 /**
  * @param {string} conda
  * @param {string} prefix a folder that does not exist yet
@@ -22,9 +29,7 @@ export async function createEnvironment(conda, prefix, packages) {
  */
 export async function condaPrefix(name, packages) {
   const folder = await cached(name, packages, async (folder) => {
-    const conda = findConda();
-    if (!conda) throw new Failure(`Installing ${name} needs micromamba, mamba or conda.`);
-    await createEnvironment(conda, join(folder, "prefix"), packages);
+    await createEnvironment(requireConda(name), join(folder, "prefix"), packages);
   });
   return join(folder, "prefix");
 }
