@@ -50,6 +50,14 @@ class Tensor {
     return from(elements, {std::ssize(elements)});
   }
 
+  /// Shares `bytes`, which lie in main memory and hold the elements in row-major order. `deleter`
+  /// is called once no tensor uses them, also if they are refused.
+  static Tensor borrow(std::span<std::byte> bytes, const Shape& shape, DType dtype,
+                       std::function<void()> deleter = {});
+  /// The same, but a write to the tensor is an error.
+  static Tensor borrow_read_only(std::span<const std::byte> bytes, const Shape& shape, DType dtype,
+                                 std::function<void()> deleter = {});
+
   /// A copy of the elements in row-major order, cast to `T`.
   template <class T>
   std::vector<T> to_vector() const {
@@ -84,6 +92,8 @@ class Tensor {
 
   /// The library's own access to the insides. Throws if the tensor is undefined.
   TensorImpl& impl() const { return impl_ ? *impl_ : refuse_undefined(); }
+  /// How many references to this tensor there are.
+  int64_t use_count() const { return impl_.use_count(); }
 
  private:
   [[noreturn]] static TensorImpl& refuse_undefined();

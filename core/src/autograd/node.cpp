@@ -63,6 +63,7 @@ void Node::release() {
   if (is_leaf()) return;
   released = true;
   inputs.clear();
+  saved.clear();
   rule = nullptr;
 }
 

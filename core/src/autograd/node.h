@@ -21,6 +21,8 @@ class Saved {
   /// Throws if the elements have since been written in place.
   Tensor restore(const std::shared_ptr<Node>& owner) const;
 
+  const Tensor& tensor() const { return tensor_; }
+
  private:
   Tensor tensor_;
   uint64_t version_;
@@ -60,6 +62,8 @@ class Node {
   uint64_t number = 0;
   std::vector<Edge> inputs;
   std::vector<Slot> outputs;
+  /// What the rule needs. It is here, and not in the rule, so that ownership.cpp can follow it.
+  std::vector<Saved> saved;
   Rule rule;
   bool released = false;
   /// While it waits to be deleted, the node that does so after it.

@@ -13,7 +13,7 @@ Saved save(const Tensor& x, std::span<const Tensor> outputs) {
   return {x, found == outputs.end() ? -1 : static_cast<int>(found - outputs.begin())};
 }
 
-Tensors restore(const std::vector<Saved>& saved, const std::shared_ptr<Node>& owner) {
+Tensors restore(std::span<const Saved> saved, const std::shared_ptr<Node>& owner) {
   Tensors tensors;
   tensors.reserve(saved.size());
   for (const Saved& one : saved) tensors.push_back(one.restore(owner));
@@ -31,19 +31,22 @@ void Recording::add(const Tensor& input, Partial partial,
     };
   }
   inputs_.push_back(history_of(input));
-  Term& term = terms_.emplace_back(Term{std::move(partial)});
-  for (const Tensor* x : saved) term.saved.push_back(save(*x, {&result_, 1}));
+  terms_.push_back({std::move(partial), saved_.size(), saved.size()});
+  for (const Tensor* x : saved) saved_.push_back(save(*x, {&result_, 1}));
 }
 
 Recording::operator Tensor() {
   if (terms_.empty()) return result_;
   const auto node = Node::make(op_, {&result_, 1});
   node->inputs = std::exchange(inputs_, {});
+  node->saved = std::exchange(saved_, {});
   node->rule = [terms = std::exchange(terms_, {})](const auto& self, const Tensors& grads,
                                                    const std::vector<bool>& wanted) {
     Tensors results(terms.size());
     for (size_t i = 0; i < terms.size(); ++i) {
-      if (wanted[i]) results[i] = terms[i].partial(grads[0], restore(terms[i].saved, self));
+      if (!wanted[i]) continue;
+      const auto saved = std::span(self->saved).subspan(terms[i].first, terms[i].count);
+      results[i] = terms[i].partial(grads[0], restore(saved, self));
     }
     return results;
   };
@@ -66,12 +69,13 @@ void record_joint(std::string_view op, const Tensors& outputs, const Tensors& in
   for (const Tensor& x : saved) kept.push_back(save(x, outputs));
   const auto node = Node::make(op, outputs);
   node->inputs = std::move(edges);
+  node->saved = std::move(kept);
   node->rule = [=, rule = std::move(rule)](const auto& self, Tensors grads,
                                            const auto& /*wanted*/) {
     for (size_t i = 0; zero_filled && i < grads.size(); ++i) {
       if (!grads[i].defined()) grads[i] = zeros(self->outputs[i].shape, self->outputs[i].dtype);
     }
-    const Tensors all = rule(grads, restore(kept, self));
+    const Tensors all = rule(grads, restore(self->saved, self));
     Tensors results;
     for (const size_t i : tracked) results.push_back(all[i]);
     return results;

@@ -36,7 +36,8 @@ class Recording {
   using Partial = std::function<Tensor(const Tensor& g, const Tensors& saved)>;
   struct Term {
     Partial partial;
-    std::vector<Saved> saved;
+    /// Its part of the node's saved tensors.
+    size_t first, count;
   };
 
   template <class Rule, size_t... i>
@@ -52,6 +53,7 @@ class Recording {
   Tensor result_;
   std::vector<Edge> inputs_;
   std::vector<Term> terms_;
+  std::vector<Saved> saved_;
 };
 
 /// `result` must be a new tensor with no history.

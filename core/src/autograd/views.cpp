@@ -8,7 +8,7 @@ namespace {
 
 const Tensor& owner_of(const Tensor& x) {
   const Tensor& base = x.impl().base;
-  return base.defined() && shares_storage(base, x) ? base : x;
+  return base.defined() && has_same_storage(base, x) ? base : x;
 }
 
 int64_t storage_size(const Tensor& x) { return x.impl().storage->bytes / size_of(x.dtype()); }
@@ -106,8 +106,9 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   require(common_shape(op, value.shape(), x.shape()) == x.shape(), op,
           "the value must broadcast to the shape ", x.shape(), ", got ", value.shape());
   const Tensor source = shares_storage(x, value) ? clone(value) : value;
+  begin_write(op, x);
   copy_elements(x, source);
-  ++x.impl().storage->version;
+  end_write(x);
   const Tensor& owner = owner_of(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
 }
@@ -118,8 +119,9 @@ void add_in_place(std::string_view op, const Tensor& x, const Tensor& term) {
       x.shape() != term.shape()) {
     return overwrite(op, x, x + term);
   }
+  begin_write(op, x);
   backend_of(x).map(fn::Add(), view_of(x), view_of(x), view_of(term));
-  ++x.impl().storage->version;
+  end_write(x);
 }
 
 void store(std::string_view op, const Tensor& x, const Tensor& result) {

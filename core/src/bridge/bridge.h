@@ -31,6 +31,7 @@ class Bridge {
   std::span<std::byte> bytes(double handle) const;
 
   void release(double handle) { handles_.release(handle); }
+  Handles& handles() { return handles_; }
   size_t tensors() const { return handles_.size(); }
 
  private:

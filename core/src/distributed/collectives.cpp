@@ -37,8 +37,9 @@ void in_place(std::string_view op, const Tensor& x, DType dtype,
               const std::function<void(const Tensor&)>& exchange) {
   const NoGrad no_grad;
   const Tensor dense = contiguous(astype(x, dtype));
+  begin_write(op, dense);
   exchange(dense);
-  shares_storage(dense, x) ? void(++x.impl().storage->version) : overwrite(op, x, dense);
+  shares_storage(dense, x) ? end_write(x) : overwrite(op, x, dense);
 }
 
 }  // namespace

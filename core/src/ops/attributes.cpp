@@ -21,8 +21,18 @@ int64_t byte_offset(const Tensor& x) { return x.layout().offset * size_of(x.dtyp
 /// The address of the first element.
 /// @op state method internal
 int64_t data_ptr(const Tensor& x) {
-  return static_cast<int64_t>(reinterpret_cast<uintptr_t>(view_of(x).data));
+  const Storage& storage = *x.impl().storage;
+  if (storage.pinned) gpus->settle(storage.data);
+  return static_cast<int64_t>(reinterpret_cast<uintptr_t>(storage.data)) + byte_offset(x);
 }
+
+/// The size of the storage that `x` is a view of.
+/// @op state internal
+int64_t storage_bytes(const Tensor& x) { return x.impl().storage->bytes; }
+
+/// Whether the elements lie in borrowed memory that may not be written.
+/// @op state internal
+bool is_read_only(const Tensor& x) { return x.impl().storage->read_only; }
 
 /// How many times the elements have been written in place.
 /// @op state property

@@ -59,6 +59,8 @@ Tensor view_dtype(const Tensor& x, DType dtype) {
     std::for_each(layout.strides.begin(), layout.strides.end() - 1, rescale);
     layout.strides.back() = 1;
     check_shape("view", layout.shape);
+    require(is_aligned(x.impl().storage->data, dtype), "view",
+            "the borrowed memory is not aligned for ", dtype);
   }
   Tensor out = alias(x, std::move(layout));
   out.impl().dtype = dtype;
@@ -87,7 +89,7 @@ Tensor as_strided(const Tensor& x, const Shape& shape, const Ints& stride,
   if (!tracks(x)) return share(x, layout);
 
   for (const Tensor& source : {x, x.impl().base}) {
-    if (!source.defined() || !tracks(source) || !shares_storage(source, x)) continue;
+    if (!source.defined() || !tracks(source) || !has_same_storage(source, x)) continue;
     const int64_t start = source.layout().offset;
     if (!is_contiguous(source) || !lies_within(layout, start, source.size())) continue;
     return view_by("as_strided", source, [&](const Layout& from) {

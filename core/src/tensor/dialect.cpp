@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "check.h"
 #include "sampan/ops.h"
 
@@ -5,6 +7,7 @@ namespace sampan {
 namespace {
 
 int64_t dialect = 3;
+thread_local int64_t thread_dialect = 0;
 
 }  // namespace
 
@@ -17,6 +20,10 @@ void set_dialect(int64_t version) {
 
 /// The Paddle that Sampan behaves as: 2 or 3.
 /// @op state
-int64_t get_dialect() { return dialect; }
+int64_t get_dialect() { return thread_dialect != 0 ? thread_dialect : dialect; }
+
+/// Gives this thread a dialect of its own, or with 0 none. Returns the one that it had.
+/// @op state internal
+int64_t exchange_thread_dialect(int64_t version) { return std::exchange(thread_dialect, version); }
 
 }  // namespace sampan

@@ -40,9 +40,17 @@ Tensor allocate(std::string_view op, Shape shape, DType dtype, Backend& backend,
 /// A tensor over the storage of `x`, with no history.
 Tensor alias(const Tensor& x, Layout layout);
 
+/// Whether kernels can use elements of `dtype` that start at `data`.
+bool is_aligned(const std::byte* data, DType dtype);
+
 /// Where a kernel finds the elements of `x`. It borrows from `x`. If `x` is pinned, this waits
-/// for the copies that touch it.
+/// for the copies that touch it, and if it has a mirror, this fetches the elements from there.
 View view_of(const Tensor& x);
+
+/// These two go before and after each kernel that writes to a tensor that is not new. The first
+/// throws if the memory is read-only.
+void begin_write(std::string_view op, const Tensor& x);
+void end_write(const Tensor& x);
 
 inline Backend& backend_of(const Tensor& x) { return x.impl().storage->backend; }
 
@@ -56,7 +64,13 @@ inline bool is_at(const Tensor& x, const Backend& backend) {
 /// Casts `x` into `out`, wherever each of them is.
 void copy_elements(const Tensor& out, const Tensor& x);
 
+/// Whether a write to one may show in the other.
 inline bool shares_storage(const Tensor& x, const Tensor& y) {
+  return x.impl().storage->overlaps(*y.impl().storage);
+}
+
+/// Whether their layouts also count from the same start.
+inline bool has_same_storage(const Tensor& x, const Tensor& y) {
   return x.impl().storage == y.impl().storage;
 }
 

@@ -27,9 +27,25 @@ Storage::Storage(Backend& backend, int64_t bytes, bool pinned)
   in_use += bytes;
 }
 
+Storage::Storage(Backend& backend, std::span<std::byte> memory, std::function<void()> deleter)
+    : backend(backend),
+      bytes(std::ssize(memory)),
+      data(memory.data()),
+      is_borrowed_(true),
+      deleter_(std::move(deleter)) {}
+
 Storage::~Storage() {
+  if (deleter_) deleter_();
+  if (is_borrowed_) return;
   pinned ? gpus->release_pinned(data) : backend.release(data, bytes);
   in_use -= bytes;
+}
+
+bool Storage::overlaps(const Storage& other) const {
+  if (!is_borrowed_ && !other.is_borrowed_) return this == &other;
+  const std::less<> is_before;
+  return this == &other ||
+         (is_before(data, other.data + other.bytes) && is_before(other.data, data + bytes));
 }
 
 int64_t Storage::bytes_in_use() { return in_use; }

@@ -1,5 +1,6 @@
 #include "sampan/tensor.h"
 
+#include "backend/cpu/cpu.h"
 #include "backend/gpu.h"
 #include "check.h"
 #include "tensor/impl.h"
@@ -18,11 +19,26 @@ Tensor alias(const Tensor& x, Layout layout) {
       std::make_shared<TensorImpl>(TensorImpl{x.impl().storage, std::move(layout), x.dtype()}));
 }
 
+bool is_aligned(const std::byte* data, DType dtype) {
+  return reinterpret_cast<uintptr_t>(data) % std::min<int64_t>(size_of(dtype), 8) == 0;
+}
+
 View view_of(const Tensor& x) {
   const TensorImpl& impl = x.impl();
   if (impl.storage->pinned) gpus->settle(impl.storage->data);
+  if (impl.storage->mirror) impl.storage->mirror->pull(x);
   return {impl.storage->data + impl.layout.offset * size_of(impl.dtype), impl.dtype,
           impl.layout.shape, impl.layout.strides, impl.storage->backend.device};
+}
+
+void begin_write(std::string_view op, const Tensor& x) {
+  require(!x.impl().storage->read_only, op,
+          "the tensor shares memory that is read-only; clone it before writing to it");
+  ++x.impl().storage->version;
+}
+
+void end_write(const Tensor& x) {
+  if (x.impl().storage->mirror) x.impl().storage->mirror->push(x);
 }
 
 void copy_elements(const Tensor& out, const Tensor& x) {
@@ -38,6 +54,25 @@ Tensor Tensor::from_bytes(std::span<const std::byte> bytes, const Shape& shape, 
   host.data = const_cast<std::byte*>(bytes.data());
   host.device = kHost;
   backend_of(x).copy(view_of(x), host);
+  return x;
+}
+
+Tensor Tensor::borrow(std::span<std::byte> bytes, const Shape& shape, DType dtype,
+                      std::function<void()> deleter) {
+  auto storage = std::make_shared<Storage>(cpu_backend(), bytes, std::move(deleter));
+  check_shape("borrow", shape);
+  require(std::ssize(bytes) == count(shape) * size_of(dtype), "borrow", "the shape ", shape,
+          " holds ", count(shape), " elements, got ", std::ssize(bytes) / size_of(dtype));
+  require(is_aligned(bytes.data(), dtype), "borrow", "the memory is not aligned for ", dtype);
+  return Tensor(
+      std::make_shared<TensorImpl>(TensorImpl{std::move(storage), Layout::dense(shape), dtype}));
+}
+
+Tensor Tensor::borrow_read_only(std::span<const std::byte> bytes, const Shape& shape, DType dtype,
+                                std::function<void()> deleter) {
+  Tensor x = borrow({const_cast<std::byte*>(bytes.data()), bytes.size()}, shape, dtype,
+                    std::move(deleter));
+  x.impl().storage->read_only = true;
   return x;
 }
 

@@ -65,7 +65,7 @@ Tensor fused(const Turn& t, const fn::Update& f, size_t pieces, double scale = 1
     require(x.shape() == t.x.shape(), "step", "the state is that of a parameter of the shape ",
             x.shape(), ", got ", t.x.shape());
     Tensor dense = contiguous(astype(x, t.x.dtype()));
-    ++dense.impl().storage->version;
+    begin_write("step", dense);
     return dense;
   };
   const Tensor x = writable(t.x), g = contiguous(scale == 1 ? t.grad : t.grad * scale);
@@ -74,7 +74,9 @@ Tensor fused(const Turn& t, const fn::Update& f, size_t pieces, double scale = 1
   for (size_t i = 0; i < pieces; ++i) views[i] = view_of(state[i] = writable(kept(t, i)));
   backend_of(x).update(f, t.l2, view_of(x), view_of(shares_storage(x, g) ? clone(g) : g),
                        {views, pieces});
+  end_write(x);
   for (size_t i = 0; i < pieces; ++i) {
+    end_write(state[i]);
     if (!shares_storage(state[i], kept(t, i))) put(t, i, state[i]);
   }
   return x;

@@ -46,5 +46,7 @@ class CpuBackend : public Backend {
 /// The back end for the widest instruction set that this processor has, or the one that the
 /// variable SAMPAN_SIMD names.
 CpuBackend& cpu_backend();
+/// A host may set this before the first op, to put a back end of its own around that one.
+inline CpuBackend* (*wrap_cpu_backend)(CpuBackend* chosen) = nullptr;
 
 }  // namespace sampan

@@ -38,7 +38,7 @@ CpuBackend* choose() {
 }  // namespace
 
 CpuBackend& cpu_backend() {
-  static CpuBackend* const chosen = choose();
+  static CpuBackend* const chosen = wrap_cpu_backend ? wrap_cpu_backend(choose()) : choose();
   return *chosen;
 }
 
