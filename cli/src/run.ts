@@ -42,7 +42,7 @@ export function run(words: string[]): Promise<void> {
   const refuse = (reason: string) => new UsageError(`cannot run ${program.file}: ${reason}`);
   if (!existsSync(program.file)) throw refuse("there is no such file");
   if (statSync(program.file).isDirectory()) throw refuse("it is a folder");
-  const runner = RUNNERS[extname(program.file)];
+  const runner = RUNNERS[extname(program.file).toLowerCase()];
   if (!runner) throw refuse(`its name must end in one of ${Object.keys(RUNNERS).join(", ")}`);
   return runner(program);
 }

@@ -5,6 +5,7 @@ import sys
 
 from sampan import set_dialect
 from sampan._generated import ops
+from sampan._runner.children import pass_on_to_children
 from sampan._runner.script import run_script
 
 
@@ -35,6 +36,7 @@ def main() -> int:
             ops.set_default_place(options.device)
     except (RuntimeError, ValueError) as error:
         parser.exit(2, f"sampan: {error}\n")
+    pass_on_to_children()
     return run_script(*options.program)
 
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { workspace } from "./workspace.js";
+import { success, workspace } from "./workspace.js";
 
 test("--help prints the usage", (t) => {
   for (const args of [["--help"], ["run", "-h"]]) {
@@ -35,4 +35,11 @@ test("Python refuses to run from a folder that it could not see", (t) => {
   const { status, stderr } = here.sampan(["run", here.path("a.py")], { cwd: "/" });
   assert.equal(status, 2);
   assert.match(stderr, /cannot see \/\./);
+});
+
+test("a file's ending counts in any case", (t) => {
+  const notebook = JSON.stringify({ cells: [{ cell_type: "code", source: "print(1)" }] });
+  const files = { "N.IPYNB": notebook, "N.JS": "console.log(1)", "N.Mjs": "console.log(1)" };
+  const { sampan } = workspace(t, files);
+  for (const name of Object.keys(files)) assert.deepEqual(sampan(["run", name]), success("1\n"));
 });

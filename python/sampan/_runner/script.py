@@ -17,10 +17,13 @@ _INTERRUPTED = 130
 def run_script(file: str, *arguments: str) -> int:
     """Returns the program's exit status."""
     path = os.path.abspath(file)
+    ending = os.path.splitext(path)[1].lower()
     try:
         with open(path, "rb") as stream:
+            if ending not in (".py", ".ipynb"):
+                raise ValueError("its name must end in .py or .ipynb")
             contents = stream.read()
-        notebook = read_notebook(contents) if path.endswith(".ipynb") else None
+        notebook = read_notebook(contents) if ending == ".ipynb" else None
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         print(f"sampan: cannot run {file}: {reason}", file=sys.stderr)
