@@ -1,5 +1,8 @@
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Generator
 from functools import wraps
+from inspect import isgeneratorfunction
+from threading import get_ident
 from typing import Any, TypeVar, cast
 
 from sampan._generated.ops import exchange_grad_enabled
@@ -14,13 +17,14 @@ class GradMode:
 
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
-        self._before: list[bool] = []
+        #: The modes to go back to, for each thread that is in a block.
+        self._before: defaultdict[int, list[bool]] = defaultdict(list)
 
     def __enter__(self) -> None:
-        self._before.append(exchange_grad_enabled(self._enabled))
+        self._before[get_ident()].append(exchange_grad_enabled(self._enabled))
 
     def __exit__(self, *_: object) -> None:
-        exchange_grad_enabled(self._before.pop())
+        exchange_grad_enabled(self._before[get_ident()].pop())
 
     def __call__(self, function: Function) -> Function:
         @wraps(function)
@@ -28,7 +32,22 @@ class GradMode:
             with GradMode(self._enabled):
                 return function(*args, **kwargs)
 
-        return cast(Function, in_mode)
+        @wraps(function)
+        def steps_in_mode(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
+            generator = function(*args, **kwargs)
+            resume, sent = generator.send, None
+            while True:
+                try:
+                    with GradMode(self._enabled):
+                        item = resume(sent)
+                except StopIteration as end:
+                    return end.value
+                try:
+                    resume, sent = generator.send, (yield item)
+                except BaseException as error:
+                    resume, sent = generator.throw, error
+
+        return cast(Function, steps_in_mode if isgeneratorfunction(function) else in_mode)
 
 
 def no_grad(func: Callable[..., Any] | None = None) -> Any:
