@@ -3,13 +3,15 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
 #include <cstring>
 
-#include "dlpack.h"
+#include "borrowing.h"
+#include "callbacks.h"
+#include "running_op.h"
 #include "shortcut.h"
+#include "unlocking_backend.h"
 
 namespace nb = nanobind;
 
@@ -26,33 +28,33 @@ std::span<std::byte> bytes_of(const Bridge& bridge, double handle, size_t expect
   return bytes;
 }
 
+void copy_bytes(void* to, const void* from, size_t bytes) {
+  constexpr size_t kLong = 4 << 20;
+  if (bytes == 0) return;
+  const auto copy = [=] { std::memcpy(to, from, bytes); };
+  bytes < kLong ? copy() : without_gil(copy);
+}
+
 }  // namespace
 
 NB_MODULE(_native, module) {
-  // This and the bridge are never destroyed: tensors are released until Python's last moment.
-  const nb::handle callbacks = nb::dict().release();
-  const auto invoke = [callbacks](double id, const Wire& arguments) {
-    return nb::cast<std::optional<Wire>>(callbacks[nb::float_(id)](arguments));
-  };
-  const auto forget = [callbacks](double id) { nb::del(callbacks[nb::float_(id)]); };
-  auto* bridge = new Bridge({invoke, forget});
+  // A daemon thread still holds this module's objects at exit.
+  nb::set_leak_warnings(false);
+  unlock_long_kernels();
+  // The bridge is never destroyed: tensors are released until Python's last moment.
+  auto* bridge = new Bridge(define_callbacks(module));
 
   module.def("call", [bridge](size_t op, const Wire& words) {
-    const double handle = bridge->call(op, words);
-    return handle > 0 ? nb::cast(handle) : nb::cast(Wire(bridge->reply()));
+    const auto [handle, reply] = run_op(*bridge, op, words);
+    return handle > 0 ? nb::cast(handle) : nb::cast(reply);
   });
   module.def("write", [bridge](double handle, const ConstBytes& from) {
-    std::memcpy(bytes_of(*bridge, handle, from.size()).data(), from.data(), from.size());
+    copy_bytes(bytes_of(*bridge, handle, from.size()).data(), from.data(), from.size());
   });
   module.def("read", [bridge](double handle, const Bytes& into) {
-    std::memcpy(into.data(), bytes_of(*bridge, handle, into.size()).data(), into.size());
+    copy_bytes(into.data(), bytes_of(*bridge, handle, into.size()).data(), into.size());
   });
-  define_dlpack(module, *bridge);
-  define_shortcut(module, *bridge);
   module.def("tensors", [bridge] { return bridge->tensors(); });
-  module.def("register", [callbacks](const nb::callable& callback) {
-    static double registered = 0;
-    callbacks[nb::float_(++registered)] = callback;
-    return registered;
-  });
+  define_borrowing(module, *bridge);
+  define_shortcut(module, *bridge);
 }

@@ -5,6 +5,9 @@
 #include <nanobind/stl/vector.h>
 #include <structmember.h>
 
+#include "interpreter.h"
+#include "running_op.h"
+
 namespace nb = nanobind;
 
 namespace {
@@ -23,12 +26,11 @@ double& number_of(nb::handle tensor) { return reinterpret_cast<Handle*>(tensor.p
 nb::handle make_handle_class(sampan::Bridge& bridge) {
   static sampan::Bridge* const owner = &bridge;
   const destructor release = [](PyObject* tensor) {
-    // Freeing a tensor's hooks may run Python, while an exception is on its way.
-    const nb::error_scope pending;
     owner->release(number_of(tensor));
     PyTypeObject* type = Py_TYPE(tensor);
     type->tp_free(tensor);
     Py_DECREF(type);
+    drop_released();
   };
   static PyMemberDef members[] = {{"_handle", T_DOUBLE, offsetof(Handle, number), 0, nullptr}, {}};
   PyType_Slot slots[] = {
@@ -75,8 +77,13 @@ struct Shortcut {
 
   nb::object adopt(double handle) const {
     const nb::object type = nb::getattr(handle_class, result_name);
-    auto tensor = nb::steal(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type.ptr()), 0));
-    if (!tensor.is_valid()) nb::raise_python_error();
+    // An allocation may start the collector, and that may run any Python code.
+    auto tensor = nb::steal(enter_python(
+        [&] { return PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type.ptr()), 0); }));
+    if (!tensor.is_valid()) {
+      bridge.release(handle);
+      nb::raise_python_error();
+    }
     number_of(tensor) = handle;
     return tensor;
   }
@@ -85,10 +92,10 @@ struct Shortcut {
     Wire words;
     words.reserve(32);
     for (const nb::handle argument : arguments) {
-      if (!encode(argument, words, 0)) return general(op, *arguments);
+      if (!encode(argument, words, 0)) return call_python(general, nb::make_tuple(op) + arguments);
     }
-    const double handle = bridge.call(op, words);
-    return handle > 0 ? adopt(handle) : decode(Wire(bridge.reply()));
+    const auto [handle, reply] = run_op(bridge, op, words);
+    return handle > 0 ? adopt(handle) : call_python(decode, nb::make_tuple(reply));
   }
 };
 

@@ -1,27 +1,58 @@
-import type { PyBuffer, PyCallable } from "pyodide/ffi";
+import type { PyBuffer, PyCallable, PyProxy } from "pyodide/ffi";
 import { bytesOf, heapBytes, liveTensors, register, release, send } from "../../wasm/src/bridge.js";
+import { Tag } from "../../wasm/src/generated/enums.js";
+
+/** What the core is done with. Dropping an object can run Python, so it waits for the op's end. */
+const forgotten: PyProxy[] = [];
+
+function dropForgotten<T>(result: T): T {
+  while (forgotten.length > 0) forgotten.pop()?.destroy();
+  return result;
+}
 
 /** What python/sampan/_pyodide.py calls. The library must be loaded first. */
 export function pythonBridge(): object {
   return {
     open_mailbox: (mailbox: PyBuffer) => callThrough(mailbox.copy() as PyBuffer),
     call_long: (op: number, words: PyBuffer) =>
-      borrow(words, "f64", (data) => forPython(send(op, data))),
-    write: (handle: number, bytes: PyBuffer) =>
-      borrow(bytes, "u8", (data) => bytesOf(handle).set(data)),
-    read: (handle: number, bytes: PyBuffer) =>
-      borrow(bytes, "u8", (data) => data.set(bytesOf(handle))),
-    release,
+      dropForgotten(borrow(words, "f64", (data) => forPython(send(op, data)))),
+    write(handle: number, bytes: PyBuffer): void {
+      const elements = bytesOf(handle);
+      borrow(bytes, "u8", (data) => elements.set(data));
+    },
+    read(handle: number, bytes: PyBuffer): void {
+      const elements = bytesOf(handle);
+      borrow(bytes, "u8", (data) => data.set(elements));
+    },
+    release: (handle: number) => dropForgotten(release(handle)),
     tensors: liveTensors,
     heap_bytes: heapBytes,
     register(borrowed: PyCallable): number {
       const callback = borrowed.copy() as PyCallable;
       return register({
         invoke: (words) => callback(words) ?? null,
-        forget: () => callback.destroy(),
+        forget: () => forgotten.push(callback),
       });
     },
+    mirror: (bytes: PyBuffer) => registerMirror(bytes.copy() as PyBuffer),
   };
+}
+
+/** The callback that `set_mirror` takes. It runs no Python code, so nothing can interrupt it. */
+function registerMirror(bytes: PyBuffer): number {
+  return register({
+    // A list of three values, each after its tag.
+    invoke([, , , handle, , start, , toHost]) {
+      const part = bytesOf(handle);
+      borrow(bytes, "u8", (data) => {
+        if (toHost) data.set(part, start);
+        else part.set(data.subarray(start, start + part.length));
+      });
+      release(handle);
+      return [Tag.None];
+    },
+    forget: () => forgotten.push(bytes),
+  });
 }
 
 /**
@@ -36,7 +67,7 @@ function callThrough(mailbox: PyBuffer) {
     return view;
   };
   return (op: number, length: number) => {
-    const reply = send(op, words(), length);
+    const reply = dropForgotten(send(op, words(), length));
     if (typeof reply === "number" || reply.length > words().length) return forPython(reply);
     words().set(reply);
     return -reply.length;

@@ -3,8 +3,10 @@
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sampan._dtype import BY_CODE, DType
@@ -26,7 +28,8 @@ else:
     Handle = transport.Handle
 
 
-def _adopt(handle: float) -> Handle:
+def adopt(handle: float) -> Handle:
+    """The tensor that owns a new handle."""
     tensor = object.__new__(Handle.result_type)
     tensor._handle = handle
     return tensor
@@ -39,7 +42,7 @@ def _call(op: int, *arguments: object) -> Any:
     if held:
         _register_callbacks(words, held)
     reply = transport.call(op, words)
-    return _result(reply) if isinstance(reply, list) else _adopt(reply)
+    return _result(reply) if isinstance(reply, list) else adopt(reply)
 
 
 class _Unregistered(NamedTuple):
@@ -49,6 +52,13 @@ class _Unregistered(NamedTuple):
     function: Callable[..., object]
 
 
+@dataclass
+class HostCallback:
+    """A function of the transport's own, by the number that it gave."""
+
+    number: float
+
+
 def _register_callbacks(words: Words, held: list[object]) -> None:
     for item in held:
         if isinstance(item, _Unregistered):
@@ -56,7 +66,8 @@ def _register_callbacks(words: Words, held: list[object]) -> None:
 
 
 def _result(reply: Words) -> Any:
-    _answers.clear()
+    if _answers:
+        _answers.pop(get_ident(), None)
     return _decode(iter(reply))
 
 
@@ -109,6 +120,8 @@ def _encode(value: object, words: Words, held: list[object], depth: int = 0) -> 
         words.append(Tag.ELLIPSIS)
     elif isinstance(value, complex):
         words += (Tag.COMPLEX, float(value.real), float(value.imag))
+    elif isinstance(value, HostCallback):
+        words += (Tag.CALLBACK, value.number)
     elif callable(value) and not isinstance(value, type):
         words += (Tag.CALLBACK, 0)
         held.append(_Unregistered(len(words) - 1, value))
@@ -137,9 +150,19 @@ def _plain(value: object) -> object:
     raise ArgumentError(f"expected a tensor, a number or a list, got {type(value).__name__}")
 
 
-#: What callbacks returned or raised, kept until the core has read it.
-_answers: list[object] = []
-_raised: list[BaseException] = []
+#: What each thread's callbacks returned or raised, kept until the core has read it.
+_answers: dict[int, list[object]] = {}
+_raised: dict[int, BaseException] = {}
+
+
+def between_calls(op: Callable[..., Any], *arguments: object) -> Any:
+    """Runs an op from code that may have interrupted a callback, as the collector may."""
+    answers = _answers.pop(get_ident(), None)
+    try:
+        return op(*arguments)
+    finally:
+        if answers is not None:
+            _answers[get_ident()] = answers
 
 
 def _answer(callback: Callable[..., object], arguments: Words) -> Words | None:
@@ -149,9 +172,9 @@ def _answer(callback: Callable[..., object], arguments: Words) -> Words | None:
         held = [result]
         _encode(result, words, held)
         _register_callbacks(words, held)
-        _answers.append(held)
+        _answers.setdefault(get_ident(), []).append(held)
     except BaseException as error:
-        _raised.append(error)
+        _raised[get_ident()] = error
         return None
     return words
 
@@ -161,7 +184,7 @@ def _decode(words: Iterator[float]) -> Any:
     if tag == Tag.NONE:
         return None
     if tag == Tag.HOSTERROR:
-        raise _raised.pop()
+        raise _raised.pop(get_ident())
     word = next(words)
     match tag:
         case Tag.FLOAT:
@@ -173,7 +196,7 @@ def _decode(words: Iterator[float]) -> Any:
         case Tag.LIST:
             return [_decode(words) for _ in range(int(word))]
         case Tag.TENSOR:
-            return _adopt(word)
+            return adopt(word)
         case Tag.DTYPE:
             return BY_CODE[int(word)]
         case Tag.TEXT:

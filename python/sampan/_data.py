@@ -21,6 +21,11 @@ def is_numpy(value: object) -> bool:
     return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
 
 
+def is_array(value: object) -> bool:
+    """The same, for arrays alone."""
+    return is_numpy(value) and isinstance(value, sys.modules["numpy"].ndarray)
+
+
 def numpy_scalar(number: float) -> Any:
     """A count or a ratio in the type that Paddle's NumPy arithmetic leaves, where NumPy is loaded.
 

@@ -4,6 +4,8 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from sampan._borrowing import borrow
+from sampan._data import is_array
 from sampan._dtype import DType
 from sampan._generated import ops
 from sampan._protocols import AnyTensor
@@ -23,7 +25,9 @@ _DTYPES = {_code_and_bits(dtype): dtype for dtype in DType}
 
 def _native() -> Any:
     if sys.platform == "emscripten":
-        raise BufferError("DLPack needs native Python; in the browser, use numpy() and to_tensor()")
+        raise BufferError(
+            "DLPack needs native Python; in the browser, use numpy() and from_numpy()"
+        )
     return import_module("sampan._native")
 
 
@@ -42,29 +46,52 @@ def export(
     if not ops.stop_gradient(x):
         raise BufferError("__dlpack__: the tensor needs a gradient; detach it first")
     # PyTorch ends the process when it meets a negative stride.
-    is_backwards = any(stride < 0 for stride in ops.strides(x))
-    if is_backwards and copy is False:
-        raise BufferError("__dlpack__: a view that runs backwards has to be copied")
-    kept = ops.clone(x) if copy or is_backwards else ops.detach(x)
-    lent = _native().lend(
-        ops.data_ptr(kept), ops.shape_of(kept), kept.strides, *_code_and_bits(kept.dtype), kept
-    )
-    return lent.__dlpack__(max_version=max_version)
+    if not copy and any(stride < 0 for stride in ops.strides(x)):
+        raise BufferError("__dlpack__: a view that runs backwards cannot be lent; clone it first")
+    kept = ops.clone(x) if copy else ops.detach(x)
+    read_only = ops.is_read_only(kept)
+    if read_only and (max_version is None or max_version < (1, 0)):
+        raise BufferError("__dlpack__: only DLPack 1.0 and later can lend a read-only tensor")
+    described = (ops.shape_of(kept), kept.strides, *_code_and_bits(kept.dtype), read_only)
+    return _native().lend(ops.data_ptr(kept), *described, kept).__dlpack__(max_version=max_version)
 
 
-def _allocate(shape: list[int], code: int, bits: int) -> Tensor:
+def _capsule_of(source: Any) -> Any:
+    if type(source).__name__ == "PyCapsule":
+        return source
+    if not hasattr(source, "__dlpack__"):
+        raise TypeError(f"from_dlpack: a {type(source).__name__} has no __dlpack__ method")
+    try:
+        return source.__dlpack__(max_version=(1, 0))
+    except TypeError:  # A library from before DLPack 1.0.
+        return source.__dlpack__()
+
+
+def _is_plain_array(source: Any) -> bool:
+    """NumPy's arrays need no capsule. To DLPack, though, uint16 does not stand for bfloat16."""
+    return is_array(source) and source.dtype.name != "uint16"
+
+
+def _shared(source: Any) -> Tensor:
+    if isinstance(source, AnyTensor):
+        return ops.detach(source)
+    if _is_plain_array(source):
+        from sampan._sharing import tensor_sharing
+
+        return tensor_sharing(source)
+    capsule = _capsule_of(source)
+    address, shape, strides, code, bits, read_only, owner = _native().receive(capsule)
     if (code, bits) not in _DTYPES:
         raise BufferError(f"from_dlpack: no dtype matches DLPack's kind {code} of {bits} bits")
-    return ops.uninitialized(shape, _DTYPES[code, bits])
+    return borrow(address, shape, strides, _DTYPES[code, bits], read_only, owner)
 
 
 def receive(source: Any, copy: bool | None) -> Tensor:
-    """A tensor that shares with one of Sampan's own, or a copy of another library's."""
-    if isinstance(source, AnyTensor):
-        return ops.to_tensor(source) if copy else ops.detach(source)
-    if not hasattr(source, "__dlpack__") and type(source).__name__ != "PyCapsule":
-        raise TypeError(f"from_dlpack: a {type(source).__name__} has no __dlpack__ method")
-    if copy is False:
-        raise BufferError("from_dlpack: Sampan copies another library's elements")
-    tensor: Tensor = _native().receive(source, _allocate)
-    return tensor
+    """A tensor with the elements of `source`, which it shares unless `copy` is set."""
+    if copy and _is_plain_array(source):
+        return ops.to_tensor(source)
+    try:
+        shared = _shared(source)
+    except ValueError as error:
+        raise BufferError(f"from_dlpack: {str(error).removeprefix('from_numpy: ')}") from None
+    return ops.to_tensor(shared) if copy else shared

@@ -61,14 +61,16 @@ def asarray(
 
 
 def from_numpy(ndarray: Any) -> Tensor:
-    """A tensor with a copy of the array's elements."""
+    """A tensor on the CPU that shares the array's elements."""
     if not is_numpy(ndarray):
         raise TypeError(f"from_numpy: expected a NumPy array, got {type(ndarray).__name__}")
-    return to_tensor(ndarray)
+    from sampan._sharing import tensor_sharing
+
+    return tensor_sharing(ndarray)
 
 
 def from_dlpack(dlpack: Any, *, device: object = None, copy: bool | None = None) -> Tensor:
-    """A tensor from a DLPack capsule, or from an object that has `__dlpack__`."""
+    """A tensor that shares the elements of a DLPack capsule, or of an object with `__dlpack__`."""
     from sampan._dlpack import receive
 
     tensor = receive(dlpack, copy)

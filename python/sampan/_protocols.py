@@ -16,6 +16,10 @@ _DLPACK_CPU, _DLPACK_CUDA = 1, 2
 class AnyTensor(Handle):
     """The part of `Tensor` that needs no other, so that the others can tell a tensor by it."""
 
+    # The collector sets `_graph` at any moment, so it must not be a key of `vars(self)`.
+    __slots__ = ("__dict__", "__weakref__", "_graph")
+    _graph: object
+
     # Makes NumPy leave `array * tensor` to the tensor. As in Paddle, ufuncs then refuse tensors.
     __array_ufunc__: Any = None
 

@@ -1,5 +1,6 @@
 """The transport in Pyodide, over python/host/bridge.ts."""
 
+import gc
 from array import array
 from collections.abc import Callable
 from importlib import import_module
@@ -8,7 +9,7 @@ from typing import Any
 from pyodide.ffi import to_js
 
 _host = import_module("_sampan_wasm")
-read, write, tensors = _host.read, _host.write, _host.tensors
+read, write, tensors, mirror = _host.read, _host.write, _host.tensors, _host.mirror
 
 #: Short requests and replies pass through here, since each value that Pyodide converts is slow.
 _mailbox = array("d", bytes(8 * 512))
@@ -16,6 +17,7 @@ _call, _call_long = _host.open_mailbox(_mailbox), _host.call_long
 
 
 class Handle:
+    __slots__ = ()
     _handle: float = 0
 
     def __del__(self, release: Callable[[float], None] = _host.release) -> None:
@@ -40,3 +42,23 @@ def shortcut(general: Any, decode: Any) -> Any:
 
 def register(callback: Callable[[list[float]], list[float] | None]) -> Any:
     return _host.register(lambda words: to_js(callback(words.to_py())))
+
+
+def around_collections(before: Callable[[int], bool], after: Callable[[], None]) -> None:
+    needs_after = False
+
+    def on_collection(phase: str, info: dict[str, int]) -> None:
+        nonlocal needs_after
+        # A start gets here only if an interrupt cut the last stop short.
+        if needs_after:
+            after()
+            needs_after = False
+        if phase == "start" and info["generation"] > 0:
+            # The collector can start while a request or a reply is in the mailbox.
+            words, needs_after = _mailbox[:], True
+            try:
+                needs_after = before(info["generation"])
+            finally:
+                _mailbox[:] = words
+
+    gc.callbacks.append(on_collection)

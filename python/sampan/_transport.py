@@ -40,6 +40,21 @@ class Transport(Protocol):
     def register(self, callback: Callable[[Words], Words | None]) -> float:
         """Keeps a callback until the core is done with it, and returns its number."""
 
+    def around_collections(self, before: Callable[[int], bool], after: Callable[[], None]) -> None:
+        """Calls `before(generation)` as the collector starts on more than the youngest objects.
+
+        Unless that returns False, `after()` follows the collection. It comes ahead of it
+        if another thread has run an op since this one last did.
+        """
+
+    def borrow(
+        self, address: int, start: int, length: int, dtype: int, read_only: bool, owner: object
+    ) -> float:
+        """Natively: the handle of a 1-D tensor that starts `start` elements from `address`."""
+
+    def mirror(self, data: memoryview) -> float:
+        """In Pyodide: the number of a callback for `ops.set_mirror`, which keeps `data` alive."""
+
 
 transport: Transport = import_module(
     "sampan._pyodide" if sys.platform == "emscripten" else "sampan._native"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from sampan._cycles import GraphCallback, add_hook
 from sampan._generated import ops
 from sampan._generated.autograd import *  # noqa: F403
 from sampan._generated.paddle import grad as grad
@@ -73,9 +74,9 @@ class PyLayer:
                 ctx._saved = ()
 
         inputs = _tensors_in([*args, *kwargs.values()])
-        recorded = ops.record_custom(
-            cls.__name__, inputs, outputs, saved, backward, ctx._zero_filled
-        )
+        rule = GraphCallback(backward)
+        recorded = ops.record_custom(cls.__name__, inputs, outputs, saved, rule, ctx._zero_filled)
+        rule.kept_by(recorded[0])
         for tensor, is_constant in zip(recorded, constant, strict=True):
             tensor.stop_gradient |= is_constant
         return _replace(result, lambda _: recorded.pop(0))
@@ -118,7 +119,7 @@ class GradNode:
 
 def _register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookRemover:
     """Calls `hook` with the gradient in each backward pass. A tensor returned replaces it."""
-    return HookRemover(self, ops.add_hook(self, hook))
+    return HookRemover(self, add_hook(self, hook))
 
 
 def _grad_fn(self: Tensor) -> GradNode | None:

@@ -15,6 +15,25 @@ struct CountingBackend : SimdBackend {
   size_t allocated = 0;
 };
 
+TEST(Memory, BorrowedElementsAreSharedAndGivenBackOnce) {
+  std::vector<float> elements{1, 2, 3, 4};
+  const auto bytes = std::as_writable_bytes(std::span(elements));
+  int deleted = 0;
+  Tensor row = narrow(Tensor::borrow(bytes, {2, 2}, DType::Float32, [&] { ++deleted; }), 0, 1, 1);
+  elements[2] = 7;
+  row.scale_(2);
+  EXPECT_EQ(elements, (std::vector<float>{1, 2, 14, 8}));
+  EXPECT_EQ(deleted, 0);
+  row = {};
+  EXPECT_EQ(deleted, 1);
+
+  EXPECT_THROW(Tensor::borrow(bytes, {5}, DType::Float32, [&] { ++deleted; }), ValueError);
+  EXPECT_EQ(deleted, 2);
+  EXPECT_THROW(Tensor::borrow(bytes.subspan(1, 4), {1}, DType::Float32), ValueError);
+  EXPECT_THROW(Tensor::borrow_read_only(bytes, {4}, DType::Float32).zero_(), ValueError);
+  EXPECT_EQ(elements[0], 1);
+}
+
 TEST(Memory, AnElementwiseOpAllocatesOnlyItsResult) {
   static CountingBackend counting;
   Backend& before = default_backend();

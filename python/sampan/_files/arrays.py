@@ -56,7 +56,8 @@ class ElementType:
     """A dtype of numbers or of text, made and filled with the arguments that NumPy's takes."""
 
     def __init__(self, spelling: str, align: bool = False, copy: bool = False) -> None:
-        if not (found := _PLAIN_CODE.fullmatch(spelling)):
+        # In Pyodide, Python's own pickle spells int32 by its name.
+        if not (found := _PLAIN_CODE.fullmatch("i4" if spelling == "int32" else spelling)):
             raise Refusal(f"an array must hold numbers or text, got the dtype {spelling!r}")
         self.is_big_endian, self.code = found[1] == ">", found[2]
 
@@ -100,12 +101,17 @@ class Array:
 
     @staticmethod
     def from_numpy(array: Any) -> "Array":
+        from sampan._numpy import as_stored
+
+        array = as_stored(array)
         return Array(array.shape, ElementType(array.dtype.str), False, array.tobytes())
 
     def to_numpy(self) -> Any:
         import numpy as np
 
-        flat = np.frombuffer(bytearray(self.data), str(self.element))
+        from sampan._numpy import stored_dtype
+
+        flat = np.frombuffer(bytearray(self.data), stored_dtype(np.dtype(str(self.element))))
         return flat.reshape(self.shape, order="F" if self.is_fortran else "C")
 
     def to_tensor(self) -> Any:

@@ -2,9 +2,12 @@
 
 There, the default integer is C's `long` and has 64 bits. Here it has 32, and "int32" names it too.
 Pointing "int32" at C's `int`, which is as wide, leaves `long` to stand for int64 in a tensor.
+Files spell both as "i4", so `long` is written with 64 bits, and "i4" is read as `int`.
 """
 
+import copyreg
 from collections.abc import Sequence
+from functools import wraps
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType, SimpleNamespace
@@ -15,6 +18,29 @@ def _adapt_numpy(numpy: Any) -> None:
     numpy.int32 = numpy.sctypeDict["int32"] = numpy.intc
     # These are the dtypes that an array's repr leaves unsaid.
     numpy._core.arrayprint._typelessdata.append(numpy.int64)
+    _adapt_files(numpy)
+
+
+def _adapt_files(numpy: Any) -> None:
+    from sampan._numpy import as_stored, stored_dtype
+
+    npy = numpy.lib.format
+    read_dtype, write_array = npy.descr_to_dtype, npy.write_array
+
+    @wraps(read_dtype)
+    def descr_to_dtype(descr: Any) -> Any:
+        return stored_dtype(read_dtype(descr))
+
+    @wraps(write_array)
+    def write(fp: Any, array: Any, *args: Any, **kwargs: Any) -> None:
+        write_array(fp, as_stored(array), *args, **kwargs)
+
+    def reduce_int32(dtype: Any) -> tuple[Any, ...]:
+        constructor, (_, *flags), state = dtype.__reduce__()
+        return constructor, ("int32", *flags), state
+
+    npy.descr_to_dtype, npy.write_array = descr_to_dtype, write
+    copyreg.pickle(type(numpy.dtype(numpy.intc)), reduce_int32)
 
 
 def _adapt_random(random: Any) -> None:

@@ -1,18 +1,24 @@
 """New tensors, and the methods that refill one."""
 
+import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
 from sampan._data import is_numpy
 from sampan._generated import ops
+from sampan._limits import as_dtype
 from sampan._place import making_on, moved
-from sampan.torch._lifting import define, made_by, sizes
-from sampan.torch._promotion import result_dtype
+from sampan.torch import _arrays
+from sampan.torch._lifting import CREATORS, define, made_by, sizes
+from sampan.torch._promotion import check_fits, result_dtype
+from sampan.torch._shapes import assign
 
 Body = Callable[..., Tensor]
+
+_NARROW_INTEGERS = (paddle.uint8, paddle.int8, paddle.int16, paddle.int32)
 
 
 def set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
@@ -41,22 +47,39 @@ def _creates(name: str, method: bool = False) -> Callable[[Body], Body]:
             made = made if device is None else moved(made, device)
             return set_requires_grad(made) if requires_grad else made
 
+        if name != "normal":
+            CREATORS.add(create)
         define(name, function=not method, method=method)(create)
         return body
 
     return register
 
 
+def _holds_numpy(data: Any) -> bool:
+    if "numpy" not in sys.modules or not isinstance(data, (list, tuple)):
+        return False
+    return any(is_numpy(x) or _holds_numpy(x) for x in data if type(x) not in (int, float))
+
+
 @_creates("tensor")
 def _tensor(data: Any, *, dtype: Any = None) -> Tensor:
-    # Unlike Paddle, PyTorch keeps the dtype of the arrays in a list.
-    if isinstance(data, (list, tuple)) and data and all(map(is_numpy, data)):
-        return paddle.stack([_tensor(item, dtype=dtype) for item in data])
-    return paddle.to_tensor(data, dtype) if is_numpy(data) else ops.to_tensor(data, dtype)
+    if is_numpy(data):
+        return moved(_arrays.copied(data, dtype))
+    # Unlike Paddle, PyTorch keeps the dtype of NumPy's arrays and scalars in a list.
+    if _holds_numpy(data):
+        items = [_tensor(item, dtype=dtype) for item in data]
+        common = reduce(ops.common_dtype, (item.dtype for item in items))
+        return paddle.stack([_tensor(item, dtype=common) for item in data])
+    if dtype is not None and as_dtype(dtype) in _NARROW_INTEGERS and not isinstance(data, Tensor):
+        wide = ops.to_tensor(data, "float64")
+        check_fits("tensor", dtype, *(wide.min().item(), wide.max().item()) if wide.size else ())
+    return ops.to_tensor(data, dtype)
 
 
 @_creates("as_tensor")
 def _as_tensor(data: Any, dtype: Any = None) -> Tensor:
+    if is_numpy(data):
+        return _arrays.shared_unless_cast(data, dtype)
     return data.to(dtype or data.dtype) if isinstance(data, Tensor) else _tensor(data, dtype=dtype)
 
 
@@ -68,6 +91,8 @@ def _define_sized(name: str) -> None:
 
     @_creates(name)
     def sized(*given: Any, size: Any = None, dtype: Any = None) -> Tensor:
+        if given and size is not None:
+            raise TypeError(f"{name}: give the sizes once, got {given} and {size}")
         made: Tensor = getattr(paddle, name)(sizes(given) if size is None else size, dtype)
         return made
 
@@ -88,11 +113,13 @@ for _name in ("zeros", "ones", "empty", "rand", "randn"):
 
 @_creates("full")
 def _full(size: Any, fill_value: Any, *, dtype: Any = None) -> Tensor:
+    check_fits("full", dtype or result_dtype(fill_value), fill_value)
     return paddle.full(size, fill_value, dtype or result_dtype(fill_value))
 
 
 @_creates("full_like")
 def _full_like(input: Tensor, fill_value: Any, *, dtype: Any = None) -> Tensor:
+    check_fits("full_like", dtype or input.dtype, fill_value)
     return paddle.full_like(input, fill_value, dtype)
 
 
@@ -103,7 +130,8 @@ def _eye(n: int, m: int | None = None, *, dtype: Any = None) -> Tensor:
 
 @_creates("arange")
 def _arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None) -> Tensor:
-    return paddle.arange(start, end, step, dtype or result_dtype(start, end or 0, step))
+    bounds = (start, step) if end is None else (start, end, step)
+    return paddle.arange(start, end, step, dtype or result_dtype(*bounds))
 
 
 @_creates("linspace")
@@ -116,21 +144,27 @@ def _randint(*args: Any, dtype: Any = None, **named: Any) -> Tensor:
     # `low` comes first, yet it is the one that may be left out.
     unnamed = [name for name in ("low", "high", "size") if name not in named]
     bound = dict(zip(unnamed[len(unnamed) - len(args) :], args, strict=True))
-    return _random_integers(**bound, **named).astype(dtype or "int64")
+    return _random_integers(**bound, **named, dtype=dtype or "int64")
 
 
-def _random_integers(*, low: int = 0, high: int, size: Any) -> Tensor:
-    return paddle.randint(low, high, size)
+def _random_integers(*, low: int = 0, high: int, size: Any, dtype: Any) -> Tensor:
+    check_fits("randint", dtype, low, high - 1)
+    return paddle.randint(low, high, size).astype(dtype)
 
 
 @_creates("randperm")
 def _randperm(n: int, *, dtype: Any = None) -> Tensor:
-    return paddle.randperm(n, dtype or "int64")
+    check_fits("randperm", dtype or "int64", n - 1)
+    return paddle.randperm(n).astype(dtype or "int64")
 
 
 @_creates("normal")
 def _normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, dtype: Any = None) -> Tensor:
+    if ops.to_tensor(std).less_than(0).any():
+        raise RuntimeError("normal: std must not be negative")
     if size is None:
+        if dtype is not None:
+            raise TypeError("normal: dtype goes with size; otherwise mean and std decide it")
         return paddle.normal(mean, std).detach()
     scaled: Tensor = paddle.randn(size, dtype) * std + mean
     return scaled
@@ -138,7 +172,7 @@ def _normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, dtype: Any = N
 
 @define("copy_", function=False)
 def _copy(input: Tensor, src: Any) -> Tensor:
-    input[...] = src
+    assign(input, ..., src)
     return made_by("CopyBackwards", input)
 
 
@@ -154,6 +188,11 @@ def _zero(input: Tensor) -> Tensor:
 
 @define("uniform_", function=False)
 def _uniform(input: Tensor, low: float = 0, high: float = 1) -> Tensor:
+    if low > high:
+        raise RuntimeError(f"uniform_: the range must not run backwards, got {low} to {high}")
+    # Paddle narrows the bounds to float32.
+    if input.dtype is paddle.float64:
+        return _copy(input, paddle.rand(input.shape, input.dtype) * (high - low) + low)
     return _copy(input, paddle.uniform(input.shape, input.dtype, low, high))
 
 

@@ -1,12 +1,13 @@
 """Arithmetic, comparisons and products, with their in-place forms and operators."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
 from sampan.torch._lifting import METHODS, define, lift, made_by, node_name
-from sampan.torch._promotion import kind_of, promote
+from sampan.torch._promotion import arithmetic, check_fits, kind_of, promote, result_dtype
 
 Body = Callable[..., Tensor]
 
@@ -18,9 +19,6 @@ _UNARY = (
 )
 #: PyTorch's name, Paddle's, and that of Python's operator.
 _BINARY = (
-    ("mul", "multiply", "mul"),
-    ("floor_divide", "floor_divide", "floordiv"),
-    ("remainder", "remainder", "mod"),
     ("bitwise_and", "bitwise_and", "and"),
     ("bitwise_or", "bitwise_or", "or"),
     ("bitwise_xor", "bitwise_xor", "xor"),
@@ -82,32 +80,53 @@ for _name in _UNARY:
     _elementwise(_name)(_unary(_name))
 for _name, _paddle_name, _operator in _BINARY:
     _elementwise(_name, operator=_operator)(_binary(_paddle_name))
-define("multiply", node="MulBackward0")(_binary("multiply"))
 METHODS.update(__neg__=METHODS["neg"], __abs__=METHODS["abs"], __invert__=METHODS["bitwise_not"])
+
+
+def _check_alpha(name: str, input: Any, other: Any, alpha: Any) -> None:
+    if alpha != 1 and kind_of(result_dtype(alpha)) > kind_of(result_dtype(input, other)):
+        raise RuntimeError(f"{name}: alpha must not be of a higher kind than the tensors: {alpha}")
 
 
 @_elementwise("add", operator="add")
 def _add(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
-    x, y = promote(input, other)
-    return x + (y if alpha == 1 else y * alpha)
+    _check_alpha("add", input, other, alpha)
+    return arithmetic(lambda x, y: x + (y if alpha == 1 else y * alpha), input, other)
 
 
 @_elementwise("sub", "subtract", operator="sub")
 def _sub(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
-    x, y = promote(input, other)
-    return x - (y if alpha == 1 else y * alpha)
+    _check_alpha("sub", input, other, alpha)
+    return arithmetic(lambda x, y: x - (y if alpha == 1 else y * alpha), input, other)
+
+
+@_elementwise("mul", "multiply", operator="mul")
+def _mul(input: Any, other: Any) -> Tensor:
+    return arithmetic(paddle.multiply, input, other)
+
+
+@_elementwise("floor_divide", operator="floordiv")
+def _floor_divide(input: Any, other: Any) -> Tensor:
+    return arithmetic(paddle.floor_divide, input, other)
+
+
+@_elementwise("remainder", operator="mod")
+def _remainder(input: Any, other: Any) -> Tensor:
+    return arithmetic(paddle.remainder, input, other)
 
 
 @_elementwise("div", "divide", "true_divide", operator="truediv")
 def _div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:
-    x, y = promote(input, other, inexact=rounding_mode is None)
-    return paddle.divide(x, y, rounding_mode=rounding_mode)
+    divide = partial(paddle.divide, rounding_mode=rounding_mode)
+    return arithmetic(divide, input, other, inexact=rounding_mode is None)
 
 
 @_elementwise("pow", operator="pow")
 def _pow(input: Any, exponent: Any) -> Tensor:
     x, y = promote(input, exponent)
     if not isinstance(exponent, Tensor):
+        if x.is_integer() and isinstance(exponent, int) and exponent < 0:
+            raise RuntimeError(f"pow: integers have no negative powers, got {exponent}")
         return made_by("PowBackward0", x ** (exponent if x.dtype == input.dtype else y))
     return made_by(f"PowBackward{1 if isinstance(input, Tensor) else 2}", x**y)
 
@@ -132,7 +151,12 @@ def _clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     if min is None and max is None:
         raise RuntimeError("clamp: give min, max or both")
     x = promote(input, *(bound for bound in (min, max) if bound is not None))[0]
-    return made_by("ClampBackward1", paddle.clip(x, min, max))
+    clamped = paddle.clip(x, min, max)
+    if not clamped.stop_gradient:
+        # In PyTorch, an element that lies on a bound gets no gradient.
+        for bound in (bound for bound in (min, max) if bound is not None):
+            clamped = paddle.where(x == bound, clamped.detach(), clamped)
+    return made_by("ClampBackward1", clamped)
 
 
 @define(method=False)
@@ -144,6 +168,9 @@ def _where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
 
 @define()
 def _masked_fill(input: Tensor, mask: Tensor, value: Any) -> Tensor:
+    if mask.dtype is not paddle.bool:
+        raise RuntimeError(f"masked_fill: the mask must be of bool, got {mask.dtype.value}")
+    check_fits("masked_fill", input.dtype, value)
     return paddle.masked_fill(input, mask, value)
 
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 import sampan as paddle
 from sampan._generated import ops
-from sampan.torch._mirrors import Mirrors
+from sampan.torch._promotion import kind_of
 
 Lifted = Callable[..., Any]
 Result = TypeVar("Result")
@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 #: The functions of `torch`, and the methods of its tensors.
 FUNCTIONS: dict[str, Lifted] = {}
 METHODS: dict[str, Lifted] = {}
+#: The bodies whose dtype is by default that of `out`.
+CREATORS: set[Callable[..., Any]] = set()
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 
 
@@ -22,7 +24,6 @@ class Wrapper:
     """Holds one of Paddle's tensors, so that none of Paddle's methods shows through."""
 
     _inner: paddle.Tensor
-    _mirrors: Mirrors
     #: The class that results have.
     result_type: ClassVar[type["Wrapper"]]
 
@@ -30,9 +31,7 @@ class Wrapper:
 @contextmanager
 def _as_pytorch() -> Iterator[None]:
     """PyTorch has 0-D tensors whatever the dialect, and its own type for most errors."""
-    dialect = ops.get_dialect()
-    if dialect != 3:
-        ops.set_dialect(3)
+    before = ops.exchange_thread_dialect(3) if ops.get_dialect() != 3 else None
     try:
         yield
     except (ValueError, AssertionError, ZeroDivisionError) as error:
@@ -41,8 +40,8 @@ def _as_pytorch() -> Iterator[None]:
         kind = IndexError if "the axis must be in" in str(error) else RuntimeError
         raise kind(*error.args).with_traceback(error.__traceback__) from None
     finally:
-        if dialect != 3:
-            ops.set_dialect(dialect)
+        if before is not None:
+            ops.exchange_thread_dialect(before)
 
 
 def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
@@ -52,7 +51,6 @@ def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
 
 def unwrap(value: Any) -> Any:
     if isinstance(value, Wrapper):
-        value._mirrors.read_arrays()
         return value._inner
     if isinstance(value, slice):
         return slice(*map(unwrap, (value.start, value.stop, value.step)))
@@ -65,26 +63,34 @@ def made_by(node: str, result: Result) -> Result:
     return result
 
 
-def _storage(x: paddle.Tensor) -> int:
-    return ops.data_ptr(x) - x.offset
+def is_inexact(x: paddle.Tensor) -> bool:
+    return x.is_floating_point() or x.is_complex()
 
 
-def wrap(value: Any, node: str | None = None, source: Wrapper | None = None) -> Any:
-    """`source` is the tensor of which `value` may be a view."""
+def wrap(value: Any, node: str | None = None) -> Any:
     if isinstance(value, (list, tuple)):
-        return _rebuilt(value, lambda item: wrap(item, node, source))
+        return _rebuilt(value, lambda item: wrap(item, node))
     if not isinstance(value, paddle.Tensor):
         return value
+    # In Paddle a gradient passes through a cast to integers, and in PyTorch it stops there.
+    if not ops.stop_gradient(value) and not is_inexact(value):
+        value = ops.detach(value)
     vars(value).setdefault("_node", node)
     wrapper = object.__new__(Wrapper.result_type)
-    wrapper._inner, wrapper._mirrors = value, Mirrors()
-    if source is not None and _storage(value) == _storage(source._inner):
-        wrapper._mirrors = source._mirrors
+    wrapper._inner = value
     return wrapper
 
 
 def node_name(name: str) -> str:
     return f"{name.title().replace('_', '')}Backward0"
+
+
+def _write_out(target: paddle.Tensor, value: paddle.Tensor) -> None:
+    if kind_of(value.dtype) > kind_of(target.dtype):
+        raise RuntimeError(
+            f"out: a result of {value.dtype.value} does not fit {target.dtype.value}"
+        )
+    ops.write_out(target, value.astype(target.dtype))
 
 
 def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
@@ -93,20 +99,21 @@ def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
     @wraps(body)
     def lifted(*args: Any, out: Any = None, **kwargs: Any) -> Any:
         options = {_NUMPY_KEYWORDS.get(key, key): unwrap(value) for key, value in kwargs.items()}
+        if len(options) < len(kwargs):
+            raise TypeError(f"give dim or axis, and keepdim or keepdims, not both: {list(kwargs)}")
+        if isinstance(out, Wrapper) and body in CREATORS:
+            options.setdefault("dtype", out._inner.dtype)
         with _as_pytorch():
             result = body(*map(unwrap, args), **options)
             if out is not None:
                 pairs = zip(out, result, strict=True) if isinstance(out, tuple) else [(out, result)]
                 for target, value in pairs:
-                    ops.write_out(target._inner, value.astype(target._inner.dtype))
-                    target._mirrors.write_arrays()
+                    _write_out(target._inner, value)
                 return out
-            first = args[0] if args and isinstance(args[0], Wrapper) else None
-            # What works in place gives its tensor back, or nothing.
-            if first is not None and (result is first._inner or result is None):
-                first._mirrors.write_arrays()
-                return None if result is None else first
-        return wrap(result, node, first)
+        # What works in place gives its tensor back.
+        if args and isinstance(args[0], Wrapper) and result is args[0]._inner:
+            return args[0]
+        return wrap(result, node)
 
     return lifted
 

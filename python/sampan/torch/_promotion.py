@@ -1,5 +1,6 @@
 """PyTorch's promotion, which unlike Paddle's mixes any two dtypes."""
 
+from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
@@ -7,6 +8,8 @@ import sampan as paddle
 from sampan._data import is_numpy
 from sampan._dtype import DType
 from sampan._generated import ops
+from sampan._limits import as_dtype
+from sampan.torch._arrays import as_numbers
 
 
 def kind_of(dtype: DType) -> int:
@@ -19,7 +22,7 @@ def kind_of(dtype: DType) -> int:
 def _tensor_of(operand: Any) -> paddle.Tensor:
     if is_numpy(operand) and operand.ndim == 0:
         operand = operand.item()
-    return operand if isinstance(operand, paddle.Tensor) else ops.to_tensor(operand)
+    return operand if isinstance(operand, paddle.Tensor) else ops.to_tensor(as_numbers(operand))
 
 
 def result_dtype(*operands: Any) -> DType:
@@ -37,8 +40,30 @@ def result_dtype(*operands: Any) -> DType:
 
 def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:
     """The operands as tensors of their common dtype, or of a float one if `inexact` is set."""
-    dtype = result_dtype(*operands, *[1.0] * inexact)
+    return _cast(operands, result_dtype(*operands, *[1.0] * inexact))
+
+
+def _cast(operands: tuple[Any, ...], dtype: DType) -> list[paddle.Tensor]:
     return [
         ops.astype(x, dtype) if isinstance(x, paddle.Tensor) else ops.to_tensor(x, dtype)
-        for x in operands
+        for x in map(as_numbers, operands)
     ]
+
+
+def arithmetic(
+    op: Callable[..., paddle.Tensor], *operands: Any, inexact: bool = False
+) -> paddle.Tensor:
+    """`op` of the promoted operands. 16-bit floats go through float32, to narrow no number."""
+    dtype = result_dtype(*operands, *[1.0] * inexact)
+    is_narrow = dtype in (DType.float16, DType.bfloat16)
+    return ops.astype(op(*_cast(operands, DType.float32 if is_narrow else dtype)), dtype)
+
+
+def check_fits(name: str, dtype: Any, *numbers: Any) -> None:
+    """Refuses a number that an integer dtype would wrap. Only uint8 may be given a negative one."""
+    if kind_of(dtype := as_dtype(dtype)) != kind_of(DType.int64):
+        return
+    limits = paddle.iinfo(dtype)
+    for number in numbers:
+        if isinstance(number, (int, float)) and not (limits.min or -255) <= number <= limits.max:
+            raise RuntimeError(f"{name}: {number} does not fit in {dtype.value}")

@@ -44,14 +44,18 @@ def _fold(name: str) -> Callable[..., Tensor]:
         x = _widened(input, dtype)
         if name == "mean":
             _need_floats(name, x)
-        result = getattr(paddle, name)(x, dim, keepdim=keepdim)
+        result = getattr(paddle, name)(x, dim, keepdim=keepdim).astype(x.dtype)
         return made_by(f"{name.title()}Backward{int(dim is not None)}", result)
 
     return fold
 
 
 def _scan(name: str) -> Callable[..., Tensor]:
-    return lambda input, dim, *, dtype=None: getattr(paddle, name)(_widened(input, dtype), dim)
+    def scan(input: Tensor, dim: int, *, dtype: Any = None) -> Any:
+        x = _widened(input, dtype)
+        return getattr(paddle, name)(x, dim).astype(x.dtype)
+
+    return scan
 
 
 def _plain(name: str) -> Callable[..., Tensor]:
@@ -60,6 +64,8 @@ def _plain(name: str) -> Callable[..., Tensor]:
 
 def _extreme(name: str) -> Callable[..., Any]:
     def extreme(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+        if keepdim and (dim is None or isinstance(dim, Tensor)):
+            raise TypeError(f"{name}: keepdim needs a dim")
         if dim is None:
             # PyTorch shares the gradient among ties, as Paddle's amax does.
             return made_by(f"{name.title()}Backward1", getattr(paddle, f"a{name}")(input))
@@ -83,8 +89,9 @@ def _spread(name: str) -> Callable[..., Tensor]:
         if isinstance(dim, bool):
             dim, unbiased = None, dim
         lost = int(unbiased) if correction is None else correction
-        variance = paddle.var(_need_floats(name, input), dim, keepdim=keepdim, correction=lost)
-        return variance.sqrt() if name == "std" else variance
+        x = _need_floats(name, input)
+        result: Tensor = getattr(paddle, name)(x, dim, keepdim=keepdim, correction=lost)
+        return result
 
     return spread
 
@@ -103,6 +110,8 @@ for _body, _names in (
 @define()
 def _median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
     if dim is None:
+        if keepdim:
+            raise TypeError("median: keepdim needs a dim")
         return paddle.median(input, mode="min")
     pair = _pair_type("median")(*paddle.median(input, dim, keepdim, mode="min"))
     made_by("MedianBackward1", pair.values)

@@ -6,8 +6,10 @@ from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
-from sampan.torch._lifting import define, made_by, sizes
-from sampan.torch._promotion import promote
+from sampan._generated import ops
+from sampan.torch._arrays import as_numbers
+from sampan.torch._lifting import define, is_inexact, made_by, sizes
+from sampan.torch._promotion import check_fits, promote
 
 
 @define(node="ViewBackward0")
@@ -36,11 +38,14 @@ def _view_as(input: Tensor, other: Tensor) -> Tensor:
 
 @define(node="ViewBackward0")
 def _flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    return input if input.ndim == 1 else paddle.flatten(input, start_dim, end_dim)
+    flat = paddle.flatten(input, start_dim, end_dim)
+    return input if flat.ndim == input.ndim else flat
 
 
 @define()
 def _squeeze(input: Tensor, dim: Any = None) -> Tensor:
+    if dim in ((), []):
+        return made_by("SqueezeBackward2", input[...])
     return made_by(f"SqueezeBackward{int(dim is not None)}", paddle.squeeze(input, dim))
 
 
@@ -66,7 +71,23 @@ def _permute(input: Tensor, *given: Any, dims: Sequence[int] | None = None) -> T
 
 @define(function=False)
 def _expand(input: Tensor, *shape: Any) -> Tensor:
-    return paddle.expand(input, sizes(shape))
+    """A view, where Paddle gives a copy."""
+    wanted = sizes(shape)
+    added = len(wanted) - input.ndim
+    own = [1] * added + list(input.shape)
+    full = [old if new == -1 else new for old, new in zip(own, wanted, strict=False)]
+    if (
+        added < 0
+        or -1 in wanted[:added]
+        or any(old not in (1, new) for old, new in zip(own, full, strict=True))
+    ):
+        raise RuntimeError(f"expand: the shape {list(input.shape)} cannot become {wanted}")
+    strides = [0] * added + input.strides
+    strides = [stride * (old == new) for stride, old, new in zip(strides, own, full, strict=True)]
+    try:
+        return ops.as_strided(input, full, strides, input.offset)
+    except ValueError:  # Its gradient needs a contiguous tensor beneath the view.
+        return paddle.expand(input, full)
 
 
 @define(function=False, node="ExpandBackward0")
@@ -101,7 +122,7 @@ def _split(tensor: Tensor, split_size_or_sections: Any, dim: int = 0) -> tuple[T
     total, lengths, node = tensor.shape[dim], split_size_or_sections, "SplitWithSizesBackward0"
     if isinstance(lengths, int):
         lengths, node = (
-            [min(lengths, total - i) for i in range(0, total, lengths)],
+            [min(lengths, total - i) for i in range(0, total, lengths)] or [0],
             "SplitBackward0",
         )
     if sum(lengths) != total:
@@ -178,15 +199,30 @@ def _index_node(parts: tuple[Any, ...]) -> str:
     return {slice: "Slice", type(None): "Unsqueeze"}.get(type(steps[-1]), "Select")
 
 
+def _index(key: Any) -> tuple[Any, ...]:
+    """To PyTorch, a tensor of uint8 is a mask."""
+    return tuple(
+        part.astype("bool") if isinstance(part, Tensor) and part.dtype is paddle.uint8 else part
+        for part in (key if isinstance(key, tuple) else (key,))
+    )
+
+
+def assign(input: Tensor, key: Any, value: Any) -> None:
+    if not is_inexact(input):
+        check_fits("assign", input.dtype, value)
+        value = value.detach() if isinstance(value, Tensor) else value
+    input[_index(key)] = as_numbers(value)
+
+
 @define("__getitem__", function=False)
 def _getitem(input: Tensor, key: Any) -> Tensor:
-    parts = key if isinstance(key, tuple) else (key,)
+    parts = _index(key)
     if input.ndim == 0 and any(isinstance(part, (int, slice)) for part in parts):
         raise IndexError("a 0-D tensor has no axis to index; item() gives its value")
-    return made_by(f"{_index_node(parts)}Backward0", input[key])
+    return made_by(f"{_index_node(parts)}Backward0", input[parts])
 
 
 @define("__setitem__", function=False)
 def _setitem(input: Tensor, key: Any, value: Any) -> None:
-    input[key] = value
+    assign(input, key, value)
     made_by("CopySlices", input)

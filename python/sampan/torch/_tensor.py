@@ -1,15 +1,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import sampan as paddle
+from sampan._data import is_numpy
 from sampan._generated import ops
 from sampan._missing import missing_attribute
 from sampan._namespace import PublicType
-from sampan._place import making_on
+from sampan._place import making_on, moved
 from sampan._tensor import construct
-from sampan.torch import _creation, _elementwise, _reductions, _shapes  # noqa: F401
+from sampan.torch import _arrays, _creation, _elementwise, _reductions, _shapes  # noqa: F401
 from sampan.torch._lifting import METHODS, Wrapper, define, lift, node_name, unwrap, wrap
 from sampan.torch._print import to_string
 from sampan.torch._types import DTYPES, Size, device, dtype
@@ -21,6 +23,8 @@ TYPE_NAMES = {name.title(): DTYPES[name] for name in ("bool", "byte", "char", "s
 
 
 def _typed(args: tuple[Any, ...], dtype: Any) -> paddle.Tensor:
+    if len(args) == 1 and is_numpy(args[0]):
+        return moved(_arrays.shared_unless_cast(args[0], dtype))
     given = args[0] if len(args) == 1 and isinstance(args[0], Size) else args
     return construct(list(given), dtype).astype(dtype)
 
@@ -56,15 +60,26 @@ def _grad(x: paddle.Tensor) -> paddle.Tensor | None:
     return grad.detach() if grad is not None and grad.is_leaf else grad
 
 
+def _set_grad(x: paddle.Tensor, grad: paddle.Tensor | None) -> None:
+    """Paddle keeps a copy, and PyTorch the tensor itself."""
+    if grad is not None and grad.dtype is not x.dtype:
+        raise RuntimeError(f"grad: the dtype must be {x.dtype.value}, got {grad.dtype.value}")
+    ops.set_grad(x, grad)
+    if grad is not None and (kept := x.grad) is not None:
+        ops.set_data(kept, moved(grad, x.place))
+
+
 class Tensor(Wrapper, metaclass=PublicType):
     """An n-dimensional array. The modules beside this one define most of its methods."""
 
     __array_priority__ = 1000
 
     def __init__(self, *args: Any, device: object = None) -> None:
-        """Takes sizes or data. The dtype is the default float one."""
+        """Takes sizes or data, which get the default float dtype, or a tensor to share with."""
+        is_tensor = len(args) == 1 and isinstance(args[0], Tensor)
+        dtype = args[0].dtype if is_tensor else paddle.get_default_dtype()
         with making_on(device):
-            vars(self).update(vars(lift(_typed)(args, paddle.get_default_dtype())))
+            vars(self).update(vars(lift(_typed)(args, dtype)))
 
     @property
     def shape(self) -> Size:
@@ -90,7 +105,7 @@ class Tensor(Wrapper, metaclass=PublicType):
     is_cuda = property(lift(lambda x: x.is_cuda))
     is_leaf = property(lift(lambda x: x.is_leaf))
     data = property(lift(ops.detach), lift(ops.set_data))
-    grad = property(lift(_grad), lift(ops.set_grad))
+    grad = property(lift(_grad), lift(_set_grad))
     requires_grad = property(lift(lambda x: x.requires_grad), lift(_creation.set_requires_grad))
 
     @property
@@ -105,14 +120,8 @@ class Tensor(Wrapper, metaclass=PublicType):
         return unwrap(self).tolist()
 
     def numpy(self) -> Any:
-        """An array that follows writes to the tensor, as the tensor follows writes to it."""
-        x = unwrap(self)
-        if not x.stop_gradient:
-            raise RuntimeError("numpy: the tensor needs a gradient; use detach().numpy()")
-        if x.dtype is paddle.bfloat16:
-            raise TypeError("numpy: NumPy has no bfloat16; use float().numpy()")
-        self._mirrors.add(x, array := x.numpy(), owned=True)
-        return array
+        """An array that shares the tensor's elements."""
+        return lift(_arrays.as_array)(self)
 
     def type(self, dtype: Any = None) -> Any:
         """The name of the tensor's type, or the tensor in another dtype."""
@@ -123,10 +132,12 @@ class Tensor(Wrapper, metaclass=PublicType):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         array = self.numpy()
-        return array.astype(dtype or array.dtype, copy=bool(copy))
+        if copy is False and dtype is not None and dtype != array.dtype:
+            raise ValueError("a tensor becomes an array of another dtype only by being copied")
+        return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
     def __array_wrap__(self, array: Any, *_: object) -> Any:
-        return lift(paddle.to_tensor)(array)
+        return lift(_arrays.copied)(array)
 
     def __len__(self) -> int:
         if self.ndim == 0:
@@ -150,6 +161,10 @@ class Tensor(Wrapper, metaclass=PublicType):
 
     def __format__(self, spec: str) -> str:
         return format(self.tolist(), spec) if self.ndim == 0 else object.__format__(self, spec)
+
+    def __copy__(self) -> Any:
+        """As in PyTorch, only a deep copy has elements of its own."""
+        return METHODS["requires_grad_"](METHODS["detach"](self), self.requires_grad)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._inner.__reduce__(),)
@@ -185,10 +200,17 @@ def _register_hook(x: Any, hook: Callable[[Tensor], Tensor | None]) -> Any:
 
 
 def from_numpy(ndarray: Any) -> Any:
-    """A tensor that follows writes to the array, as the array follows writes to it."""
-    tensor = lift(paddle.from_numpy)(ndarray)
-    tensor._mirrors.add(tensor._inner, ndarray, owned=False)
-    return tensor
+    """A tensor that shares the array's elements."""
+    return lift(_arrays.shared)(ndarray)
+
+
+@define("to", function=False, node="ToCopyBackward0")
+@wraps(paddle.Tensor.to)
+def _to(x: paddle.Tensor, *args: Any, **options: Any) -> Any:
+    """To Paddle a bare bool means `blocking`, and to PyTorch `non_blocking` and then `copy`."""
+    flags = [arg for arg in args if isinstance(arg, bool)]
+    named: dict[str, Any] = dict(zip(("non_blocking", "copy"), flags, strict=False))
+    return x.to(*(arg for arg in args if not isinstance(arg, bool)), **named, **options)
 
 
 def _cast_to(dtype: dtype) -> Callable[[paddle.Tensor], Any]:
@@ -198,7 +220,7 @@ def _cast_to(dtype: dtype) -> Callable[[paddle.Tensor], Any]:
 for _name in (*map(str.lower, TYPE_NAMES), "bfloat16", "cfloat", "cdouble"):
     METHODS[_name] = lift(_cast_to(DTYPES[_name]), "ToCopyBackward0")
 for _name in (
-    *("to", "type_as", "cpu", "cuda", "item", "dim", "ndimension", "element_size", "data_ptr"),
+    *("type_as", "cpu", "cuda", "item", "dim", "ndimension", "element_size", "data_ptr"),
     *("detach", "detach_", "is_contiguous", "is_floating_point", "is_complex", "__pos__"),
     *("__bool__", "__int__", "__float__", "__complex__", "__index__"),
     *("__dlpack__", "__dlpack_device__"),

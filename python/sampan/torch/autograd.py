@@ -16,6 +16,9 @@ def grad(
     allow_unused: bool = False,
 ) -> tuple[paddle.Tensor | None, ...]:
     """The gradient of `outputs` with respect to each of `inputs`."""
+    roots = [outputs] if isinstance(outputs, paddle.Tensor) else outputs
+    if grad_outputs is None and any(root.size != 1 for root in roots):
+        raise RuntimeError("grad: an output with several elements needs grad_outputs")
     grads = paddle.grad(
         outputs, inputs, grad_outputs, retain_graph, create_graph, allow_unused=allow_unused
     )
