@@ -53,14 +53,17 @@ class Threads(unittest.TestCase):
 
     def test_another_thread_runs_during_a_pass_of_many_short_kernels(self):
         grads, done, seen = np.zeros(2, "float32"), threading.Event(), set()
-        first, last = (paddle.ones([1], requires_grad=True) for _ in range(2))
-        for i, leaf in enumerate((first, last)):
-            leaf.grad = paddle.zeros([1])
-            leaf.grad.data = paddle.from_numpy(grads[i : i + 1])
-        chain = last
+
+        def leaf(position):
+            x = paddle.ones([1], requires_grad=True)
+            x.grad = paddle.zeros([1])
+            x.grad.data = paddle.from_numpy(grads[position : position + 1])
+            return x
+
+        chain = leaf(0)
         for _ in range(20_000):
             chain = chain * 1
-        chain = chain + first
+        chain = chain + leaf(1)
 
         def watch():
             while not done.is_set():
