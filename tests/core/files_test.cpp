@@ -137,6 +137,16 @@ TEST_F(Files, AreReplacedWholeOrNotAtAll) {
   EXPECT_EQ(std::distance(fs::directory_iterator(path.parent_path()), {}), 1);
 }
 
+TEST_F(Files, ASaveRemovesTheDraftOfOneThatWasKilled) {
+  save({}, path);
+  const fs::path draft = path.parent_path() / ".12ab.saving";
+  const fs::path other = path.parent_path() / ".notes.saving";
+  for (const fs::path& each : {draft, other}) std::ofstream(each) << "half";
+  save({}, path);
+  EXPECT_FALSE(fs::exists(draft));
+  EXPECT_TRUE(fs::exists(other));
+}
+
 TEST_F(Files, AreNamedInARefusal) {
   EXPECT_THROW(load(path), ValueError);
   save({}, path);

@@ -1,13 +1,11 @@
-// The only part of the core that touches a file system. No bridge links it.
+// With atomic_write.cpp, all of the core that touches a file system. No bridge links either.
 #include "sampan/files.h"
-
-#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <random>
 
+#include "files/atomic_write.h"
 #include "files/entries.h"
 #include "ops/op.h"
 
@@ -17,23 +15,12 @@ namespace {
 namespace fs = std::filesystem;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-File open_file(const fs::path& path, const char* mode) {
-  return {std::fopen(path.c_str(), mode), std::fclose};
-}
-
-/// Whether all of the bytes reached the disk. If not, errno says why.
-bool write_new(const fs::path& path, const std::vector<uint8_t>& bytes) {
-  const File file = open_file(path, "wbx");
-  return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-         std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0;
-}
-
 Tensor read_all(const fs::path& path) {
   std::error_code error;
   const auto size = fs::file_size(path, error);
   require(!error, "load", "cannot read ", path.string(), ": ", error.message());
   std::vector<uint8_t> bytes(size);
-  const File file = open_file(path, "rb");
+  const File file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file || (size > 0 && std::fread(bytes.data(), size, 1, file.get()) != 1)) {
     fail("load", "cannot read ", path.string(), ": ", std::strerror(errno));
   }
@@ -45,7 +32,6 @@ Tensor read_all(const fs::path& path) {
 void save(const NamedTensors& tensors, const fs::path& path, const Metadata& metadata) {
   require(path.has_filename(), "save", "the path must end in a file's name, got ", path.string());
   const auto bytes = serialize(to_entries(tensors), to_entries(metadata)).to_vector<uint8_t>();
-  fs::path draft;
   try {
     // Resolved, so that a link keeps pointing at the file.
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
@@ -53,13 +39,8 @@ void save(const NamedTensors& tensors, const fs::path& path, const Metadata& met
     require<RuntimeError>(!fs::exists(old) || fs::is_regular_file(old), "save", "cannot write ",
                           path.string(), ": it is not a file");
     fs::create_directories(target.parent_path());
-    draft = target.parent_path() / sentence({".", std::random_device()(), ".saving"});
-    if (!write_new(draft, bytes)) throw std::system_error(errno, std::generic_category());
-    if (fs::exists(old)) fs::permissions(draft, old.permissions());
-    fs::rename(draft, target);
+    write_atomically(target, bytes);
   } catch (const std::system_error& error) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
     fail<RuntimeError>("save", "cannot write ", path.string(), ": ", error.code().message());
   }
 }
