@@ -1,10 +1,12 @@
 """`paddle.save` and `paddle.load`."""
 
 import codecs
+import enum
 import io
 import os
 import pickle
 import pickletools
+import subprocess
 import sys
 import unittest
 import zipfile
@@ -18,7 +20,7 @@ import numpy as np
 from checkpoint_samples import CHECKPOINTS, outline
 
 import sampan as paddle
-from sampan._files import checkpoint
+from sampan._files import atomic, checkpoint
 
 NAMES = "StructuredToParameterName@@"
 
@@ -139,6 +141,24 @@ class Exchange(InFolder):
         self.assertEqual(outline(paddle.load(path)), outline(self.state))
         self.assertRaisesRegex(TypeError, "int under 'epoch'", paddle.save, {"epoch": 1}, path)
 
+    def test_metadata_is_written_read_and_kept(self):
+        data = saved(self.state, safetensors=True, metadata={"epoch": "三"})
+        self.assertIn('"__metadata__":{"epoch":"三"}'.encode(), data)
+        state = loaded(data)
+        self.assertEqual((list(state), state.metadata), (["w"], {"epoch": "三"}))
+        self.assertEqual(saved(state.copy(), safetensors=True), data)
+        self.assertEqual(loaded(saved(state, safetensors=True, metadata={})).metadata, {})
+        self.assertRaisesRegex(TypeError, "text", saved, state, safetensors=True, metadata={"a": 1})
+        self.assertRaisesRegex(ValueError, "only safetensors", saved, state, metadata={"a": "1"})
+
+    def test_what_looks_like_something_else_comes_back_as_it_was(self):
+        mode = enum.Enum("Mode", {"FAST": "fast"}, type=str).FAST
+        pair, text = loaded(saved([("cat", np.arange(2)), mode]), return_numpy=True)
+        self.assertEqual((pair[0], pair[1].tolist(), text), ("cat", [0, 1], "fast"))
+        self.assertEqual(pickle.loads(saved(("cat", np.arange(2))))[1].tolist(), [0, 1])
+        (key,) = loaded(saved({self.state["w"]: 1}))
+        self.assertEqual(key.tolist(), [[1, 2], [3, 4]])
+
     def test_the_older_dialect_gives_scalars_an_axis(self):
         files = [saved({"x": paddle.to_tensor(2.0)}, safetensors=flag) for flag in (False, True)]
         paddle.set_dialect(2)
@@ -160,6 +180,28 @@ class Saving(InFolder):
                 paddle.save(self.state, self.path)
         self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [b"old"])
 
+    @unittest.skipUnless(sys.platform == "linux", "needs processes")
+    def test_a_killed_save_leaves_nothing(self):
+        self.path.write_bytes(b"old")
+        program = (
+            "import os, sys, sampan\n"
+            "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
+            "sampan.save(1, sys.argv[1])"
+        )
+        self.assertEqual(subprocess.run([sys.executable, "-c", program, self.path]).returncode, -9)
+        self.assertEqual([path.read_bytes() for path in self.folder.iterdir()], [b"old"])
+
+    def test_an_abandoned_draft_is_removed_and_a_live_one_arrives(self):
+        for name in (".12ab.saving", ".notes.saving"):
+            (self.folder / name).write_bytes(b"half")
+        named = mock.patch.object(atomic, "_open_unnamed", lambda folder: None)
+        with named, atomic.replacing(self.folder / "slow") as file:
+            file.write(b"first")
+            paddle.save(1, self.path)
+            file.write(b" and last")
+        self.assertEqual(set(os.listdir(self.folder)), {".notes.saving", "slow", self.path.name})
+        self.assertEqual((self.folder / "slow").read_bytes(), b"first and last")
+
     def test_a_link_and_the_permissions_stay(self):
         self.path.write_bytes(b"old")
         self.path.chmod(0o600)
@@ -171,6 +213,7 @@ class Saving(InFolder):
         for cause, content, path, options in [
             ("state_dict", {"net": paddle.nn.Linear(1, 1)}, self.path, {}),
             ("numbers or text", np.array([None]), self.path, {}),
+            ("its mask", np.ma.array([1, 2], mask=[0, 1]), self.path, {}),
             ("protocol", 1, self.path, {"protocol": 1}),
             ("file's name", 1, f"{self.folder}/", {}),
             ("got int", 1, 3, {}),

@@ -15,7 +15,7 @@ from sampan._missing import no_export, out_of_scope
 
 Where: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
-_SAVE_OPTIONS = ("safetensors", "pickle_protocol", "use_binary_format")
+_SAVE_OPTIONS = ("safetensors", "metadata", "pickle_protocol", "use_binary_format")
 _LOAD_OPTIONS = ("return_numpy", "keep_name_table", "safetensors")
 
 
@@ -27,9 +27,12 @@ def save(obj: object, path: Where, protocol: int = 4, **configs: Any) -> None:
     protocol = configs.get("pickle_protocol") or protocol
     if not isinstance(protocol, int) or not 2 <= protocol <= 5:
         raise ValueError(f"save: protocol must be 2, 3, 4 or 5, got {protocol!r}")
+    is_safetensors = configs.get("safetensors", _has_safetensors_suffix(path))
+    if configs.get("metadata") is not None and not is_safetensors:
+        raise ValueError("save: only safetensors has metadata; in a pickle, put it in the dict")
     with replacing(path) if isinstance(path, (str, os.PathLike)) else nullcontext(path) as file:
-        if configs.get("safetensors", _has_safetensors_suffix(path)):
-            file.write(safetensors.serialize(obj))
+        if is_safetensors:
+            file.write(safetensors.serialize(obj, configs.get("metadata")))
         else:
             dump(checkpoint.pack(obj, protocol), file, protocol)
 

@@ -48,6 +48,10 @@ def to_bytes(tensor: Tensor) -> bytearray:
     return data
 
 
+#: NumPy's pickle first makes an empty array of any dtype. Sampan's choice of it marks `is_bare`.
+BLANK_CODES = {False: b"b", True: b"B"}
+
+
 class Refusal(ValueError):
     """A file is whole, but holds something that is not plain data."""
 
@@ -80,19 +84,22 @@ class Array:
     element: ElementType
     is_fortran: bool
     data: bytes | bytearray
+    #: Set where a program paired it with text, which would pass for a tensor and its name.
+    is_bare: bool = False
 
     def __post_init__(self) -> None:
-        self.shape = tuple(self.shape)
+        self.shape, self.is_fortran = tuple(self.shape), bool(self.is_fortran)
         if isinstance(self.data, str):  # As Python 2 wrote bytes.
             self.data = self.data.encode("latin1")
         if not isinstance(self.element, ElementType) or type(self.data) not in (bytes, bytearray):
             raise ValueError("an array lacks its dtype or its elements")
-        is_shape = all(type(size) is int and size >= 0 for size in self.shape)
-        if not is_shape or math.prod(self.shape) * self.element.size != len(self.data):
+        if len(self.shape) > 64 or not all(type(n) is int and 0 <= n < 2**63 for n in self.shape):
+            raise ValueError("an array has no valid shape")
+        if math.prod(self.shape) * self.element.size != len(self.data):
             raise ValueError(f"an array of {self.element} {self.shape} has {len(self.data)} bytes")
 
     def fill(self, state: tuple[Any, ...]) -> None:
-        vars(self).update(vars(Array(*state[-4:])))
+        vars(self).update(vars(Array(*state[-4:])), is_bare=self.is_bare)
 
     @staticmethod
     def from_tensor(tensor: Tensor) -> "Array":

@@ -6,9 +6,11 @@ tensor becomes the pair `(name, array)`.
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from sampan._files.arrays import Array
+from sampan._generated import ops
 from sampan._tensor import Tensor
 
 NAMES = "StructuredToParameterName@@"
@@ -22,8 +24,10 @@ def _holds(root: object, is_wanted: Callable[[Any], bool]) -> bool:
     for item in found:
         if is_wanted(item):
             return True
-        if isinstance(item, (dict, list, tuple)):
-            parts = {id(p): p for p in (item.values() if isinstance(item, dict) else item)}
+        if isinstance(item, (dict, list, tuple, set, frozenset)):
+            parts = {
+                id(p): p for p in ((*item, *item.values()) if isinstance(item, dict) else item)
+            }
             found += [part for key, part in parts.items() if key not in seen]
             seen.update(parts)
     return False
@@ -62,20 +66,28 @@ def _split(packed: dict[Any, Any], key: str) -> None:
 
 
 def _join(packed: dict[Any, Any]) -> None:
+    # A slice that stood in many places would be copied into each.
+    used: set[Array] = set()
     for key, split in packed.pop(SPLITS, {}).items():
-        slices = [packed.pop(name) for name in split["slices"]]
+        slices = [packed.pop(_text(name)) for name in split["slices"]]
+        if not all(isinstance(part, Array) for part in slices):
+            raise TypeError("a slice is not an array")
+        if len(set(slices) - used) < len(slices):
+            raise LookupError("a slice is used twice")
         data = b"".join(part.data for part in slices)
         packed[key] = replace(slices[0], shape=split["OriginShape"], data=data)
+        used.update(slices, [packed[key]])
 
 
-def _is_pair(value: object) -> bool:
-    return type(value) is tuple and list(map(type, value)) == [str, Array]
+def _text(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a name must be text, got {type(name).__name__}")
+    return name
 
 
-def _named(name: str, array: Array) -> Any:
-    if _is_tensor(tensor := array.to_tensor()):
-        tensor.name = name
-    return tensor
+def _is_pair(value: Any) -> bool:
+    is_two = type(value) is tuple and len(value) == 2
+    return is_two and list(map(type, value)) == [str, Array] and not value[1].is_bare
 
 
 def unpack(packed: Any, as_numpy: bool, keep_names: bool) -> Any:
@@ -87,8 +99,8 @@ def unpack(packed: Any, as_numpy: bool, keep_names: bool) -> Any:
         if names is None:
             return _restore(packed, as_numpy, as_numpy or _holds(packed, _is_pair))
         for key, name in names.items():
-            if isinstance(packed[key], Array):
-                packed[key] = (str(name), packed[key])
+            if isinstance(packed.get(key), Array):
+                packed[key] = (_text(name), packed[key])
         return _restore(packed, as_numpy, True)
     except (AttributeError, LookupError, TypeError, RecursionError) as error:
         raise ValueError(f"the file is damaged: {type(error).__name__}: {error}") from None
@@ -98,6 +110,7 @@ def _restore(root: Any, as_numpy: bool, arrays_stay: bool) -> Any:
     """As in Paddle, bare arrays become tensors unless the file marks its tensors otherwise."""
     # What is shared stays shared. Each original is kept, so that its id is not used again.
     done: dict[int, tuple[Any, Any]] = {}
+    array_of, tensor_of = cache(Array.to_numpy), cache(Array.to_tensor)
 
     def restore(item: Any) -> Any:
         if id(item) not in done:
@@ -105,16 +118,31 @@ def _restore(root: Any, as_numpy: bool, arrays_stay: bool) -> Any:
             done[id(item)] = item, convert(item)
         return done[id(item)][1]
 
+    def named(name: str, array: Array) -> Any:
+        if _is_tensor(tensor := tensor_of(array)):
+            tensor = ops.detach(tensor)
+            tensor.name = name
+        return tensor
+
     def convert(item: Any) -> Any:
         if _is_pair(item):
-            return item[1].to_numpy() if as_numpy else _named(*item)
+            return array_of(item[1]) if as_numpy else named(*item)
         if isinstance(item, Array):
-            return item.to_numpy() if arrays_stay else item.to_tensor()
+            return array_of(item) if arrays_stay else tensor_of(item)
         if isinstance(item, (tuple, set, frozenset)):
             return type(item)(map(restore, item))
-        if isinstance(item, (dict, list)):
-            for key in item if isinstance(item, dict) else range(len(item)):
-                item[key] = restore(item[key])
+        if isinstance(item, list):
+            item[:] = map(restore, item)
+        elif isinstance(item, dict):
+            entries = [(restore(key), restore(value)) for key, value in item.items()]
+            item.clear()
+            item.update(entries)
         return item
 
-    return restore(root)
+    try:
+        return restore(root)
+    finally:
+        # These functions refer to each other, which would keep the data until a collection.
+        done.clear()
+        array_of.cache_clear()
+        tensor_of.cache_clear()

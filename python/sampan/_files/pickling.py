@@ -4,10 +4,11 @@ import pickle
 import sys
 from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import IO, Any
 
 from sampan._data import is_numpy
-from sampan._files.arrays import Array, ElementType, Refusal
+from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
 from sampan._files.unpickling import ALLOWED
 from sampan._tensor import Tensor
 
@@ -28,7 +29,17 @@ _SCALAR = _Global("numpy.core.multiarray", "scalar")
 
 #: A subclass of one of these is saved as the first of them that it is.
 _CONTAINERS: tuple[type, ...] = (OrderedDict, dict, list, tuple, set, frozenset)
-_ATOMS: tuple[type, ...] = (bool, int, float, complex, str, bytes, bytearray)
+_ATOMS: tuple[type, ...] = (bool, int, float, complex, bytes, bytearray)
+
+
+def _is_array(obj: object) -> bool:
+    return is_numpy(obj) and isinstance(obj, sys.modules["numpy"].ndarray)
+
+
+def _described(array: Any) -> Array:
+    if hasattr(array, "mask"):
+        raise Refusal("a masked array would lose its mask; save its data and its mask apart")
+    return Array.from_numpy(array)
 
 
 def _plain(obj: Any) -> Any:
@@ -38,7 +49,11 @@ def _plain(obj: Any) -> Any:
     if isinstance(obj, (Array, ElementType, slice)) or obj is None:
         return obj
     if is_numpy(obj) and not isinstance(obj, (str, bytes)):
-        return Array.from_numpy(obj) if isinstance(obj, sys.modules["numpy"].ndarray) else obj
+        return _described(obj) if _is_array(obj) else obj
+    if isinstance(obj, tuple) and len(obj) == 2 and isinstance(obj[0], str) and _is_array(obj[1]):
+        return obj[0], replace(_described(obj[1]), is_bare=True)
+    if isinstance(obj, str):
+        return str.__str__(obj)  # An enum's own `__str__` gives its name, and not its value.
     for kind in (*_CONTAINERS, *_ATOMS):
         if isinstance(obj, kind):
             return obj if type(obj) is kind else kind(obj)
@@ -53,18 +68,30 @@ def _plain(obj: Any) -> Any:
 class _Pickler(pickle._Pickler):
     write: Callable[[bytes], None]
 
+    def __init__(self, file: IO[bytes], protocol: int) -> None:
+        super().__init__(file, protocol)
+        #: So that what is shared is written once. Each original is kept, and with it its id.
+        self._stand_ins: dict[int, tuple[Any, Any]] = {}
+
+    def _stand_in(self, obj: Any) -> Any:
+        if id(obj) in self._stand_ins:
+            return self._stand_ins[id(obj)][1]
+        if (plain := _plain(obj)) is not obj:
+            self._stand_ins[id(obj)] = obj, plain
+        return plain
+
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
         if isinstance(obj, _Global):
             self.write(obj.instruction)
         else:
-            super().save(_plain(obj))  # type: ignore[misc]
+            super().save(self._stand_in(obj))  # type: ignore[misc]
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, ElementType):
             return _DTYPE, (str(obj),)
         if isinstance(obj, Array):
             state = (1, obj.shape, obj.element, obj.is_fortran, obj.data)
-            return _RECONSTRUCT, (_NDARRAY, (0,), b"b"), state
+            return _RECONSTRUCT, (_NDARRAY, (0,), BLANK_CODES[obj.is_bare]), state
         if is_numpy(obj):
             return _SCALAR, (ElementType(obj.dtype.str), obj.tobytes())
         return NotImplemented

@@ -1,6 +1,6 @@
 """The core's safetensors, between Python's bytes and dicts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sampan._data import from_data, is_numpy
@@ -10,7 +10,18 @@ from sampan._place import moved
 from sampan._tensor import Tensor
 
 
-def serialize(state: object) -> bytearray:
+class TensorDict(dict[str, Any]):
+    """The tensors of a safetensors file. Its `metadata` is saved with it again."""
+
+    def __init__(self, entries: Iterable[Any] = (), metadata: Iterable[Any] = ()) -> None:
+        super().__init__(entries)
+        self.metadata: dict[str, str] = dict(metadata)
+
+    def copy(self) -> "TensorDict":
+        return TensorDict(self.items(), self.metadata.items())
+
+
+def serialize(state: object, metadata: object) -> bytearray:
     if not isinstance(state, Mapping):
         raise TypeError(f"save: safetensors holds a dict of tensors, got {type(state).__name__}")
     for name, value in state.items():
@@ -19,10 +30,18 @@ def serialize(state: object) -> bytearray:
                 f"save: safetensors holds only tensors under names, got {type(value).__name__} "
                 f"under {name!r}; a .pdparams or .pdopt file holds other data too"
             )
+    if metadata is None:
+        metadata = state.metadata if isinstance(state, TensorDict) else {}
+    if not isinstance(metadata, Mapping) or not all(
+        isinstance(text, str) for entry in metadata.items() for text in entry
+    ):
+        raise TypeError(f"save: metadata must be a dict of text under names, got {metadata!r}")
     entries = [(name, from_data(x, None) if is_numpy(x) else x) for name, x in state.items()]
-    return to_bytes(ops.serialize(entries, []))
+    return to_bytes(ops.serialize(entries, list(metadata.items())))
 
 
-def deserialize(data: bytes, as_numpy: bool) -> dict[str, Any]:
-    entries, _ = ops.deserialize(from_bytes(data))
-    return {name: x.numpy() if as_numpy else moved(x) for name, x in entries}
+def deserialize(data: bytes, as_numpy: bool) -> TensorDict:
+    entries, metadata = ops.deserialize(from_bytes(data))
+    return TensorDict(
+        ((name, x.numpy() if as_numpy else moved(x)) for name, x in entries), metadata
+    )

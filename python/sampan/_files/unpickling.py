@@ -2,16 +2,19 @@
 
 import io
 import pickle
+import reprlib
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import count
 from typing import IO, Any, ClassVar
 
-from sampan._files.arrays import Array, ElementType, Refusal
+from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
+from sampan._files.budget import Budget
 from sampan._size import Size
 
 
-def _blank_array(*_: object) -> Array:
-    return Array((0,), ElementType("i1"), False, b"")
+def _blank_array(kind: object, shape: object, code: object) -> Array:
+    return Array((0,), ElementType("i1"), False, b"", code == BLANK_CODES[True])
 
 
 def _ndarray(*_: object) -> None:
@@ -20,7 +23,7 @@ def _ndarray(*_: object) -> None:
 
 
 def _array_from_buffer(data: bytes, element: ElementType, shape: Any, order: str) -> Array:
-    return Array(shape, element, {"C": False, "F": True}[order], data)
+    return Array(shape, element, bool(("C", "F").index(order)), data)
 
 
 def _scalar(element: ElementType, data: bytes) -> Any:
@@ -37,7 +40,7 @@ def _paddles_eval(source: object, scope: object = None) -> Array:
 def _encode(text: str, encoding: str) -> bytes:
     """Protocol 2 writes bytes as text. Any other encoding would import its module."""
     if encoding != "latin1":
-        raise Refusal(f"the file asks for the encoding {encoding!r}")
+        raise Refusal(f"the file asks for the encoding {reprlib.repr(encoding)}")
     return text.encode("latin1")
 
 
@@ -69,7 +72,7 @@ class _Bounded:
     def __init__(self, file: IO[bytes]) -> None:
         start = file.tell()
         self._file, self._end = file, file.seek(0, io.SEEK_END)
-        file.seek(start)
+        self.size = self._end - file.seek(start)
 
     def read(self, size: int) -> bytes:
         if size > self._end - self._file.tell():
@@ -82,10 +85,30 @@ class _Bounded:
         return line
 
 
+def _paid(code: bytes, pay: Callable[[Any], None]) -> dict[int, Callable[[Any], None]]:
+    """The entry of the table of instructions that runs `pay`, and then pickle's own."""
+    run = pickle._Unpickler.dispatch[code[0]]
+
+    def instruction(unpickler: Any) -> None:
+        pay(unpickler)
+        run(unpickler)
+
+    return {code[0]: instruction}
+
+
 # Python's own, unlike the one in C, lets a subclass replace an instruction.
 class _Unpickler(pickle._Unpickler):
     stack: list[Any]
+    metastack: list[list[Any]]
+    memo: dict[int, Any]
     read: Callable[[int], bytes]
+    readline: Callable[[], bytes]
+
+    def __init__(self, file: _Bounded) -> None:
+        super().__init__(file, encoding="latin1")
+        self._budget = Budget(file.size)
+        #: Numbers the sets and dicts that are made whole, where an `id` numbers the others.
+        self._serials = count(-1, -1)
 
     def find_class(self, module: str, name: str) -> Any:
         wanted = known = f"{module}.{name}"
@@ -99,6 +122,7 @@ class _Unpickler(pickle._Unpickler):
         """Would set any attribute of anything, the allowed classes included."""
         state, target = self.stack.pop(), self.stack[-1]
         if type(target) in (Array, ElementType):
+            self._budget.copy(state)
             target.fill(state)
         elif type(target) not in (OrderedDict, int):
             raise Refusal(f"the file asks to change a {type(target).__name__}")
@@ -111,18 +135,69 @@ class _Unpickler(pickle._Unpickler):
         """Would find a class by its number, in a cache that `find_class` does not guard."""
         raise Refusal("the file asks for a registered extension of pickle")
 
+    def _instance(self) -> None:
+        raise Refusal("the file asks for an instance in a way that no plain data is pickled")
+
+    def _put(self) -> None:
+        """Would take a number of any size, and so of any hash."""
+        self.memo[range(2**31 - 1).index(int(self.readline()))] = self.stack[-1]
+
+    # Each of these pays for an instruction before it runs.
+
+    def _pay_for_call(self) -> None:
+        function, args = self.stack[-2:]
+        self._budget.copy([args])
+        self._budget.copy(args)
+        if function is set or function is frozenset:
+            for items in args:
+                self._budget.insert(items, next(self._serials))
+        elif function is dict or function is OrderedDict or function is defaultdict:
+            for items in args[function is defaultdict :]:
+                keys = items if isinstance(items, dict) else (next(iter(pair)) for pair in items)
+                self._budget.insert(keys, next(self._serials))
+
+    def _pay_for_keys(self, target: object, kind: type, keys: Iterable[Any]) -> None:
+        # A list would take a slice as the key, and so could double itself.
+        if not isinstance(target, kind):
+            raise Refusal(f"the file asks to change a {type(target).__name__}")
+        self._budget.insert(keys, id(target))
+
+    def _pay_for_item(self) -> None:
+        self._pay_for_keys(self.stack[-3], dict, [self.stack[-2]])
+
+    def _pay_for_items(self) -> None:
+        self._pay_for_keys(self.metastack[-1][-1], dict, self.stack[::2])
+
+    def _pay_for_members(self) -> None:
+        self._pay_for_keys(self.metastack[-1][-1], set, self.stack)
+
+    def _pay_for_dict(self) -> None:
+        self._budget.insert(self.stack[::2], next(self._serials))
+
+    def _pay_for_frozenset(self) -> None:
+        self._budget.insert(self.stack, next(self._serials))
+
     dispatch: ClassVar[dict[int, Any]] = {
         **pickle._Unpickler.dispatch,
         **dict.fromkeys(pickle.EXT1 + pickle.EXT2 + pickle.EXT4, _extension),
+        **dict.fromkeys(pickle.INST + pickle.OBJ + pickle.NEWOBJ_EX, _instance),
         pickle.BUILD[0]: _build,
         pickle.BYTEARRAY8[0]: _bytearray,
+        pickle.PUT[0]: _put,
+        **_paid(pickle.REDUCE, _pay_for_call),
+        **_paid(pickle.NEWOBJ, _pay_for_call),
+        **_paid(pickle.SETITEM, _pay_for_item),
+        **_paid(pickle.SETITEMS, _pay_for_items),
+        **_paid(pickle.ADDITEMS, _pay_for_members),
+        **_paid(pickle.DICT, _pay_for_dict),
+        **_paid(pickle.FROZENSET, _pay_for_frozenset),
     }
 
 
 def read_pickle(file: IO[bytes]) -> Any:
     """The next object in the file, with an `Array` for each of NumPy's arrays."""
     try:
-        return _Unpickler(_Bounded(file), encoding="latin1").load()
+        return _Unpickler(_Bounded(file)).load()
     except EOFError:
         raise ValueError("the file is truncated: it ends in the middle of its data") from None
     except (Refusal, ImportError, MemoryError, OSError):
