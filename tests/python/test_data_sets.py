@@ -61,6 +61,18 @@ class Digits(DataCase):
         self.put([1, 2, 3], "fashion-mnist")
         self.assertEqual((len(MNIST()), len(FashionMNIST())), (2, 3))
 
+    def test_a_word_in_the_name_of_sampan_data_means_nothing(self):
+        self.put([1, 2], "old-fashioned")
+        os.environ["SAMPAN_DATA"] = str(self.data / "old-fashioned")
+        self.assertEqual(len(MNIST()), 2)
+        self.assertRaisesRegex(RuntimeError, "Put train-images", FashionMNIST)
+
+    def test_a_loose_file_of_the_same_name_is_not_another_sets_download(self):
+        self.put([1, 2])
+        url, md5 = f"{FashionMNIST.URL_PREFIX}{LABELS}.gz", FashionMNIST.TRAIN_LABEL_MD5
+        with self.assertRaisesRegex(RuntimeError, "SAMPAN_OFFLINE"):
+            sampan.dataset.common.download(url, "fashion-mnist", md5)
+
     def test_clothes_do_not_pass_for_digits(self):
         self.put(FIRST_CLOTHES)
         self.assertEqual((len(MNIST()), len(FashionMNIST())), (4000, 10))

@@ -49,6 +49,10 @@ def locate(url: str, module_name: str, md5sum: str | None, download: bool = True
 
 def download(url: str, module_name: str, md5sum: str | None) -> str:
     """The path of a data set's file."""
+    # Data sets may name their files alike, so one outside the set's own folder must prove itself.
+    loose = user_file(module_name, file_name(url))
+    if loose and loose.parent != user_folders(module_name)[0] and not is_intact(loose, md5sum):
+        return str(cached(url, module_name, md5sum))
     return str(locate(url, module_name, md5sum))
 
 

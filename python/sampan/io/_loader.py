@@ -13,7 +13,7 @@ from sampan._tensor import Tensor
 from sampan.io._batch_sampler import BatchSampler, require_integer
 from sampan.io._dataset import IterableDataset, NoLengthError, TensorDataset
 from sampan.io._sampler import RandomSampler, SequenceSampler
-from sampan.io._worker import Worker, hire
+from sampan.io._worker import Worker, start_workers
 from sampan.io.dataloader.collate import default_collate_fn
 from sampan.reader import grouped
 
@@ -87,7 +87,7 @@ class DataLoader:
 
     def __iter__(self) -> Batches:
         if self.num_workers and not (self._persistent_workers and self._workers):
-            self._workers = hire(self.num_workers, self.dataset, self.worker_init_fn)
+            self._workers = start_workers(self.num_workers, self.dataset, self.worker_init_fn)
         return Batches(self, self._from_stream() if self._is_stream else self._by_position())
 
     __call__ = __iter__

@@ -60,7 +60,7 @@ class Worker:
             _working = outer
 
 
-def hire(count: int, dataset: Any, start: Callable[[int], object] | None) -> list[Worker]:
+def start_workers(count: int, dataset: Any, start: Callable[[int], object] | None) -> list[Worker]:
     import numpy as np
 
     seed = int(np.random.randint(0, 2**63 - 1, dtype=np.int64))

@@ -83,15 +83,15 @@ class MNIST(StoredImages):
         ]
 
     def _owns(self, labels: Path) -> bool:
-        """Files that their labels do not give away go by the name of their folder."""
+        """The published sets are known by their labels, and any other files by their path."""
         folder = labels.parent
         owner = _FIRST_LABELS.get("".join(map(str, _idx.read(labels, 1)[:10])))
         if owner == "sample":
             # Without a test set beside it, the sample has to be split.
             return self.NAME == "mnist" and bool(_idx.pair_in(folder, "test"))
         if owner is None:
-            name = folder.absolute().name.lower()
-            owner = name if name == self.NAME else "fashion-mnist" if "fashion" in name else "mnist"
+            name = folder.absolute().name
+            owner = name if name in (self.NAME, FashionMNIST.NAME) else MNIST.NAME
         if owner != self.NAME:
             self._say(f"the files in {folder} are those of {owner}, and are passed over.")
         return owner == self.NAME
