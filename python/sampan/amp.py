@@ -55,6 +55,10 @@ def decorate(
 ) -> Any:
     """The models, and the optimizers if given. Paddle would cast the weights on a GPU."""
     _check("decorate", level, ("O1", "O2"), dtype)
+    if save_dtype not in (None, "float32"):
+        raise NotImplementedError(
+            f"decorate: weights are saved as they are; cast the layer for {save_dtype!r}"
+        )
     return models if optimizers is None else (models, optimizers)
 
 

@@ -73,6 +73,43 @@ TEST(Training, AnOptimizerResumesFromItsState) {
             "SGD: there is no setting \"beta1\"");
 }
 
+void descend_by_one(Optimizer& optimizer, const Tensor& w, int steps) {
+  for (int i = 0; i < steps; ++i) {
+    backward(sum(w));
+    optimizer.step();
+    optimizer.clear_grad();
+  }
+}
+
+Tensor trainable_ones(DType dtype) {
+  Tensor w = ones({2}, dtype);
+  set_stop_gradient(w, false);
+  return w;
+}
+
+TEST(Training, SmallUpdatesAddUpInAMasterWeight) {
+  const Tensor w = trainable_ones(DType::BFloat16);
+  Optimizer first("Adam", {w}), second("Adam", {w});
+  descend_by_one(first, w, 50);
+  second.set_state_dict(first.state_dict());
+  descend_by_one(second, w, 50);
+  EXPECT_NEAR(item(second.state_dict().at("0.master_weight"), {0}).real(), 0.9, 1e-5);
+  // The nearest bfloat16.
+  EXPECT_EQ(item(w, {0}).real(), 230.0 / 256);
+}
+
+TEST(Training, AStateWithoutMasterWeightsStartsThemAgain) {
+  const Tensor w = trainable_ones(DType::BFloat16), wide = trainable_ones(DType::Float32);
+  Optimizer sgd("SGD", {w}, 0x1p-10), other("SGD", {wide});
+  descend_by_one(sgd, w, 1);
+  EXPECT_EQ(refusal(ErrorKind::Value, [&] { other.set_state_dict(sgd.state_dict()); }),
+            "set_state_dict: there is no place for \"0.master_weight\"");
+  EXPECT_THROW(sgd.set_state_dict({{"0.master_weight", ones({3})}}), ValueError);
+  sgd.set_state_dict({});
+  descend_by_one(sgd, w, 1);
+  EXPECT_EQ(item(sgd.state_dict().at("0.master_weight"), {0}).real(), 1 - 0x1p-10);
+}
+
 TEST(Training, ALoaderVisitsEachRowOnceInStep) {
   const Tensor x = arange(7);
   const auto rows = [&](LoaderOptions options) {

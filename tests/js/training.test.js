@@ -101,3 +101,21 @@ test("the housing network trains, in constant memory", () => {
   assert.deepEqual(held.at(-1), held[0]);
   assert.ok(loss.forward(net.forward(x), y).item() < y.var().item() / 4);
 });
+
+test("small updates of a 16-bit weight add up, also across a saved state", () => {
+  const weight = sp.toTensor([1], { dtype: "bfloat16", stopGradient: false });
+  let state;
+  for (let half = 0; half < 2; half++) {
+    const adam = new sp.optimizer.Adam({ parameters: [weight] });
+    assert.ok(!("0.master_weight" in adam.stateDict()));
+    if (state) adam.setStateDict(state);
+    for (let step = 0; step < 50; step++) {
+      weight.sum().backward();
+      adam.step();
+      adam.clearGrad();
+    }
+    state = sp.deserialize(sp.serialize(adam.stateDict()));
+  }
+  assert.ok(Math.abs(state["0.master_weight"].item() - 0.9) < 1e-5);
+  assert.equal(weight.item(), 230 / 256); // The nearest bfloat16.
+});

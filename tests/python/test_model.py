@@ -73,6 +73,26 @@ class Fitting(unittest.TestCase):
             repr(model.evaluate([batch], verbose=0)), r"^{'loss': \[0.\d+\], 'acc': 1.0}$"
         )
 
+    def test_bfloat16_results_are_numbers(self):
+        net = nn.Linear(1, 1, nn.initializer.Constant(3), False).bfloat16()
+        model, one = paddle.Model(net), paddle.ones([1, 1], "bfloat16")
+        model.prepare(loss=nn.MSELoss())
+        self.assertEqual(model.evaluate([(one, one)], verbose=0), {"loss": [4]})
+        self.assertEqual(model.predict_batch(one)[0].tolist(), [[3]])
+
+    def test_metrics_take_16_bit_scores_as_they_are(self):
+        precision, auc = paddle.metric.Precision(), paddle.metric.Auc()
+        labels = paddle.to_tensor([0, 1])
+        precision.update(paddle.to_tensor([0.5 - 2**-9, 1], "bfloat16"), labels)
+        auc.update(paddle.to_tensor([[1, 0], [0, 1]], "bfloat16"), labels)
+        self.assertEqual((precision.accumulate(), auc.accumulate()), (1, 1))
+
+    def test_the_gradients_of_a_loss_are_cleared_too(self):
+        model, shift = paddle.Model(nn.Identity()), nn.Parameter(paddle.zeros([1]))
+        model.prepare(paddle.optimizer.SGD(1.0, [shift]), lambda output, label: shift.sum())
+        model.fit([(ONE, ONE)] * 3, verbose=0)
+        self.assertEqual(shift.item(), -3)
+
     def test_outputs_of_one_axis_stack(self):
         model = paddle.Model(nn.Flatten(0))
         (joined,) = model.predict(
@@ -116,6 +136,16 @@ class Loading(unittest.TestCase):
         wanted = [x.tolist() for x in old.parameters()[:2]] + before[2:]
         self.assertEqual([x.tolist() for x in new.parameters()], wanted)
 
+    def test_an_older_state_does_not_outlive_its_weights(self):
+        model = paddle.Model(nn.Linear(1, 1))
+        with TemporaryDirectory() as folder:
+            for steps in (1, 0):
+                model.prepare(paddle.optimizer.Adam(parameters=model.parameters()), nn.MSELoss())
+                for _ in range(steps):
+                    model.train_batch(ONE, ONE)
+                model.save(Path(folder, "net"))
+                self.assertEqual(len(paddle.load(Path(folder, "net.pdopt"))), 8 * steps)
+
 
 class Inspecting(unittest.TestCase):
     def test_the_network_is_left_as_it_was(self):
@@ -127,6 +157,13 @@ class Inspecting(unittest.TestCase):
             self.assertEqual(paddle.flops(net[0], [5, 3]), 5 * 3 * 2)
         self.assertEqual([layer.training for layer in net], [True, False])
         self.assertEqual((net.buffers(), len(net[0]._forward_post_hooks)), ([], 0))
+
+    def test_the_totals_count_each_parameter_once(self):
+        net = nn.Sequential(nn.Linear(2, 2), nn.Linear(2, 2))
+        net[1].weight = net[0].weight
+        net.own = net.create_parameter([7])
+        with redirect_stdout(io.StringIO()):
+            self.assertEqual(paddle.summary(net, (1, 2))["total_params"], 4 + 2 + 2 + 7)
 
     def test_a_spec_gives_its_dtype(self):
         model = paddle.Model(nn.Embedding(5, 2), InputSpec([None, 3], "int64"))

@@ -3,7 +3,7 @@ import { entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import {
   $clearEachGradient,
-  $loadState,
+  $loadOptimizerState,
   $optimizerSettings,
   $optimizerState,
   $optimizerSteps,
@@ -74,22 +74,29 @@ export abstract class Optimizer {
     $clearEachGradient(this.parameters);
   }
 
-  /** What it has learnt of each parameter, under names such as "0.moment1". */
-  stateDict(): Record<string, Tensor> {
-    const entries = this.states.flatMap((state, i) =>
+  private entries(): (readonly [string, Tensor])[] {
+    return this.states.flatMap((state, i) =>
       state.map(([name, tensor]) => [`${i}.${name}`, tensor] as const),
     );
-    return Object.fromEntries(entries);
+  }
+
+  /**
+   * What it has learnt of each parameter, under names such as "0.moment1". A 16-bit parameter that
+   * has had a step also has its float32 "0.master_weight".
+   */
+  stateDict(): Record<string, Tensor> {
+    const inUse = this.entries().filter(([name, x]) => !name.endsWith("master_weight") || x.size);
+    return Object.fromEntries(inUse);
   }
 
   /** Copies a state in. Throws, and changes nothing, unless it fits exactly. */
   setStateDict(state: Named<Tensor>): void {
-    $loadState(Object.entries(this.stateDict()), entriesOf("setStateDict", state));
+    $loadOptimizerState(this.parameters, this.entries(), entriesOf("setStateDict", state));
   }
 
   /** Frees the state. The parameters stay. */
   dispose(): void {
-    for (const tensor of Object.values(this.stateDict())) tensor.dispose();
+    for (const tensor of this.allStates) tensor.dispose();
   }
 
   [Symbol.dispose](): void {

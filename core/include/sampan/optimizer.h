@@ -21,8 +21,9 @@ class Optimizer {
   /// Sets the gradients to zero, since each backward pass adds to them.
   void clear_grad();
 
-  /// What it has learnt of each parameter, under names such as "0.moment1".
-  const NamedTensors& state_dict() const { return named_; }
+  /// What it has learnt of each parameter, under names such as "0.moment1". A 16-bit parameter
+  /// that has had a step also has its float32 "0.master_weight".
+  NamedTensors state_dict() const;
   /// Copies a state in. Throws, and changes nothing, unless it fits exactly.
   void set_state_dict(const NamedTensors& state);
 

@@ -4,6 +4,7 @@
 
 #include "files/entries.h"
 #include "ops/op.h"
+#include "training/master_weights.h"
 #include "training/update_rules.h"
 
 namespace sampan {
@@ -12,12 +13,12 @@ Optimizer::Optimizer(std::string rule, const Tensors& parameters, double learnin
                      const std::map<std::string, double>& settings)
     : learning_rate(learning_rate), rule_(std::move(rule)) {
   std::map<std::string, double> unread = settings;
-  const auto take = [&](std::string_view name, double usual) {
+  const auto take = [&](std::string_view name, double default_value) {
     const auto given = unread.extract(std::string(name));
-    return given ? given.mapped() : usual;
+    return given ? given.mapped() : default_value;
   };
   for (const Setting& setting : update_rule(rule_).settings) {
-    settings_.push_back(take(setting.name, setting.usual));
+    settings_.push_back(take(setting.name, setting.default_value));
   }
   l2_ = take("weight_decay", 0);
   if (!unread.empty()) fail(rule_, "there is no setting \"", unread.begin()->first, "\"");
@@ -46,8 +47,18 @@ void Optimizer::clear_grad() {
   for (const Trained& each : trained_) clear_gradient(each.parameter);
 }
 
+NamedTensors Optimizer::state_dict() const {
+  NamedTensors in_use = named_;
+  std::erase_if(in_use, [](const auto& entry) {
+    return entry.first.ends_with(kMasterWeight) && entry.second.size() == 0;
+  });
+  return in_use;
+}
+
 void Optimizer::set_state_dict(const NamedTensors& state) {
-  load_state(to_entries(named_), to_entries(state));
+  Tensors parameters;
+  for (const Trained& each : trained_) parameters.push_back(each.parameter);
+  load_optimizer_state(parameters, to_entries(named_), to_entries(state));
 }
 
 }  // namespace sampan

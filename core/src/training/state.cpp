@@ -1,5 +1,6 @@
 #include "files/entries.h"
 #include "ops/op.h"
+#include "training/master_weights.h"
 
 namespace sampan {
 
@@ -19,6 +20,28 @@ void load_state(const Values& held, const Values& saved) {
     require(targets.contains(name), op, "there is no place for \"", name, "\"");
   }
   for (const auto& [name, x] : targets) set_value(x, sources.at(name));
+}
+
+/// `load_state` for an optimizer, whose names start with a parameter's position, as "0.moment1"
+/// does. A master weight that `saved` lacks starts again from its parameter.
+/// @op state internal
+void load_optimizer_state(const Tensors& parameters, const Values& held, const Values& saved) {
+  constexpr std::string_view op = "set_state_dict";
+  auto targets = from_entries<Tensor>(op, held);
+  const auto sources = from_entries<Tensor>(op, saved);
+  std::vector<std::pair<Tensor, Tensor>> masters;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const std::string name = sentence({i, ".", kMasterWeight});
+    const auto master = targets.extract(name);
+    require(!master.empty(), op, "the optimizer has no \"", name, "\"");
+    Tensor loaded = empty_master_weight();
+    if (sources.contains(name) && needs_master_weight(parameters[i])) {
+      loaded = targets[name] = zeros(parameters[i].shape(), DType::Float32);
+    }
+    masters.emplace_back(master.mapped(), loaded);
+  }
+  load_state(to_entries(targets), saved);
+  for (const auto& [master, loaded] : masters) set_data(master, loaded);
 }
 
 }  // namespace sampan

@@ -4,33 +4,34 @@
 #include "ops/smooth.h"
 #include "places/places.h"
 #include "sampan/grad_mode.h"
+#include "training/master_weights.h"
 #include "training/update_rules.h"
 
 namespace sampan {
 namespace {
 
-Turn turn_of(const UpdateRule& rule, const Tensor& parameter, double rate,
-             std::vector<double> settings) {
+StepContext context_of(const UpdateRule& rule, const Tensor& parameter, const Tensor& master,
+                       double rate, std::vector<double> settings) {
   check_optimizer(std::string(rule.name), settings);
   require<TypeError>(is_floating_point(parameter), rule.name, "a parameter must be of floats, got ",
                      parameter.dtype());
-  return {rule.settings, std::move(settings), widened(parameter), rate};
+  return {rule.settings, std::move(settings), read_weights(parameter, master), rate};
 }
 
 }  // namespace
 
-double Turn::operator[](std::string_view setting) const {
+double StepContext::operator[](std::string_view setting) const {
   return settings.at(std::ranges::find(names, setting, &Setting::name) - names.begin());
 }
 
-Tensor Turn::gradient() const { return l2 == 0 ? grad : grad + x * l2; }
+Tensor StepContext::gradient() const { return l2 == 0 ? grad : grad + x * l2; }
 
 /// The name and the default of each of an optimizer's settings.
 /// @op state internal
 Value optimizer_settings(const std::string& rule) {
   Values pairs;
   for (const Setting& setting : update_rule(rule).settings) {
-    pairs.push_back({std::string(setting.name), setting.usual});
+    pairs.push_back({std::string(setting.name), setting.default_value});
   }
   return pairs;
 }
@@ -47,13 +48,17 @@ void check_optimizer(const std::string& rule, const std::vector<double>& setting
   }
 }
 
-/// The [name, tensor] entries that an optimizer keeps for a parameter, before any step.
+/// The [name, tensor] entries that an optimizer keeps for a parameter, before any step. The last
+/// is "master_weight", which is empty until a 16-bit parameter has had one.
 /// @op state internal
 Value optimizer_state(const std::string& rule, const Tensor& parameter, double learning_rate,
                       const std::vector<double>& settings) {
   const NoGrad no_grad;
   const UpdateRule& chosen = update_rule(rule);
-  return to_entries(chosen.start(turn_of(chosen, parameter, learning_rate, settings)));
+  const Tensor master = empty_master_weight();
+  NamedState state = chosen.start(context_of(chosen, parameter, master, learning_rate, settings));
+  state.emplace_back(kMasterWeight, master);
+  return to_entries(state);
 }
 
 /// Updates a parameter and its state, unless it is frozen or has no gradient. `l1` and `l2` are the
@@ -69,16 +74,17 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   const NoGrad no_grad;
   const OnBackend there(backend_of(parameter));
   const UpdateRule& chosen = update_rule(rule);
-  Turn turn = turn_of(chosen, parameter, learning_rate, settings);
+  require(!state.empty(), rule, "the state lacks its master weight");
+  const Tensor& master = state.back();
+  StepContext step = context_of(chosen, parameter, master, learning_rate, settings);
   if (!chosen.exact_settings || parameter.dtype() != DType::Float64) {
-    for (double& setting : turn.settings) setting = static_cast<float>(setting);
+    for (double& setting : step.settings) setting = static_cast<float>(setting);
   }
-  turn.state = state;
-  turn.grad = astype(brought(g, backend_of(parameter)), turn.x.dtype());
-  if (l1 != 0) turn.grad = turn.grad + sign(turn.x) * l1;
-  turn.l2 = l2;
-  const Tensor updated = chosen.update(turn);
-  if (!shares_storage(updated, parameter)) overwrite(chosen.name, parameter, updated);
+  step.state.assign(state.begin(), state.end() - 1);
+  step.grad = astype(brought(g, backend_of(parameter)), step.x.dtype());
+  if (l1 != 0) step.grad = step.grad + sign(step.x) * l1;
+  step.l2 = l2;
+  write_weights(parameter, master, chosen.update(step));
 }
 
 /// `optimizer_step` for each of `parameters`, whose equally long states follow each other.

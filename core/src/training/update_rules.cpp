@@ -8,41 +8,46 @@ namespace sampan {
 namespace {
 
 /// A piece of state, which first moves to `backend` if it is elsewhere.
-const Tensor& kept_on(Backend& backend, const Turn& t, size_t position) {
+const Tensor& state_on(Backend& backend, const StepContext& t, size_t position) {
   require(position < t.state.size(), "step", "the state is that of another optimizer");
   const Tensor& piece = t.state[position];
   if (!is_at(piece, backend)) set_data(piece, brought(piece, backend));
   return piece;
 }
 
-const Tensor& kept(const Turn& t, size_t position) { return kept_on(backend_of(t.x), t, position); }
+const Tensor& state_at(const StepContext& t, size_t position) {
+  return state_on(backend_of(t.x), t, position);
+}
 
 /// A piece of state whose elements are all one number. It stays where reading it waits for no GPU.
-const Tensor& counter(const Turn& t, size_t position) {
-  return kept_on(cpu_backend(), t, position);
+const Tensor& counter(const StepContext& t, size_t position) {
+  return state_on(cpu_backend(), t, position);
 }
 
 /// Writes `value` into the piece of state at `position`, and gives it back.
-Tensor put(const Turn& t, size_t position, const Tensor& value) {
-  overwrite("step", kept(t, position), value);
+Tensor put(const StepContext& t, size_t position, const Tensor& value) {
+  overwrite("step", state_at(t, position), value);
   return value;
 }
 
 /// Brings `sample` into a running average.
-Tensor average(const Turn& t, size_t position, const Tensor& sample, double decay) {
-  return put(t, position, kept(t, position) * decay + sample * (1 - decay));
+Tensor average(const StepContext& t, size_t position, const Tensor& sample, double decay) {
+  return put(t, position, state_at(t, position) * decay + sample * (1 - decay));
 }
 
-double number(const Turn& t, size_t position) { return item(counter(t, position), {0}).real(); }
+double number(const StepContext& t, size_t position) {
+  return item(counter(t, position), {0}).real();
+}
 
 /// Multiplies a counter by `factor`, and gives what it was.
-double compound(const Turn& t, size_t position, double factor) {
+double compound(const StepContext& t, size_t position, double factor) {
   const double before = number(t, position);
   fill_(counter(t, position), before * factor);
   return before;
 }
 
-NamedState filled(const Turn& t, std::initializer_list<const char*> names, double value = 0) {
+NamedState filled(const StepContext& t, std::initializer_list<const char*> names,
+                  double value = 0) {
   NamedState state;
   for (const char* name : names) state.emplace_back(name, full_like(t.x, value));
   return state;
@@ -53,14 +58,14 @@ NamedState joined(NamedState first, const NamedState& second) {
   return first;
 }
 
-NamedState beta_powers(const Turn& t) {
+NamedState beta_powers(const StepContext& t) {
   return {{"beta1_pow_acc", full({1}, t["beta1"], t.x.dtype())},
           {"beta2_pow_acc", full({1}, t["beta2"], t.x.dtype())}};
 }
 
 /// Runs `f` on `x`, the gradient times `scale`, and the first `pieces` of the state. Gives the new
 /// values, which are in `x` itself if the kernel could work on that.
-Tensor fused(const Turn& t, const fn::Update& f, size_t pieces, double scale = 1) {
+Tensor fused(const StepContext& t, const fn::Update& f, size_t pieces, double scale = 1) {
   const auto writable = [&](const Tensor& x) {
     require(x.shape() == t.x.shape(), "step", "the state is that of a parameter of the shape ",
             x.shape(), ", got ", t.x.shape());
@@ -71,41 +76,43 @@ Tensor fused(const Turn& t, const fn::Update& f, size_t pieces, double scale = 1
   const Tensor x = writable(t.x), g = contiguous(scale == 1 ? t.grad : t.grad * scale);
   Tensor state[fn::kMaxStates];
   View views[fn::kMaxStates];
-  for (size_t i = 0; i < pieces; ++i) views[i] = view_of(state[i] = writable(kept(t, i)));
+  for (size_t i = 0; i < pieces; ++i) views[i] = view_of(state[i] = writable(state_at(t, i)));
   backend_of(x).update(f, t.l2, view_of(x), view_of(shares_storage(x, g) ? clone(g) : g),
                        {views, pieces});
   end_write(x);
   for (size_t i = 0; i < pieces; ++i) {
     end_write(state[i]);
-    if (!shares_storage(state[i], kept(t, i))) put(t, i, state[i]);
+    if (!shares_storage(state[i], state_at(t, i))) put(t, i, state[i]);
   }
   return x;
 }
 
-Tensor sgd(const Turn& t) { return fused(t, fn::Sgd{t.rate}, 0); }
+Tensor sgd(const StepContext& t) { return fused(t, fn::Sgd{t.rate}, 0); }
 
-Tensor momentum(const Turn& t) {
+Tensor momentum(const StepContext& t) {
   return fused(t, fn::Momentum{t.rate, t["momentum"], t["use_nesterov"] != 0}, 1,
                t["rescale_grad"]);
 }
 
-Tensor adagrad(const Turn& t) { return fused(t, fn::Adagrad{t.rate, t["epsilon"]}, 1); }
+Tensor adagrad(const StepContext& t) { return fused(t, fn::Adagrad{t.rate, t["epsilon"]}, 1); }
 
-Tensor adadelta(const Turn& t) { return fused(t, fn::Adadelta{t.rate, t["rho"], t["epsilon"]}, 2); }
+Tensor adadelta(const StepContext& t) {
+  return fused(t, fn::Adadelta{t.rate, t["rho"], t["epsilon"]}, 2);
+}
 
-Tensor rmsprop(const Turn& t) {
+Tensor rmsprop(const StepContext& t) {
   return fused(t, fn::RmsProp{t.rate, t["rho"], t["epsilon"], t["momentum"], t["centered"] != 0},
                3);
 }
 
-NamedState adam_state(const Turn& t) {
+NamedState adam_state(const StepContext& t) {
   NamedState moments = filled(t, {"moment1", "moment2"});
   if (t["amsgrad"] != 0) moments.emplace_back("moment2_max", zeros_like(t.x));
   return joined(moments, beta_powers(t));
 }
 
 /// `x` times `shrink`, less the rate times the gradient's running mean over its root mean square.
-Tensor adam_step(const Turn& t, bool amsgrad, double shrink) {
+Tensor adam_step(const StepContext& t, bool amsgrad, double shrink) {
   const double beta1 = t["beta1"], beta2 = t["beta2"];
   const size_t moments = amsgrad ? 3 : 2;
   const double weight1 = 1 - compound(t, moments, beta1);
@@ -114,28 +121,28 @@ Tensor adam_step(const Turn& t, bool amsgrad, double shrink) {
   return fused(t, fn::Adam{rate, beta1, beta2, epsilon, shrink, amsgrad}, moments);
 }
 
-Tensor adam(const Turn& t) { return adam_step(t, t["amsgrad"] != 0, 1); }
+Tensor adam(const StepContext& t) { return adam_step(t, t["amsgrad"] != 0, 1); }
 
-Tensor adamw(const Turn& t) {
+Tensor adamw(const StepContext& t) {
   return adam_step(t, t["amsgrad"] != 0, 1 - t.rate * t["weight_decay"]);
 }
 
-Tensor lamb(const Turn& t) {
+Tensor lamb(const StepContext& t) {
   // Adam's move is where it takes zeros at the rate -1.
-  const Turn from_zero{t.names, t.settings, zeros_like(t.x), -1, t.state, t.gradient()};
+  const StepContext from_zero{t.names, t.settings, zeros_like(t.x), -1, t.state, t.gradient()};
   const Tensor move = adam_step(from_zero, false, 1) + t.x * t["lamb_weight_decay"];
   if (t["lamb_weight_decay"] == 0 && t["always_adapt"] == 0) return t.x - move * t.rate;
   const Tensor size = norm(t.x), length = norm(move);
   return t.x - move * (where((size > 0) & (length > 0), size / length, 1) * t.rate);
 }
 
-Tensor adamax(const Turn& t) {
+Tensor adamax(const StepContext& t) {
   const Tensor g = t.gradient(), mean = average(t, 0, g, t["beta1"]);
-  const Tensor peak = put(t, 1, maximum(abs(g), kept(t, 1) * t["beta2"] + t["epsilon"]));
+  const Tensor peak = put(t, 1, maximum(abs(g), state_at(t, 1) * t["beta2"] + t["epsilon"]));
   return t.x - mean / peak * (t.rate / (1 - compound(t, 2, t["beta1"])));
 }
 
-Tensor nadam(const Turn& t) {
+Tensor nadam(const StepContext& t) {
   constexpr double kBase = 0.96;
   const auto momentum_at = [&](double power) {
     return t["beta1"] * (1 - std::pow(power, t["momentum_decay"]) / 2);
@@ -150,7 +157,7 @@ Tensor nadam(const Turn& t) {
   return t.x - ahead * t.rate / (sqrt(average(t, 4, g * g, t["beta2"]) / weight) + t["epsilon"]);
 }
 
-Tensor radam(const Turn& t) {
+Tensor radam(const StepContext& t) {
   const double beta2 = t["beta2"], power = compound(t, 1, beta2) * beta2;
   const double rate = t.rate / (1 - compound(t, 0, t["beta1"]) * t["beta1"]);
   // After n steps this is n beta2^n / (1 - beta2^n).
@@ -166,26 +173,26 @@ Tensor radam(const Turn& t) {
   return t.x - mean * (rate * trust) / (sqrt(squares) + t["epsilon"]);
 }
 
-Tensor rprop(const Turn& t) {
-  const Tensor g = t.gradient(), agreement = g * kept(t, 0), before = kept(t, 1);
+Tensor rprop(const StepContext& t) {
+  const Tensor g = t.gradient(), agreement = g * state_at(t, 0), before = state_at(t, 1);
   const Tensor changed = where(agreement > 0, before * t["eta_plus"],
                                where(agreement < 0, before * t["eta_minus"], before));
   const Tensor rates = put(t, 1, clip(changed, t["min_rate"], t["max_rate"]));
   return t.x - sign(put(t, 0, where(agreement < 0, 0, g))) * rates;
 }
 
-NamedState asgd_state(const Turn& t) {
+NamedState asgd_state(const StepContext& t) {
   Shape shape = t.x.shape();
   shape.insert(shape.begin(), static_cast<int64_t>(t["batch_num"]));
   return {
       {"d", zeros_like(t.x)}, {"y", zeros(shape, t.x.dtype())}, {"m", zeros({1}, DType::Int64)}};
 }
 
-Tensor asgd(const Turn& t) {
-  const int64_t steps = item(counter(t, 2)).integer(), window = kept(t, 1).shape(0);
+Tensor asgd(const StepContext& t) {
+  const int64_t steps = item(counter(t, 2)).integer(), window = state_at(t, 1).shape(0);
   require(window > 0, "ASGD", "batch_num must be positive");
-  const Tensor g = t.gradient(), oldest = index(kept(t, 1), Values(1, steps % window));
-  const Tensor total = put(t, 0, kept(t, 0) - oldest + g);
+  const Tensor g = t.gradient(), oldest = index(state_at(t, 1), Values(1, steps % window));
+  const Tensor total = put(t, 0, state_at(t, 0) - oldest + g);
   overwrite("step", oldest, g);
   fill_(counter(t, 2), steps + 1);
   return t.x - total * (t.rate / static_cast<double>(std::min(steps, window - 1) + 1));
@@ -194,7 +201,7 @@ Tensor asgd(const Turn& t) {
 std::vector<UpdateRule> make_rules() {
   const Setting beta1{"beta1", 0.9, 1}, beta2{"beta2", 0.999, 1}, epsilon{"epsilon", 1e-8};
   const Setting rho{"rho", 0.95}, wide_epsilon{"epsilon", 1e-6}, amsgrad{"amsgrad", 0};
-  using T = const Turn&;
+  using T = const StepContext&;
   return {
       {"SGD", {}, [](T) { return NamedState(); }, sgd},
       {"Momentum",

@@ -13,13 +13,13 @@ namespace sampan {
 
 struct Setting {
   std::string_view name;
-  double usual;
+  double default_value;
   /// It must be at least 0, and less than this.
   double limit = HUGE_VAL;
 };
 
-/// One parameter's turn with an optimizer.
-struct Turn {
+/// What an update rule needs for one step of one parameter.
+struct StepContext {
   const std::vector<Setting>& names;
   std::vector<double> settings;
   /// The parameter's values, in at least 32 bits.
@@ -40,9 +40,9 @@ using NamedState = std::vector<std::pair<const char*, Tensor>>;
 struct UpdateRule {
   std::string_view name;
   std::vector<Setting> settings;
-  NamedState (*start)(const Turn&);
+  NamedState (*start)(const StepContext&);
   /// Advances the state, and gives the parameter's new values. It may write them into `x`.
-  Tensor (*update)(const Turn&);
+  Tensor (*update)(const StepContext&);
   /// Paddle rounds the settings of most rules to float32, which shows in 1 - beta2.
   bool exact_settings = false;
 };

@@ -6,12 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sampan import _files, distributed
+from sampan._dtype import DType
 from sampan._grad_mode import GradMode
 from sampan._missing import no_export
 from sampan._tensor import Tensor, to_tensor
 from sampan.hapi._batches import listed
 from sampan.metric import Metric
 from sampan.nn import Layer
+from sampan.nn._parameter import set_checkpoint_name
 
 _AMP_SCALING = ("init_loss_scaling", "incr_ratio", "decr_ratio", "use_dynamic_loss_scaling")
 _AMP_PERIODS = ("incr_every_n_steps", "decr_every_n_nan_or_inf")
@@ -34,7 +36,12 @@ def _tensors(values: object) -> list[Tensor]:
 
 
 def _arrays(values: object) -> list[Any]:
-    return [value.numpy() if isinstance(value, Tensor) else value for value in listed(values)]
+    return [_array(value) if isinstance(value, Tensor) else value for value in listed(values)]
+
+
+def _array(x: Tensor) -> Any:
+    """NumPy has no bfloat16, and would take its bits for integers."""
+    return (x.astype("float32") if x.dtype is DType.bfloat16 else x).numpy()
 
 
 class Steps:
@@ -106,6 +113,8 @@ class Steps:
     def _update(self) -> None:
         self._optimizer.step()
         self.network.clear_gradients()
+        # It may also train what is outside the network, such as a loss's parameters.
+        self._optimizer.clear_grad()
 
     @GradMode(enabled=False)
     def _results(self, losses: list[Tensor], fields: list[Tensor]) -> Any:
@@ -123,7 +132,10 @@ class Steps:
             return
         stem = os.fspath(path)
         _files.save(self.network.state_dict(), f"{stem}.pdparams")
-        if self._optimizer is not None and (state := self._optimizer.state_dict()):
+        if self._optimizer is None:
+            return
+        # An older file would be taken for the state that goes with these weights.
+        if (state := self._optimizer.state_dict()) or os.path.isfile(f"{stem}.pdopt"):
             _files.save(state, f"{stem}.pdopt")
 
     def load(
@@ -145,10 +157,13 @@ class Steps:
             if not skip_mismatch:
                 raise ValueError(f"load: {key} {fault}")
             warnings.warn(f"load: skipped {key}, which {fault}", stacklevel=2)
+        fitting = own.keys() - faults.keys()
+        for key in fitting:
+            set_checkpoint_name(own[key], saved[key].name)
         resumes = self._optimizer is not None and not (faults or reset_optimizer)
         if resumes and os.path.isfile(f"{stem}.pdopt"):
             self._optimizer.set_state_dict(_files.load(f"{stem}.pdopt"))
-        for key in own.keys() - faults.keys():
+        for key in fitting:
             own[key].set_value(saved[key])
 
 

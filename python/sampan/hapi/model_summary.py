@@ -22,7 +22,6 @@ class _Row:
     outputs: Any
     output_elements: int
     parameters: int
-    trainable: int
 
 
 def summary(
@@ -47,13 +46,13 @@ def summary(
             _shapes(output, []),
             _elements(output),
             sum(x.size for x in own),
-            sum(x.size for x in own if not x.stop_gradient),
         )
 
     with watching(net, [m for m in net.sublayers(include_self=True) if _has_row(m, net)], note):
         net(*arguments)
-    total = sum(row.parameters for row in rows.values())
-    trainable = sum(row.trainable for row in rows.values())
+    # The rows leave out what the network holds itself, and repeat what its layers share.
+    total = sum(x.size for x in net.parameters())
+    trainable = sum(x.size for x in net.parameters() if not x.stop_gradient)
     print(_table(rows, total, trainable, _elements(arguments)))
     counts = {"total_params": total, "trainable_params": trainable}
     return {key: count and numpy_scalar(count) for key, count in counts.items()}

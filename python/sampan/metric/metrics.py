@@ -33,7 +33,9 @@ class Metric(ABC):
 def _tensor(value: object) -> Tensor:
     if not isinstance(value, Tensor) and not is_numpy(value):
         raise ValueError(f"update: expected a tensor or an array, got {type(value).__name__}")
-    return value.detach() if isinstance(value, Tensor) else from_data(value, None)
+    x = value.detach() if isinstance(value, Tensor) else from_data(value, None)
+    # In 16 bits, a score would be rounded across a threshold on its way there.
+    return x.astype("float32") if x.itemsize == 2 else x
 
 
 def _paired(scores: Tensor, labels: object) -> tuple[Tensor, Tensor]:

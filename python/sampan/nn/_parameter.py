@@ -63,6 +63,26 @@ class Parameter(Tensor):
         return f"Parameter containing:\n{super().__repr__()}"
 
 
+def setting_of(tensor: Tensor, name: str, default: Any) -> Any:
+    """`getattr`, without the slow search for a hint when a plain tensor lacks the attribute."""
+    try:
+        return object.__getattribute__(tensor, name)
+    except AttributeError:
+        return default
+
+
+def checkpoint_name(tensor: Tensor) -> str | None:
+    """The name that the tensor has in the checkpoint that was last loaded into it or made of it.
+
+    An optimizer's state in that checkpoint is under this name, whatever the tensor's own.
+    """
+    return vars(tensor).get("_checkpoint_name")
+
+
+def set_checkpoint_name(tensor: Tensor, name: str | None) -> None:
+    vars(tensor)["_checkpoint_name"] = name
+
+
 def _is_regularizer(value: object) -> bool:
     return any(cls.__name__ == "WeightDecayRegularizer" for cls in type(value).__mro__)
 

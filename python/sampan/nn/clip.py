@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sampan._generated import ops
 from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor
+from sampan.nn._parameter import setting_of
 
 __all__ = ["ClipGradByGlobalNorm", "ClipGradByNorm", "ClipGradByValue"]
 
@@ -30,7 +31,7 @@ GradientClipBase = ClipGradBase
 
 
 def _needs_clip(parameter: Tensor) -> bool:
-    return getattr(parameter, "need_clip", True)
+    return bool(setting_of(parameter, "need_clip", True))
 
 
 class ClipGradByValue(ClipGradBase):

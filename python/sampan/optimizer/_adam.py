@@ -65,6 +65,8 @@ class AdamW(RuledOptimizer):
             weight_decay=weight_decay,
         )
         self._lr_ratio, self._apply_decay_param_fun = lr_ratio, apply_decay_param_fun
+        # `deepcopy` renames parameters, and the function knows only the names that they have now.
+        self._names = {p: p.name for p in self._parameters()}
         if use_lowprecision_moment and any(p.itemsize == 2 for p in self._parameters()):
             raise NotImplementedError("AdamW: the moments always have at least 32 bits")
 
@@ -74,7 +76,8 @@ class AdamW(RuledOptimizer):
     def _tailor(
         self, parameter: Tensor, rate: float, settings: dict[str, Any], group: Group
     ) -> tuple[float, dict[str, Any]]:
-        if self._apply_decay_param_fun and not self._apply_decay_param_fun(parameter.name):
+        decays = self._apply_decay_param_fun
+        if decays and not decays(self._names.get(parameter, parameter.name)):
             settings = settings | {"weight_decay": 0}
         return rate * self._lr_ratio(parameter) if self._lr_ratio else rate, settings
 

@@ -1,20 +1,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import zip_longest
 from typing import Any
 
 from sampan._generated import ops
 from sampan._grad_mode import GradMode
-from sampan._tensor import Tensor, to_tensor
-from sampan.optimizer.optimizer import Group, Optimizer, Pairs, with_gradients
+from sampan._tensor import Tensor
+from sampan.nn._parameter import setting_of
+from sampan.optimizer._matching import Saved, UncertainMatch, match
+from sampan.optimizer._state_dict import MASTER, Layout, State
+from sampan.optimizer.optimizer import Group, Optimizer, Pairs, widened, with_gradients
 from sampan.regularizer import L1Decay, L2Decay
-from sampan.utils import unique_name
-
-
-def _stem(key: str) -> str:
-    """A key without its last number, which only counts the optimizers that a parameter has had."""
-    return key.rpartition("_")[0]
 
 
 class RuledOptimizer(Optimizer):
@@ -23,16 +19,13 @@ class RuledOptimizer(Optimizer):
     def _follow(self, rule: str, multi_precision: bool = False, **settings: Any) -> None:
         self._rule = rule
         self._settings = {name: settings[name] for name, _ in ops.optimizer_settings(rule)}
+        self._layout = Layout(self._name, multi_precision)
         #: Made at a parameter's first step, as in Paddle.
-        self._states: dict[Tensor, list[Tensor]] = {}
-        #: Loaded state that no parameter has claimed yet, by stem.
-        self._loaded: dict[str, Tensor] = {}
+        self._states: dict[Tensor, State] = {}
+        #: A loaded state is matched again at the next step, since weights may be loaded after it.
+        self._loaded: list[Saved] = []
         for group in self._groups():
             ops.check_optimizer(rule, list(self._settings_of(group).values()))
-        if multi_precision and any(p.itemsize == 2 for p in self._parameters()):
-            raise NotImplementedError(
-                f"{rule}: float32 copies of 16-bit parameters are not kept; train in float32"
-            )
 
     def _settings_of(self, group: Group) -> dict[str, Any]:
         return {name: group.get(name, usual) for name, usual in self._settings.items()}
@@ -44,25 +37,28 @@ class RuledOptimizer(Optimizer):
         return rate, settings
 
     def _update(self, pairs: Pairs, group: Group) -> None:
+        if self._loaded:
+            self._resume()
         shared_rate, shared = self.get_lr(), self._settings_of(group)
         new = with_gradients(p for p, g in pairs if g is None and p not in self._states)
         for p, g in new + pairs:
             if g is not None and p not in self._states:
-                self._start(p, shared_rate, list(shared.values()))
+                self._states[p] = self._fresh_state(p, group)
+                self._layout.keys(p, self._states[p])
 
         # Parameters that are treated alike share one call, and usually all are.
         alike: list[tuple[Any, list[Tensor], list[Tensor], list[Tensor | None]]] = []
         for p, gradient in pairs:
             if (state := self._states.get(p)) is None:
                 continue
-            factor = getattr(p, "optimize_attr", {}).get("learning_rate", 1.0)
+            factor = setting_of(p, "optimize_attr", {}).get("learning_rate", 1.0)
             l1, l2, gradient = self._penalty(p, gradient)
             treatment = (*self._tailor(p, shared_rate * factor, shared, group), l1, l2)
             if not alike or alike[-1][0] != treatment:
                 alike.append((treatment, [], [], []))
             _, parameters, states, gradients = alike[-1]
             parameters.append(p)
-            states += state
+            states += state.values()
             gradients.append(gradient)
         for (rate, settings, l1, l2), parameters, states, gradients in alike:
             values = list(settings.values())
@@ -70,68 +66,66 @@ class RuledOptimizer(Optimizer):
 
     def _penalty(self, p: Tensor, gradient: Tensor | None) -> tuple[float, float, Tensor | None]:
         """The L1 and L2 coefficients, and the gradient with that of any other penalty."""
-        regularizer = getattr(p, "regularizer", None) or self.regularization
+        regularizer = setting_of(p, "regularizer", None) or self.regularization
         if type(regularizer) is L1Decay:
             return regularizer._coeff, 0, gradient
         if type(regularizer) is L2Decay:
             return 0, regularizer._coeff, gradient
         if regularizer is not None and (g := p.grad if gradient is None else gradient) is not None:
             with GradMode(False):
-                return 0, 0, g + regularizer(p, g, None)
+                g = widened(g)
+                return 0, 0, g + regularizer(widened(p), g, None)
         return 0, 0, gradient
 
-    def _start(self, parameter: Tensor, rate: float, settings: list[Any]) -> None:
-        named = dict(ops.optimizer_state(self._rule, parameter, rate, settings))
-        state = list(named.values())
-        owner = f"{parameter.name}_{self._name}" if self._name else parameter.name
-        stems = [f"{owner}_{name}" for name in named]
-        if self._loaded:
-            for tensor, saved in self._matches(state, stems, self._loaded):
-                ops.set_value(tensor, saved)
-        for tensor, stem in zip(state, stems, strict=True):
-            self._loaded.pop(stem, None)
-            tensor.name = unique_name.generate(stem)
-        self._states[parameter] = state
+    def _fresh_state(self, parameter: Tensor, group: Group) -> State:
+        settings = list(self._settings_of(group).values())
+        return dict(ops.optimizer_state(self._rule, parameter, self.get_lr(), settings))
 
-    def _matches(
-        self, state: list[Tensor], stems: list[str], loaded: dict[str, Tensor]
-    ) -> list[tuple[Tensor, Tensor]]:
-        """Pairs each tensor with its saved value. Raises unless all have one that fits."""
-        pairs = []
-        for tensor, stem in zip(state, stems, strict=True):
-            if stem not in loaded:
-                raise AssertionError(
-                    f"{self._rule}: the loaded state has no '{stem}_0', but has keys such as "
-                    f"{next((x.name for x in loaded.values()), None)!r}. Parameters are numbered "
-                    "as they are made, so build the network under paddle.utils.unique_name.guard()"
-                )
-            if loaded[stem].shape != tensor.shape:
-                raise AssertionError(
-                    f"{self._rule}: the loaded '{stem}_0' must have the shape "
-                    f"{list(tensor.shape)}, got {list(loaded[stem].shape)}"
-                )
-            pairs.append((tensor, loaded[stem].astype(tensor.dtype)))
-        return pairs
+    def _owners(self) -> list[Tensor]:
+        """The parameters, and any others that `apply_gradients` was given."""
+        return list(dict.fromkeys([*self._parameters(), *self._states]))
 
-    def _tensors(self) -> list[Tensor]:
-        """In Paddle's order: the first piece of each parameter's state, then the second."""
-        return [x for row in zip_longest(*self._states.values()) for x in row if x is not None]
+    def _restored(self, loaded: list[Saved]) -> dict[Tensor, State]:
+        """The state that `loaded` gives each parameter. Raises unless all of it fits."""
+        homes = {p: group for group in self._groups() for p in group["params"]}
+        states = {}
+        for p, saved in match(loaded, self._owners()).items():
+            states[p] = state = self._fresh_state(p, homes.get(p, self._groups()[0]))
+            if odd := (state.keys() ^ saved.tensors.keys()) - {MASTER}:
+                raise AssertionError(
+                    f"set_state_dict: {self._rule} and the state of {saved.name!r} must keep the "
+                    f"same pieces, but only one has {', '.join(sorted(odd))}"
+                )
+            for piece, tensor in saved.tensors.items():
+                shape = list((p if piece == MASTER else state[piece]).shape)
+                if tensor.shape != shape:
+                    raise AssertionError(
+                        f"set_state_dict: the {piece} of {saved.name!r} must have the shape "
+                        f"{shape}, got {list(tensor.shape)}"
+                    )
+                state[piece] = tensor.astype(state[piece].dtype)
+        return states
+
+    def _resume(self) -> None:
+        self._states, self._loaded = self._restored(self._loaded), []
+        for p, state in self._states.items():
+            self._layout.keys(p, state)
 
     def state_dict(self) -> dict[str, Any]:
-        tensors = (*self._tensors(), *self._loaded.values())
-        return {x.name: x for x in tensors} | super().state_dict()
+        if self._loaded:
+            self._resume()
+        return self._layout.write(self._owners(), self._states) | super().state_dict()
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        loaded = {}
-        for key, value in state_dict.items():
-            if not isinstance(value, dict):
-                loaded[_stem(key)] = copy = to_tensor(value)
-                copy.name = key
-        held = self._tensors()
-        stems = [_stem(x.name) for x in held]
-        matches = self._matches(held, stems, loaded)
+        probe = ops.zeros([0], "float32")
+        pieces = [piece for group in self._groups() for piece in self._fresh_state(probe, group)]
+        loaded = self._layout.read(state_dict, list(dict.fromkeys(pieces)))
+        try:
+            states = self._restored(loaded)
+        except UncertainMatch:
+            # Weights that are yet to be loaded may settle it, if there is no state to lose.
+            if self._states:
+                raise
+            states = {}
         super().set_state_dict(state_dict)
-        for (tensor, saved), stem in zip(matches, stems, strict=True):
-            ops.set_value(tensor, saved)
-            loaded.pop(stem, None)
-        self._loaded = loaded
+        self._states, self._loaded = states, loaded

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from sampan._generated import ops
 from sampan._grad_mode import GradMode
-from sampan._tensor import Tensor
-from sampan.optimizer.optimizer import Clip, Decay, Optimizer, Parameters
+from sampan._tensor import Tensor, to_tensor
+from sampan.optimizer._matching import Position, Saved, digest_of, match
+from sampan.optimizer._state_dict import MASTER, Layout, State
+from sampan.optimizer.optimizer import Clip, Decay, Optimizer, Parameters, widened, with_gradients
 
 
 def _dot(x: Tensor, y: Tensor) -> float:
@@ -18,6 +20,13 @@ def _dot(x: Tensor, y: Tensor) -> float:
 
 def _largest(x: Tensor) -> float:
     return float(ops.vector_norm(x, math.inf))
+
+
+def _change_vectors(state: dict[str, Any], change: Callable[[Tensor], Tensor]) -> None:
+    """Replaces each vector of a state, all of which have an element for every weight."""
+    if "d" in state:
+        state.update({key: change(state[key]) for key in ("d", "prev_flat_grad")})
+        state.update({key: [*map(change, state[key])] for key in ("old_yk", "old_sk")})
 
 
 class _Probe(NamedTuple):
@@ -106,6 +115,8 @@ class LBFGS(Optimizer):
                 "LBFGS: it needs the true gradient of the loss, so it takes no weight_decay or "
                 "grad_clip; add a penalty to the loss instead"
             )
+        if any(g.get("learning_rate", 1) != 1 for g in self._groups()):
+            raise NotImplementedError("LBFGS: all parameters move at one rate, so a group has none")
         if line_search_fn not in (None, "strong_wolfe"):
             raise RuntimeError(
                 f"LBFGS: the only line search is 'strong_wolfe', got {line_search_fn!r}"
@@ -114,13 +125,54 @@ class LBFGS(Optimizer):
         self.tolerance_grad, self.tolerance_change = tolerance_grad, tolerance_change
         self.history_size, self.line_search_fn = history_size, line_search_fn
         self.state: dict[str, Any] = {}
+        self._masters: dict[Tensor, State] = {}
+        self._layout = Layout(None, multi_precision=False)
+        #: The parameters that a loaded history spans, until a step has matched them.
+        self._loaded: list[Saved] = []
 
     def state_dict(self) -> dict[str, Any]:
-        return {"state": dict(self.state)} | super().state_dict()
+        self._resume()
+        parameters, state = self._parameters(), dict(self.state)
+        if "d" in state:
+            state["parameters"] = [(p.name, ops.shape_of(p), digest_of(p)) for p in parameters]
+        masters = self._layout.write(parameters, self._masters)
+        return {"state": state} | masters | super().state_dict()
 
     def set_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        if "state" not in state_dict:
+            raise AssertionError("set_state_dict: the state is that of another kind of optimizer")
+        state, parameters = dict(state_dict["state"]), self._parameters()
+        size = sum(p.size for p in parameters)
+        if "d" in state and state["d"].size != size:
+            raise AssertionError(
+                f"set_state_dict: the state is that of {state['d'].size} weights, got {size}"
+            )
+        _change_vectors(state, lambda vector: widened(to_tensor(vector)))
+        spanned = state.pop("parameters", [])
+        loaded = [
+            Saved(name, name, shape, Position(at, len(spanned)), digest)
+            for at, (name, shape, digest) in enumerate(spanned)
+        ]
+        for master in self._layout.read(state_dict, [MASTER]):
+            if master.position and loaded:
+                loaded[master.position.at].tensors = master.tensors
         super().set_state_dict(state_dict)
-        self.state = dict(state_dict["state"])
+        self.state, self._masters, self._loaded = state, {}, loaded
+
+    def _resume(self) -> None:
+        """Lays the vectors of a loaded history out in the order of this optimizer's parameters."""
+        if not self._loaded:
+            return
+        matches = match(self._loaded, self._parameters())
+        sizes = [math.prod(each.shape) for each in self._loaded]
+
+        def reordered(vector: Tensor) -> Tensor:
+            parts = dict(zip(self._loaded, vector.split(sizes), strict=True))
+            return ops.concat([parts[matches[p]] for p in self._parameters()])
+
+        _change_vectors(self.state, reordered)
+        self._masters = {p: each.tensors for p, each in matches.items() if each.tensors}
+        self._loaded = []
 
     def minimize(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError("LBFGS: it evaluates the loss many times; call step(closure)")
@@ -130,13 +182,23 @@ class LBFGS(Optimizer):
         with GradMode(True):
             loss = closure()
         self.state["func_evals"] = self.state.get("func_evals", 0) + 1
-        parts = [ops.zeros_like(p) if p.grad is None else p.grad for p in self._parameters()]
-        return loss, ops.concat([part.flatten() for part in parts])
+        found = dict(with_gradients(self._parameters()))
+        parts = [found[p] if p in found else ops.zeros_like(p) for p in self._parameters()]
+        return loss, ops.concat([widened(part).flatten() for part in parts])
+
+    def _master(self, p: Tensor) -> Tensor:
+        if p not in self._masters:
+            self._masters[p] = {MASTER: ops.zeros([0], "float32")}
+        return self._masters[p][MASTER]
+
+    def _point(self) -> Tensor:
+        parts = [ops.read_weights(p, self._master(p)) for p in self._parameters()]
+        return ops.concat([part.flatten() for part in parts])
 
     def _move_to(self, point: Tensor) -> None:
         parameters = self._parameters()
         for p, part in zip(parameters, point.split([p.size for p in parameters]), strict=True):
-            ops.set_value(p, part.view_as(p))
+            ops.write_weights(p, self._master(p), ops.clone(part.view_as(p)))
 
     def _remember(self, gradient: Tensor) -> None:
         """Adds the last move to the history, if the loss curved upwards along it."""
@@ -163,6 +225,7 @@ class LBFGS(Optimizer):
     def step(self, closure: Callable[[], Tensor]) -> Tensor:  # type: ignore[override]
         """Makes up to `max_iter` moves. `closure` clears the gradients, runs the backward pass and
         gives the loss. Returns the first loss."""
+        self._resume()
         state = self.state
         budget = state.get("func_evals", 0) + self.max_eval
         first_loss, gradient = self._evaluate(closure)
@@ -187,7 +250,7 @@ class LBFGS(Optimizer):
             here = _Probe(0, loss, gradient, _dot(gradient, way))
             if here.slope > -self.tolerance_change:
                 break
-            origin = ops.concat([p.flatten() for p in self._parameters()])
+            origin = self._point()
             if self.line_search_fn:
                 length, loss, gradient, _ = _search(probe, here, length, 1e-9 / _largest(way))
             elif done < self.max_iter:

@@ -22,9 +22,29 @@ Clip: TypeAlias = "ClipGradBase | None"
 #: Parameters, each with the gradient to use, or with None for its own.
 Pairs: TypeAlias = list[tuple[Tensor, Any]]
 
+#: Keys that look like settings of a group. Any other unknown key is the program's own label.
+_NOT_IN_GROUPS = {
+    "lr": "its 'learning_rate' multiplies the optimizer's",
+    "betas": "give 'beta1' and 'beta2'",
+    "eps": "give 'epsilon'",
+    **dict.fromkeys(
+        ("lr_ratio", "apply_decay_param_fun", "etas", "learning_rate_range"),
+        "give it to the optimizer",
+    ),
+}
+
 
 def with_gradients(parameters: Iterable[Tensor]) -> Pairs:
     return [(p, g) for p in parameters if not p.stop_gradient and (g := p.grad) is not None]
+
+
+def widened(x: Tensor) -> Tensor:
+    """`x` in at least 32 bits, under its own name."""
+    if x.itemsize != 2:
+        return x
+    wide = ops.astype(ops.detach(x), "float32")
+    wide.name = x.name
+    return wide
 
 
 class Optimizer:
@@ -85,6 +105,8 @@ class Optimizer:
     def _add_param_group(self, group: Group) -> None:
         if "params" not in group:
             raise AssertionError(f"{self._kind}: a group needs 'params', got {list(group)}")
+        for key in group.keys() & _NOT_IN_GROUPS:
+            raise ValueError(f"{self._kind}: a group takes no {key!r}; {_NOT_IN_GROUPS[key]}")
         given = group["params"]
         if isinstance(given, set):
             raise TypeError(f"{self._kind}: a group's params must be in order, got a set")
@@ -141,7 +163,7 @@ class Optimizer:
 
     def _apply(self, pairs: Pairs, group: Group) -> None:
         clip = group["grad_clip"]
-        self._update(pairs if clip is None else clip(pairs), group)
+        self._update(pairs if clip is None else clip([(p, widened(g)) for p, g in pairs]), group)
 
     def _update(self, pairs: Pairs, group: Group) -> None:
         raise NotImplementedError(f"{self._kind} must define step")
@@ -154,9 +176,9 @@ class Optimizer:
         no_grad_set: Iterable[Tensor | str] | None = None,
     ) -> Pairs:
         """Pairs the parameters with the gradients that `loss.backward()` has left."""
-        skipped = {p if isinstance(p, str) else p.name for p in no_grad_set or ()}
+        skipped = set(no_grad_set or ())
         pairs = with_gradients(parameters or self._parameters())
-        return [(p, g) for p, g in pairs if not skipped or p.name not in skipped]
+        return [(p, g) for p, g in pairs if not skipped or skipped.isdisjoint((p, p.name))]
 
     def apply_gradients(self, params_grads: Iterable[tuple[Tensor, Tensor | None]]) -> list[Any]:
         """Takes a step with these gradients."""

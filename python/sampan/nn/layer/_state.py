@@ -13,6 +13,7 @@ from sampan._generated import ops
 from sampan._limits import as_dtype
 from sampan._place import gpu_named, moved, resolved
 from sampan._tensor import Tensor
+from sampan.nn._parameter import set_checkpoint_name
 from sampan.nn.layer._hooks import Hook, HookRemoveHelper
 from sampan.nn.layer._members import Members
 
@@ -76,9 +77,12 @@ class State(Members):
         """Each tensor with its new value, why the others have none, and the keys left over."""
         if not isinstance(given, Mapping):
             raise TypeError(f"set_state_dict: the state must be a dict, got {type(given).__name__}")
-        matched, missing = {}, {}
+        matched: dict[str, tuple[Tensor, Tensor]] = {}
+        missing = {}
         for path, tensor in State.state_dict(self, use_hook=False).items():
             key = path if by_path else tensor.name
+            if key in matched and matched[key][0] is not tensor:
+                raise ValueError(f"set_state_dict: two tensors are named {key}; load them by path")
             if (value := given.get(key)) is None:
                 missing[key] = "the given state lacks it"
                 continue
@@ -100,6 +104,7 @@ class State(Members):
             warnings.warn(f"set_state_dict: skipped {key}: {reason}", stacklevel=2)
         for tensor, value in matched:
             ops.set_value(tensor, value)
+            set_checkpoint_name(tensor, value._name)
         return [*missing], unexpected
 
     set_dict = load_dict = set_state_dict
