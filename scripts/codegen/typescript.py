@@ -2,6 +2,8 @@
 
 import json
 import re
+from dataclasses import dataclass, field
+from itertools import product
 
 from codegen.declarations import Library, Op, Parameter
 from codegen.spellings import parameter_type, result_type
@@ -9,9 +11,36 @@ from codegen.spellings import parameter_type, result_type
 NOTICE = "// Generated from the ops in core/src. Do not edit.\n"
 OPS_PRELUDE = """import { bind } from "../dispatch.js";
 import type { Tensor } from "../tensor.js";
-import type { Complex, Ints, Operand, Value } from "../types.js";
+import type { Complex, Int64Tensor, Ints, Operand, Value } from "../types.js";
 import type { DType } from "./enums.js";
 """
+#: The ops that give int64 whatever their input, unless an option says otherwise.
+GIVE_INT64 = {
+    "argmax",
+    "argmin",
+    "argsort",
+    "bucketize",
+    "count_nonzero",
+    "multinomial",
+    "nonzero",
+    "numel",
+    "randint",
+    "randperm",
+    "searchsorted",
+    "tril_indices",
+    "triu_indices",
+}
+#: The ops that give values, and then their int64 positions.
+GIVE_POSITIONS = {"cummax", "cummin", "kthvalue", "mode", "topk"}
+
+
+@dataclass(frozen=True)
+class Overload:
+    """The result's type, where the options in `narrowed` are declared as it says."""
+
+    result: str
+    narrowed: dict[str, str] = field(default_factory=dict)
+    generic: str = ""
 
 
 def camel(name: str) -> str:
@@ -28,19 +57,45 @@ def declare(p: Parameter, optional: bool) -> str:
     return f"{camel(p.name)}{'?' if optional else ''}: {kind}"
 
 
+def overloads(op: Op) -> list[Overload]:
+    """The narrowest come first, since TypeScript takes the first that fits."""
+    names = [p.name for p in op.parameters]
+    general = Overload(result_type(op.result).typescript)
+    if op.result == "OneOrMore":
+        flags = [name for name in names if name.startswith("return_")]
+        one = dict.fromkeys(flags, "?: false") or {"mode": '?: "avg"'}
+        either = "<Result extends Tensor | Tensor[] = Tensor | Tensor[]>"
+        return [
+            Overload("Tensor", one),
+            *(Overload("Tensor[]", {flag: ": true"}) for flag in flags),
+            Overload("NoInfer<Result>", generic=either),
+        ]
+    if op.name not in GIVE_INT64 | GIVE_POSITIONS:
+        return [general]
+    defaults = {"dtype": '?: "int64"', "out_int32": "?: false"}
+    narrowed = {name: kind for name, kind in defaults.items() if name in names}
+    exact = Overload("Int64Tensor" if op.name in GIVE_INT64 else "[Tensor, Int64Tensor]", narrowed)
+    return [exact, general] if narrowed else [exact]
+
+
 def signatures(op: Op, parameters: list[Parameter]) -> list[str]:
     """Required parameters and tensors go by position, and the rest in an object of options."""
     required = sum(p.default is None for p in parameters)
     most = required
     while most < len(parameters) and parameters[most].type in ("Tensor", "Operand"):
         most += 1
-    generic = "<Result extends Tensor | Tensor[] = Tensor>" if op.result == "OneOrMore" else ""
     forms = []
-    for count in range(required, most + 1):
+    for overload, count in product(overloads(op), range(required, most + 1)):
+        narrowed = overload.narrowed
         listed = [declare(p, optional=False) for p in parameters[:count]]
-        if options := [declare(p, optional=True) for p in parameters[count:]]:
-            listed.append(f"options?: {{ {'; '.join(options)} }}")
-        forms.append(f"{generic}({', '.join(listed)}): {result_type(op.result).typescript};")
+        options = [
+            camel(p.name) + narrowed[p.name] if p.name in narrowed else declare(p, optional=True)
+            for p in parameters[count:]
+        ]
+        if options:
+            is_optional = all(kind.startswith("?") for kind in narrowed.values())
+            listed.append(f"options{'?' if is_optional else ''}: {{ {'; '.join(options)} }}")
+        forms.append(f"{overload.generic}({', '.join(listed)}): {overload.result};")
     return forms
 
 

@@ -33,8 +33,8 @@ after(async () => {
   rmSync(root, { recursive: true });
 });
 
-/** Loads the library in a new page, and tells what it became and what it fetched. */
-async function visit({ headers = {}, options = { threads: 2 }, prepare, missing = /^$/ } = {}) {
+/** Calls `use` with a new page of the app, and the paths that it has fetched so far. */
+async function onPage({ headers = {}, prepare, missing = /^$/ }, use) {
   const files = sirv(join(root, "dist"));
   const paths = new Set();
   const server = createServer((request, response) => {
@@ -48,6 +48,16 @@ async function visit({ headers = {}, options = { threads: 2 }, prepare, missing 
   try {
     if (prepare) await page.addInitScript(prepare);
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    return await use(page, paths);
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
+
+/** Loads the library in a new page, and tells what it became and what it fetched. */
+function visit({ options = { threads: 2 }, ...setting } = {}) {
+  return onPage(setting, async (page, paths) => {
     const { total, became } = await page.evaluate(async (options) => {
       const sp = await globalThis.load(options);
       const x = sp.ones([300, 300]);
@@ -58,10 +68,7 @@ async function visit({ headers = {}, options = { threads: 2 }, prepare, missing 
     const modules = [...paths].flatMap((path) => path.match(/(core.*)-.{8}\.wasm$/)?.[1] ?? []);
     const sizes = [...paths].map((path) => gzipSync(readFileSync(join(root, "dist", path))).length);
     return { became, modules, bytes: sizes.reduce((a, b) => a + b) };
-  } finally {
-    await page.close();
-    server.close();
-  }
+  });
 }
 
 const expect = async (setting, became, module) => {
@@ -69,6 +76,27 @@ const expect = async (setting, became, module) => {
   assert.deepEqual(got, { became, modules: [module] });
   return bytes;
 };
+
+test("an async loop with no scope stays under 1 GB for 5,000 turns of 4 MB", async () => {
+  const use = async (sp) => {
+    const x = sp.ones([2 ** 20]);
+    const { port1, port2 } = new MessageChannel();
+    let peak = 0;
+    for (let i = 0; i < 5000; i++) {
+      x.add(1).sum().item();
+      peak = Math.max(peak, sp.memory().bytes);
+      await new Promise((resolve) => {
+        port1.onmessage = resolve;
+        port2.postMessage(null);
+      });
+    }
+    return peak;
+  };
+  const peak = await onPage({}, async (page) =>
+    (await page.evaluateHandle(() => globalThis.load())).evaluate(use),
+  );
+  assert.ok(peak < 2 ** 30, `${peak} bytes`);
+});
 
 test("a page fetches one variant, and less than TensorFlow.js", async (t) => {
   const sizes = [

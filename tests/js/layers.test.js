@@ -62,17 +62,52 @@ test("activations are their functions", () => {
   near(at(nn.GELU), 0.8413447);
 });
 
-test("members are found in arrays, and a link to the parent is no loop", () => {
-  class Stack extends nn.Layer {
-    blocks = [new nn.Linear(1, 1, { bias: false }), new nn.Dropout()];
-    count = nn.buffer(sp.zeros([]));
-    scratch = sp.zeros([]);
+test("each layer's options do what they do in Paddle", () => {
+  const image = sp.arange(4).reshape([1, 1, 2, 2]);
+  const flat = (layer, ...inputs) => [...layer.forward(...inputs).data()];
+  assert.deepEqual(new nn.Flatten({ startAxis: 2 }).forward(image).shape, [1, 1, 4]);
+  assert.deepEqual(new nn.Flatten({ startAxis: 0, stopAxis: 2 }).forward(image).shape, [2, 2]);
+
+  for (const paddingIdx of [2, -1]) {
+    const table = new nn.Embedding(3, 2, { paddingIdx });
+    table.forward(sp.toTensor([1n, 2n])).backward();
+    assert.deepEqual(table.weight.index(2).toArray(), [0, 0]);
+    assert.deepEqual([...table.weight.grad.data()], [0, 0, 1, 1, 0, 0]);
   }
-  const stack = new Stack();
-  stack.blocks[0].parent = stack;
-  assert.deepEqual(Object.keys(stack.stateDict()), ["blocks.0.weight", "count"]);
-  assert.equal(stack.parameters().length, 1);
-  assert.equal(stack.eval().blocks[1].training, false);
+  assert.throws(() => new nn.Embedding(3, 2, { paddingIdx: 3 }), /out of range/);
+  const short = new nn.Embedding(1, 2, { maxNorm: 0.001, normType: 1 });
+  near(
+    short
+      .forward(sp.toTensor([0n]))
+      .abs()
+      .sum()
+      .item(),
+    0.001,
+  );
+
+  const conv = new nn.Conv1D(1, 1, 1, { padding: 1, paddingMode: "reflect", dataFormat: "NLC" });
+  conv.weight.setValue(sp.ones([1, 1, 1]));
+  assert.deepEqual(flat(conv, image.reshape([1, 4, 1])), [1, 0, 1, 2, 3, 2]);
+  assert.throws(() => new nn.Conv2D(1, 1, 1, { paddingMode: "mirror" }), /got mirror/);
+
+  assert.deepEqual(flat(new nn.MaxPool2D([1, 2], { dataFormat: "NHWC" }), image), [2, 3]);
+  assert.deepEqual(flat(new nn.AvgPool2D(2, { divisorOverride: 3 }), image), [2]);
+  const padded = new nn.AvgPool2D(2, { padding: 1, exclusive: false });
+  assert.deepEqual(flat(padded, image), [0, 0.25, 0.5, 0.75]);
+  const fixed = new nn.BatchNorm2D(2, { dataFormat: "NHWC", useGlobalStats: true });
+  near(flat(fixed, image)[3], 3 / Math.sqrt(1 + 1e-5));
+
+  const late = new nn.Dropout(0.25, { mode: "downscale_in_infer" }).eval();
+  assert.deepEqual(flat(late, image), [0, 0.75, 1.5, 2.25]);
+  assert.equal(new Set(flat(new nn.Dropout(0.5, { axis: 0 }), sp.ones([1, 99]))).size, 1);
+  const tanhForm = 0.5 + 0.5 * Math.tanh(Math.sqrt(2 / Math.PI) * 1.044715);
+  near(flat(new nn.GELU({ approximate: true }), sp.ones([]))[0], tanhForm);
+
+  const chances = sp.toTensor([[0.25], [0.75]]);
+  const soft = new nn.CrossEntropyLoss({ softLabel: true, useSoftmax: false, axis: 0 });
+  near(flat(soft, chances, chances)[0], -0.25 * Math.log(0.25) - 0.75 * Math.log(0.75));
+  const weighted = new nn.CrossEntropyLoss({ weight: sp.toTensor([1, 3]), reduction: "sum" });
+  near(flat(weighted, sp.zeros([1, 2]), sp.toTensor([1n]))[0], 3 * Math.log(2));
 });
 
 test("each optimizer steps as Paddle's does, also when it is resumed", () => {

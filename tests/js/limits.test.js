@@ -91,6 +91,32 @@ test("when the heap is full to its last bytes, that can be caught, and all works
   assert.equal(last, 1);
 });
 
+test("a list that finds no room on its way out leaves no tensor behind", () => {
+  sp.scope(() => {
+    const x = sp.zeros([20_000]);
+    const spare = Array.from({ length: 400 }, () => sp.empty([2 ** 14]));
+    for (let size = 2 ** 28; size > 1000; size /= 4) {
+      assert.throws(() => {
+        while (true) sp.empty([size]);
+      }, /out of memory/);
+    }
+    // With a little more room each time, memory runs out at each stage of the call in turn.
+    const messages = new Set();
+    let slices;
+    while (!slices) {
+      spare.pop().dispose();
+      const before = sp.memory().tensors;
+      try {
+        slices = x.unbind();
+      } catch ({ message }) {
+        messages.add(message.split(":")[0]);
+        assert.equal(sp.memory().tensors, before);
+      }
+    }
+    assert.deepEqual([slices.length, [...messages].sort()], [20_000, ["allocate", "unbind"]]);
+  });
+});
+
 test("a network trains, and is saved, above the 2 GiB mark", () => {
   sp.scope(() => {
     // What is left of the lower half goes too, so that small objects land above it.

@@ -21,6 +21,38 @@ test("numbers are float32, BigInts int64, and typed arrays keep their type", () 
   assert.equal(sp.toTensor([Int16Array.of(1), Int16Array.of(2)]).dtype, "int16");
 });
 
+test("unsigned arrays are widened, and rows keep their type at any depth", () => {
+  const through = (data) => sp.toTensor(data).data();
+  assert.deepEqual(through(Uint16Array.of(1, 65_535)), Int32Array.of(1, 65_535));
+  const large = Uint32Array.of(9, 1, 2 ** 32 - 1).subarray(1);
+  assert.deepEqual(through(large), BigInt64Array.of(1n, 2n ** 32n - 1n));
+  assert.deepEqual(through([[large]]), BigInt64Array.of(1n, 2n ** 32n - 1n));
+  assert.deepEqual(through(BigUint64Array.of(2n ** 63n - 1n)), BigInt64Array.of(2n ** 63n - 1n));
+  assert.deepEqual(
+    through([[Float64Array.of(0.1)], [Float64Array.of(0.2)]]),
+    Float64Array.of(0.1, 0.2),
+  );
+});
+
+test("a tensor of one element is a number to operators, and any other is refused", () => {
+  const [one, many] = [sp.toTensor(1), sp.toTensor([1, 2])];
+  assert.deepEqual([one > 0.5, one + 1, Math.max(one, 0), `${one}`], [true, 2, 1, one.toString()]);
+  assert.deepEqual([many.argmax().toNumber(), many.greaterThan(1).toNumber(1)], [1, 1]);
+  for (const use of [() => many > 0.5, () => many + 1, () => Number(many)]) {
+    assert.throws(use, /shape \[2\] is not a number; use a method/);
+  }
+  assert.throws(() => sp.toTensor(2n ** 53n + 1n).toNumber(), /too large for a number/);
+  assert.throws(() => sp.toTensor({ re: 1, im: 1 }) * 2, /complex; use item/);
+});
+
+test("JSON gets the elements, and nothing gets a bare handle", () => {
+  const state = { a: sp.toTensor([[0.5]]), b: sp.toTensor([3n]), c: sp.toTensor(true) };
+  assert.equal(JSON.stringify(state), '{"a":[[0.5]],"b":[3],"c":true}');
+  assert.throws(() => JSON.stringify(sp.toTensor([Number.NaN])), /no NaN.*sp\.serialize/);
+  assert.throws(() => JSON.stringify(sp.toTensor([2n ** 60n])), /too large/);
+  assert.throws(() => structuredClone(state), /data\(\), or use sp\.serialize/);
+});
+
 test("a whole number adapts to an integer tensor, and a fraction promotes it", () => {
   const x = sp.toTensor([1, 2], { dtype: "int32" });
   assert.deepEqual(x.multiply(2).data(), Int32Array.of(2, 4));
@@ -126,7 +158,8 @@ test("bad input throws an Error that names the cause", () => {
     [() => sp.toTensor([1], { dtype: "float" }), "Type", /no dtype "float"/],
     [() => sp.toTensor([1], { type: "int8" }), "Argument", /no option "type"/],
     [() => sp.toTensor([1, 2], { shape: [3] }), "Value", /do not fill/],
-    [() => sp.toTensor(new Uint32Array(1)), "Type", /Uint32Array/],
+    [() => sp.toTensor(new DataView(new ArrayBuffer(1))), "Type", /DataView/],
+    [() => sp.toTensor(BigUint64Array.of(1n, 2n ** 63n)), "Value", /9223372036854775808 does not/],
     [() => sp.toTensor(2n ** 63n), "Value", /int64/],
     [() => sp.toTensor(loop), "Value", /nested too deeply/],
     [() => sp.zeros([2 ** 31]), "Memory", /out of memory.*scope/],

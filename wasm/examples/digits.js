@@ -41,7 +41,7 @@ for (let epoch = 1; epoch <= 2; epoch++) {
   for (const [batch, labels] of tests) {
     sp.scope(() => {
       const guesses = sp.noGrad(() => net.forward(batch)).argmax({ axis: 1 });
-      right += Number(guesses.equal(labels).sum().item());
+      right += guesses.equal(labels).sum().toNumber();
     });
   }
   console.log(`epoch ${epoch}: accuracy ${right / y[1].size}`);

@@ -15,7 +15,7 @@ export * as nn from "./nn/index.js";
 export * as optimizer from "./optimizer.js";
 export { keep, memory, noGrad, scope } from "./scope.js";
 export { Tensor } from "./tensor.js";
-export type { Complex, Nested, Operand, Scalar, TypedArray } from "./types.js";
+export type { Complex, Int64Tensor, Nested, Operand, Scalar, TypedArray } from "./types.js";
 
 installMembers();
 showInDevTools();

@@ -1,3 +1,4 @@
+import { checkOptions, endsInIndexAndArray } from "./arguments.js";
 import { SampanError } from "./errors.js";
 import { call, isComplex } from "./wire.js";
 
@@ -5,27 +6,18 @@ import { call, isComplex } from "./wire.js";
 export function bind(op: number, name: string, parameters: readonly string[]): unknown {
   const returnsItself = name.endsWith("_");
   return (...given: unknown[]) => {
+    // Numbers are left alone, since they may match by chance, as in `randint(1, 2, [3, 3, 1])`.
+    if (endsInIndexAndArray(given) && typeof given.at(-3) === "object") given.length -= 2;
     const args = isOptions(given.at(-1)) ? spreadOptions(name, parameters, given) : given;
     if (args.length > parameters.length && args.slice(parameters.length).some(isGiven)) {
       throw new SampanError(
         "Argument",
-        `${name}: too many arguments; it takes ${parameters.join(", ")}`,
+        `${name}: too many arguments; it takes ${parameters.join(", ") || "none"}`,
       );
     }
     const result = call(op, name, args);
     return returnsItself ? args[0] : result;
   };
-}
-
-/** Throws if `options` has a key that is not `known`, so that a misspelling is never ignored. */
-export function checkOptions(name: string, options: object, known: readonly string[]): void {
-  for (const key of Object.keys(options)) {
-    if (known.includes(key)) continue;
-    throw new SampanError(
-      "Argument",
-      `${name}: there is no option "${key}"; it takes ${known.join(", ")}`,
-    );
-  }
 }
 
 function isGiven(value: unknown): boolean {

@@ -1,3 +1,4 @@
+import { checkCount } from "./arguments.js";
 import { ErrorKind } from "./generated/enums.js";
 
 /** What went wrong, named after the exception that Paddle raises: "Value", "Index" and so on. */
@@ -12,6 +13,7 @@ export class SampanError extends Error {
     message: string,
   ) {
     super(message);
+    checkCount("SampanError", arguments, 2);
   }
 }
 

@@ -1,6 +1,6 @@
 /** Named tensors to and from the bytes of a safetensors file. */
+import { checkArguments, checkCount } from "./arguments.js";
 import { toTensor } from "./data.js";
-import { checkOptions } from "./dispatch.js";
 import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import { $deserialize, $serialize } from "./generated/ops.js";
@@ -13,20 +13,22 @@ type Bytes = Uint8Array | ArrayBuffer;
 export function serialize(
   tensors: Named<Tensor>,
   options: { metadata?: Named<string> } = {},
-): Uint8Array {
-  checkOptions("serialize", options, ["metadata"]);
+): Uint8Array<ArrayBuffer> {
+  checkArguments("serialize", arguments, 1, ["metadata"]);
   const named = entriesOf("serialize", tensors);
   const texts = entriesOf("serialize", options.metadata ?? {});
-  return scope(() => $serialize(named, texts).data() as Uint8Array);
+  return scope(() => $serialize(named, texts).data<Uint8Array<ArrayBuffer>>());
 }
 
 /** The tensors in a file. They are copies, which the caller or its scope frees. */
 export function deserialize(bytes: Bytes): Record<string, Tensor> {
+  checkCount("deserialize", arguments, 1);
   return scope(() => Object.fromEntries(parse(bytes)[0]));
 }
 
 /** The free text in a file. */
 export function deserializeMetadata(bytes: Bytes): Record<string, string> {
+  checkCount("deserializeMetadata", arguments, 1);
   return scope(() => Object.fromEntries(parse(bytes)[1]));
 }
 

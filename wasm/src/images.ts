@@ -1,6 +1,6 @@
 /** Between tensors and the pixels of a canvas. */
+import { checkArguments } from "./arguments.js";
 import { toTensor } from "./data.js";
-import { checkOptions } from "./dispatch.js";
 import { SampanError } from "./errors.js";
 import { $concat, $full } from "./generated/ops.js";
 import { noGrad, scope } from "./scope.js";
@@ -39,7 +39,7 @@ export function fromImageData(
     dtype?: "float32" | "uint8";
   } = {},
 ): Tensor {
-  checkOptions("fromImageData", options, ["channels", "dataFormat", "dtype"]);
+  checkArguments("fromImageData", arguments, 1, ["channels", "dataFormat", "dtype"]);
   const { channels = 3, dtype = "float32" } = options;
   const refuse = (reason: string) => new SampanError("Value", `fromImageData: ${reason}`);
   if (![1, 3, 4].includes(channels)) throw refuse(`channels must be 1, 3 or 4, got ${channels}`);
@@ -66,7 +66,7 @@ export function fromImageData(
  * Floats and bools run from 0 to 1 and integers from 0 to 255. Both are clipped, and NaN is 0.
  */
 export function toImageData(tensor: Tensor, options: ImageOptions = {}): Image {
-  checkOptions("toImageData", options, ["dataFormat"]);
+  checkArguments("toImageData", arguments, 1, ["dataFormat"]);
   const first = isChannelsFirst("toImageData", options);
   if (!(tensor instanceof Tensor) || tensor.isComplex()) {
     throw new SampanError("Type", "toImageData: give a tensor of real numbers");

@@ -1,4 +1,4 @@
-import { checkOptions } from "./dispatch.js";
+import { checkArguments, checkCount, checkType } from "./arguments.js";
 import { $arange, $countBatches, $randperm, $takeBatch } from "./generated/ops.js";
 import type { Tensor } from "./tensor.js";
 
@@ -22,14 +22,20 @@ export class DataLoader implements Iterable<Tensor[]> {
     private readonly tensors: readonly Tensor[],
     options: LoaderOptions = {},
   ) {
-    checkOptions("DataLoader", options, ["batchSize", "shuffle", "dropLast"]);
+    checkArguments("DataLoader", arguments, 1, ["batchSize", "shuffle", "dropLast"]);
     const { batchSize = 1, shuffle = false, dropLast = false } = options;
+    checkType("DataLoader", "boolean", { shuffle, dropLast });
     this.batchSize = batchSize;
     this.shuffle = shuffle;
     this.length = $countBatches(tensors, batchSize, dropLast);
   }
 
-  *[Symbol.iterator](): Iterator<Tensor[]> {
+  [Symbol.iterator](): Iterator<Tensor[]> {
+    checkCount("DataLoader", arguments, 0);
+    return this.batches();
+  }
+
+  private *batches(): Iterator<Tensor[]> {
     const rows = this.tensors[0].shape[0];
     const order = this.shuffle ? $randperm(rows) : $arange(BigInt(rows));
     let batch: Tensor[] = [];

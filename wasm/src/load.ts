@@ -1,6 +1,6 @@
 import * as api from "./api.js";
+import { checkArguments, checkType } from "./arguments.js";
 import { connect } from "./bridge.js";
-import { checkOptions } from "./dispatch.js";
 import { SampanError } from "./errors.js";
 import { instantiate } from "./variants.js";
 import { startWorkers, usualThreads } from "./workers.js";
@@ -23,7 +23,8 @@ let started: { options: LoadOptions; done: Promise<void> } | undefined;
 
 /** Fetches and starts the core, once, and gives the library. A load that failed can be retried. */
 export async function load(options: LoadOptions = {}): Promise<typeof api> {
-  checkOptions("load", options, ["url", "threads", "fma"]);
+  checkArguments("load", arguments, 0, ["url", "threads", "fma"]);
+  checkType("load", "boolean", { fma: options.fma ?? true });
   const given = { ...options, url: options.url?.toString() };
   for (const [name, value] of Object.entries(given)) {
     if (started && value !== undefined && value !== started.options[name as keyof LoadOptions]) {

@@ -1,4 +1,4 @@
-import { checkOptions } from "./dispatch.js";
+import { checkCount, checkOptions } from "./arguments.js";
 import { entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import {
@@ -42,6 +42,7 @@ export abstract class Optimizer {
     private readonly rule: string,
     options: OptimizerOptions,
   ) {
+    checkCount(rule, arguments, 2);
     if (!options?.parameters?.length) {
       throw new SampanError("Value", `${rule}: give the tensors to train as { parameters }`);
     }
@@ -65,12 +66,14 @@ export abstract class Optimizer {
 
   /** Updates each parameter that has a gradient. */
   step(): void {
+    checkCount("step", arguments, 0);
     const { rule, parameters, learningRate, settings, l2 } = this;
     $optimizerSteps(rule, parameters, this.allStates, learningRate, settings, { l2 });
   }
 
   /** Sets the gradients to zero, since each backward pass adds to them. */
   clearGrad(): void {
+    checkCount("clearGrad", arguments, 0);
     $clearEachGradient(this.parameters);
   }
 
@@ -85,21 +88,25 @@ export abstract class Optimizer {
    * has had a step also has its float32 "0.master_weight".
    */
   stateDict(): Record<string, Tensor> {
+    checkCount("stateDict", arguments, 0);
     const inUse = this.entries().filter(([name, x]) => !name.endsWith("master_weight") || x.size);
     return Object.fromEntries(inUse);
   }
 
   /** Copies a state in. Throws, and changes nothing, unless it fits exactly. */
   setStateDict(state: Named<Tensor>): void {
+    checkCount("setStateDict", arguments, 1);
     $loadOptimizerState(this.parameters, this.entries(), entriesOf("setStateDict", state));
   }
 
   /** Frees the state. The parameters stay. */
   dispose(): void {
+    checkCount("dispose", arguments, 0);
     for (const tensor of this.allStates) tensor.dispose();
   }
 
   [Symbol.dispose](): void {
+    checkCount("dispose", arguments, 0);
     this.dispose();
   }
 }
@@ -107,6 +114,7 @@ export abstract class Optimizer {
 /** Moves each parameter against its gradient. */
 export class SGD extends Optimizer {
   constructor(options: OptimizerOptions) {
+    checkCount("SGD", arguments, 1);
     super("SGD", options);
   }
 }
@@ -116,6 +124,7 @@ export class Momentum extends Optimizer {
   constructor(
     options: OptimizerOptions & { momentum?: number; useNesterov?: boolean; rescaleGrad?: number },
   ) {
+    checkCount("Momentum", arguments, 1);
     super("Momentum", options);
   }
 }
@@ -123,6 +132,7 @@ export class Momentum extends Optimizer {
 /** Divides each gradient by the root of the sum of its squares so far. */
 export class Adagrad extends Optimizer {
   constructor(options: OptimizerOptions & { epsilon?: number; initialAccumulatorValue?: number }) {
+    checkCount("Adagrad", arguments, 1);
     super("Adagrad", options);
   }
 }
@@ -130,6 +140,7 @@ export class Adagrad extends Optimizer {
 /** Scales each gradient by the size of recent moves over that of recent gradients. */
 export class Adadelta extends Optimizer {
   constructor(options: OptimizerOptions & { epsilon?: number; rho?: number }) {
+    checkCount("Adadelta", arguments, 1);
     super("Adadelta", options);
   }
 }
@@ -144,6 +155,7 @@ export class RMSProp extends Optimizer {
       centered?: boolean;
     },
   ) {
+    checkCount("RMSProp", arguments, 1);
     super("RMSProp", options);
   }
 }
@@ -151,6 +163,7 @@ export class RMSProp extends Optimizer {
 /** Moves by the gradient's running mean over its running root mean square. */
 export class Adam extends Optimizer {
   constructor(options: AdamOptions) {
+    checkCount("Adam", arguments, 1);
     super("Adam", options);
   }
 }
@@ -158,6 +171,7 @@ export class Adam extends Optimizer {
 /** Adam whose `weightDecay`, 0.01 by default, shrinks the weights directly. */
 export class AdamW extends Optimizer {
   constructor(options: AdamOptions) {
+    checkCount("AdamW", arguments, 1);
     super("AdamW", options);
   }
 }

@@ -1,36 +1,14 @@
-/** When tensors are freed. Their memory is outside the heap that JavaScript's collector watches. */
-import { liveTensors, release } from "./bridge.js";
+/** Frees tensors at a known moment, which the garbage collector does not. */
+import { checkCount, checkType } from "./arguments.js";
+import { liveTensors } from "./bridge.js";
+import { leaveToCollector } from "./collector.js";
 import { SampanError } from "./errors.js";
 import { $bytesInUse, $exchangeGradEnabled } from "./generated/ops.js";
-import { Tensor } from "./tensor.js";
+import { checkTensor, Tensor } from "./tensor.js";
 
 /** The tensors that each open scope will free, innermost last. */
 const scopes: Tensor[][] = [];
 const kept = new WeakSet<Tensor>();
-/** Only a backstop: no finalizer runs inside a synchronous loop. */
-const forgotten = new FinalizationRegistry(release);
-
-/** Registering costs more than a small op, so it waits: most of these are disposed by then. */
-const unregistered: Tensor[] = [];
-const MOST_UNREGISTERED = 256;
-let isRegistrationDue = false;
-
-function register(): void {
-  for (const tensor of unregistered) {
-    if (!tensor.disposed) forgotten.register(tensor, tensor.handle);
-  }
-  unregistered.length = 0;
-}
-
-function leaveToCollector(tensor: Tensor): void {
-  if (unregistered.push(tensor) === MOST_UNREGISTERED) register();
-  if (isRegistrationDue) return;
-  isRegistrationDue = true;
-  queueMicrotask(() => {
-    isRegistrationDue = false;
-    register();
-  });
-}
 
 /** Hands a new tensor to the innermost scope, or else to the garbage collector. */
 export function adopt(tensor: Tensor): void {
@@ -40,12 +18,15 @@ export function adopt(tensor: Tensor): void {
 
 /** Exempts a tensor from every scope. It lives until it is disposed or collected. */
 export function keep<T extends Tensor>(tensor: T): T {
+  checkCount("keep", arguments, 1);
+  checkTensor("keep", tensor);
   kept.add(tensor);
   return tensor;
 }
 
 /** Runs `body`, and frees the tensors made in it, except those that it returns or `keep`s. */
 export function scope<T>(body: () => T): T {
+  checkCount("scope", arguments, 1);
   const made: Tensor[] = [];
   const returned = new Set<unknown>();
   scopes.push(made);
@@ -65,6 +46,7 @@ export function scope<T>(body: () => T): T {
 
 /** Runs `body` without recording gradients. */
 export function noGrad<T>(body: () => T): T {
+  checkCount("noGrad", arguments, 1);
   const before = $exchangeGradEnabled(false);
   try {
     return runSynchronously("noGrad", body);
@@ -75,10 +57,12 @@ export function noGrad<T>(body: () => T): T {
 
 /** The number of tensors that are not yet freed, and the bytes of all elements that are held. */
 export function memory(): { tensors: number; bytes: number } {
+  checkCount("memory", arguments, 0);
   return { tensors: liveTensors(), bytes: $bytesInUse() };
 }
 
 function runSynchronously<T>(name: string, body: () => T): T {
+  if (typeof body !== "function") checkType(name, "function", { body });
   const refusal = `${name}: the function must not be async, since it would outlive the call`;
   if (body.constructor.name === "AsyncFunction") throw new SampanError("Type", refusal);
   const result = body();

@@ -1,16 +1,24 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { checkCount, checkType } from "./arguments.js";
 import { release } from "./bridge.js";
-import { readData, readNested } from "./data.js";
+import { readData, readJson, readNested, toExactNumber } from "./data.js";
+import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import * as ops from "./generated/ops.js";
 import { adopt } from "./scope.js";
-import type { Nested, Scalar, TypedArray, Value } from "./types.js";
+import type { Nested, Scalar, TypedArray, Unshared, Value } from "./types.js";
 
 // Where the engine has no `using`, compilers that provide it look for this symbol.
 (Symbol as { dispose?: symbol }).dispose ??= Symbol.for("Symbol.dispose");
 
 export interface Tensor extends Omit<ops.TensorMembers, "item" | "toString"> {}
+
+/**
+ * @internal Proves to the constructor that the core gave the handle. Each tensor also holds it,
+ * since a symbol makes `postMessage` and IndexedDB throw, where they would copy a bare handle.
+ */
+export const FROM_CORE = Symbol("a tensor: send or store its data(), or use sp.serialize");
 
 /** An n-dimensional array in the core's memory. Make one with `toTensor` or any op. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: installMembers provides them.
@@ -21,8 +29,13 @@ export class Tensor {
   disposed = false;
 
   /** @internal */
-  constructor(handle: number) {
-    if (typeof handle !== "number") throw new TypeError("Tensor: make a tensor with toTensor");
+  constructor(
+    handle: number,
+    private readonly origin: symbol,
+  ) {
+    if (this.origin !== FROM_CORE) {
+      throw new SampanError("Argument", "Tensor: make a tensor with toTensor");
+    }
     this.handle = handle;
     adopt(this);
   }
@@ -53,60 +66,106 @@ export class Tensor {
 
   /** Writes `value` to the elements that `key` selects. An array holds one index for each axis. */
   set(key: Value, value: Value): this {
+    checkCount("set", arguments, 2);
     ops.$assignIndex_(this, key, value);
     return this;
   }
 
   /** One element: the only one, or that at a position. It is a BigInt if the dtype is int64. */
-  item<T extends Scalar = number>(...position: number[]): T {
+  item<T extends Scalar = Scalar>(...position: (number | bigint)[]): NoInfer<T> {
     const element = ops.$item(this, { position });
     return (this.dtype === "int64" ? BigInt(element as number) : element) as T;
   }
 
+  /** `item`, as a number for any real dtype. It throws for an int64 that a number cannot hold. */
+  toNumber(...position: (number | bigint)[]): number {
+    const element = ops.$item(this, { position });
+    if (typeof element !== "object") return toExactNumber("toNumber", element);
+    throw new SampanError("Type", "toNumber: the tensor is complex; use item()");
+  }
+
   /** A copy of the elements in row-major order. Complex ones come as pairs. */
-  data<T extends TypedArray = TypedArray>(): NoInfer<T> {
-    return readData(this) as T;
+  data<T extends TypedArray = TypedArray>(): Unshared<NoInfer<T>> {
+    checkCount("data", arguments, 0);
+    return readData(this) as Unshared<T>;
   }
 
   /** A copy of the elements as nested arrays. Name their type as in `x.toArray<number[][]>()`. */
   toArray<T extends Nested<Scalar> = Nested<Scalar>>(): NoInfer<T> {
+    checkCount("toArray", arguments, 0);
     return readNested(this) as T;
   }
 
   /** Views of the slices along the first axis. Each is a new tensor, freed as any other is. */
-  *[Symbol.iterator](): Iterator<Tensor> {
-    const [length] = this.shape;
-    if (length === undefined) throw new SampanError("Type", "Tensor: a 0-D tensor has no slices");
-    for (let i = 0; i < length; i++) yield this.index(i);
+  [Symbol.iterator](): Iterator<Tensor> {
+    checkCount("Tensor", arguments, 0);
+    return slicesOf(this);
   }
 
   /** Calls `hook` with the gradient in each backward pass; a tensor that it returns replaces it. */
   registerHook(hook: (grad: Tensor) => unknown): { remove(): boolean } {
+    checkCount("registerHook", arguments, 1);
+    checkType("registerHook", "function", { hook });
     const number = ops.$addHook(this, (grad) => {
       const changed = hook(grad);
       return changed instanceof Tensor ? changed : null;
     });
-    return { remove: () => ops.$removeHook(this, number) };
+    const remove = (...surplus: unknown[]) => {
+      checkCount("remove", surplus, 0);
+      return ops.$removeHook(this, number);
+    };
+    return { remove };
   }
 
   /** Frees this tensor. What a pending backward pass needs of it stays until then. */
   dispose(): void {
+    checkCount("dispose", arguments, 0);
     this.disposed = true;
     release(this.handle);
   }
 
   [Symbol.dispose](): void {
+    checkCount("dispose", arguments, 0);
     this.dispose();
   }
 
   /** The tensor as Paddle prints it. */
   toString(): string {
+    checkCount("toString", arguments, 0);
     return ops.$toString(this);
+  }
+
+  /** The elements, which `JSON.stringify` writes. It throws for those that JSON cannot hold. */
+  toJSON(): Nested<Exclude<Scalar, bigint>> {
+    // `JSON.stringify` passes the key.
+    checkCount("toJSON", arguments, typeof arguments[0] === "string" ? 1 : 0);
+    return readJson(this);
+  }
+
+  /** `String(x)` gives the text, and an operator such as `>` or `+` gets the only element. */
+  [Symbol.toPrimitive](hint: string): string | number {
+    checkCount("Tensor", arguments, 1);
+    if (hint === "string") return this.toString();
+    if (this.size === 1) return this.toNumber();
+    const advice = "use a method such as add or greaterThan, toArray() for values, or String(x)";
+    const shape = this.shape.join(", ");
+    throw new SampanError("Type", `Tensor: one of shape [${shape}] is not a number; ${advice}`);
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.disposed ? "Tensor(disposed)" : this.toString();
   }
+}
+
+function* slicesOf(tensor: Tensor): Iterator<Tensor> {
+  const [length] = tensor.shape;
+  if (length === undefined) throw new SampanError("Type", "Tensor: a 0-D tensor has no slices");
+  for (let i = 0; i < length; i++) yield tensor.index(i);
+}
+
+export function checkTensor(name: string, value: unknown): void {
+  if (value instanceof Tensor) return;
+  throw new SampanError("Argument", `${name}: expected a tensor, got ${classOf(value)}`);
 }
 
 type Bound = (...args: unknown[]) => unknown;

@@ -98,6 +98,31 @@ void encode_number(const Scalar& number, Wire& words) {
   put(words, Tag::LongInt, number.integer() >> 32, static_cast<uint32_t>(number.integer()));
 }
 
+struct Writer {
+  Handles& handles;
+  Wire& words;
+  std::vector<double> added{};
+
+  void write(const Value& value) {
+    if (const auto* number = value.as<Scalar>()) {
+      encode_number(*number, words);
+    } else if (const auto* x = value.as<Tensor>()) {
+      double& handle = added.emplace_back();
+      handle = handles.add(*x);
+      put(words, Tag::Tensor, handle);
+    } else if (const auto* dtype = value.as<DType>()) {
+      put(words, Tag::DType, *dtype);
+    } else if (const auto* text = value.as<std::string>()) {
+      encode_text(*text, words);
+    } else if (const auto* items = value.as<Values>()) {
+      put(words, Tag::List, items->size());
+      for (const Value& item : *items) write(item);
+    } else {
+      put(words, Tag::None);
+    }
+  }
+};
+
 }  // namespace
 
 Values decode(std::span<const double> words, const Handles& handles,
@@ -116,19 +141,13 @@ void encode_text(std::string_view text, Wire& words) {
 }
 
 void encode(const Value& value, Handles& handles, Wire& words) {
-  if (const auto* number = value.as<Scalar>()) {
-    encode_number(*number, words);
-  } else if (const auto* x = value.as<Tensor>()) {
-    put(words, Tag::Tensor, handles.add(*x));
-  } else if (const auto* dtype = value.as<DType>()) {
-    put(words, Tag::DType, *dtype);
-  } else if (const auto* text = value.as<std::string>()) {
-    encode_text(*text, words);
-  } else if (const auto* items = value.as<Values>()) {
-    put(words, Tag::List, items->size());
-    for (const Value& item : *items) encode(item, handles, words);
-  } else {
-    put(words, Tag::None);
+  Writer writer{handles, words};
+  try {
+    writer.write(value);
+  } catch (...) {
+    // The host will never see these, and so could not release them.
+    for (const double handle : writer.added) handles.release(handle);
+    throw;
   }
 }
 

@@ -54,6 +54,7 @@ inline constexpr int kMaxNesting = 64;
 Values decode(std::span<const double> words, const Handles& handles,
               const std::function<Callback(double)>& callback);
 
+/// Appends `value`, with a new handle for each tensor. If it throws, none of those is left.
 void encode(const Value& value, Handles& handles, Wire& words);
 void encode_text(std::string_view text, Wire& words);
 

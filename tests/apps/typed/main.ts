@@ -17,9 +17,9 @@ const before = again.memory().tensors;
   using net = new Doubler();
   const rows: number[][] = sp.scope(() => net.forward(x).toArray<number[][]>());
   const flat: Float32Array = x.data<Float32Array>();
-  const [values, places] = sp.scope(() => x.topk(1).map((part) => Number(part.item())));
+  const [values, places] = sp.scope(() => x.topk(1).map((part) => part.toNumber()));
   const width: number = sp.toImageData(x).width;
-  const sums: number[] = sp.scope(() => [...x].map((row) => row.sum({ axis: 0 }).item()));
+  const sums: number[] = sp.scope(() => [...x].map((row) => row.sum({ axis: 0 }).toNumber()));
   console.log(JSON.stringify([rows, [...flat], values, places, width, sums]));
 }
 console.log(sp.memory().tensors - before);

@@ -1,11 +1,14 @@
+import { checkCount } from "../arguments.js";
 import { $limitNorm } from "../generated/ops.js";
 import { scope } from "../scope.js";
-import type { Tensor } from "../tensor.js";
+import { checkTensor, type Tensor } from "../tensor.js";
 
 /** Scales the gradients down to a joint length of at most `maxNorm`. Gives the length they had. */
 export function clipGradNorm(parameters: readonly Tensor[], maxNorm: number): number {
+  checkCount("clipGradNorm", arguments, 2);
   return scope(() => {
+    for (const tensor of parameters) checkTensor("clipGradNorm", tensor);
     const gradients = [...new Set(parameters)].flatMap((tensor) => tensor.grad ?? []);
-    return $limitNorm(gradients, maxNorm).item();
+    return $limitNorm(gradients, maxNorm).toNumber();
   });
 }

@@ -1,12 +1,17 @@
+import { checkCount, checkType } from "../arguments.js";
 import { entriesOf, type Named } from "../entries.js";
+import { SampanError } from "../errors.js";
 import { $loadState } from "../generated/ops.js";
 import { keep } from "../scope.js";
-import { Tensor } from "../tensor.js";
+import { checkTensor, Tensor } from "../tensor.js";
+import { findMembers, pathOf } from "./members.js";
 
 const roles = new WeakMap<Tensor, "parameter" | "buffer">();
 
 /** Marks a tensor as one to train: it gets gradients, outlives scopes, and its layer lists it. */
 export function parameter(tensor: Tensor): Tensor {
+  checkCount("parameter", arguments, 1);
+  checkTensor("parameter", tensor);
   tensor.stopGradient = false;
   roles.set(tensor, "parameter");
   return keep(tensor);
@@ -14,70 +19,92 @@ export function parameter(tensor: Tensor): Tensor {
 
 /** Marks a tensor as one that outlives scopes and that its layer saves, but does not train. */
 export function buffer(tensor: Tensor): Tensor {
+  checkCount("buffer", arguments, 1);
+  checkTensor("buffer", tensor);
   roles.set(tensor, "buffer");
   return keep(tensor);
 }
 
-/** A part of a network. Its tensors and sublayers are found among its fields, and in arrays there. */
+/**
+ * A part of a network. Its tensors and sublayers are found among its fields, and in the arrays,
+ * objects, Maps and Sets there.
+ */
 export abstract class Layer {
   /** Whether it is in the mode for training, which dropout and batch norm heed. */
   training = true;
 
-  abstract forward(...inputs: Tensor[]): Tensor;
+  constructor() {
+    checkCount(new.target.name, arguments, 0);
+  }
+
+  // biome-ignore lint/suspicious/noExplicitAny: each layer states what it takes and gives.
+  abstract forward(...inputs: any[]): any;
 
   /** Sets the mode of this layer and of those within it. */
   train(training = true): this {
-    for (const [, member] of this.walk()) if (member instanceof Layer) member.training = training;
+    checkCount("train", arguments, 1);
+    checkType("train", "boolean", { training });
+    for (const { item } of this.walk()) if (item instanceof Layer) item.training = training;
     return this;
   }
 
   eval(): this {
+    checkCount("eval", arguments, 0);
     return this.train(false);
   }
 
   /** Every parameter of this layer and of those within it, once each. */
   parameters(): Tensor[] {
+    checkCount("parameters", arguments, 0);
     const tensors = new Set(Object.values(this.stateDict()));
     return [...tensors].filter((tensor) => roles.get(tensor) === "parameter");
   }
 
   /** Parameters and buffers under the paths that Paddle gives them, such as "0.weight". */
   stateDict(): Record<string, Tensor> {
-    const state: Record<string, Tensor> = {};
-    for (const [path, member] of this.walk()) if (member instanceof Tensor) state[path] = member;
-    return state;
+    checkCount("stateDict", arguments, 0);
+    const state = new Map<string, Tensor>();
+    for (const place of this.walk()) {
+      if (!(place.item instanceof Tensor && roles.has(place.item))) continue;
+      const path = pathOf(place);
+      if ((state.get(path) ?? place.item) !== place.item) {
+        throw new SampanError("Value", `Layer: two members have the name "${path}"`);
+      }
+      state.set(path, place.item);
+    }
+    return Object.fromEntries(state);
   }
 
-  /** Copies a state in. Throws, and changes nothing, unless it fits exactly. */
+  /**
+   * Copies a state in. Throws, and changes nothing, unless it fits exactly. A tensor with several
+   * names needs only one of them.
+   */
   setStateDict(state: Named<Tensor>): void {
-    $loadState(Object.entries(this.stateDict()), entriesOf("setStateDict", state));
+    checkCount("setStateDict", arguments, 1);
+    const saved = new Map(entriesOf("setStateDict", state));
+    const held = Object.entries(this.stateDict());
+    const covered = new Set(held.flatMap(([name, tensor]) => (saved.has(name) ? [tensor] : [])));
+    const needed = held.filter(([name, tensor]) => saved.has(name) || !covered.has(tensor));
+    $loadState(needed, [...saved]);
   }
 
   /** Frees the parameters and the buffers. */
   dispose(): void {
+    checkCount("dispose", arguments, 0);
     for (const tensor of Object.values(this.stateDict())) tensor.dispose();
   }
 
   [Symbol.dispose](): void {
+    checkCount("dispose", arguments, 0);
     this.dispose();
   }
 
-  /** What holds the members, by their names. */
+  /** What holds the members, by their names. A layer with `#private` members adds them here. */
   protected members(): object {
     return this;
   }
 
-  /** A shared member comes once for each path to it, but no path runs in a circle. */
-  private *walk(item: unknown = this, path: string[] = [], around: unknown[] = []): Members {
-    if (item instanceof Layer || (item instanceof Tensor && roles.has(item))) {
-      yield [path.join("."), item];
-    }
-    if (!(item instanceof Layer || Array.isArray(item))) return;
-    const inside = [...around, item];
-    for (const [name, member] of Object.entries(item instanceof Layer ? item.members() : item)) {
-      if (member && !inside.includes(member)) yield* this.walk(member, [...path, name], inside);
-    }
+  private walk() {
+    return findMembers(this, (layer) => layer.members());
   }
 }
-
-type Members = Generator<[path: string, member: Layer | Tensor]>;

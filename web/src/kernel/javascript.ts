@@ -63,7 +63,9 @@ export class JavaScriptSession {
     const { outbox, plotter } = around;
     function plot(name: unknown, x: unknown, y: unknown): void {
       if (typeof x !== "number" || typeof y !== "number") {
-        throw new TypeError("plot(name, x, y): x and y must be numbers. For a tensor, use .item()");
+        throw new TypeError(
+          "plot(name, x, y): x and y must be numbers. For a tensor, use .toNumber()",
+        );
       }
       const objection = plotter.plot(String(name), x, y);
       if (objection) throw new RangeError(objection);

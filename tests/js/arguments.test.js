@@ -1,0 +1,167 @@
+// No export drops an argument.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as sp from "sampan";
+import * as loading from "sampan/load";
+import * as ops from "../../dist/wasm/src/generated/ops.js";
+
+const { nn } = sp;
+const x = () => sp.ones([1, 1, 2, 2]);
+const bytes = sp.serialize({});
+const pixels = { width: 1, height: 1, data: new Uint8Array(4) };
+
+/** For each hand-written function and constructor, a call with every argument that it takes. */
+const CALLS = {
+  load: () => [{}],
+  toTensor: () => [1, {}],
+  serialize: () => [{}, {}],
+  deserialize: () => [bytes],
+  deserializeMetadata: () => [bytes],
+  fromImageData: () => [pixels, {}],
+  toImageData: () => [sp.ones([1, 1]), {}],
+  keep: () => [x()],
+  memory: () => [],
+  noGrad: () => [() => 1],
+  scope: () => [() => 1],
+  SampanError: () => ["Value", "message"],
+  DataLoader: () => [[x()], {}],
+  parameter: () => [x()],
+  buffer: () => [x()],
+  clipGradNorm: () => [[x()], 1],
+  Layer: () => [],
+  Sequential: () => [new nn.ReLU()],
+  Linear: () => [2, 2, {}],
+  Embedding: () => [2, 2, {}],
+  Conv1D: () => [1, 1, 1, {}],
+  Conv2D: () => [1, 1, 1, {}],
+  BatchNorm: () => [1, {}],
+  LayerNorm: () => [2, {}],
+  Dropout: () => [0.5, {}],
+  MaxPool2D: () => [1, {}],
+  AvgPool2D: () => [1, {}],
+  Optimizer: () => ["SGD", { parameters: [x()] }],
+};
+for (const name of ["ReLU", "Sigmoid", "Tanh"]) CALLS[name] = () => [];
+for (const name of ["GELU", "Flatten", "MSELoss", "CrossEntropyLoss"]) CALLS[name] = () => [{}];
+for (const name of Object.keys(sp.optimizer)) CALLS[name] ??= () => [{ parameters: [x()] }];
+
+/** The same for methods. Those that are not here take nothing. */
+const METHOD_CALLS = {
+  "Embedding.forward": () => [sp.toTensor([0n])],
+  "Conv1D.forward": () => [sp.ones([1, 1, 2])],
+  "MSELoss.forward": () => [x(), x()],
+  "CrossEntropyLoss.forward": () => [sp.ones([1, 2]), sp.toTensor([0n])],
+  forward: () => [x()],
+  train: () => [true],
+  setStateDict: (owner) => [owner.stateDict()],
+  index: () => [0],
+  item: () => [0],
+  toNumber: () => [0],
+  set: () => [0, 1],
+  registerHook: () => [() => {}],
+  toString: () => [],
+  toJSON: () => ["key"],
+  "Symbol(Symbol.toPrimitive)": () => ["string"],
+};
+
+/** Private or protected in TypeScript, or called by Node alone. */
+const HIDDEN = /^(constructor|walk|members|convolve|batches|Symbol\(nodejs.*)$/;
+
+function* exportsOf(module) {
+  for (const value of Object.values(module)) {
+    if (value[Symbol.toStringTag] === "Module") yield* exportsOf(value);
+    else yield value;
+  }
+}
+
+function* methodsOf(prototype) {
+  if (prototype === Object.prototype || prototype === Error.prototype) return;
+  for (const key of Reflect.ownKeys(prototype)) {
+    const { value } = Object.getOwnPropertyDescriptor(prototype, key);
+    if (typeof value === "function" && !HIDDEN.test(String(key))) yield key;
+  }
+  yield* methodsOf(Object.getPrototypeOf(prototype));
+}
+
+const refuses = (label, call, message = /./) =>
+  assert.rejects(async () => call(), { name: "SampanError", message }, label);
+
+async function checkWritten(label, call, valid) {
+  await call(...valid());
+  for (const surplus of [{ unknown: 1 }, 0.5]) {
+    await refuses(`${label} takes a surplus ${surplus}`, () => call(...valid(), surplus));
+  }
+  const last = valid().at(-1);
+  if (last?.constructor !== Object) return;
+  const before = valid().slice(0, -1);
+  await refuses(`${label} takes any option`, () => call(...before, { ...last, unknown: 1 }));
+  await refuses(`${label} takes a number for its options`, () => call(...before, 2));
+}
+
+async function checkOp(label, call) {
+  await refuses(label, () => call({ unknown: 1 }), /no option "unknown"/);
+  await refuses(label, () => call(...Array(30).fill(1)), /too many arguments/);
+}
+
+async function checkMethods(Class, make) {
+  for (const key of methodsOf(Class.prototype)) {
+    const label = `${Class.name}.${String(key)}`;
+    const valid = METHOD_CALLS[label] ?? METHOD_CALLS[String(key)];
+    const call = (...args) => make()[key](...args);
+    const isOp = Class === sp.Tensor && key in ops.methods && !valid;
+    await (isOp ? checkOp(label, call) : checkWritten(label, call, () => valid?.(make()) ?? []));
+  }
+}
+
+test("every export, and every method, refuses an unknown option and a surplus argument", async () => {
+  const generated = new Set(Object.values(ops));
+  const all = new Set([...exportsOf(sp), ...exportsOf(loading)]);
+  assert.ok(all.size > 500);
+  for (const value of all) {
+    const valid = CALLS[value.name];
+    if (generated.has(value)) await checkOp(String(value), value);
+    else if (value === sp.Tensor) {
+      await refuses("Tensor", () => new sp.Tensor(x().handle), /toTensor/);
+      await checkMethods(value, () => nn.parameter(x()).clone());
+    } else if (!valid) assert.fail(`${value.name} needs an entry in CALLS`);
+    else if (!String(value).startsWith("class")) await checkWritten(value.name, value, valid);
+    else {
+      await checkWritten(value.name, (...args) => new value(...args), valid);
+      await checkMethods(value, () => new value(...valid()));
+    }
+  }
+  const hook = nn.parameter(x()).registerHook(() => {});
+  await checkWritten("remove", hook.remove, () => []);
+});
+
+test("an argument in the wrong place, or of the wrong type, is refused where it is given", () => {
+  for (const [call, message] of [
+    [() => new nn.Conv2D(1, 1, 3, 2, 1), /^Conv2D: the options go in an object, as \{ stride, /],
+    [() => new nn.MaxPool2D(2, 2), /^MaxPool2D: the options go in an object/],
+    [() => new nn.MaxPool2D({ kernelSize: 2 }), /kernelSize must be a number/],
+    [() => new nn.Dropout({ p: 0.2 }), /p must be a number/],
+    [() => new nn.Linear(1, 1, { bias: 0 }), /bias must be a boolean/],
+    [() => new nn.Linear(1, 1, new Map([["bias", false]])), /got Map/],
+    [() => new nn.Linear(1, 1, Object.create({ biasAttr: false })), /no option "biasAttr"/],
+    [() => new nn.Sequential([new nn.ReLU()]), /must be a layer, got Array/],
+    [() => new nn.ReLU().train("false"), /training must be a boolean/],
+    [() => new sp.io.DataLoader([x()], { shuffle: "no" }), /shuffle must be a boolean/],
+    [() => sp.keep([x(), x()]), /^keep: expected a tensor, got Array/],
+    [() => nn.clipGradNorm([[x()]], 1), /expected a tensor, got Array/],
+    [() => sp.toTensor([1], "int32"), /as \{ dtype, /],
+    [() => x().registerHook(1), /hook must be a function/],
+  ]) {
+    assert.throws(call, { kind: "Argument", message }, String(call));
+  }
+});
+
+test("the index and the array that an array's methods add are not arguments", () => {
+  const xs = [[1, 4], [9]].map(sp.toTensor).map(sp.keep);
+  const values = (tensors) => tensors.map((tensor) => tensor.toArray());
+  assert.deepEqual(values(xs.map(sp.sqrt)), [[1, 2], [3]]);
+  assert.deepEqual(values(xs.map(sp.sum)), [5, 9]);
+  assert.deepEqual(xs.reduce(sp.add).toArray(), [10, 13]);
+  assert.deepEqual(sp.randint(1, 2, [3, 3, 1]).shape, [3, 3, 1]);
+  assert.throws(() => sp.sqrt(xs[0], 1, xs), /too many arguments/);
+  assert.throws(() => sp.keep(xs[0], 1, xs), /too many arguments/);
+});
