@@ -23,7 +23,7 @@ target_include_directories(sampan_callers PRIVATE ${generated}/include)
 target_link_libraries(sampan_callers PRIVATE sampan_settings)
 
 add_library(sampan STATIC
-  ${sampan_sources} ${generated}/op_forms.cpp
+  ${sampan_sources} ${generated}/op_entries.cpp ${generated}/op_forms.cpp
   $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_kernels>)
 target_include_directories(sampan PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}/include>)
@@ -52,7 +52,6 @@ if(EMSCRIPTEN)
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
 else()
-  target_sources(sampan PRIVATE ${generated}/op_entries.cpp)
   find_package(Threads REQUIRED)
   target_link_libraries(sampan PRIVATE Threads::Threads)
 endif()

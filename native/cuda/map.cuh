@@ -24,19 +24,24 @@ ANYWHERE auto call(const F& f, T x, [[maybe_unused]] T y) {
   }
 }
 
+/// How the result and the operands are stored. A unary functor's `y` is its `x`.
+struct DTypes {
+  DType out, x, y;
+};
+
 template <int arity, class T, class F>
-void map_elements(CudaBackend& gpu, F f, const Runs& runs, DType to, DType from) {
+void map_elements(CudaBackend& gpu, F f, const Runs& runs, DTypes dtypes) {
   const Walk<arity + 1> walk(runs);
   Alarm alarm{};
   if constexpr (Divides<F, T>) alarm = gpu.alarm([](Scalar) { fn::refuse_zero_divisor(); });
-  each(gpu, walk.size, [walk, f, to, from, alarm] DEVICE(int64_t i) {
+  each(gpu, walk.size, [walk, f, dtypes, alarm] DEVICE(int64_t i) {
     const auto at = walk[i];
-    const T x = load<T>(at[1], from), y = arity == 2 ? load<T>(at[arity], from) : x;
+    const T x = load<T>(at[1], dtypes.x), y = arity == 2 ? load<T>(at[arity], dtypes.y) : x;
     if constexpr (Divides<F, T>) {
-      if (F::divisor(x, y) == 0) return raise(alarm, 0), store(at[0], to, T(0));
+      if (F::divisor(x, y) == 0) return raise(alarm, 0), store(at[0], dtypes.out, T(0));
     }
     static_cast<void>(alarm);
-    store(at[0], to, call<arity>(f, x, y));
+    store(at[0], dtypes.out, call<arity>(f, x, y));
   });
 }
 
@@ -71,12 +76,12 @@ inline bool comes_in_packs(const Runs& runs, int view, int64_t size, int width) 
 }
 
 template <int arity, class T, class F>
-void map_as(CudaBackend& gpu, F f, Runs runs, DType to, DType from) {
+void map_as(CudaBackend& gpu, F f, Runs runs, DTypes dtypes) {
   if constexpr (std::floating_point<T>) {
     constexpr int width = 16 / sizeof(T);
-    bool is_packed = from == kDType<T>;
+    bool is_packed = dtypes.x == kDType<T> && dtypes.y == kDType<T>;
     for (int view = 0; view <= arity; ++view)
-      is_packed &= comes_in_packs(runs, view, size_of(view == 0 ? to : from), width);
+      is_packed &= comes_in_packs(runs, view, size_of(view == 0 ? dtypes.out : dtypes.x), width);
     if (is_packed) {
       const int last = runs.axes() - 1;
       const int64_t packed = runs.length / width * width;
@@ -84,7 +89,7 @@ void map_as(CudaBackend& gpu, F f, Runs runs, DType to, DType from) {
       runs = runs.piece(last, packed, runs.length);
     }
   }
-  map_elements<arity, T>(gpu, f, runs, to, from);
+  map_elements<arity, T>(gpu, f, runs, dtypes);
 }
 
 /// The views are the result and then the operands.
@@ -94,11 +99,12 @@ void map_any(CudaBackend& gpu, const Functors& functor, View out, View x, Views.
   if (out.size() == 0) return;
   constexpr int arity = 1 + sizeof...(y);
   const Runs runs({out, x, y...});
+  const DTypes dtypes{out.dtype, x.dtype, std::array{x.dtype, y.dtype...}.back()};
   const auto run = [&]<class F>(F f) {
     with_compute_type(x.dtype, [&]<class Host> {
       using T = OnGpu<Host>;
       if constexpr (arity == 1 ? std::invocable<F, T> : std::invocable<F, T, T>)
-        map_as<arity, T>(gpu, f, runs, out.dtype, x.dtype);
+        map_as<arity, T>(gpu, f, runs, dtypes);
     });
   };
   std::visit(run, functor);

@@ -66,6 +66,11 @@ void norm_as(CudaBackend& gpu, const Normalization& n, View y, View x, T* out, c
   if (n.measures) {
     sum_channels(gpu, n.mean, x);
     scale(gpu, channels.count, channels.mean, 1.0 / channels.size);
+    // The mean of what is left corrects the rounding of that sum, which a small spread would show.
+    each(gpu, x.size(), [=] DEVICE(int64_t i) { out[i] = in[i] - channels.mean[channels.of(i)]; });
+    sum_channels(gpu, n.variance, y);
+    each(gpu, channels.count,
+         [=] DEVICE(int64_t c) { channels.mean[c] += channels.variance[c] / channels.size; });
     each(gpu, x.size(), [=] DEVICE(int64_t i) {
       const T centred = in[i] - channels.mean[channels.of(i)];
       out[i] = centred * centred;

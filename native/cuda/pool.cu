@@ -50,7 +50,7 @@ void max_pool_as(CudaBackend& gpu, const Slides& slides, int64_t n, T* y, int64_
                  const T* x) {
   each(gpu, n, [=, inputs = volume(slides, &Slide::length)] DEVICE(int64_t i) {
     int64_t channel = i, found = -1;
-    T best = std::numeric_limits<float>::lowest();
+    T best = 0;
     const Box box = under(slides, channel);
     each_in(box, slides, &Slide::length, [&](int64_t position) {
       const T value = x[channel * inputs + position];

@@ -22,7 +22,7 @@ void CudaBackend::scan(const fn::Fold& f, View out, View x) {
   expect_here({out, x});
   if (x.size() == 0) return;
   const Segments rows{nullptr, x.shape.back()};
-  const DType dtype = compute_dtype(x.dtype);
+  const DType dtype = kind_of(x.dtype) == Kind::Float ? DType::Float64 : compute_dtype(x.dtype);
   if (x.dtype == dtype && is_dense(x) && is_dense(out))
     return scan_segments(*this, f, out, x, rows);
   const Buffer dense(*this, x, dtype);

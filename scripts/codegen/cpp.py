@@ -56,16 +56,22 @@ def method_definitions(library: Library) -> str:
     return NOTICE + in_namespace(["sampan/ops.h"], list(map(method_definition, methods(library))))
 
 
+def call(op: Op, arguments: list[str]) -> str:
+    if "widens" in op.flags:
+        return f"call_widened(sampan::{op.symbol}, {', '.join(arguments)})"
+    return f"sampan::{op.symbol}({', '.join(arguments)})"
+
+
 def in_place_definition(op: Op, plain: Op) -> str:
     target = op.parameters[0].name
-    arguments = ", ".join(p.name for p in op.parameters)
+    names = [p.name for p in op.parameters]
     if "rebinds" in op.flags:
-        body = [f'rebind("{op.name}", {target}, sampan::{plain.symbol}({arguments}));']
+        body = [f'rebind("{op.name}", {target}, {call(plain, names)});']
     else:
-        preserved = ", ".join(f"preserved({p.name})" for p in op.parameters)
+        preserved = [f"preserved({name})" for name in names]
         body = [
-            f"Preserved preserved({arguments});",
-            f'store("{op.name}", {target}, sampan::{plain.symbol}({preserved}));',
+            f"Preserved preserved({', '.join(names)});",
+            f'store("{op.name}", {target}, {call(plain, preserved)});',
         ]
     lines = "".join(f"  {line}\n" for line in [*body, f"return {target};"])
     return f"Tensor {op.symbol}({declare(op.parameters, False)}) {{\n{lines}}}\n"
@@ -73,7 +79,7 @@ def in_place_definition(op: Op, plain: Op) -> str:
 
 def in_place_forms(library: Library) -> str:
     body = [in_place_definition(op, op.in_place_of) for op in library.ops if op.in_place_of]
-    return NOTICE + in_namespace(["ops/op.h"], body)
+    return NOTICE + in_namespace(["ops/precision.h"], body)
 
 
 def placed_definition(op: Op) -> str:
@@ -83,15 +89,15 @@ def placed_definition(op: Op) -> str:
     is_stateful = "state" in op.flags
     rule = "kFirst" if is_stateful or op.returns_itself else "kFastest"
     brought = [f"here({name})" if name in tensors and not is_stateful else name for name in names]
-    plain, placed = (f"return sampan::{op.symbol}({', '.join(each)});" for each in (names, brought))
+    plain, placed = (f"return {call(op, each)};" for each in (names, brought))
     placement = f"Placement here(Placement::{rule}, {', '.join(tensors)});"
-    body = f"if (!gpu_in_use) {plain} {placement} {placed}" if tensors else plain
+    body = f"if (!needs_placement()) {plain} {placement} {placed}" if tensors else plain
     return f"{op.result} {op.symbol}({declare(op.parameters, False)}) {{ {body} }}\n"
 
 
 def entries(library: Library) -> str:
     body = list(map(placed_definition, library.ops))
-    return NOTICE + in_namespace(["places/placement.h", "sampan/ops.h"], body, "sampan::placed")
+    return NOTICE + in_namespace(["ops/precision.h", "places/placement.h"], body, "sampan::placed")
 
 
 def argument(position: int, p: Parameter) -> str:

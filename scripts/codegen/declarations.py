@@ -28,6 +28,7 @@ FLAGS = {
     "property",
     "setter",
     "varargs",
+    "widens",
     "wrapped",
 }
 SETTINGS = {"name", "alias", "in", "fields"}
@@ -76,6 +77,7 @@ class Op:
             name=f"{self.name}_",
             doc=f"`{self.name}`, written back into `{first.name}`.",
             parameters=[Parameter(first.name, "Tensor", "const Tensor&", None), *rest],
+            flags=self.flags - {"widens"},
             aliases=[f"{alias}_" for alias in self.aliases],
             in_place_of=self,
         )

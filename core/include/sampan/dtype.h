@@ -36,6 +36,12 @@ constexpr Kind kind_of(DType dtype) {
 /// Whether the dtype is a float or a complex one.
 constexpr bool is_inexact(DType dtype) { return kind_of(dtype) >= Kind::Float; }
 
+/// Whether the dtype is one of the two 16-bit floats.
+constexpr bool is_half(DType dtype) { return dtype == DType::Float16 || dtype == DType::BFloat16; }
+
+/// float32 for a 16-bit float, and otherwise the dtype itself.
+constexpr DType without_half(DType dtype) { return is_half(dtype) ? DType::Float32 : dtype; }
+
 /// Bytes per element.
 constexpr int64_t size_of(DType dtype) {
   constexpr int64_t sizes[kDTypeCount] = {1, 1, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16};

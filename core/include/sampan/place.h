@@ -52,9 +52,9 @@ class OnPlace {
 
 }  // namespace sampan
 
-// A program calls each op through a generated entry, which brings its tensors to one place. The
-// library's own sources define the ops and call each other directly, as all do in WebAssembly.
-#if defined(SAMPAN_LIBRARY) || defined(__wasm__)
+// A program calls each op through a generated entry, which brings its tensors to one place and
+// widens 16-bit floats. The library's own sources define the ops, and call each other directly.
+#ifdef SAMPAN_LIBRARY
 #define SAMPAN_OPS sampan
 #else
 #define SAMPAN_OPS sampan::inline placed

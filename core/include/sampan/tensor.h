@@ -92,6 +92,7 @@ class Tensor {
 
   /// The library's own access to the insides. Throws if the tensor is undefined.
   TensorImpl& impl() const { return impl_ ? *impl_ : refuse_undefined(); }
+  std::weak_ptr<TensorImpl> weak_impl() const { return impl_; }
   /// How many references to this tensor there are.
   int64_t use_count() const { return impl_.use_count(); }
 

@@ -39,11 +39,13 @@ Tensors record_custom(const std::string& name, const Tensors& inputs, const Tens
   }
   std::vector<Shape> shapes;
   for (const Tensor& x : inputs) shapes.push_back(x.shape());
+  std::vector<DType> dtypes;
+  for (const Tensor& y : outputs) dtypes.push_back(y.dtype());
 
   const auto rule = [=](const Tensors& grads, const Tensors& restored) {
-    // The user may write to a gradient, which other nodes may share.
     Values own;
-    for (const Tensor& g : grads) own.emplace_back(g.defined() ? clone(g) : g);
+    for (const Tensor& g : grads)
+      own.emplace_back(g.defined() ? exposed_gradient(g, dtypes[own.size()]) : g);
     return checked_grads(name, backward({own, Values(restored.begin(), restored.end())}), shapes);
   };
   record_joint(name, results, inputs, kept, rule, zero_filled);

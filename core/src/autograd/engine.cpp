@@ -23,7 +23,7 @@ Tensor fit(Tensor g, const Slot& slot) {
     if (!stretched.empty()) g = reshape_exactly(sum(g, stretched), slot.shape);
   }
   // A gradient passes through an integer tensor unrounded, on its way to a float one.
-  return is_inexact(slot.dtype) ? astype(g, slot.dtype) : g;
+  return is_inexact(slot.dtype) ? astype(g, without_half(slot.dtype)) : g;
 }
 
 void accumulate(Slot& slot, const Tensor& g) {
@@ -163,9 +163,8 @@ class Pass {
       // The hooks are copied because one may remove itself, and the gradient because one may write
       // to it while another node shares it.
       for (const auto hooks = slot.hooks; const auto& [id, hook] : hooks) {
-        grads[i] = clone(grads[i]);
-        const Tensor changed = hook(grads[i]);
-        if (!changed.defined()) continue;
+        const Tensor shown = exposed_gradient(grads[i], slot.dtype), returned = hook(shown);
+        const Tensor& changed = returned.defined() ? returned : shown;
         require(changed.shape() == slot.shape, op_, "a hook must keep the gradient's shape ",
                 slot.shape, ", got ", changed.shape());
         grads[i] = fit(changed, slot);
@@ -232,7 +231,8 @@ OptionalTensors grad(const Tensors& outputs, const Tensors& inputs,
   Tensors grads;
   for (const Edge& target : targets) {
     Tensor g = pass.arrived(target);
-    if (g.defined()) g = clone(g);  // It may be a broadcast view, or be shared with another input.
+    // It may be a broadcast view, or be shared with another input.
+    if (g.defined()) g = exposed_gradient(g, slot_of(target).dtype);
     // A constant gradient still joins the graph, as in Paddle.
     if (g.defined() && create_graph) g.impl().stop_gradient = false;
     grads.push_back(g);

@@ -28,6 +28,7 @@ Saved::Saved(const Tensor& x, int output) : version_(0), output_(output) {
   if (!x.defined()) return;
   tensor_ = alias(x, x.layout());
   version_ = x.impl().storage->version;
+  copy_before_write(x, tensor_);
   if (output < 0 && tracks(x)) {
     tensor_.impl().history = history_of(x);
     tensor_.impl().stop_gradient = false;
@@ -65,6 +66,10 @@ void Node::release() {
   inputs.clear();
   saved.clear();
   rule = nullptr;
+}
+
+Tensor exposed_gradient(const Tensor& g, DType dtype) {
+  return cast(g, is_half(dtype) ? dtype : g.dtype());
 }
 
 bool tracks(const Tensor& x) { return x.defined() && is_grad_enabled() && !stop_gradient(x); }

@@ -18,7 +18,8 @@ class Saved {
   /// is kept without its history, which would make the node own itself.
   Saved(const Tensor& x, int output);
 
-  /// Throws if the elements have since been written in place.
+  /// Throws if the elements have since been written in place, unless they are a view that the write
+  /// has first copied.
   Tensor restore(const std::shared_ptr<Node>& owner) const;
 
   const Tensor& tensor() const { return tensor_; }
@@ -71,6 +72,9 @@ class Node {
 };
 
 inline Slot& slot_of(const Edge& edge) { return edge.node->outputs[edge.output]; }
+
+/// A copy of `g` for a user, who may write to it and expects a 16-bit tensor's gradient in `dtype`.
+Tensor exposed_gradient(const Tensor& g, DType dtype);
 
 /// Whether an op on `x` is recorded now. An undefined tensor is never tracked.
 bool tracks(const Tensor& x);

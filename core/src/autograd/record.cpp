@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/promotion.h"
 #include "sampan/ops.h"
 
 namespace sampan {
@@ -45,8 +46,9 @@ Recording::operator Tensor() {
     Tensors results(terms.size());
     for (size_t i = 0; i < terms.size(); ++i) {
       if (!wanted[i]) continue;
-      const auto saved = std::span(self->saved).subspan(terms[i].first, terms[i].count);
-      results[i] = terms[i].partial(grads[0], restore(saved, self));
+      Tensors saved = restore(std::span(self->saved).subspan(terms[i].first, terms[i].count), self);
+      for (Tensor& x : saved) x = without_half(x);
+      results[i] = terms[i].partial(grads[0], saved);
     }
     return results;
   };
@@ -73,7 +75,8 @@ void record_joint(std::string_view op, const Tensors& outputs, const Tensors& in
   node->rule = [=, rule = std::move(rule)](const auto& self, Tensors grads,
                                            const auto& /*wanted*/) {
     for (size_t i = 0; zero_filled && i < grads.size(); ++i) {
-      if (!grads[i].defined()) grads[i] = zeros(self->outputs[i].shape, self->outputs[i].dtype);
+      const Slot& slot = self->outputs[i];
+      if (!grads[i].defined()) grads[i] = zeros(slot.shape, without_half(slot.dtype));
     }
     const Tensors all = rule(grads, restore(self->saved, self));
     Tensors results;

@@ -6,7 +6,8 @@
 //
 // Rules are written in public ops, so they can be differentiated in turn. A rule may return a
 // gradient in the broadcast shape or in another dtype, and may treat complex numbers as if they
-// were real: the engine sums, casts and conjugates.
+// were real: the engine sums, casts and conjugates. The gradient of a 16-bit tensor travels in
+// float32, and a rule gets its saved tensors in float32 too.
 #pragma once
 
 #include <utility>
@@ -66,7 +67,8 @@ inline constexpr auto unchanged = [](const Tensor& g) { return g; };
 using JointRule = std::function<Tensors(const Tensors& grads, const Tensors& saved)>;
 
 /// Records an op with several outputs, or whose gradients share their work. Complex gradients are
-/// not conjugated for it. An unused output's gradient is zeros, or undefined unless `zero_filled`.
+/// not conjugated for it, nor saved tensors widened. An unused output's gradient is zeros, or
+/// undefined unless `zero_filled`.
 void record_joint(std::string_view op, const Tensors& outputs, const Tensors& inputs,
                   const Tensors& saved, JointRule rule, bool zero_filled = true);
 

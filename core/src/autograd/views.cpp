@@ -1,5 +1,7 @@
 #include "autograd/views.h"
 
+#include <mutex>
+
 #include "ops/op.h"
 #include "sampan/grad_mode.h"
 
@@ -30,6 +32,22 @@ Tensor place_in(const Shape& shape, const Layout& layout, const Tensor& g) {
   }
   const Tensor places = flatten(pick_from(arange(whole.size()), layout));
   return reshape_exactly(scatter_along(flatten(whole), places, flatten(g), 0, true), shape);
+}
+
+/// Guards every `saved_views`, since threads may read one tensor at once.
+std::mutex saved_views_mutex;
+
+void copy_saved_views(const Tensor& owner) {
+  const std::lock_guard lock(saved_views_mutex);
+  for (auto& views = owner.impl().saved_views; !views.empty(); views.pop_back()) {
+    const Tensor saved(views.back().lock());
+    if (!saved.defined() || !shares_storage(saved, owner)) continue;
+    const Tensor copy = allocate("backward", saved.shape(), saved.dtype(), backend_of(saved));
+    copy_elements(copy, saved);
+    copy.impl().storage->version = saved.impl().storage->version;
+    saved.impl().storage = copy.impl().storage;
+    saved.impl().layout = copy.layout();
+  }
 }
 
 void check_writable(std::string_view op, const Tensor& x) {
@@ -99,6 +117,19 @@ void refresh_history(const Tensor& x) {
       });
 }
 
+void copy_before_write(const Tensor& x, const Tensor& saved) {
+  const Tensor& owner = owner_of(x);
+  // A parameter changes only between steps, when a gradient that still needs it is a mistake.
+  if (&owner == &x || (tracks(owner) && is_leaf(owner))) return;
+  const std::lock_guard lock(saved_views_mutex);
+  auto& views = owner.impl().saved_views;
+  if (views.size() == views.capacity()) {
+    std::erase_if(views, [](const auto& view) { return view.expired(); });
+    views.reserve(2 * views.size());
+  }
+  views.push_back(saved.weak_impl());
+}
+
 void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   check_writable(op, x);
   require(!x.layout().may_overlap(), op,
@@ -106,10 +137,11 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   require(common_shape(op, value.shape(), x.shape()) == x.shape(), op,
           "the value must broadcast to the shape ", x.shape(), ", got ", value.shape());
   const Tensor source = shares_storage(x, value) ? clone(value) : value;
+  const Tensor& owner = owner_of(x);
   begin_write(op, x);
+  copy_saved_views(owner);
   copy_elements(x, source);
   end_write(x);
-  const Tensor& owner = owner_of(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
 }
 

@@ -17,6 +17,10 @@ Tensor share(const Tensor& x, Layout layout);
 Tensor view_by(std::string_view op, const Tensor& x,
                const std::function<Layout(const Layout&)>& pick);
 
+/// If `x` is a view, a write to its base will first move `saved`, an alias of `x`, to a copy. So
+/// `y[0] = y[0] ** 2` has a gradient, as in Paddle.
+void copy_before_write(const Tensor& x, const Tensor& saved);
+
 /// Writes `value`, broadcast and cast, into the elements of `x`. Every in-place op ends here.
 void overwrite(std::string_view op, const Tensor& x, const Tensor& value);
 

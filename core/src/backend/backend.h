@@ -48,7 +48,7 @@ class Backend {
   /// Casts `x` into `out`. For a GPU, either may be elsewhere.
   virtual void copy(View out, View x) = 0;
   virtual void map(const fn::Unary& f, View out, View x) = 0;
-  /// `x` and `y` have one dtype.
+  /// `x` and `y` have one `compute_dtype`.
   virtual void map(const fn::Binary& f, View out, View x, View y) = 0;
   /// `x`, `y` and `out` have one dtype.
   virtual void select(View out, View condition, View x, View y) = 0;
@@ -73,7 +73,7 @@ class Backend {
   virtual void conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
                     View y) = 0;
   /// The first largest element under each window, and its int64 position in its channel. NaN wins.
-  /// A window over padding alone gives the lowest float32 and -1.
+  /// No window lies over padding alone.
   virtual void max_pool(const Slides& slides, View y, View positions, View x) = 0;
   /// Adds the sum under each window to `y`, or if `transposed`, each of `y` to its window in `x`.
   virtual void sum_pool(const Slides& slides, bool transposed, View x, View y) = 0;
@@ -94,7 +94,7 @@ class Backend {
                       std::span<const View> state) = 0;
 
   // These work along the last axis. NaN ranks above every number.
-  /// The running fold.
+  /// The running fold. Floats are folded in float64.
   virtual void scan(const fn::Fold& f, View out, View x) = 0;
   /// The position of the first extreme element. The last axis of `out` has size 1.
   virtual void arg_extreme(View out, View x, bool largest) = 0;

@@ -109,7 +109,7 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& x, const Tensor& 
 
 /// U, S and V for which U diag(S) V^H is near `x` - `M` and has rank `q`, from a random sketch that
 /// is refined `niter` times.
-/// @op method in=linalg
+/// @op method widens in=linalg
 std::tuple<Tensor, Tensor, Tensor> svd_lowrank(const Tensor& x, std::optional<int64_t> q /* = {} */,
                                                int64_t niter /* = 2 */,
                                                const Tensor& M /* = {} */) {
@@ -130,7 +130,7 @@ std::tuple<Tensor, Tensor, Tensor> svd_lowrank(const Tensor& x, std::optional<in
 
 /// `svd_lowrank` of `x`, less the mean of its rows if `center` is set. The columns of V are the
 /// principal directions.
-/// @op method in=linalg
+/// @op method widens in=linalg
 std::tuple<Tensor, Tensor, Tensor> pca_lowrank(const Tensor& x, std::optional<int64_t> q /* = {} */,
                                                bool center /* = true */, int64_t niter /* = 2 */) {
   require(x.ndim() >= 2, "pca_lowrank", "a matrix needs two axes, got ", x.shape());

@@ -1,18 +1,10 @@
 #include <cmath>
 
 #include "linalg/matrices.h"
-#include "ops/smooth.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
-
-/// `x` to the power `p`, for an `x` that is not negative. Where it is 0, so is the gradient.
-Tensor power(const Tensor& x, double p) {
-  if (p >= 1) return p == 1 ? x : pow(x, p);
-  if (!tracks(x)) return p == 0.5 ? sqrt(x) : pow(x, p);
-  const Tensor is_zero = x == 0, safe = where(is_zero, 1, x);
-  return where(is_zero, p > 0 ? 0 : HUGE_VAL, p == 0.5 ? sqrt(safe) : pow(safe, p));
-}
 
 /// The largest or smallest of magnitudes, which is 0 if there are none.
 Tensor extreme(const Tensor& sizes, bool largest, const Axes& axes, bool keepdim) {
@@ -40,12 +32,13 @@ Tensor vector_norm(const Tensor& x, double p /* = 2.0 */, const Axes& axis /* = 
   require(!std::isnan(p), "vector_norm", "p must be a number, got nan");
   const Axes axes = reduced_axes("vector_norm", x, axis);
   const Tensor given = astype(x, dtype.value_or(x.dtype())), wide = widened(given);
-  const auto total = [&](const Tensor& terms) { return sum(terms, axes, {}, keepdim); };
+  const auto total = [&](const Tensor& terms) { return sum(terms, axes, {}, true); };
+  const auto root = [&](const Tensor& of) { return power(total(power(of, p)), 1 / p); };
   const Tensor sizes = p == 2 && !is_complex(wide) ? wide : abs(wide);
-  return as_precise_as(p == 0          ? total(sign(sizes))
-                       : std::isinf(p) ? extreme(sizes, p > 0, axes, keepdim)
-                                       : power(total(power(sizes, p)), 1 / p),
-                       given);
+  const Tensor norms = p == 0          ? total(sign(sizes))
+                       : std::isinf(p) ? extreme(sizes, p > 0, axes, true)
+                                       : norm_in_range(sizes, p, axes, root);
+  return as_precise_as(drop_axes(norms, axes, keepdim), given);
 }
 
 /// A norm of the matrices in the two axes: "fro", "nuc", or the one that the vector norm of order
@@ -55,6 +48,7 @@ Tensor matrix_norm(const Tensor& x, const Value& p /* = "fro" */, const Axes& ax
                    bool keepdim /* = false */) {
   require(axis.size() == 2 && x.ndim() >= 2, "matrix_norm", "a matrix needs two axes, got ", axis,
           " of ", x.shape());
+  if (is_half(x.dtype())) return narrowed(matrix_norm(widened(x), p, axis, keepdim), x);
   const Axes axes = resolve_axes("matrix_norm", axis, x.ndim());
   if (is_named(p, "fro")) return vector_norm(x, 2, axes, keepdim);
   const double order = number_in(p), size = std::abs(order);
@@ -97,7 +91,7 @@ Tensor cond(const Tensor& x, const Value& p /* = {} */) {
 }
 
 /// `x` with each slice along `axis` scaled down, if need be, to a `p`-norm of `max_norm`.
-/// @op method inplace
+/// @op method inplace widens
 Tensor renorm(const Tensor& x, double p, int64_t axis, double max_norm) {
   require(axis >= -x.ndim() && axis < x.ndim(), "renorm", "axis ", axis, " is out of range for ",
           x.shape());
@@ -111,14 +105,14 @@ Tensor renorm(const Tensor& x, double p, int64_t axis, double max_norm) {
 }
 
 /// The `p`-norm of the difference of `x` and `y`.
-/// @op method
+/// @op method widens
 Tensor dist(const Tensor& x, const Tensor& y, double p /* = 2 */) {
   return vector_norm(inexact(x) - inexact(y), p);
 }
 
 /// The `p`-norm distance from each row of `x` to each row of `y`. Euclidean distances among more
 /// than 25 rows come from a matrix product, unless `compute_mode` says otherwise.
-/// @op method
+/// @op method widens
 Tensor cdist(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
              const std::string& compute_mode /* = "use_mm_for_euclid_dist_if_necessary" */) {
   const bool always = compute_mode == "use_mm_for_euclid_dist";
@@ -140,7 +134,7 @@ Tensor cdist(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
 }
 
 /// The `p`-norm distance between each pair of rows, in the order (0, 1), (0, 2) … (1, 2) …
-/// @op
+/// @op widens
 Tensor pdist(const Tensor& x, double p /* = 2.0 */) {
   require<AssertionError>(x.ndim() == 2, "pdist", "x must be a matrix, got ", x.shape());
   const Tensors pairs = unbind(triu_indices(x.shape(0), x.shape(0), 1));

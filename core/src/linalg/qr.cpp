@@ -60,7 +60,7 @@ Tensor householder_product(const Tensor& x, const Tensor& tau) {
 }
 
 /// `y` times `householder_product(x, tau)`, or its transpose, from the left or the right.
-/// @op method in=linalg
+/// @op method widens in=linalg
 Tensor ormqr(const Tensor& x, const Tensor& tau, const Tensor& y, bool left /* = true */,
              bool transpose /* = false */) {
   const Tensor q = householder_product(x, tau);

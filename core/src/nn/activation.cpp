@@ -21,9 +21,9 @@ Tensor self_gated(std::string_view op, const Tensor& input, Tensor (*gate)(const
 }
 
 /// `x` where it is positive, and alpha * expm1(x / width) elsewhere.
-Tensor exponential_unit(std::string_view op, const Tensor& input, double alpha, double width) {
-  const Tensor x = widened(floats(op, input)), positive = x > 0;
-  return narrowed(where(positive, x, alpha * expm1(where(positive, 0, x) / width)), input);
+Tensor exponential_unit(std::string_view op, const Tensor& x, double alpha, double width) {
+  const Tensor positive = floats(op, x) > 0;
+  return where(positive, x, alpha * expm1(where(positive, 0, x) / width));
 }
 
 bool asks_for_tanh(const Value& approximate) {
@@ -37,20 +37,20 @@ bool asks_for_tanh(const Value& approximate) {
 }  // namespace
 
 /// Each element if it is positive, and alpha * (exp(x) - 1) if not.
-/// @op inplace in=nn.functional
+/// @op inplace widens in=nn.functional
 Tensor elu(const Tensor& x, double alpha /* = 1.0 */) {
   return exponential_unit("elu", x, alpha, 1);
 }
 
 /// Each element if it is positive, and alpha * (exp(x / alpha) - 1) if not.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor celu(const Tensor& x, double alpha /* = 1.0 */) {
   require<ZeroDivisionError>(alpha != 0, "celu", "alpha must not be zero");
   return exponential_unit("celu", x, alpha, alpha);
 }
 
 /// `elu` times `scale`. The defaults keep a mean of 0 and a variance of 1 from layer to layer.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
             double alpha /* = 1.6732632423543772 */) {
   require(scale > 1, "selu", "scale must be above 1, got ", scale);
@@ -101,27 +101,32 @@ Tensor mish(const Tensor& x) {
 }
 
 /// log(1 + exp(beta * x)) / beta, a smooth `relu`. It is `x` where beta * x is above `threshold`.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor softplus(const Tensor& x, double beta /* = 1.0 */, double threshold /* = 20.0 */) {
   require(beta != 0, "softplus", "beta must not be zero");
-  const Tensor wide = widened(floats("softplus", x)), scaled = wide * beta;
-  return narrowed(where(scaled > threshold, wide, logaddexp(scaled, 0) / beta), x);
+  const Tensor scaled = floats("softplus", x) * beta;
+  return where(scaled > threshold, x, logaddexp(scaled, 0) / beta);
 }
 
 /// The logarithm of `sigmoid`, which stays finite where that rounds to zero.
 /// @op alias=logsigmoid in=nn.functional
 Tensor log_sigmoid(const Tensor& x) { return -logaddexp(-floats("log_sigmoid", x), 0); }
 
-/// Each element squashed into (-1, 1).
-/// @op in=nn.functional
-Tensor softsign(const Tensor& x) { return x / (1 + abs(x)); }
+/// Each element squashed into [-1, 1].
+/// @op widens in=nn.functional
+Tensor softsign(const Tensor& x) {
+  if (is_complex(x)) return x / (1 + abs(x));
+  const Tensor in = inexact(x), finite = nan_to_num(detach(in), special::kNaN);
+  return record("softsign", finite / (1 + abs(finite)))
+      .wrt(in, [](auto& g, auto& x) { return g / square(1 + abs(x)); }, in);
+}
 
 /// x - tanh(x).
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor tanhshrink(const Tensor& x) { return x - tanh(floats("tanhshrink", x)); }
 
 /// The first half of `x` along `axis`, times the sigmoid of the second.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor glu(const Tensor& x, int64_t axis /* = -1 */) {
   check_float("glu", x);
   require(x.ndim() > 0 && x.shape(resolve_axis("glu", axis, x.ndim())) % 2 == 0, "glu", "axis ",
@@ -131,7 +136,7 @@ Tensor glu(const Tensor& x, int64_t axis /* = -1 */) {
 }
 
 /// `swish` of `x`, times `y`. Without `y`, the halves of the last axis of `x` play the two parts.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor swiglu(const Tensor& x, const Tensor& y /* = {} */) {
   if (y.defined()) return swish(floats("swiglu", x)) * y;
   require(x.ndim() > 0 && x.shape(-1) % 2 == 0, "swiglu",

@@ -10,9 +10,11 @@ Tensor logistic(const Tensor& logit, const Tensor& label, const Tensor& pos_weig
          gated(logaddexp(logit, 0), 1 - label);
 }
 
-/// Paddle's two losses on logits give zero for the label -100.
-Tensor unless_ignored(const Tensor& losses, const Tensor& label) {
-  return where(label == -100, 0, losses);
+/// `logistic`, but as in Paddle zero for the label -100, whose logit may be anything.
+Tensor logistic_unless_ignored(const Tensor& logit, const Tensor& label,
+                               const Tensor& pos_weight = {}) {
+  const Tensor ignored = label == -100;
+  return where(ignored, 0, logistic(where(ignored, 0, logit), label, pos_weight));
 }
 
 /// The logarithms of a probability and of its complement, each at least -100.
@@ -23,7 +25,7 @@ std::pair<Tensor, Tensor> bounded_logs(const Tensor& p) {
 }  // namespace
 
 /// The cross entropy of `label` with the probabilities `input`. Each term is at most 100.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor binary_cross_entropy(const Tensor& input, const Tensor& label,
                             const Tensor& weight /* = {} */,
                             const std::string& reduction /* = "mean" */) {
@@ -48,19 +50,19 @@ Tensor binary_cross_entropy(const Tensor& input, const Tensor& label,
 
 /// `binary_cross_entropy` of the sigmoid of `logit`, without its rounding. `pos_weight` scales the
 /// term of the positive labels.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor binary_cross_entropy_with_logits(const Tensor& logit, const Tensor& label,
                                         const Tensor& weight /* = {} */,
                                         const std::string& reduction /* = "mean" */,
                                         const Tensor& pos_weight /* = {} */) {
   constexpr std::string_view op = "binary_cross_entropy_with_logits";
   check_alike(op, logit, label);
-  const Tensor losses = unless_ignored(logistic(logit, label, pos_weight), label);
+  const Tensor losses = logistic_unless_ignored(logit, label, pos_weight);
   return reduce_loss(op, weighted(losses, weight), reduction);
 }
 
 /// Each item's `binary_cross_entropy`, with `epsilon` added inside the logarithms.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor log_loss(const Tensor& input, const Tensor& label, double epsilon /* = 1e-4 */) {
   check_alike("log_loss", input, label);
   require(input.ndim() == 2 && input.shape(1) == 1, "log_loss",
@@ -70,7 +72,7 @@ Tensor log_loss(const Tensor& input, const Tensor& label, double epsilon /* = 1e
 
 /// The cross entropy of logits, times the chance of a wrong answer to the power `gamma`. `alpha` is
 /// the weight of the positive labels, and 1 - alpha that of the others.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor sigmoid_focal_loss(const Tensor& logit, const Tensor& label,
                           const Tensor& normalizer /* = {} */, double alpha /* = 0.25 */,
                           double gamma /* = 2.0 */, const std::string& reduction /* = "sum" */) {
@@ -78,14 +80,16 @@ Tensor sigmoid_focal_loss(const Tensor& logit, const Tensor& label,
   check_alike(op, logit, label);
   require(!normalizer.defined() || normalizer.ndim() <= 1, op,
           "normalizer must have at most one axis");
-  const Tensor wrong = sigmoid(-logit) * label + sigmoid(logit) * (1 - label);
+  const Tensor x = where(label == -100, 0, logit);
+  const Tensor wrong = sigmoid(-x) * label + sigmoid(x) * (1 - label);
   const Tensor balance = alpha * label + (1 - alpha) * (1 - label);
-  const Tensor losses = unless_ignored(logistic(logit, label), label) * balance * pow(wrong, gamma);
+  const Tensor losses = logistic_unless_ignored(x, label) * balance *
+                        (gamma == 0 ? ones_like(x) : power(wrong, gamma));
   return reduce_loss(op, normalizer.defined() ? losses / normalizer : losses, reduction);
 }
 
 /// log(1 + exp(-label * input)), for labels of 1 and -1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor soft_margin_loss(const Tensor& input, const Tensor& label,
                         const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "soft_margin_loss";
@@ -94,7 +98,7 @@ Tensor soft_margin_loss(const Tensor& input, const Tensor& label,
 }
 
 /// The cross entropy of logits, averaged over the last axis, where an item may have many classes.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor multi_label_soft_margin_loss(const Tensor& input, const Tensor& label,
                                     const Tensor& weight /* = {} */,
                                     const std::string& reduction /* = "mean" */) {

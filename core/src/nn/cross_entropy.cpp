@@ -28,6 +28,11 @@ Classes classes_of(std::string_view op, const Tensor& label, const Tensor& score
           scores.shape(), " needs class numbers of shape ", plain, " or ", column, ", got ",
           label.shape(), label.shape() == scores.shape() ? "; probabilities need soft_label" : "");
   const Tensor numbers = reshape_exactly(astype(detach(label), DType::Int64), column);
+  if (is_inexact(label.dtype())) {
+    expect_within(frac(detach(label)), 0, 0, [op = std::string(op)](Scalar) {
+      fail(op, "class numbers must be whole; probabilities need soft_label");
+    });
+  }
   const Tensor counted = numbers != ignore_index, index = where(counted, numbers, 0);
   const int64_t last = scores.shape(axis) - 1;
   expect_within(index, 0, last, [=, op = std::string(op)](Scalar label) {
@@ -65,7 +70,7 @@ Items hard_items(const Tensor& picked, const Classes& classes, const Tensor& wei
   const Tensor losses = where(classes.counted, -picked, 0);
   if (!weights.defined()) return {losses, classes.counted};
   const Tensor shares = where(classes.counted, gather_along(weights, classes.index, axis), 0);
-  return {losses * shares, shares};
+  return {weighted(losses, shares), shares};
 }
 
 /// An item's weight is that of the classes, mixed as its `target` mixes them.
@@ -73,7 +78,7 @@ Items soft_items(const Tensor& log_p, const Tensor& target, const Tensor& weight
   const Tensor losses = -sum(gated(log_p, target), axis, {}, true);
   if (!weights.defined()) return {losses, ones_like(losses)};
   const Tensor shares = sum(target * weights, axis, {}, true);
-  return {losses * shares, shares};
+  return {weighted(losses, shares), shares};
 }
 
 /// True at each item's class along `axis`.
@@ -89,7 +94,7 @@ DType loss_dtype(const Tensor& input, const Tensor& weight) {
 }  // namespace
 
 /// `label` with the share `epsilon` spread over its last axis, evenly or as `prior_dist` is.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor label_smooth(const Tensor& label, const Tensor& prior_dist /* = {} */,
                     double epsilon /* = 0.1 */) {
   constexpr std::string_view op = "label_smooth";

@@ -4,15 +4,14 @@
 namespace sampan {
 
 /// `x` divided by its `p`-norm along `axis`, or by `epsilon` if that is larger.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor normalize(const Tensor& x, double p /* = 2.0 */, int64_t axis /* = 1 */,
                  double epsilon /* = 1e-12 */) {
-  const Tensor wide = widened(floats("normalize", x));
-  return narrowed(wide / maximum(vector_norm(wide, p, axis, true), epsilon), x);
+  return floats("normalize", x) / maximum(vector_norm(x, p, axis, true), epsilon);
 }
 
 /// The `p`-norm of x - y + epsilon along the last axis.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor pairwise_distance(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
                          double epsilon /* = 1e-6 */, bool keepdim /* = false */) {
   return vector_norm(floats("pairwise_distance", x) - y + epsilon, p, -1, keepdim);
@@ -28,7 +27,10 @@ Tensor cosine_similarity(const Tensor& x1, const Tensor& x2, int64_t axis /* = 1
   const Tensor a = broadcast(op, widened(floats(op, x1)), shape);
   const Tensor b = broadcast(op, widened(floats(op, x2)), shape);
   const Tensor lengths = vector_norm(a, 2, axis) * vector_norm(b, 2, axis);
-  return astype(sum(a * b, axis) / maximum(lengths, eps), result_dtype(op, x1, x2));
+  const auto unit = [&](const Tensor& x) { return normalize(x, 2, axis, eps); };
+  const Tensor cosines = has_overflowed(lengths) ? sum(unit(a) * unit(b), axis)
+                                                 : sum(a * b, axis) / maximum(lengths, eps);
+  return astype(cosines, result_dtype(op, x1, x2));
 }
 
 }  // namespace sampan

@@ -65,8 +65,7 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   } else {
     const Tensor units =
         sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(x));
-    out = axis.empty() ? where(units < p, 0, upscale ? x / kept : x)
-                       : x * (astype(units >= p, x.dtype()) * (upscale ? 1 / kept : 1));
+    out = where(units < p, 0, !upscale ? x : axis.empty() ? x / kept : x * (1 / kept));
   }
   if (!inplace) return out;
   overwrite("dropout", x, out);
@@ -98,13 +97,13 @@ Tensor dropout3d(const Tensor& x, double p /* = 0.5 */, bool training /* = true 
 
 /// The `dropout` for `selu`: it drops to that function's lowest value, and then restores a mean of
 /// 0 and a variance of 1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
   return drop_to_saturation("alpha_dropout", x, p, training, {});
 }
 
 /// `alpha_dropout` of whole channels, which lie along axis 1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor feature_alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
   require(x.ndim() >= 2, "feature_alpha_dropout", "x must have at least 2 axes, got the shape ",
           x.shape());

@@ -1,4 +1,4 @@
-#include "ops/op.h"
+#include "ops/precision.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -9,8 +9,8 @@ void cap_norms(const Tensor& weight, const Tensor& ids, double max_norm, double 
   require(max_norm > 0 && norm_type > 0, "embedding",
           "max_norm and norm_type must be positive, got ", max_norm, " and ", norm_type);
   const NoGrad no_grad;
-  const Tensor rows = gather_along(weight, ids, 0);
-  const Tensor norms = pow(sum(pow(abs(rows), norm_type), 1, {}, true), 1 / norm_type);
+  const Tensor rows = widened(gather_along(weight, ids, 0));
+  const Tensor norms = vector_norm(rows, norm_type, 1, true);
   const Tensor capped = where(norms > max_norm, rows * (max_norm / (norms + 1e-7)), rows);
   overwrite("embedding", weight, scatter_along(weight, ids, capped, 0));
 }

@@ -89,7 +89,8 @@ Tensor grid_sample(const Tensor& x, const Tensor& grid, const std::string& mode 
   }
   Tensor total = zeros({}, planes.dtype());
   for (const auto& [position, is_inside, weight] : corners)
-    total = total + where(is_inside, gather_along(planes, position, 2) * weight, 0);
+    total = total +
+            where(is_inside, gather_along(planes, position, 2), 0) * where(is_inside, weight, 0);
   const Shape sizes(grid.shape().begin() + 1, grid.shape().end() - 1);
   return astype(reshape_exactly(total, batched(x.shape(0), x.shape(1), sizes)), x.dtype());
 }

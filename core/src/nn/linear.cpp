@@ -3,7 +3,7 @@
 namespace sampan {
 
 /// `x` times `weight`, whose shape is [in_features, out_features], plus `bias`.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */) {
   require(x.dtype() == weight.dtype(), "linear", "x and the weight must have one dtype, got ",
           x.dtype(), " and ", weight.dtype(), "; cast x with astype");
@@ -13,7 +13,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} 
 
 /// For each output, `x1` times a matrix times `x2`, plus `bias`. The weight's shape is
 /// [out_features, in1_features, in2_features].
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor bilinear(const Tensor& x1, const Tensor& x2, const Tensor& weight,
                 const Tensor& bias /* = {} */) {
   require(x1.ndim() == 2 && weight.ndim() == 3 && x1.shape(1) == weight.shape(1) &&

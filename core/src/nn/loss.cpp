@@ -5,27 +5,39 @@
 
 namespace sampan {
 
+namespace {
+
+/// `input - label`, which for narrow integers such as pixels is in int64.
+Tensor error_of(const Tensor& input, const Tensor& label) {
+  const auto wide = [](const Tensor& x) { return size_of(x.dtype()) < 4 ? for_totals(x) : x; };
+  return wide(input) - wide(label);
+}
+
+}  // namespace
+
 /// The squared difference of `input` and `label`, for each element.
-/// @op in=nn.functional
-Tensor square_error_cost(const Tensor& input, const Tensor& label) { return square(input - label); }
+/// @op widens in=nn.functional
+Tensor square_error_cost(const Tensor& input, const Tensor& label) {
+  return square(error_of(input, label));
+}
 
 /// The squared difference of `input` and `label`: its mean, its sum, or each element's.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor mse_loss(const Tensor& input, const Tensor& label,
                 const std::string& reduction /* = "mean" */) {
-  return reduce_loss("mse_loss", square(input - label), reduction);
+  return reduce_loss("mse_loss", square(error_of(input, label)), reduction);
 }
 
 /// The absolute difference of `input` and `label`.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor l1_loss(const Tensor& input, const Tensor& label,
                const std::string& reduction /* = "mean" */) {
-  return reduce_loss("l1_loss", abs(input - label), reduction);
+  return reduce_loss("l1_loss", abs(error_of(input, label)), reduction);
 }
 
 /// Huber's loss: half the squared difference up to `delta`, and a straight line beyond. Without
 /// `is_huber` it is divided by `delta`, so that the line's slope is 1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor smooth_l1_loss(const Tensor& input, const Tensor& label,
                       const std::string& reduction /* = "mean" */, double delta /* = 1.0 */,
                       bool is_huber /* = true */) {
@@ -40,7 +52,7 @@ Tensor smooth_l1_loss(const Tensor& input, const Tensor& label,
 
 /// label * (log(label) - input), where `input` holds logarithms of probabilities. The `reduction`
 /// "batchmean" gives the Kullback-Leibler divergence of an average item.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor kl_div(const Tensor& input, const Tensor& label, const std::string& reduction /* = "mean" */,
               bool log_target /* = false */) {
   constexpr std::string_view op = "kl_div";
@@ -54,14 +66,15 @@ Tensor kl_div(const Tensor& input, const Tensor& label, const std::string& reduc
 
 /// Minus the log-likelihood of the counts in `label`, whose Poisson rates are `input`, or its
 /// exponential with `log_input`. `full` adds Stirling's estimate of log(label!).
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor poisson_nll_loss(const Tensor& input, const Tensor& label, bool log_input /* = true */,
                         bool full /* = false */, double epsilon /* = 1e-8 */,
                         const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "poisson_nll_loss";
   check_same_shape(op, floats(op, input), label);
   require(epsilon > 0, op, "epsilon must be positive, got ", epsilon);
-  Tensor losses = log_input ? exp(input) - label * input : input - label * log(input + epsilon);
+  Tensor losses =
+      log_input ? exp(input) - weighted(input, label) : input - label * log(input + epsilon);
   if (full) {
     const Tensor large = label > 1, n = where(large, label, 1);
     losses = losses + where(large, n * log(n) - n + 0.5 * log(2 * std::numbers::pi * n), 0);
@@ -71,7 +84,7 @@ Tensor poisson_nll_loss(const Tensor& input, const Tensor& label, bool log_input
 
 /// Minus the log-likelihood of `label` under normal distributions with the means `input`. `full`
 /// adds the constant term. `variance` is raised to `epsilon`, and may be shared by the last axis.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor gaussian_nll_loss(const Tensor& input, const Tensor& label, const Tensor& variance,
                          bool full /* = false */, double epsilon /* = 1e-6 */,
                          const std::string& reduction /* = "mean" */) {
@@ -90,7 +103,7 @@ Tensor gaussian_nll_loss(const Tensor& input, const Tensor& label, const Tensor&
 
 /// One less the Dice overlap of the probabilities along the last axis of `input` with the class
 /// numbers in `label`, whose last axis has size 1. It is the mean over the batch.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor dice_loss(const Tensor& input, const Tensor& label, double epsilon /* = 1e-5 */) {
   constexpr std::string_view op = "dice_loss";
   require<AssertionError>(

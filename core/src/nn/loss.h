@@ -25,9 +25,11 @@ inline void check_alike(std::string_view op, const Tensor& input, const Tensor& 
           input.dtype(), ", got ", label.dtype(), "; cast it with astype");
 }
 
-/// `losses` times `weight`, if there is one.
+/// `losses` times `weight`, if there is one. A weight of zero hides even an infinite loss.
 inline Tensor weighted(const Tensor& losses, const Tensor& weight) {
-  return weight.defined() ? losses * weight : losses;
+  if (!weight.defined()) return losses;
+  const auto [x, gate] = promote("multiply", losses, weight);
+  return gated(x, gate);
 }
 
 }  // namespace sampan

@@ -35,7 +35,7 @@ Tensor cluster_log_softmax(std::string_view op, const Tensor& x, const Value& we
 /// The cost of the left and right turns down a binary tree to each label's leaf. The tree is
 /// complete, unless `path_table` gives the nodes of each path, up to a negative one, and
 /// `path_code` its turns.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor hsigmoid_loss(const Tensor& input, const Tensor& label, int64_t num_classes,
                      const Tensor& weight, const Tensor& bias /* = {} */,
                      const Tensor& path_table /* = {} */, const Tensor& path_code /* = {} */,
@@ -74,7 +74,7 @@ Tensor hsigmoid_loss(const Tensor& input, const Tensor& label, int64_t num_class
 
 /// Each label's logarithm of probability, and minus their mean, under an adaptive softmax. Its head
 /// scores the classes below cutoffs[0], and then a cluster for each two neighbouring `cutoffs`.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 std::tuple<Tensor, Tensor> adaptive_log_softmax_with_loss(const Tensor& input, const Tensor& label,
                                                           const Tensor& head_weight,
                                                           const Values& tail_weights,
@@ -105,7 +105,7 @@ std::tuple<Tensor, Tensor> adaptive_log_softmax_with_loss(const Tensor& input, c
 
 /// The cross entropy of `scale` times the cosines `logits`, in which the label's cos(θ) has become
 /// cos(margin1 * θ + margin2) - margin3. It also gives the softmax if `return_softmax` is set.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 OneOrMore margin_cross_entropy(const Tensor& logits, const Tensor& label,
                                double margin1 /* = 1.0 */, double margin2 /* = 0.5 */,
                                double margin3 /* = 0.0 */, double scale /* = 64.0 */,

@@ -29,14 +29,14 @@ void check_scores(std::string_view op, const Tensor& input, const Tensor& label)
 }  // namespace
 
 /// How far `input` is from beating `other` by `margin` where `label` is 1, or the reverse at -1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor margin_ranking_loss(const Tensor& input, const Tensor& other, const Tensor& label,
                            double margin /* = 0.0 */, const std::string& reduction /* = "mean" */) {
   return reduce_loss("margin_ranking_loss", relu((other - input) * label + margin), reduction);
 }
 
 /// The distance `input` where `label` is 1, and what it lacks of `margin` where `label` is -1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor hinge_embedding_loss(const Tensor& input, const Tensor& label, double margin /* = 1.0 */,
                             const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "hinge_embedding_loss";
@@ -44,7 +44,7 @@ Tensor hinge_embedding_loss(const Tensor& input, const Tensor& label, double mar
 }
 
 /// One less the cosine of two vectors where `label` is 1, and its excess over `margin` at -1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor cosine_embedding_loss(const Tensor& input1, const Tensor& input2, const Tensor& label,
                              double margin /* = 0.0 */,
                              const std::string& reduction /* = "mean" */) {
@@ -60,7 +60,7 @@ Tensor cosine_embedding_loss(const Tensor& input1, const Tensor& input2, const T
 
 /// How far `positive` is from being nearer to `input` than `negative` is, by `margin`. With `swap`,
 /// `negative` must be as far from `positive` too.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor triplet_margin_loss(const Tensor& input, const Tensor& positive, const Tensor& negative,
                            double margin /* = 1.0 */, double p /* = 2.0 */,
                            double epsilon /* = 1e-6 */, bool swap /* = false */,
@@ -94,7 +94,7 @@ Tensor triplet_margin_with_distance_loss(const Tensor& input, const Tensor& posi
 
 /// How far the score of each item's class is from beating each other class by `margin`, to the
 /// power `p`, summed and divided by the number of classes.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor multi_margin_loss(const Tensor& input, const Tensor& label, double p /* = 1.0 */,
                          double margin /* = 1.0 */, const Tensor& weight /* = {} */,
                          const std::string& reduction /* = "mean" */) {
@@ -114,7 +114,7 @@ Tensor multi_margin_loss(const Tensor& input, const Tensor& label, double p /* =
 }
 
 /// `multi_margin_loss` for items of several classes, which a row of `label` lists up to a -1.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor multi_label_margin_loss(const Tensor& input, const Tensor& label,
                                const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "multi_label_margin_loss";
@@ -133,7 +133,7 @@ Tensor multi_label_margin_loss(const Tensor& input, const Tensor& label,
 }
 
 /// Sohn's N-pair loss: each row of `anchor` should match the rows of `positive` with its label.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor npair_loss(const Tensor& anchor, const Tensor& positive, const Tensor& labels,
                   double l2_reg /* = 0.002 */) {
   constexpr std::string_view op = "npair_loss";

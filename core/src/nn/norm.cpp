@@ -1,6 +1,7 @@
 // Normalisations. All but the last two view their input as [batch, channels, elements] for one
 // kernel, in which a channel is whatever shares a mean.
 #include "nn/spatial.h"
+#include "ops/precision.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -43,7 +44,7 @@ Tensors composite_gradients(const Tensor& g, const Tensor& x, const Tensor& weig
                             const Moments& given, double epsilon, bool measures) {
   const auto average = [](const Tensor& of) { return mean(of, {0, 2}, true); };
   const auto column = [](const Tensor& of) { return unsqueeze(of, 1); };
-  const Tensor centred = x - (measures ? average(x) : column(given.mean));
+  const Tensor rough = x - column(given.mean), centred = measures ? rough - average(rough) : rough;
   const Tensor inverse =
       rsqrt((measures ? average(square(centred)) : column(given.variance)) + epsilon);
   const Tensor unit = centred * inverse;
@@ -197,7 +198,12 @@ Tensor instance_norm(const Tensor& x, const Tensor& running_mean /* = {} */,
 Tensor rms_norm(const Tensor& input, const Ints& normalized_shape, const Tensor& weight /* = {} */,
                 double eps /* = 1e-05 */) {
   const Tensor rows = rows_of("rms_norm", input, normalized_shape);
-  const Tensor unit = rows * rsqrt(mean(square(rows), 1, true) + checked_epsilon("rms_norm", eps));
+  eps = checked_epsilon("rms_norm", eps);
+  const Tensor squares = mean(square(rows), 1, true);
+  const auto by_norm = [&] {
+    return rows / hypot(vector_norm(rows, 2, 1, true) / std::sqrt(rows.shape(1)), std::sqrt(eps));
+  };
+  const Tensor unit = has_overflowed(squares) ? by_norm() : rows * rsqrt(squares + eps);
   const Tensor y = scale_and_shift("rms_norm", unit, weight, {}, 1);
   return astype(reshape_exactly(y, input.shape()), input.dtype());
 }

@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "ops/precision.h"
+
 namespace sampan {
 namespace {
 
@@ -19,11 +21,13 @@ Tensor window_sums(std::string_view op, const Slides& slides, bool transposed, c
   });
 }
 
-/// Whether some window lies over padding alone. If one does, the first or the last does.
-bool has_empty_window(const Slides& slides) {
-  return std::ranges::any_of(slides, [](const Slide& s) {
-    return s.count > 0 && (s.span(0).end == 0 || s.span(s.count - 1).begin == s.length);
-  });
+/// A window over padding alone has no maximum and no mean. If one lies so, the first or last does.
+void check_no_empty_window(std::string_view op, const Slides& slides) {
+  for (const Slide& s : slides) {
+    require(s.count == 0 || (s.span(0).end > 0 && s.span(s.count - 1).begin < s.length), op,
+            "a window would hold padding alone; make the padding smaller than the kernel_size ",
+            s.size);
+  }
 }
 
 }  // namespace
@@ -68,16 +72,17 @@ Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string
 
 Value Pool::max(bool return_mask) const {
   require(!return_mask || !format_.channels_last, op_, "return_mask needs the channels first");
+  check_no_empty_window(op_, slides_);
   Backend& backend = backend_of(x_);
   const Tensor y = allocate(op_, output_shape(), x_.dtype(), backend),
                positions = allocate(op_, y.shape(), DType::Int64, backend);
   if (y.size() > 0) backend.max_pool(slides_, view_of(y), view_of(positions), view_of(x_));
-  const auto rule = [shape = x_.shape(), gaps = has_empty_window(slides_)](auto& g, auto& at) {
+  const auto rule = [shape = x_.shape()](auto& g, auto& at) {
     const Tensor none = zeros({}, g.dtype());
     const Shape flat{shape[0], shape[1], count({shape.begin() + 2, shape.end()})};
-    return reshape_exactly(scatter_along(broadcast("max_pool", none, flat), flatten(at, 2),
-                                         flatten(gaps ? where(at < 0, 0, g) : g, 2), 2, true),
-                           shape);
+    return reshape_exactly(
+        scatter_along(broadcast("max_pool", none, flat), flatten(at, 2), flatten(g, 2), 2, true),
+        shape);
   };
   Tensor out = restored(record(op_, y).wrt(x_, rule, positions));
   if (return_mask) return {out, cast(positions, DType::Int32)};
@@ -100,6 +105,7 @@ Tensor Pool::window_sizes(bool exclusive) const {
 
 Tensor Pool::mean(bool exclusive, std::optional<double> divisor) const {
   require(divisor != 0, op_, "divisor_override must not be 0");
+  if (exclusive) check_no_empty_window(op_, slides_);
   const Tensor sums = window_sums(op_, slides_, false, x_, output_shape());
   if (sums.size() == 0) return restored(sums);
   double share = divisor.value_or(1);
@@ -110,11 +116,11 @@ Tensor Pool::mean(bool exclusive, std::optional<double> divisor) const {
 Tensor Pool::norm(double p) const {
   require(p != 0, op_, "norm_type must not be 0");
   if (p == HUGE_VAL) return *max(false).as<Tensor>();
-  const Tensor sums = window_sums(op_, slides_, false, pow(x_, p), output_shape());
-  if (p <= 1) return restored(pow(sums, 1 / p));
-  // The root has no slope at zero, where a window of zeros would get NaN for its gradient.
-  const Tensor is_zero = sums == 0;
-  return restored(where(is_zero, 0, pow(where(is_zero, 1, sums), 1 / p)));
+  const auto sums_of = [&](const Tensor& x) {
+    return window_sums(op_, slides_, false, pow(x, p), output_shape());
+  };
+  const Tensor sums = sums_of(x_);
+  return restored(power(has_overflowed(sums) ? sums_of(astype(x_, DType::Float64)) : sums, 1 / p));
 }
 
 }  // namespace sampan

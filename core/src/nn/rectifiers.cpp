@@ -76,7 +76,9 @@ Tensor rrelu(const Tensor& x, double lower /* = 0.125 */, double upper /* = 0.33
   const Tensor negative = floats("rrelu", x) < 0;
   const Tensor slopes = sample("rrelu", draw::Uniform{lower, upper},
                                {item(sum(negative)).integer()}, DType::Float32, backend_of(x));
-  return x * masked_scatter(ones_like(x), negative, astype(slopes, x.dtype()));
+  const Tensor wide = widened(x);
+  return narrowed(wide * masked_scatter(ones_like(wide), negative, astype(slopes, wide.dtype())),
+                  x);
 }
 
 /// Each element if it is above `threshold`, and `value` if not.
@@ -86,20 +88,20 @@ Tensor thresholded_relu(const Tensor& x, double threshold /* = 1.0 */, double va
 }
 
 /// Each element brought within [min, max].
-/// @op inplace in=nn.functional
+/// @op inplace widens in=nn.functional
 Tensor hardtanh(const Tensor& x, double min /* = -1.0 */, double max /* = 1.0 */) {
   require(min <= max, "hardtanh", "min must not exceed max, got ", min, " and ", max);
   return bounded("hardtanh", x, min, max);
 }
 
 /// `slope` times `x` plus `offset`, brought within [0, 1].
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offset /* = 0.5 */) {
   return bounded("hardsigmoid", floats("hardsigmoid", x) * slope + offset, 0, 1);
 }
 
 /// x * relu6(x + 3) / 6.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor hardswish(const Tensor& x) {
   return maximum(floats("hardswish", x), -3) * (relu6(x + 3) / 6);
 }
@@ -111,7 +113,7 @@ Tensor hardshrink(const Tensor& x, double threshold /* = 0.5 */) {
 }
 
 /// Each element moved towards zero by `threshold`, but not past it.
-/// @op in=nn.functional
+/// @op widens in=nn.functional
 Tensor softshrink(const Tensor& x, double threshold /* = 0.5 */) {
   require(threshold >= 0, "softshrink", "threshold must not be negative, got ", threshold);
   return relu(floats("softshrink", x) - threshold) - relu(-threshold - x);

@@ -125,7 +125,8 @@ class Cell {
 /// zeros, at the steps where it is not `live`. With no such masks, all are.
 Tensor unroll(const Cell& cell, const Tensor& inputs, const Tensors& live, bool backwards,
               Tensors& states) {
-  const Tensor drives = cell.drive(inputs);
+  // The padding may hold anything, even NaN, which would reach the gradients of the weights.
+  const Tensor drives = cell.drive(live.empty() ? inputs : where(stack(live), inputs, 0));
   if (live.empty()) {
     if (Tensor fused = cell.run_fused(drives, backwards, states); fused.defined()) return fused;
   }
@@ -154,7 +155,7 @@ Tensors live_steps(const Tensor& lengths, int64_t steps, int64_t batch) {
 }  // namespace
 
 /// The states of a recurrent cell after one more input. Without `states` it starts from zeros.
-/// @op internal
+/// @op internal widens
 Tensors rnn_cell(const Tensor& inputs, const Tensors& states, const Tensors& weights,
                  const std::string& mode) {
   const Cell cell("rnn_cell", mode, weights);
@@ -170,7 +171,7 @@ Tensors rnn_cell(const Tensor& inputs, const Tensors& states, const Tensors& wei
 
 /// The outputs of stacked recurrent layers, and then their last states. `weights` and the first
 /// axis of each state go by layer, and within it by direction.
-/// @op internal
+/// @op internal widens
 Tensors rnn(const Tensor& inputs, const Tensors& initial_states, const Tensors& weights,
             const std::string& mode, int64_t num_layers /* = 1 */, bool bidirectional /* = false */,
             bool time_major /* = false */, const Tensor& sequence_length /* = {} */,

@@ -8,10 +8,11 @@ namespace sampan {
 /// @op in=nn.functional
 Tensor sequence_mask(const Tensor& x, std::optional<int64_t> maxlen /* = {} */,
                      DType dtype /* = DType::Int64 */) {
-  const Tensor lengths = astype(detach(x), DType::Int64);
+  const DType exact = is_inexact(x.dtype()) ? DType::Float64 : DType::Int64;
+  const Tensor lengths = astype(detach(x), exact);
   int64_t size = maxlen.value_or(-1);
-  if (size < 0) size = x.size() == 0 ? 0 : item(max(lengths)).integer();
-  return astype(arange(size) < unsqueeze(lengths, -1), dtype);
+  if (size < 0) size = x.size() == 0 ? 0 : item(astype(max(lengths), DType::Int64)).integer();
+  return astype(arange(size, {}, 1, exact) < unsqueeze(lengths, -1), dtype);
 }
 
 /// The ids on the way to each last beam of a search, found by following `parents` backwards. All

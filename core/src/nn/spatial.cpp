@@ -124,6 +124,7 @@ Windows::Windows(std::string_view op, const Shape& lengths, const Ints& size, co
     // Paddle rounds toward zero, so an input that is less than a stride too small gets one window.
     const int64_t room = s.before + s.length + after.back() - s.extent();
     s.count = (room + (ceil_mode ? s.stride - 1 : 0)) / s.stride + 1;
+    if (ceil_mode && s.count > 1 && s.at(s.count - 1, 0) >= s.length) --s.count;
     counts_.push_back(s.count);
   }
 }

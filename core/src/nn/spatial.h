@@ -49,7 +49,8 @@ inline std::span<Slide> used(Slides& slides, int64_t rank) { return std::span(sl
 /// Windows over the spatial axes of an input.
 struct Windows {
   /// `padding` is "SAME", "VALID", a number, one or two for each spatial axis, or a pair for every
-  /// axis. With `ceil_mode`, a last window may reach past the padding. Counts may be negative.
+  /// axis. With `ceil_mode`, a last window may reach past the padding if it starts within the
+  /// input. Counts may be negative.
   Windows(std::string_view op, const Shape& lengths, const Ints& size, const Ints& stride,
           const Ints& dilation, const Value& padding, bool channels_last, bool ceil_mode = false);
 

@@ -1,5 +1,5 @@
 // Weights that are computed from other parameters, so that their size is under control.
-#include "ops/op.h"
+#include "ops/precision.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -17,12 +17,12 @@ Tensor rows_along(std::string_view op, const Tensor& x, std::optional<int64_t> a
 /// The length of each slice of `weight` along `axis`, or of the whole.
 /// @op internal
 Tensor weight_lengths(const Tensor& weight, std::optional<int64_t> axis /* = {} */) {
-  const Tensor lengths = sqrt(sum(square(rows_along("weight_norm", weight, axis)), 1) + 1e-24);
+  const Tensor lengths = hypot(vector_norm(rows_along("weight_norm", weight, axis), 2, 1), 1e-12);
   return axis ? lengths : squeeze(lengths, 0);
 }
 
 /// `direction` with its `weight_lengths` changed to `lengths`.
-/// @op internal
+/// @op internal widens
 Tensor weight_of_lengths(const Tensor& direction, const Tensor& lengths,
                          std::optional<int64_t> axis /* = {} */) {
   const Tensor own = weight_lengths(direction, axis);
@@ -39,15 +39,15 @@ Tensor weight_of_lengths(const Tensor& direction, const Tensor& lengths,
 /// @op state internal
 Tensor spectrally_normalized(const Tensor& weight, const Tensor& u, const Tensor& v, int64_t axis,
                              int64_t iterations, double eps) {
-  const Tensor matrix = rows_along("spectral_norm", weight, axis);
+  const Tensor wide = widened(weight), matrix = rows_along("spectral_norm", wide, axis);
   for (int64_t n = 0; n < iterations; ++n) {
     const NoGrad no_grad;
     const auto unit = [&](const Tensor& x) { return x / maximum(weight_lengths(x), eps); };
-    set_value(v, unit(matmul(u, matrix)));
-    set_value(u, unit(matmul(matrix, v)));
+    set_value(v, narrowed(unit(matmul(widened(u), matrix)), v));
+    set_value(u, narrowed(unit(matmul(matrix, v)), u));
   }
   // Copies, since the next call changes the vectors, perhaps before the backward pass.
-  return weight / sum(clone(u) * matmul(matrix, clone(v)));
+  return narrowed(wide / sum(cast(u, wide.dtype()) * matmul(matrix, clone(v))), weight);
 }
 
 }  // namespace sampan

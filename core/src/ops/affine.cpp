@@ -1,7 +1,8 @@
 // Scaling, shifting and blending.
+#include <cmath>
 #include <numbers>
 
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -22,25 +23,34 @@ Tensor activate(const Tensor& x, const std::string& act) {
 /// @op method inplace
 Tensor scale(const Tensor& x, const Operand& scale /* = 1.0 */, Scalar bias /* = 0.0 */,
              bool bias_after_scale /* = true */, const std::string& act /* = {} */) {
-  const Tensor factor = as_dtype(scale, x.dtype()), shift = as_dtype(bias, x.dtype());
+  const auto is_whole = [](const Operand& number) {
+    return number.is_tensor() ? !is_inexact(number.tensor().dtype())
+                              : number.number().real() == std::trunc(number.number().real());
+  };
+  // Integers times a fraction are cut off afterwards, where Paddle cuts off the fraction.
+  const DType wide = is_inexact(x.dtype())               ? without_half(x.dtype())
+                     : is_whole(scale) && is_whole(bias) ? DType::Int64
+                                                         : DType::Float64;
+  const Tensor factor = as_dtype(scale, wide), shift = as_dtype(bias, wide);
   require(factor.size() == 1, "scale", "scale must have one element, got the shape ",
           factor.shape());
-  const Tensor times = reshape_exactly(factor, {});
-  return activate(bias_after_scale ? x * times + shift : (x + shift) * times, act);
+  const Tensor in = astype(x, wide), times = reshape_exactly(factor, {});
+  return activate(astype(bias_after_scale ? in * times + shift : (in + shift) * times, x.dtype()),
+                  act);
 }
 
 /// `scale_b * tanh(scale_a * x)`.
-/// @op method
+/// @op method widens
 Tensor stanh(const Tensor& x, double scale_a /* = 0.67 */, double scale_b /* = 1.7159 */) {
   return scale_b * tanh(scale_a * x);
 }
 
 /// The point that lies `weight` of the way from `x` to `y`.
-/// @op method inplace
+/// @op method inplace widens
 Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
-  const Tensor gap = inexact(y - x), share = as_dtype(weight, gap.dtype());
+  const Tensor gap = inexact(for_totals(y) - for_totals(x)), share = as_dtype(weight, gap.dtype());
   // Starting from the nearer end makes both ends exact.
-  return where(abs(share) < 0.5, x + share * gap, y - gap * (1 - share));
+  return where(abs(share) < 0.5, inexact(x) + share * gap, inexact(y) - gap * (1 - share));
 }
 
 /// Angles in degrees, turned into radians.
@@ -55,12 +65,12 @@ Tensor rad2deg(const Tensor& x) { return x * (180 / std::numbers::pi); }
 /// @op method
 Tensor increment(const Tensor& x, Scalar value /* = 1.0 */) {
   require(x.size() == 1, "increment", "x must have one element, got the shape ", x.shape());
-  store("increment", x, x + as_dtype(value, x.dtype()));
+  store("increment", x, astype(x + as_dtype(value, without_half(x.dtype())), x.dtype()));
   return x;
 }
 
 /// The elementwise sum of tensors of one shape and dtype.
-/// @op
+/// @op widens
 Tensor add_n(const Tensors& inputs) {
   require(!inputs.empty(), "add_n", "there must be at least one tensor");
   Tensor total;

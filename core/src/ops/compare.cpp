@@ -3,11 +3,25 @@
 namespace sampan {
 namespace {
 
+/// The dtype in which two sides are compared. A number is rounded to a float tensor's dtype, so
+/// that `x == 0.1` finds 0.1, but not if that would change it beyond rounding.
+DType comparison_dtype(std::string_view op, const Operand& x, const Operand& y) {
+  const DType dtype = result_dtype(op, x, y);
+  if (x.is_tensor() && y.is_tensor()) {
+    const bool mixes_integers = x.tensor().dtype() != y.tensor().dtype() && !is_inexact(dtype);
+    return mixes_integers ? DType::Int64 : dtype;
+  }
+  if (kind_of(dtype) == Kind::Integer) return DType::Int64;
+  if (kind_of(dtype) != Kind::Float || x.is_tensor() == y.is_tensor()) return dtype;
+  const auto& [tensor, number] = x.is_tensor() ? std::tie(x, y) : std::tie(y, x);
+  const bool is_lossy =
+      is_integer(tensor.tensor()) || is_out_of_range(number.number().real(), dtype);
+  return is_lossy ? DType::Float64 : dtype;
+}
+
 Tensor compare(std::string_view op, const fn::Binary& f, const Operand& x, const Operand& y,
                bool swapped = false) {
-  DType dtype = result_dtype(op, x, y);
-  // A narrow dtype would wrap a large number around, and 255 < 300 would be false.
-  if (kind_of(dtype) == Kind::Integer && !(x.is_tensor() && y.is_tensor())) dtype = DType::Int64;
+  const DType dtype = comparison_dtype(op, x, y);
   const Tensor a = as_dtype(x, dtype), b = as_dtype(y, dtype);
   common_shape(op, a.shape(), b.shape());  // So that an error names the shapes in the order given.
   return swapped ? map(op, f, b, a) : map(op, f, a, b);

@@ -82,7 +82,7 @@ Tensor angle(const Tensor& x) {
 }
 
 /// Complex numbers from their absolute values and angles.
-/// @op method
+/// @op method widens
 Tensor polar(const Tensor& abs, const Tensor& angle) {
   require<TypeError>(is_floating_point(abs) && is_floating_point(angle), "polar",
                      "abs and angle must be of a float dtype, got ", abs.dtype(), " and ",

@@ -17,6 +17,8 @@ Tensor full(const Shape& shape, Scalar fill_value, std::optional<DType> dtype /*
   const DType natural = kind == Kind::Bool      ? DType::Bool
                         : kind == Kind::Complex ? DType::Complex128
                                                 : default_dtype();
+  // -1 is the usual way to set all the bits of a uint8.
+  if (dtype && fill_value.real() != -1) check_fits("full", fill_value, *dtype);
   Tensor out = allocate("full", shape, dtype.value_or(natural), default_backend());
   int64_t integer = fill_value.integer();
   std::complex<double> number = fill_value.complex();

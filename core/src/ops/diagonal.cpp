@@ -1,5 +1,5 @@
 // The diagonals and triangles of matrices.
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -70,7 +70,8 @@ Tensor diagonal(const Tensor& x, int64_t offset /* = 0 */, int64_t axis1 /* = 0 
 /// @op method
 Tensor trace(const Tensor& x, int64_t offset /* = 0 */, int64_t axis1 /* = 0 */,
              int64_t axis2 /* = 1 */) {
-  return sum(diagonal_view("trace", x, offset, {axis1, axis2}), -1, x.dtype());
+  const Tensor total = sum(diagonal_view("trace", x, offset, {axis1, axis2}), -1);
+  return x.dtype() == DType::Bool ? total : as_totals("trace", total, x.dtype());
 }
 
 /// A matrix with ones on its diagonal and zeros elsewhere. It is square by default.

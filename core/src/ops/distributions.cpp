@@ -49,7 +49,7 @@ Tensor uniform_(const Tensor& x, std::optional<double> min /* = {} */, double ma
 /// 1 with the probabilities in `x`, or with the probability `p` if it is given, and otherwise 0.
 /// @op
 Tensor bernoulli(const Tensor& x, std::optional<double> p /* = {} */) {
-  const Tensor chance = p ? full_like(x, *p) : x;
+  const Tensor chance = p ? full_like(x, *p, without_half(x.dtype())) : x;
   check_float("bernoulli", x);
   check_range<IndexError>("bernoulli", "probabilities", chance, 1);
   return astype(units_like("bernoulli", x) < astype(chance, compute_dtype(x.dtype())), x.dtype());
@@ -73,7 +73,7 @@ Tensor exponential_(const Tensor& x, double lam /* = 1.0 */) {
 }
 
 /// Random floats whose logarithms are what `normal` would give.
-/// @op
+/// @op widens
 Tensor log_normal(const Operand& mean /* = 1.0 */, const Operand& std /* = 2.0 */,
                   std::optional<Shape> shape /* = {} */) {
   return exp(normal(mean, std, std::move(shape)));
@@ -82,7 +82,7 @@ Tensor log_normal(const Operand& mean /* = 1.0 */, const Operand& std /* = 2.0 *
 /// Fills `x` with random floats whose logarithms are normal.
 /// @op method
 Tensor log_normal_(const Tensor& x, double mean /* = 1.0 */, double std /* = 2.0 */) {
-  return refill("log_normal_", x, exp(normal_(zeros_like(x), mean, std)));
+  return refill("log_normal_", x, exp(normal_(zeros_like(x, without_half(x.dtype())), mean, std)));
 }
 
 /// Fills `x` with random floats from the Cauchy distribution around `loc`.
@@ -90,8 +90,9 @@ Tensor log_normal_(const Tensor& x, double mean /* = 1.0 */, double std /* = 2.0
 Tensor cauchy_(const Tensor& x, const Operand& loc /* = 0 */, const Operand& scale /* = 1 */) {
   check_float("cauchy_", x);
   // Paddle's angles are normal. Wrapped around the tangent's period, they are even to within 1e-8.
-  const Tensor slopes = tan((randn_like(x) - 0.5) * std::numbers::pi);
-  return refill("cauchy_", x, slopes * as_dtype(scale, x.dtype()) + as_dtype(loc, x.dtype()));
+  const DType wide = without_half(x.dtype());
+  const Tensor slopes = tan((randn_like(x, wide) - 0.5) * std::numbers::pi);
+  return refill("cauchy_", x, slopes * as_dtype(scale, wide) + as_dtype(loc, wide));
 }
 
 /// Fills `x` with waiting times for a success of probability `probs`. As in Paddle they are not

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "ops/einsum_equation.h"
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -146,7 +146,7 @@ Tensor contract(const Equation& equation, const Tensors& operands, const Sizes& 
     for (int64_t axis = 0; axis < std::ssize(labels); ++axis) {
       if (operands[i].shape(axis) == sizes.at(labels[axis])) full_size.push_back(labels[axis]);
     }
-    terms.push_back(arrange(operands[i], labels, distinct(full_size)));
+    terms.push_back(arrange(for_totals(operands[i]), labels, distinct(full_size)));
   }
   while (terms.size() > 1) {
     const auto [i, j] = cheapest_pair(terms, equation.result, sizes);
@@ -156,7 +156,9 @@ Tensor contract(const Equation& equation, const Tensors& operands, const Sizes& 
   }
   const Ints labels = distinct(equation.result);
   const Term total = keep_only(terms[0], labels);
-  const Tensor values = arrange(total.tensor, total.labels, labels).tensor;
+  Tensor values = arrange(total.tensor, total.labels, labels).tensor;
+  if (is_integer(values) && is_integer(operands[0]))
+    values = as_totals("einsum", values, operands[0].dtype());
   if (labels == equation.result) return clone(values);
   const Tensor out = zeros(shape_for(equation.result, sizes), values.dtype());
   overwrite("einsum", arrange(out, equation.result, labels).tensor, values);
@@ -203,7 +205,7 @@ std::pair<Ints, Ints> paired_axes(const Value& axes, const Tensor& x, const Tens
 
 /// Sums of products in Einstein's notation, such as "ij,jk->ik". Labels are letters of either case,
 /// and `...` is the other axes. With no `->`, the result has the labels that occur once, in order.
-/// @op wrapped
+/// @op wrapped widens
 Tensor einsum(const std::string& equation, const Tensors& operands) {
   Ints ranks;
   for (const Tensor& x : operands) ranks.push_back(x.ndim());
@@ -213,7 +215,7 @@ Tensor einsum(const std::string& equation, const Tensors& operands) {
 
 /// Sums products over pairs of axes: the last `axes` of `x` with the first of `y`, or those in one
 /// list for both, or those in a list for each.
-/// @op method
+/// @op method widens
 Tensor tensordot(const Tensor& x, const Tensor& y, const Value& axes /* = 2 */) {
   const auto [of_x, of_y] = paired_axes(axes, x, y);
   Ints x_labels = all_axes(x.ndim()), y_labels = all_axes(y.ndim());

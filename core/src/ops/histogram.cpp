@@ -112,7 +112,7 @@ Tensor histogram_bin_edges(const Tensor& input, int64_t bins /* = 100 */, double
 
 /// The histogram of the points along the last axis of `x`, and its edges. `bins` is a count, or for
 /// each coordinate a count or the edges. `ranges` lists each coordinate's two ends.
-/// @op method
+/// @op method widens
 std::tuple<Tensor, Value> histogramdd(const Tensor& x, const Value& bins /* = 10 */,
                                       const std::vector<double>& ranges /* = {} */,
                                       bool density /* = false */,

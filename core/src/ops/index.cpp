@@ -1,5 +1,7 @@
-// Indexing as in NumPy. Integers, slices and None make a view. Masks and index tensors then pick
-// from that view, by positions in the flattened axes that they apply to.
+// Indexing as in Paddle and PyTorch. Integers, slices and None make a view. Masks and index tensors
+// then pick from that view, by positions in the flattened axes that they apply to. NumPy differs:
+// it counts an integer among the index tensors, and so orders the axes of `x[0, :, [0, 1]]`
+// otherwise.
 #include "ops/index_text.h"
 #include "ops/op.h"
 
@@ -35,6 +37,8 @@ Values normalise(const Values& given) {
               "index",
               "an index is made of integers, slices, ..., None, masks and integer tensors, got ",
               describe(part));
+      require(!x || x->dtype() != DType::UInt8, "index",
+              "a uint8 tensor may mean a mask or positions; cast it to bool or to int64");
       parts.push_back(part);
     }
   }
@@ -146,11 +150,8 @@ class Selection {
 
   void find_positions(const Values& parts) {
     auto axis = picked_.begin();
-    int groups = 0;
-    bool in_group = false;
     for (const Value& part : parts) {
       const auto* x = part.as<Tensor>();
-      groups += !std::exchange(in_group, x || part.as<Scalar>()) && in_group;
       if (!x) continue;
       Shape sizes;
       for (int64_t i = 0; i < std::max<int64_t>(axes_used(part), 1); ++i)
@@ -159,8 +160,9 @@ class Selection {
                                                     : resolve_index("index", *x, sizes[0]);
       positions = positions.defined() ? positions * count(sizes) + next : next;
     }
-    // What is picked stands where its indices stood, or in front if slices came between them.
-    place_ = groups == 1 && !picked_.empty() ? picked_[0] : 0;
+    // What is picked stands where its axes stood, or in front if others came between them.
+    const bool adjacent = !picked_.empty() && picked_.back() - picked_[0] < std::ssize(picked_);
+    place_ = adjacent ? picked_[0] : 0;
   }
 
   static Tensor mask_positions(const Tensor& mask, const Shape& sizes) {
@@ -184,7 +186,7 @@ class Selection {
 
 }  // namespace
 
-/// The elements that `key` selects, as in NumPy. Without masks and index tensors it is a view.
+/// The elements that `key` selects. Without masks and index tensors it is a view.
 /// @op internal
 Tensor index(const Tensor& x, const Values& key) {
   const Selection selection(x, key);
@@ -196,6 +198,8 @@ Tensor index(const Tensor& x, const Values& key) {
 Tensor assign_index_(const Tensor& x, const Values& key, const Value& value) {
   const Selection selection(x, key);
   const bool picks = selection.positions.defined();
+  if (const auto* number = value.as<Scalar>(); number && number->real() != -1)
+    check_fits("index", *number, x.dtype());
   Tensor source = value.as<Tensor>() ? *value.as<Tensor>() : to_tensor(value, x.dtype());
   const int64_t rank = picks ? std::ssize(selection.shape()) : selection.view.ndim();
   while (source.ndim() > rank && source.shape(0) == 1) source = squeeze(source, 0);

@@ -9,7 +9,7 @@ Tensor on_truths(std::string_view op, const fn::Binary& f, const Operand& x, con
 }
 
 Tensor on_bits(std::string_view op, const fn::Binary& f, const Operand& x, const Operand& y) {
-  const auto [a, b] = promote(op, x, y);
+  const auto [a, b] = operands(op, x, y);
   return map(op, f, a, b);
 }
 
@@ -73,12 +73,12 @@ Tensor bitwise_left_shift(const Operand& x, const Operand& y, bool is_arithmetic
 /// @op method inplace
 Tensor bitwise_right_shift(const Operand& x, const Operand& y, bool is_arithmetic /* = true */) {
   constexpr std::string_view op = "bitwise_right_shift";
-  const auto [a, b] = promote(op, x, y);
-  if (is_arithmetic || !is_integer(a) || a.dtype() == DType::Int64)
-    return map(op, fn::ShiftRight{is_arithmetic}, a, b);
+  const DType dtype = result_dtype(op, x, y);
+  if (is_arithmetic || kind_of(dtype) != Kind::Integer || dtype == DType::Int64)
+    return on_bits(op, fn::ShiftRight{is_arithmetic}, x, y);
   // Kernels widen to 64 bits with copies of the sign, which must not come down.
-  const Tensor own_bits = cast(a, DType::Int64) & ((int64_t{1} << (8 * size_of(a.dtype()))) - 1);
-  return cast(map(op, fn::ShiftRight{false}, own_bits, cast(b, DType::Int64)), a.dtype());
+  const Tensor own_bits = as_dtype(x, DType::Int64) & ((int64_t{1} << (8 * size_of(dtype))) - 1);
+  return cast(map(op, fn::ShiftRight{false}, own_bits, as_dtype(y, DType::Int64)), dtype);
 }
 
 }  // namespace sampan

@@ -1,5 +1,5 @@
 #include "backend/backend.h"
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -43,7 +43,7 @@ Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
   const DType dtype =
       kind_of(x.dtype()) == kind_of(y.dtype()) ? x.dtype() : result_dtype("matmul", x, y);
   const DType wide = compute_dtype(dtype);
-  Tensor out = astype(gemm(astype(a, wide), astype(b, wide)), dtype);
+  Tensor out = as_totals("matmul", gemm(astype(a, wide), astype(b, wide)), dtype);
   if (x.ndim() == 1) out = squeeze(out, -2);
   return y.ndim() == 1 ? squeeze(out, -1) : out;
 }

@@ -32,13 +32,20 @@ Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x) {
 }
 
 Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y) {
-  require<TypeError>(x.dtype() == y.dtype(), op, "dtypes must agree, got ", x.dtype(), " and ",
-                     y.dtype());
+  const auto [dtype, wide] = std::minmax({x.dtype(), y.dtype()});
+  require<TypeError>(
+      dtype == wide || (kind_of(dtype) == kind_of(wide) && (x.dtype() == wide ? x : y).ndim() == 0),
+      op, "dtypes must agree, got ", x.dtype(), " and ", y.dtype());
   if (!is_at(y, backend_of(x)))
     fail(op, "places must agree, got ", x.place().name(), " and ", y.place().name());
-  Tensor out = allocate(op, common_shape(op, x.shape(), y.shape()),
-                        output_dtype<2>(op, f, x.dtype()), backend_of(x));
-  backend_of(x).map(f, view_of(out), view_of(x), view_of(y));
+  Tensor out = allocate(op, common_shape(op, x.shape(), y.shape()), output_dtype<2>(op, f, dtype),
+                        backend_of(x));
+  if (compute_dtype(dtype) == compute_dtype(wide)) {
+    backend_of(x).map(f, view_of(out), view_of(x), view_of(y));
+  } else {
+    backend_of(x).map(f, view_of(out), view_of(astype(detach(x), wide)),
+                      view_of(astype(detach(y), wide)));
+  }
   return out;
 }
 

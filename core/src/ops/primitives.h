@@ -13,7 +13,8 @@ namespace sampan {
 
 /// Throws TypeError if the functor does not take the dtype, as the others here do.
 Tensor map(std::string_view op, const fn::Unary& f, const Tensor& x);
-/// `x` and `y` have one dtype, and broadcast together.
+/// `x` and `y` broadcast together. They have one dtype, which the result takes, except that a 0-D
+/// one may be wider, as `operands` leaves it.
 Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& y);
 /// Folds over resolved `axes`, which stay with size 1.
 Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axes& axes,

@@ -1,5 +1,5 @@
 // The products of vectors and matrices that have names of their own.
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -20,7 +20,9 @@ Tensor add_product(std::string_view op, const Tensor& input, const Tensor& produ
   const auto scaled = [](const Tensor& x, double by) {
     return by == 1 ? x : astype(x * by, x.dtype());
   };
-  const Tensor term = broadcast(op, input, product.shape());
+  const Tensor term = broadcast(
+      op, is_integer(input) && is_integer(product) ? astype(input, product.dtype()) : input,
+      product.shape());
   return scaled(product, alpha) +
          (beta == 0 ? where(full({}, false, DType::Bool), term, 0) : scaled(term, beta));
 }
@@ -31,19 +33,19 @@ Tensor as_rows(const Tensor& x) { return x.ndim() == 1 ? unsqueeze(x, 0) : flatt
 }  // namespace
 
 /// The sum of the products of two vectors, or of each pair of rows of two matrices.
-/// @op method
+/// @op method widens
 Tensor dot(const Tensor& x, const Tensor& y) {
   require<RuntimeError>((x.ndim() == 1 || x.ndim() == 2) && x.shape() == y.shape(), "dot",
                         "both sides must have one shape, of 1 or 2 axes, got ", x.shape(), " and ",
                         y.shape());
-  const Tensor terms = x * y;
-  return sum(terms, -1, terms.dtype());
+  const DType dtype = result_dtype("dot", x, y);
+  return as_totals("dot", sum(for_totals(x) * for_totals(y), -1), dtype);
 }
 
 /// The sum along `axis` of the conjugate of `x` times `y`.
-/// @op in=paddle,linalg
+/// @op widens in=paddle,linalg
 Tensor vecdot(const Tensor& x, const Tensor& y, int64_t axis /* = -1 */) {
-  return sum(conj(x) * y, axis);
+  return sum(conj(for_totals(x)) * for_totals(y), axis);
 }
 
 /// The dot product of each lane of `x` along the last axis with each such lane of `y`.
@@ -79,7 +81,7 @@ Tensor bmm(const Tensor& x, const Tensor& y) {
 }
 
 /// `beta` times `input`, plus `alpha` times the product of the matrices `x` and `y`.
-/// @op method inplace
+/// @op method inplace widens
 Tensor addmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta /* = 1.0 */,
              double alpha /* = 1.0 */) {
   check_ranks("addmm", x, 2, y, 2);
@@ -87,7 +89,7 @@ Tensor addmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta 
 }
 
 /// `addmm` for stacks of matrices. An `input` of two axes holds one row for each product.
-/// @op method inplace
+/// @op method inplace widens
 Tensor baddbmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta /* = 1.0 */,
                double alpha /* = 1.0 */) {
   check_ranks("baddbmm", x, 3, y, 3);
@@ -111,7 +113,7 @@ Tensor kron(const Tensor& x, const Tensor& y) {
 }
 
 /// The cross product along `axis`. By default that is the first axis of size 3.
-/// @op method in=paddle,linalg
+/// @op method widens in=paddle,linalg
 Tensor cross(const Tensor& x, const Tensor& y, std::optional<int64_t> axis /* = {} */) {
   require(x.shape() == y.shape(), "cross", "shapes must agree, got ", x.shape(), " and ",
           y.shape());
@@ -128,7 +130,7 @@ Tensor cross(const Tensor& x, const Tensor& y, std::optional<int64_t> axis /* = 
 }
 
 /// The product of a chain of matrices, in the cheapest order. Each end may be a vector.
-/// @op in=linalg
+/// @op widens in=linalg
 Tensor multi_dot(const Tensors& x) {
   const size_t n = x.size();
   require(n >= 2, "multi_dot", "there must be at least 2 tensors, got ", n);

@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "backend/half.h"
 #include "ops/op.h"
 
 namespace sampan {
@@ -23,6 +26,18 @@ DType tensors_dtype(std::string_view op, const Tensor& x, const Tensor& y) {
   return common;
 }
 
+/// `x` as `operands` gives it, beside `other` and for a result of `dtype`.
+Tensor operand_for(const Operand& x, const Operand& other, DType dtype) {
+  const bool adapts = other.is_tensor() &&
+                      (!x.is_tensor() || (x.tensor().ndim() == 0 && other.tensor().ndim() > 0 &&
+                                          x.tensor().dtype() != dtype));
+  const Kind kind = kind_of(dtype);
+  if (!adapts || kind == Kind::Bool || kind == Kind::Complex) return as_dtype(x, dtype);
+  const DType wide = compute_dtype(dtype);
+  const bool needs_float64 = !x.is_tensor() && is_out_of_range(x.number().real(), wide);
+  return as_dtype(x, needs_float64 ? DType::Float64 : wide);
+}
+
 }  // namespace
 
 DType result_dtype(std::string_view op, const Operand& x, const Operand& y) {
@@ -32,14 +47,44 @@ DType result_dtype(std::string_view op, const Operand& x, const Operand& y) {
   return default_dtype(std::max(x.number().kind(), y.number().kind()));
 }
 
+void check_fits(std::string_view op, Scalar number, DType dtype) {
+  if (kind_of(dtype) != Kind::Integer || (dtype == DType::Int64 && number.is_whole())) return;
+  const double span = std::ldexp(1, 8 * static_cast<int>(size_of(dtype)));
+  const double lowest = dtype == DType::UInt8 ? 0 : -span / 2, whole = std::trunc(number.real());
+  // A float below int32 or int64 gives their lowest value, which is what a mask of -inf means.
+  const bool saturates = !number.is_whole() && dtype >= DType::Int32;
+  require((lowest <= whole || saturates) && whole < lowest + span, op, "the number ", number.real(),
+          " does not fit ", dtype);
+}
+
+bool is_out_of_range(double number, DType dtype) {
+  if (kind_of(dtype) != Kind::Float || dtype == DType::Float64) return false;
+  auto rounded = static_cast<float>(number);
+  if (dtype == DType::Float16) rounded = static_cast<float>(Float16(rounded));
+  if (dtype == DType::BFloat16) rounded = static_cast<float>(BFloat16(rounded));
+  return (rounded == 0 || std::isinf(rounded)) && rounded != number;
+}
+
 Tensor as_dtype(const Operand& x, DType dtype) {
-  return x.is_tensor() ? astype(x.tensor(), dtype) : full({}, x.number(), dtype);
+  if (x.is_tensor()) return astype(x.tensor(), dtype);
+  check_fits("cast", x.number(), dtype);
+  return full({}, x.number(), dtype);
 }
 
 std::pair<Tensor, Tensor> promote(std::string_view op, const Operand& x, const Operand& y,
                                   Kind least) {
   const DType dtype = adapt(result_dtype(op, x, y), default_dtype(least));
   return {as_dtype(x, dtype), as_dtype(y, dtype)};
+}
+
+std::pair<Tensor, Tensor> operands(std::string_view op, const Operand& x, const Operand& y,
+                                   Kind least) {
+  const DType dtype = adapt(result_dtype(op, x, y), default_dtype(least));
+  return {operand_for(x, y, dtype), operand_for(y, x, dtype)};
+}
+
+Tensor without_half(const Tensor& x) {
+  return x.defined() && is_half(x.dtype()) ? cast(x, DType::Float32) : x;
 }
 
 Tensor inexact(const Tensor& x) { return is_inexact(x.dtype()) ? x : astype(x, default_dtype()); }

@@ -1,6 +1,6 @@
 // Writing along an axis, with a reduction over the values that land on one element.
 #include "backend/backend.h"
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -81,7 +81,7 @@ Tensor put(std::string_view op, const Tensor& x, const Landing& at, const Tensor
   if (reduce == "amin") return put_extreme(fn::Minimum(), x, at, updates, include_self);
   require(reduce == "mean", op,
           "reduce must be assign, add, mul, multiply, mean, amax or amin, got ", reduce);
-  const Tensor total = at.add(from(0), updates);
+  const Tensor total = at.add(for_totals(from(0)), updates);
   const Tensor terms =
       maximum(at.add(full_like(x, include_self, DType::Int64), ones({}, DType::Int64)), 1);
   if (is_inexact(x.dtype())) return total / astype(terms, x.dtype());
@@ -119,7 +119,7 @@ Tensor put_in_corner(std::string_view op, const Tensor& x, const Tensor& index,
 /// `arr` with `values` at `indices` along `axis`. `reduce` is "assign", or combines what lands on
 /// one element: "add", "mul", "mean", "amax" or "amin", with the old value if `include_self` is
 /// set.
-/// @op method inplace
+/// @op method inplace widens
 Tensor put_along_axis(const Tensor& arr, const Tensor& indices, const Operand& values, int64_t axis,
                       const std::string& reduce /* = "assign" */, bool include_self /* = true */,
                       bool broadcast /* = true */) {
@@ -145,7 +145,7 @@ Tensor scatter_add(const Tensor& input, int64_t dim, const Tensor& index, const 
 
 /// `input` with the elements of `src` combined into it at `index` along `dim`, by "sum", "prod",
 /// "mean", "amax" or "amin".
-/// @op method
+/// @op method widens
 Tensor scatter_reduce(const Tensor& input, int64_t dim, const Tensor& index, const Operand& src,
                       const std::string& reduce, bool include_self /* = true */) {
   const std::string how = reduce == "sum" ? "add" : reduce == "prod" ? "mul" : reduce;

@@ -77,7 +77,8 @@ Tensor quantiles(std::string_view op, const Tensor& x, const std::vector<double>
     require(0 <= share && share <= 1, op, "q must be in [0, 1], got ", share);
   }
   const Ranking ranking(op, widened(x), axes, skip_nan);
-  const DType dtype = ranking.values.dtype();
+  // In a long lane, a float32 rank would have no digits left for the weight.
+  const DType dtype = ranking.lanes.length() > 4096 ? DType::Float64 : ranking.values.dtype();
   const Tensor rank = cast(Tensor::from(q), dtype) * cast(ranking.numbers - 1, dtype);
   const Tensor found = moveaxis(interpolate(op, ranking, rank, interpolation), -1, 0);
   Shape shape = ranking.lanes.reduced_shape(keepdim);

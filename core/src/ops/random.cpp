@@ -125,7 +125,7 @@ Tensor randn_like(const Tensor& x, std::optional<DType> dtype /* = {} */) {
 }
 
 /// Random floats from a normal distribution. Where `mean` or `std` is a tensor, it gives the shape.
-/// @op
+/// @op widens
 Tensor normal(const Operand& mean /* = 0.0 */, const Operand& std /* = 1.0 */,
               std::optional<Shape> shape /* = {} */) {
   const bool complex_number = !mean.is_tensor() && mean.number().kind() == Kind::Complex;

@@ -5,10 +5,7 @@
 namespace sampan {
 namespace {
 
-/// Paddle's rule: bools and the signed integers add up in int64.
-DType sum_dtype(DType dtype) {
-  return is_inexact(dtype) || dtype == DType::UInt8 ? dtype : DType::Int64;
-}
+DType sum_dtype(DType dtype) { return is_inexact(dtype) ? dtype : DType::Int64; }
 
 void check_not_empty(std::string_view op, const Tensor& x, const Axes& axes) {
   for (const int64_t axis : axes) {
@@ -67,7 +64,7 @@ Tensor drop_axes(const Tensor& reduced, const Axes& axes, bool keepdim) {
   return keepdim || axes.empty() ? reduced : squeeze(reduced, axes);
 }
 
-/// The sum over `axis`, or of all elements.
+/// The sum over `axis`, or of all elements. Bools and integers add up in int64.
 /// @op method
 Tensor sum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dtype /* = {} */,
            bool keepdim /* = false */) {
@@ -86,9 +83,10 @@ Tensor mean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
   int64_t terms = 1;
   for (const int64_t reduced : axes) terms *= x.shape(reduced);
   const DType result = dtype.value_or(x.dtype());
-  // The sum must fit even where only the mean would.
   const DType wide = is_inexact(result) ? promote_types(result, DType::Float32) : DType::Float64;
-  return astype(sum(x, axes, wide, keepdim) / terms, result);
+  const Tensor total = sum(x, axes, wide, keepdim);
+  if (!has_overflowed(total)) return astype(total / terms, result);
+  return astype(sum(astype(x, DType::Float64) / terms, axes, {}, keepdim), result);
 }
 
 /// `sum`, with NaN counted as zero.
@@ -102,8 +100,12 @@ Tensor nansum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType>
 /// @op method
 Tensor nanmean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   const Axes axes = reduced_axes("nanmean", x, axis);
-  const Tensor wide = widened(x), terms = sum(!isnan(x), axes, wide.dtype(), keepdim);
-  return narrowed(nansum(wide, axes, {}, keepdim) / terms, x);
+  const Tensor wide = widened(x), terms = sum(!isnan(x), axes, wide.dtype(), true);
+  const Tensor total = nansum(wide, axes, {}, true);
+  Tensor means = total / terms;
+  if (has_overflowed(total))
+    means = where(terms == 0, special::kNaN, nansum(wide / maximum(terms, 1), axes, {}, true));
+  return narrowed(drop_axes(means, axes, keepdim), x);
 }
 
 /// The number of elements that are not zero, over `axis` or of all.
@@ -131,10 +133,16 @@ Tensor reduce_as(const Tensor& x, const Tensor& target) {
 Tensor prod(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */,
             std::optional<DType> dtype /* = {} */) {
   const Axes axes = reduced_axes("prod", x, axis);
-  const Tensor factors = astype(x, dtype.value_or(x.dtype()));
+  const DType result = dtype.value_or(x.dtype());
+  // A part of a product leaves the range of float32 sooner than the whole.
+  const Tensor given = astype(x, result);
+  const Tensor factors =
+      is_inexact(result) ? astype(given, promote_types(result, DType::Float64)) : for_totals(given);
   const Tensor product = reduce("prod", fn::Multiply(), factors, axes, factors.dtype());
   const auto rule = [axes](auto& g, auto& factors) { return g * product_of_others(factors, axes); };
-  return drop_axes(record("prod", product).wrt(factors, rule, factors), axes, keepdim);
+  const Tensor totals =
+      drop_axes(record("prod", product).wrt(factors, rule, factors), axes, keepdim);
+  return dtype ? astype(totals, result) : as_totals("prod", totals, result);
 }
 
 /// The largest element over `axis`, or of all. NaN wins.

@@ -69,6 +69,8 @@ Tensor clip(const Tensor& x, const Operand& min /* = {} */, const Operand& max /
   const Tensor input = is_float(low) || is_float(high) ? inexact(x) : x;
   // A bound beyond a narrow integer dtype would wrap around in it.
   const DType wide = is_inexact(input.dtype()) ? input.dtype() : DType::Int64;
+  if (!min.is_tensor() && min.number().real() > 0) check_fits("clip", min.number(), input.dtype());
+  if (!max.is_tensor() && max.number().real() < 0) check_fits("clip", max.number(), input.dtype());
   Tensor clipped = astype(input, wide);
   if (low.defined()) clipped = where(clipped < astype(low, wide), astype(low, wide), clipped);
   if (high.defined()) clipped = where(clipped > astype(high, wide), astype(high, wide), clipped);

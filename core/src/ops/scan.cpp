@@ -84,20 +84,23 @@ Tensor cumsum_(const Tensor& x, std::optional<int64_t> axis /* = {} */,
 /// @op method
 Tensor cumprod(const Tensor& x, std::optional<int64_t> dim /* = {} */,
                std::optional<DType> dtype /* = {} */) {
-  const Lanes lanes = scanned<ValueError>("cumprod", astype(x, dtype.value_or(x.dtype())), dim);
+  const Tensor given = astype(x, dtype.value_or(x.dtype()));
+  const Lanes lanes = scanned<ValueError>("cumprod", for_totals(without_half(given)), dim);
   const Tensor &factors = lanes.elements(), products = scan("cumprod", fn::Multiply(), factors);
   const auto rule = [](auto& g, auto& factors, auto& products) {
     const Tensor before = slice_lanes(concat({lane_end(products, 1), products}, -1), kAllButLast);
     return before * carry_back(g, slice_lanes(factors, kAllButFirst));
   };
-  return lanes.restore(record("cumprod", products).wrt(factors, rule, factors, products));
+  const Tensor totals =
+      lanes.restore(record("cumprod", products).wrt(factors, rule, factors, products));
+  return dtype ? astype(totals, *dtype) : as_totals("cumprod", totals, x.dtype());
 }
 
 /// `cumprod`, written back into `x`, which is flattened if there is no axis.
 /// @op method
 Tensor cumprod_(const Tensor& x, std::optional<int64_t> dim /* = {} */,
                 std::optional<DType> dtype /* = {} */) {
-  write_out(x, cumprod(Preserved(x)(x), dim, dtype));
+  write_out(x, cumprod(Preserved(x)(x), dim, dtype.value_or(x.dtype())));
   return x;
 }
 
@@ -119,19 +122,21 @@ std::tuple<Tensor, Tensor> cummin(const Tensor& x, std::optional<int64_t> axis /
 /// @op method
 Tensor logcumsumexp(const Tensor& x, std::optional<int64_t> axis /* = {} */,
                     std::optional<DType> dtype /* = {} */) {
-  const Lanes lanes = scanned("logcumsumexp", inexact(astype(x, dtype.value_or(x.dtype()))), axis);
+  const Tensor given = astype(x, dtype.value_or(x.dtype()));
+  const Lanes lanes = scanned("logcumsumexp", widened(given), axis);
   const Tensor &terms = lanes.elements(), totals = scan("logcumsumexp", fn::LogAddExp(), terms);
   const auto rule = [](auto& g, auto& terms, auto& totals) {
     // Terms of -inf at the start of a lane then get a gradient of zero, and not NaN.
     const Tensor finite = nan_to_num(totals, special::kNaN);
     return exp(terms - finite) * carry_back(g, exp(-diff(finite)));
   };
-  return lanes.restore(record("logcumsumexp", totals).wrt(terms, rule, terms, totals));
+  return narrowed(lanes.restore(record("logcumsumexp", totals).wrt(terms, rule, terms, totals)),
+                  given);
 }
 
 /// The differences of neighbours along `axis`, taken `n` times, with `prepend` and `append` joined
 /// to `x` first.
-/// @op method
+/// @op method widens
 Tensor diff(const Tensor& x, int64_t n /* = 1 */, int64_t axis /* = -1 */,
             const Tensor& prepend /* = {} */, const Tensor& append /* = {} */) {
   require(n >= 1, "diff", "n must be at least 1, got ", n);
@@ -150,14 +155,14 @@ Tensor diff(const Tensor& x, int64_t n /* = 1 */, int64_t axis /* = -1 */,
 }
 
 /// The integral of `y` along `axis` by the trapezoid rule, at the points `x` or `dx` apart.
-/// @op method
+/// @op method widens
 Tensor trapezoid(const Tensor& y, const Tensor& x /* = {} */, const Operand& dx /* = {} */,
                  int64_t axis /* = -1 */) {
   return sum(doubled_areas("trapezoid", Lanes("trapezoid", y, axis), x, dx, axis), -1) / 2;
 }
 
 /// `trapezoid` up to each point after the first.
-/// @op method
+/// @op method widens
 Tensor cumulative_trapezoid(const Tensor& y, const Tensor& x /* = {} */,
                             const Operand& dx /* = {} */, int64_t axis /* = -1 */) {
   require(y.ndim() > 0, "cumulative_trapezoid", "a 0-D tensor has no axis to integrate along");

@@ -17,6 +17,13 @@ void check_updates(std::string_view op, const Tensor& x, const Tensor& updates,
           updates.shape());
 }
 
+/// The dtype in which to add `updates` slices to `x` along `axis`. float64 is for so many that they
+/// must pile up, beside which the cast costs little.
+DType sum_dtype(const Tensor& x, int64_t updates, int64_t axis) {
+  const bool piles_up = is_inexact(x.dtype()) && updates > std::max<int64_t>(x.shape(axis), 1024);
+  return piles_up ? promote_types(x.dtype(), DType::Float64) : without_half(x.dtype());
+}
+
 /// The 1-D `index` as `scatter_along` takes it, to write whole slices of `x` along `axis`.
 Tensor slice_places(std::string_view op, const Tensor& x, const Tensor& index, int64_t axis) {
   require(x.ndim() > 0, op, "a 0-D tensor has no axis to write along");
@@ -32,6 +39,8 @@ Tensor scatter_along(const Tensor& x, const Tensor& index, const Tensor& updates
   require(picks.ndim() == x.ndim() && x.ndim() > 0, "scatter",
           "the index needs as many axes as x, got ", picks.shape(), " for ", x.shape());
   shape[axis] = picks.shape(axis);
+  if (const DType wide = sum_dtype(x, shape[axis], axis); add && wide != x.dtype())
+    return cast(scatter_along(cast(x, wide), picks, updates, axis, true), x.dtype());
   const Tensor places = broadcast("scatter", picks, shape);
   const Tensor values = broadcast("scatter", astype(updates, x.dtype()), shape);
   const Tensor out = clone(detach(x));
@@ -85,7 +94,7 @@ Tensor scatter_nd(const Tensor& index, const Tensor& updates, const Shape& shape
 }
 
 /// `x` with `alpha` times the slices of `value` added to its slices at `index` along `axis`.
-/// @op method inplace
+/// @op method inplace widens
 Tensor index_add(const Tensor& x, const Tensor& index, int64_t axis, const Tensor& value,
                  Scalar alpha /* = 1 */) {
   axis = resolve_axis("index_add", axis, x.ndim());

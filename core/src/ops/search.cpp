@@ -17,9 +17,8 @@ Tensor places_in(std::string_view op, const Tensor& sequence, const Tensor& valu
       sequence.shape(), " and ", values.shape());
   const Tensor sought = shared ? flatten(detach(values)) : values;
   // The kernel compares in the sequence's kind of number, which must hold the values too.
-  const Tensor keys = is_inexact(values.dtype()) && !is_inexact(sequence.dtype())
-                          ? cast(sequence, DType::Float64)
-                          : sequence;
+  const bool agree = compute_dtype(values.dtype()) == compute_dtype(sequence.dtype());
+  const Tensor keys = agree ? sequence : astype(sequence, DType::Float64);
   const Tensor places = allocate(op, sought.shape(), DType::Int64, backend_of(keys));
   backend_of(keys).search_sorted(view_of(places), view_of(keys), view_of(sought), right);
   return astype(reshape_exactly(places, values.shape()), out_int32 ? DType::Int32 : DType::Int64);

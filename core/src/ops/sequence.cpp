@@ -23,13 +23,16 @@ Scalar nearest(Scalar number, DType dtype) {
 double rounded(double number, DType dtype) { return nearest(number, dtype).real(); }
 
 /// Paddle adds the step again and again, and its rounding shows in what is printed. This does too,
-/// but starts each run of terms afresh, so that the error cannot grow with the length.
+/// but only for the first terms, so that the error cannot grow with the length.
 Tensor accumulated(std::string_view op, double first, double step, int64_t length, DType dtype) {
-  const int64_t run = std::clamp<int64_t>(length, 1, 2048);
-  const Tensor terms = full({(length + run - 1) / run, run}, step, dtype);
-  const Tensor skipped = astype(iota(op, terms.shape(0)) * run, DType::Float64);
-  overwrite(op, narrow(terms, 1, 0, 1), unsqueeze(first + skipped * step, 1));
-  return clone(narrow(flatten(scan(op, fn::Add(), terms)), 0, 0, length));
+  Tensor terms = astype(first + astype(iota(op, length), DType::Float64) * step, dtype);
+  std::vector<double> head(std::min<int64_t>(length, 2048));
+  for (double& term : head) {
+    term = first;
+    first = dtype == DType::Float32 ? static_cast<float>(first + step) : first + step;
+  }
+  overwrite(op, narrow(terms, 0, 0, std::ssize(head)), Tensor::from(head));
+  return terms;
 }
 
 enum class End : uint8_t { Excluded, Included };
@@ -67,8 +70,8 @@ Tensor progression(std::string_view op, const Operand& start, const Operand& end
 Tensor spaced(std::string_view op, double start, double stop, int64_t num, DType dtype,
               DType working) {
   require(num >= 0, op, "num must not be negative, got ", num);
-  start = rounded(start, dtype);
-  stop = rounded(stop, dtype);
+  start = rounded(start, without_half(dtype));
+  stop = rounded(stop, without_half(dtype));
   if (num <= 1) return full({num}, start, working);
   const double distance = dtype == DType::Float32 ? rounded(stop - start, dtype) : stop - start;
   const double step = distance / static_cast<double>(num - 1);
@@ -106,8 +109,9 @@ Tensor linspace(double start, double stop, int64_t num, std::optional<DType> dty
 Tensor logspace(double start, double stop, int64_t num, double base /* = 10.0 */,
                 std::optional<DType> dtype /* = {} */) {
   const DType type = dtype.value_or(default_dtype());
-  const Tensor exponents = spaced("logspace", start, stop, num, type, DType::Float64);
-  return astype(pow(rounded(base, type), exponents), type);
+  const DType settings = type == DType::Float32 ? type : DType::Float64;
+  const Tensor exponents = spaced("logspace", start, stop, num, settings, DType::Float64);
+  return astype(pow(rounded(base, settings), exponents), type);
 }
 
 }  // namespace sampan

@@ -1,7 +1,7 @@
 // The two forms of a smooth elementwise function. Both turn integers into floats.
 #pragma once
 
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 
@@ -17,20 +17,9 @@ inline Tensor from_input(std::string_view op, const fn::Unary& f, const Tensor& 
 /// One whose gradient is cheaper in terms of its output.
 inline Tensor from_output(std::string_view op, const fn::Unary& f, const Tensor& input,
                           Slope slope) {
-  const Tensor x = inexact(input), y = map(op, f, x);
-  return record(op, y).wrt(x, slope, y);
-}
-
-/// `x` in a float dtype of at least 32 bits, in which a chain of steps neither overflows nor
-/// drifts.
-inline Tensor widened(const Tensor& x) {
-  const Tensor floats = inexact(x);
-  return astype(floats, promote_types(floats.dtype(), DType::Float32));
-}
-
-/// The way back from `widened(x)`, for a `result` of its dtype.
-inline Tensor narrowed(const Tensor& result, const Tensor& x) {
-  return astype(result, is_inexact(x.dtype()) ? x.dtype() : default_dtype());
+  // An output of 16 bits has too few digits left for the gradient.
+  const Tensor x = tracks(input) ? widened(input) : inexact(input), y = map(op, f, x);
+  return narrowed(record(op, y).wrt(x, slope, y), input);
 }
 
 }  // namespace sampan

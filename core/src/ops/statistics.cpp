@@ -1,29 +1,61 @@
-#include "ops/smooth.h"
+#include "ops/precision.h"
 
 namespace sampan {
+namespace {
+
+/// The arguments that `var` and `std` share.
+struct Spread {
+  Spread(std::string_view op, const Tensor& x, const Axes& axis, std::optional<bool> unbiased,
+         double correction)
+      : axes(reduced_axes(op, x, axis)), dtype(real_dtype(inexact(x).dtype())) {
+    require(!unbiased || correction == 1, op, "give unbiased or correction, not both");
+    for (const int64_t reduced : axes) freedom *= static_cast<double>(x.shape(reduced));
+    freedom = std::max(freedom - (unbiased.value_or(true) ? correction : 0), 0.0);
+  }
+
+  Tensor variance(const Tensor& x) const {
+    // The second mean is the rounding error of the first, which a small spread would show.
+    const Tensor rough = x - mean(detach(x), axes, true),
+                 deviation = rough - mean(rough, axes, true);
+    const Tensor squares = is_complex(x) ? real(deviation * conj(deviation)) : square(deviation);
+    return sum(squares, axes, {}, true) / freedom;
+  }
+
+  Tensor deviation(const Tensor& x) const {
+    return norm_in_range(x, 2, axes, [&](const Tensor& of) { return power(variance(of), 0.5); });
+  }
+
+  Tensor result(const Tensor& y, bool keepdim) const {
+    return astype(drop_axes(y, axes, keepdim), dtype);
+  }
+
+  Axes axes;
+  DType dtype;
+  double freedom = 1;
+};
+
+/// Integers beyond 2^24 would lose their differences in float32.
+Tensor as_floats(const Tensor& x) { return is_integer(x) ? cast(x, DType::Float64) : widened(x); }
+
+}  // namespace
 
 /// The variance over `axis`, or of all elements. It divides by their number less `correction`,
 /// which `unbiased` may set to 1 or 0 instead.
 /// @op method
 Tensor var(const Tensor& x, const Axes& axis /* = {} */, std::optional<bool> unbiased /* = {} */,
            bool keepdim /* = false */, double correction /* = 1 */) {
-  require(!unbiased || correction == 1, "var", "give unbiased or correction, not both");
-  const Axes axes = reduced_axes("var", x, axis);
-  const Tensor wide = widened(x);
-  const Tensor deviation = wide - mean(wide, axes, true);
-  const Tensor squares = is_complex(x) ? real(deviation * conj(deviation)) : square(deviation);
-  int64_t terms = 1;
-  for (const int64_t reduced : axes) terms *= x.shape(reduced);
-  const double freedom =
-      std::max(static_cast<double>(terms) - (unbiased.value_or(true) ? correction : 0), 0.0);
-  return astype(sum(squares, axes, {}, keepdim) / freedom, real_dtype(inexact(x).dtype()));
+  const Spread spread("var", x, axis, unbiased, correction);
+  const Tensor wide = as_floats(x), variance = spread.variance(wide);
+  return spread.result(has_overflowed(variance) ? square(spread.deviation(wide)) : variance,
+                       keepdim);
 }
 
-/// The standard deviation: the square root of `var`.
+/// The standard deviation: the square root of `var`. Where it is 0, so is its gradient.
 /// @op method name=std
 Tensor stddev(const Tensor& x, const Axes& axis /* = {} */, std::optional<bool> unbiased /* = {} */,
               bool keepdim /* = false */, double correction /* = 1 */) {
-  return sqrt(var(x, axis, unbiased, keepdim, correction));
+  const Spread spread("std", x, axis, unbiased, correction);
+  return spread.result(spread.deviation(as_floats(x)), keepdim);
 }
 
 }  // namespace sampan

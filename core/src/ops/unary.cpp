@@ -46,7 +46,7 @@ Tensor square(const Tensor& x) { return x * x; }
 Tensor reciprocal(const Tensor& x) { return 1 / x; }
 
 /// One divided by the square root of each element.
-/// @op method inplace
+/// @op method inplace widens
 Tensor rsqrt(const Tensor& x) { return 1 / sqrt(x); }
 
 /// The square root of each element.
@@ -150,7 +150,9 @@ Tensor tanh(const Tensor& x) {
 /// The inverse hyperbolic sine of each element.
 /// @op method inplace
 Tensor asinh(const Tensor& x) {
-  return from_input("asinh", fn::Asinh(), x, [](auto& g, auto& x) { return g / sqrt(x * x + 1); });
+  return from_input("asinh", fn::Asinh(), x, [](auto& g, auto& x) {
+    return g / (is_complex(x) ? sqrt(x * x + 1) : hypot(x, 1));
+  });
 }
 
 /// The inverse hyperbolic cosine of each element.

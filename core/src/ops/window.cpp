@@ -58,7 +58,8 @@ Tensor bartlett_window(int64_t window_length, bool periodic /* = true */,
 Tensor kaiser_window(int64_t window_length, bool periodic /* = true */, double beta /* = 12.0 */,
                      DType dtype /* = DType::Float32 */) {
   return window("kaiser_window", window_length, periodic, dtype, [=](const Tensor& t) {
-    return i0(beta * sqrt(1 - square(t))) / i0(full({}, beta, DType::Float64));
+    const Tensor peak = full({}, std::abs(beta), DType::Float64), at = peak * sqrt(1 - square(t));
+    return i0e(at) / i0e(peak) * exp(at - peak);
   });
 }
 

@@ -31,6 +31,8 @@ struct TensorImpl {
   Tensor base;
   /// Counts those rewrites. A view whose count is behind its base's has a stale history.
   uint64_t rewrites = 0;
+  /// The views of this tensor that gradients will need. A write first gives each its own copy.
+  std::vector<std::weak_ptr<TensorImpl>> saved_views;
 };
 
 /// A new dense tensor whose elements are not yet written.

@@ -111,7 +111,6 @@ void CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) 
           if (at < 0 || (values[position] != values[position] && best == best))
             best = values[at = position];
         });
-        if (at < 0) best = std::numeric_limits<float>::lowest();
       }
       out[i] = best;
       found[i] = at;

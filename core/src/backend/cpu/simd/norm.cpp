@@ -8,6 +8,18 @@
 namespace sampan {
 namespace {
 
+/// The mean is `centre + rest`, which has more digits than a `T`.
+template <class T>
+struct Moments {
+  T centre;
+  double variance, rest = 0;
+
+  /// Whether sums in `T` may have overflowed, or have erred by a visible part of the spread.
+  bool are_unreliable() const {
+    return !std::isfinite(static_cast<T>(variance)) || variance < 1e-3 * centre * centre;
+  }
+};
+
 /// One channel of [batch, channels, elements]: a dense stretch in each image.
 template <class T>
 struct Channel {
@@ -34,6 +46,28 @@ struct Channel {
     return total;
   }
 
+  /// In float64, and as distances from the first element, so that nothing cancels.
+  Moments<T> precise_moments(const T* in) const {
+    const auto mean_of = [&](auto f) {
+      double total = 0;
+      for (size_t at = start; at < end; at += step) {
+        for (size_t i = 0; i < length; ++i) total += f(double{in[at + i]} - in[start]);
+      }
+      return total / size;
+    };
+    const double offset = mean_of(std::identity());
+    const T centre = in[start] + offset;
+    return {centre, mean_of([=](double d) { return (d - offset) * (d - offset); }),
+            (double{in[start]} - centre) + offset};
+  }
+
+  Moments<T> moments(const T* in) const {
+    const T centre = sum(std::identity(), in) / size;
+    const T variance = sum([=](auto v) { return (v - centre) * (v - centre); }, in) / size;
+    const Moments<T> quick{centre, variance};
+    return quick.are_unreliable() ? precise_moments(in) : quick;
+  }
+
   void fill(T* out, auto f, const auto*... in) const {
     for (size_t at = start; at < end; at += step) fill_with(out + at, length, f, in + at...);
   }
@@ -53,11 +87,10 @@ void each_channel(const View& x, const auto& visit) {
 void SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
   const auto run = [&]<class T>(T* out, T* in, T* mean, T* variance, T* weight, T* shifts) {
     each_channel<T>(x, [&](int64_t c, const Channel<T>& channel) {
-      if (n.measures) mean[c] = channel.sum(std::identity(), in) / channel.size;
-      const T centre = mean[c];
-      const auto spread = [=](auto v) { return (v - centre) * (v - centre); };
-      if (n.measures) variance[c] = channel.sum(spread, in) / channel.size;
-      const T scale = weight[c] / std::sqrt(variance[c] + n.epsilon), shift = shifts[c];
+      const Moments<T> m = n.measures ? channel.moments(in) : Moments<T>{mean[c], variance[c]};
+      if (n.measures) mean[c] = m.centre, variance[c] = m.variance;
+      const T centre = m.centre, scale = weight[c] / std::sqrt(m.variance + n.epsilon);
+      const T shift = shifts[c] - m.rest * scale;
       channel.fill(out, [=](auto v) { return (v - centre) * scale + shift; }, in);
     });
   };
@@ -69,13 +102,15 @@ void SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, V
   const auto run = [&]<class T>(T* out, T* dscale, T* dshift, T* grads, T* in, T* mean, T* variance,
                                 T* weight) {
     each_channel<T>(x, [&](int64_t c, const Channel<T>& channel) {
-      const T centre = mean[c];
-      const double inverse = 1 / std::sqrt(variance[c] + n.epsilon);
+      Moments<T> m{mean[c], variance[c]};
+      if (n.measures && m.are_unreliable()) m = channel.precise_moments(in);
+      const T centre = m.centre;
+      const double inverse = 1 / std::sqrt(m.variance + n.epsilon);
       const auto centred = [=](auto d, auto v) { return d * (v - centre); };
       dshift[c] = channel.sum(std::identity(), grads);
-      dscale[c] = channel.sum(centred, grads, in) * inverse;
-      const T scale = weight[c] * inverse, level = dshift[c] / channel.size,
-              slope = dscale[c] * inverse / channel.size;
+      dscale[c] = (channel.sum(centred, grads, in) - m.rest * dshift[c]) * inverse;
+      const T scale = weight[c] * inverse, slope = dscale[c] * inverse / channel.size,
+              level = dshift[c] / channel.size - m.rest * slope;
       const auto direct = [=](auto d) { return d * scale; };
       const auto whole = [=](auto d, auto v) { return (d - level - (v - centre) * slope) * scale; };
       n.measures ? channel.fill(out, whole, grads, in) : channel.fill(out, direct, grads);

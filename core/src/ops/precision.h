@@ -1,0 +1,85 @@
+// How ops keep their digits and their range on the way to a result.
+#pragma once
+
+#include <forward_list>
+
+#include "ops/op.h"
+
+namespace sampan {
+
+/// `x` in a float dtype of at least 32 bits, in which a chain of steps neither overflows nor
+/// drifts.
+inline Tensor widened(const Tensor& x) { return without_half(inexact(x)); }
+
+/// The way back from `widened(x)`, for a `result` of its dtype.
+inline Tensor narrowed(const Tensor& result, const Tensor& x) {
+  return astype(result, is_inexact(x.dtype()) ? x.dtype() : default_dtype());
+}
+
+/// The casts around an op that is declared with `widens`. They apply if all of its floats have one
+/// 16-bit dtype. As in promotion, 0-D tensors count only if there are no others.
+class Widening {
+ public:
+  template <class... Args>
+  explicit Widening(const Args&... args) {
+    (notice(args), ...);
+  }
+
+  bool applies() const { return dtype_ && is_half(*dtype_); }
+
+  Tensor widen(const Tensor& x) { return without_half(x); }
+  Operand widen(const Operand& x);
+  Tensors widen(const Tensors& items);
+  Values widen(const Values& items);
+  template <class T>
+  const T& widen(const T& other) {
+    return other;
+  }
+
+  Tensor narrow(const Tensor& y) const;
+  Tensors narrow(const Tensors& items) const;
+  Value narrow(const Value& y) const;
+  template <class... T>
+  std::tuple<T...> narrow(const std::tuple<T...>& items) const {
+    return std::apply([&](const T&... item) { return std::tuple(narrow(item)...); }, items);
+  }
+
+ private:
+  void notice(const Tensor& x);
+  void notice(const Operand& x);
+  void notice(const Tensors& items);
+  template <class T>
+  void notice(const T& /*other*/) {}
+
+  std::optional<DType> dtype_;
+  bool has_axes_ = false;
+  std::forward_list<Tensor> copies_;  // What operands borrow.
+};
+
+/// Calls `op`. With 16-bit floats it runs in float32, and its results are rounded once.
+template <class Op, class... Args>
+auto call_widened(Op op, const Args&... args) {
+  Widening casts(args...);
+  return casts.applies() ? casts.narrow(op(casts.widen(args)...)) : op(args...);
+}
+
+/// `x` to the power `p`, for an `x` that is not negative. Where it is 0, so is the gradient.
+Tensor power(const Tensor& x, double p);
+
+/// Whether an element of the real `y` is infinite or NaN. On a GPU the answer would force a sync,
+/// so it is false there.
+bool has_overflowed(const Tensor& y);
+
+/// `norm(x)`, where that adds up `p`th powers over `axes`, keeps those axes, and scales as `x`
+/// does. Where the powers would overflow or underflow, `x` is scaled first.
+Tensor norm_in_range(const Tensor& x, double p, const Axes& axes,
+                     const std::function<Tensor(const Tensor&)>& norm);
+
+/// Sums or products of elements of `dtype`, which for integers were computed in int64, in their
+/// final dtype. Narrow integers give int64. As in Paddle int32 stays, so its totals must fit.
+Tensor as_totals(std::string_view op, const Tensor& totals, DType dtype);
+
+/// `x` in int64 if it is of an integer dtype, so that its sums and products do not wrap around.
+inline Tensor for_totals(const Tensor& x) { return is_integer(x) ? astype(x, DType::Int64) : x; }
+
+}  // namespace sampan
