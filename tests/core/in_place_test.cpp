@@ -57,6 +57,25 @@ TEST(InPlace, AHarmfulWriteIsAnErrorAndAHarmlessOneIsNot) {
   EXPECT_TRUE(holds(x.grad(), {4, 4}));
 }
 
+TEST(InPlace, AViewThatAGradientNeedsOutlivesAWriteToItsBase) {
+  const Tensor x = variable({{1, 2}, {3, 4}}), y = x * 1;
+  assign_index_(y, {":, 0"}, pow(index(y, {":, 0"}), 2));
+  y.sum().backward();
+  EXPECT_TRUE(holds(x.grad(), {2, 1, 6, 1}));
+
+  const Tensor w = variable(2), powers = ones({5});
+  for (int t = 1; t < 5; ++t) assign_index_(powers, {t}, index(powers, {t - 1}) * w);
+  powers.sum().backward();
+  EXPECT_TRUE(holds(w.grad(), {1 + 2 * 2 + 3 * 4 + 4 * 8}));
+}
+
+TEST(InPlace, AViewThatChangedUnseenIsStillAnError) {
+  const Tensor y = variable({1, 2}) * 1, needs_y = square(index(y, {0}));
+  y.detach().zero_();
+  y.add_(1);
+  EXPECT_THROW(needs_y.backward(), RuntimeError);
+}
+
 TEST(InPlace, AWriteThroughAViewReachesTheGradientOfItsBase) {
   const Tensor x = variable({{1, 2}, {3, 4}}), w = variable(10), y = x * 1;
   index(y.t(), {0}).multiply_(w);

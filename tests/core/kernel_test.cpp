@@ -263,7 +263,12 @@ TEST(Kernels, ConvolutionsAgreeAcrossTheirBlocks) {
 TEST(Kernels, PoolingsAndTheirGradientsAgree) {
   Dice dice;
   for (int round = 0; round < 60; ++round) {
-    const Geometry g(dice, 3);
+    Geometry g(dice, 3);
+    for (size_t side = 0; side < g.padding.size(); ++side) {
+      // A window over padding alone is an error.
+      g.padding[side] = std::min(g.padding[side].as<Scalar>()->integer(), g.size[side / 2] - 1);
+      g.lengths[side / 2] = std::max(g.lengths[side / 2], g.size[side / 2]);
+    }
     const bool ceil_mode = dice.between(0, 1) == 1;
     Tensor x = dice.tensor(after({1, dice.between(1, 2)}, g.lengths), DType::Float64);
     if (round % 4 == 0) x = where(x == 4, std::nan(""), where(x < 0, -HUGE_VAL, x));

@@ -130,7 +130,7 @@ void expect_recorded_gradients(const RecordedCase& c) {
   ASSERT_EQ(got.size(), c.grads.size());
   for (size_t i = 0; i < got.size(); ++i) {
     const Tensor* want = c.grads[i].as<Tensor>();
-    expect_same(got[i], want != nullptr ? *want : zeros_like(got[i]), 10 * c.conditioning);
+    expect_same(got[i], want != nullptr ? *want : zeros_like(got[i]), 10 * c.slack);
   }
 }
 

@@ -19,11 +19,11 @@ TEST(Ops, EachHasARecord) {
 }
 
 TEST(Ops, MatchTheRecordedValues) {
-  for_each_case([](const auto& c) { expect_same(run(c, clone), c.result, c.conditioning); });
+  for_each_case([](const auto& c) { expect_same(run(c, clone), c.result, c.slack); });
 }
 
 TEST(Ops, MatchThemOnStridedInputs) {
-  for_each_case([](const auto& c) { expect_same(run(c, scattered), c.result, c.conditioning); });
+  for_each_case([](const auto& c) { expect_same(run(c, scattered), c.result, c.slack); });
 }
 
 TEST(Ops, MatchThemOnTheScalarBackend) {
@@ -32,7 +32,7 @@ TEST(Ops, MatchThemOnTheScalarBackend) {
     const auto moved = [](const Tensor& x) {
       return assign_index_(zeros(x.shape(), x.dtype()), {}, x);
     };
-    expect_same(run(c, moved), c.result, c.conditioning);
+    expect_same(run(c, moved), c.result, c.slack);
   });
 }
 
@@ -63,7 +63,7 @@ TEST(Ops, InPlaceFormsMatchThePlainOnes) {
     if (in_place == nullptr) return;
     const Tensor *x = c.arguments[0].as<Tensor>(), *want = c.result.as<Tensor>();
     if (!x || !want || x->shape() != want->shape() || x->dtype() != want->dtype()) return;
-    expect_same(run(c, scattered, in_place), c.result, c.conditioning);
+    expect_same(run(c, scattered, in_place), c.result, c.slack);
     if (c.differences)
       expect_differences_agree(objective_of(c, in_place), wide_inputs(c), c.conditioning);
   });

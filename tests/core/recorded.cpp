@@ -71,6 +71,9 @@ RecordedCase read_case(const json& line, const std::string& origin) {
       throw std::runtime_error(origin + " has the keyword " + keyword.key());
     arguments[order.back()] = read_value(keyword.value());
   }
+  const double conditioning = line.value("conditioning", 1.0);
+  // The ratio of the tolerances of float32 and float64, halved.
+  const double lost_digits = line.value("partly_float32", false) ? 1e5 : 1;
   return {origin,
           op,
           arguments,
@@ -78,7 +81,8 @@ RecordedCase read_case(const json& line, const std::string& origin) {
           read_value(line["result"]),
           read_values(line.value("grads", json::array())),
           line.value("differences", false),
-          line.value("conditioning", 1.0)};
+          conditioning,
+          conditioning * lost_digits};
 }
 
 }  // namespace

@@ -20,7 +20,10 @@ struct RecordedCase {
   /// One for each float64 or complex128 input. Empty unless Paddle's gradients were recorded.
   Values grads;
   bool differences;
+  /// Multiplies the tolerance of finite differences.
   double conditioning;
+  /// Multiplies the tolerance of comparisons with the recorded numbers.
+  double slack;
 };
 
 const std::vector<RecordedCase>& recorded_cases();

@@ -138,7 +138,7 @@ void ScalarBackend::conv(const Convolution& c, Convolution::Part unknown, View x
 
 void ScalarBackend::max_pool(const Slides& slides, View y, View positions, View x) {
   each_position(y.shape, [&](const Ints& window) {
-    double best = std::numeric_limits<float>::lowest();
+    double best = 0;
     int64_t found = -1;
     each_under(slides, x, window, [&](const Ints& at, int64_t position) {
       const auto value = load<double>(x, at);

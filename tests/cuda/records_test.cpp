@@ -50,7 +50,7 @@ void expect_record(const RecordedCase& c, const Change& change) {
     if (freedom == Freedom::Signs) return sort(flatten(abs(x.cpu())));
     return freedom == Freedom::Draws ? zeros_like(x) : x;
   };
-  expect_same(changed(got, comparable), changed(c.result, comparable), c.conditioning);
+  expect_same(changed(got, comparable), changed(c.result, comparable), c.slack);
 }
 
 bool takes_tensors(const RecordedCase& c) {
@@ -97,7 +97,7 @@ TEST(GpuOps, FollowTheirTensorsAwayFromTheDefaultPlace) {
     if (!takes_tensors(c)) return;
     const Value on_cpu = run(c, clone);
     expect_at(on_cpu, CPUPlace());
-    expect_same(on_cpu, c.result, c.conditioning);
+    expect_same(on_cpu, c.result, c.slack);
     const OnPlace host(CPUPlace());
     expect_record(c, [](const Tensor& x) { return x.cuda(); });
   });

@@ -120,6 +120,8 @@ def run(record, case, dtype, seed):
         line["differences"] = True
     if record.conditioning != 1:
         line["conditioning"] = record.conditioning
+    if record.partly_float32 and dtype == "float64":
+        line["partly_float32"] = True
     return line
 
 

@@ -67,3 +67,10 @@ class Record:
     grad: str | None = "both"
     #: Multiplies the tolerance of each dtype, for an op whose rounding errors grow.
     conditioning: float = 1
+    #: Whether Paddle works partly in float32 on float64 inputs. That widens only the comparison
+    #: with its numbers, and not that with finite differences.
+    partly_float32: bool = False
+
+    def __post_init__(self):
+        if not 1 <= self.conditioning <= 10:
+            raise ValueError(f"{self.op}: a conditioning above 10 would hide a wrong derivative")

@@ -1,5 +1,4 @@
 import numpy as np
-import paddle
 from spec import Case, Data, Record, X, ints, mask
 
 s = np.s_
@@ -22,20 +21,13 @@ KEYS = [
 ]
 
 
-def plain(value):
-    if isinstance(value, tuple):
-        return tuple(map(plain, value))
-    return value.numpy() if isinstance(value, paddle.Tensor) else value
-
-
 def read(x, key):
-    return np.asarray(x.numpy()[plain(key)])
+    return x[key].detach()
 
 
 def write(x, key, value):
-    array = x.numpy()
-    array[plain(key)] = plain(value)
-    return array
+    x[key] = np.array(value, "float64") if isinstance(value, list) else value
+    return x
 
 
 RECORDS = [

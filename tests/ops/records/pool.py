@@ -21,9 +21,9 @@ def same_with_mask(x, *_):
     return [y[..., :3] for y in F.max_pool1d(F.pad(x, [0, 1], value=-9), 2, 2, 0, True)]
 
 
-def zero_over_padding(x, *args, **_):
-    """Paddle gives NaN for the last window, which holds no element."""
-    return F.pad(F.avg_pool1d(x, *args), [0, 1])
+def without_ceil_mode(pool):
+    """Paddle adds a last window that starts past the input, and gives NaN or the lowest float32."""
+    return lambda *args, ceil_mode: pool(*args)
 
 
 def root_of_squares(x, *_):
@@ -35,7 +35,9 @@ RECORDS = [
         "max_pool1d",
         [
             Case(X(2, 2, 7), 3, 2, 1, True),
-            Case(X(1, 1, 5), 2, 2, 1, True, True).where(grad=None),
+            Case(X(1, 1, 5), 2, 2, 1, True, ceil_mode=True).where(
+                reference=without_ceil_mode(F.max_pool1d)
+            ),
             Case(X(1, 1, 5), 2, 2, "SAME", True).where(reference=same_with_mask),
             Case(
                 Data([[[1, nan, nan, 2, -inf, -inf, inf, -inf, 3, 3]]]), 2, return_mask=True
@@ -57,7 +59,9 @@ RECORDS = [
         "avg_pool1d",
         [
             averaged(X(2, 2, 6), 3, 2, 1),
-            Case(X(1, 1, 5), 2, 2, 1, ceil_mode=True).where(reference=zero_over_padding),
+            Case(X(1, 1, 5), 2, 2, 1, ceil_mode=True).where(
+                reference=without_ceil_mode(F.avg_pool1d)
+            ),
             averaged(X(1, 2, 6), 3, 2, 1, False, True),
             averaged(X(1, 1, 6), 3, 2, [0, 1], False),
         ],
@@ -77,7 +81,7 @@ RECORDS = [
     Record(
         "lp_pool1d",
         [
-            Case(X(1, 2, 5), 2, 2, 2, 1).where(conditioning=1e4, dtypes=("float64",)),
+            Case(X(1, 2, 5), 2, 2, 2, 1).where(partly_float32=True, dtypes=("float64",)),
             Case(X(1, 2, 4), inf, 2).where(grad="differences"),
             Case(Data([[[0, 0, 3, 4]]]), 2, 2).where(reference=root_of_squares, grad="paddle"),
         ],

@@ -1,12 +1,9 @@
-from spec import FLOATS, REALS, Case, Data, Record, X
+from spec import REALS, Case, Data, Record, X
 
 
 def resized(*shape, **options):
     """Paddle works out the weights in float32, whatever the dtype."""
-    return [
-        Case(X(*shape), **options).where(dtypes=(dtype,), conditioning=conditioning)
-        for dtype, conditioning in zip(FLOATS, (2, 2e5), strict=True)
-    ]
+    return Case(X(*shape), **options).where(conditioning=2, partly_float32=True)
 
 
 def points(*shape):
@@ -21,16 +18,16 @@ RECORDS = [
             Case(X(1, 5, 10, 2), scale_factor=[1.5, 0.7], data_format="NHWC"),
             Case(X(1, 1, 2, 3, 4), [3, 2, 7]),
             Case(X(1, 2, 7, 4), [2, 3], mode="area"),
-            *resized(2, 2, 4, size=[7], mode="linear"),
-            *resized(1, 2, 3, 5, scale_factor=1.5, mode="bilinear"),
-            *resized(1, 1, 3, 5, scale_factor=1.5, mode="bilinear", recompute_scale_factor=True),
-            *resized(1, 1, 3, 5, size=[4, 3], mode="BILINEAR", align_corners=True),
-            *resized(1, 1, 3, 4, size=[5, 7], mode="bilinear", align_mode=1),
-            *resized(1, 1, 2, 3, 2, size=[3, 2, 4], mode="trilinear"),
-            *resized(1, 1, 3, 5, size=[5, 3], mode="bicubic"),
-            *resized(1, 1, 3, 4, size=[4, 6], mode="bicubic", align_corners=True),
-            *resized(1, 1, 3, 9, size=[4, 4], mode="bilinear", antialias=True),
-            *resized(1, 1, 7, 5, size=[2, 6], mode="bicubic", antialias=True),
+            resized(2, 2, 4, size=[7], mode="linear"),
+            resized(1, 2, 3, 5, scale_factor=1.5, mode="bilinear"),
+            resized(1, 1, 3, 5, scale_factor=1.5, mode="bilinear", recompute_scale_factor=True),
+            resized(1, 1, 3, 5, size=[4, 3], mode="BILINEAR", align_corners=True),
+            resized(1, 1, 3, 4, size=[5, 7], mode="bilinear", align_mode=1),
+            resized(1, 1, 2, 3, 2, size=[3, 2, 4], mode="trilinear"),
+            resized(1, 1, 3, 5, size=[5, 3], mode="bicubic"),
+            resized(1, 1, 3, 4, size=[4, 6], mode="bicubic", align_corners=True),
+            resized(1, 1, 3, 9, size=[4, 4], mode="bilinear", antialias=True),
+            resized(1, 1, 7, 5, size=[2, 6], mode="bicubic", antialias=True),
             # Paddle takes the first element for a single output, and not the centre.
             Case(X(1, 2, 2), [1], mode="linear").where(
                 reference=lambda x, *_, **__: x.mean(-1, True)
