@@ -1,4 +1,5 @@
 // Each op in float16 and bfloat16 against its own float64 result, on the same rounded inputs.
+#include <algorithm>
 #include <cmath>
 #include <set>
 

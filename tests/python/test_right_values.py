@@ -45,6 +45,12 @@ class IndexOrder(Case):
             x[0, :, [1, 0]] = T([[4, 5], [6, 7]])
             self.assertEqual(x.tolist(), [[[5, 4], [7, 6]]])
 
+    def test_a_negative_step_beside_an_array(self):
+        x = paddle.arange(6).reshape([1, 3, 2])
+        self.assertEqual(x[0, ::-1, [1, 0]].tolist(), [[5, 4], [3, 2], [1, 0]])
+        x[0, ::-1, [False, True]] = T([[7], [8], [9]])
+        self.assertEqual(x.tolist(), [[[0, 9], [2, 8], [4, 7]]])
+
 
 class Numbers(Case):
     def test_a_number_keeps_its_range_beside_float16(self):
@@ -182,6 +188,14 @@ class Sums(Case):
             self.holds(gradient(uses, [[1]], dtype="bfloat16"), 1000, "bfloat16")
         self.holds(paddle.add_n([T([1], "bfloat16")] * 1000), 1000, "bfloat16")
 
+    def test_16_bit_gradients_add_up_over_passes(self):
+        x = leaf([1], "bfloat16")
+        for forget in (x.clear_grad, lambda: x.grad.zero_(), lambda: x.clear_gradient(False)):
+            for _ in range(1000):
+                (x * 1).backward()
+            self.holds(x.grad, 1000, "bfloat16")
+            forget()
+
     def test_hooks_and_custom_gradients_see_16_bits(self):
         seen = []
 
@@ -276,8 +290,9 @@ class Masks(Case):
         self.holds(F.cross_entropy(T([[0, -inf]]), T([1]), T([1.0, 0]), reduction="sum"), 0)
 
     def test_steps_beyond_a_length_may_hold_nan(self):
-        for kind in (nn.SimpleRNN, nn.GRU, nn.LSTM):
-            net, found = kind(1, 2, direction="bidirect"), []
+        nets = [kind(1, 2, direction="bidirect") for kind in (nn.SimpleRNN, nn.GRU, nn.LSTM)]
+        for net in (*nets, nn.BiRNN(nn.GRUCell(1, 2), nn.LSTMCell(1, 2))):
+            found = []
             for padding in (0, nan):
                 outputs, _ = net(T([[[1.0], [padding]]]), sequence_length=T([1]))
                 found.append(

@@ -28,9 +28,17 @@ Tensor fit(Tensor g, const Slot& slot) {
 
 void accumulate(Slot& slot, const Tensor& g) {
   const NoGrad no_grad;
-  if (slot.grad.defined()) return add_in_place("backward", slot.grad, astype(g, slot.dtype));
-  slot.grad = cast(g, slot.dtype);
-  slot.grad.impl().stop_gradient = false;  // As Paddle prints it.
+  const Tensor master = std::exchange(slot.master_grad, {});
+  if (!slot.grad.defined()) {
+    slot.grad = cast(g, slot.dtype);
+    slot.grad.impl().stop_gradient = false;  // As Paddle prints it.
+  } else if (is_half(slot.dtype) && slot.grad_version == slot.grad.impl().storage->version) {
+    slot.master_grad = read_weights(slot.grad, master.defined() ? master : slot.grad) + g;
+    overwrite("backward", slot.grad, slot.master_grad);
+  } else {
+    add_in_place("backward", slot.grad, astype(g, slot.dtype));
+  }
+  slot.grad_version = slot.grad.impl().storage->version;
 }
 
 class Pass {

@@ -74,6 +74,7 @@ void clear_gradient(const Tensor& x, bool set_to_zero /* = true */) {
   const NoGrad no_grad;
   const Tensor g = get_grad(x);
   if (!g.defined()) return;
+  slot_of(history_of(x)).master_grad = {};
   if (set_to_zero) {
     zero_(g);
   } else {

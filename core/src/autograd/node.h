@@ -38,6 +38,10 @@ struct Slot {
   /// Whether the gradient adds up in `grad`, as it does for a leaf.
   bool retains = false;
   Tensor grad;
+  /// While passes add to a 16-bit `grad` with no other write between them, their sum in float32.
+  Tensor master_grad;
+  /// The version of the storage of `grad` after the last pass.
+  uint64_t grad_version = 0;
   std::map<int64_t, Hook> hooks;
   /// Runs at the end of a pass that added to `grad`: once, however many slots share it.
   std::shared_ptr<std::function<void()>> afterwards;

@@ -1,14 +1,10 @@
 #include "training/master_weights.h"
 
-#include "ops/smooth.h"
+#include "ops/precision.h"
 #include "places/places.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
-
-bool needs_master_weight(const Tensor& parameter) {
-  return parameter.dtype() == DType::Float16 || parameter.dtype() == DType::BFloat16;
-}
 
 Tensor empty_master_weight() { return zeros({0}, DType::Float32); }
 
@@ -16,7 +12,7 @@ Tensor empty_master_weight() { return zeros({0}, DType::Float32); }
 /// to the parameter's, so whatever else has written to the parameter is not undone.
 /// @op state internal
 Tensor read_weights(const Tensor& parameter, const Tensor& master) {
-  if (!needs_master_weight(parameter)) return parameter;
+  if (!is_half(parameter.dtype())) return parameter;
   const NoGrad no_grad;
   const OnBackend there(backend_of(parameter));
   Tensor values = widened(parameter);
@@ -31,7 +27,7 @@ void write_weights(const Tensor& parameter, const Tensor& master, const Tensor& 
   const NoGrad no_grad;
   const OnBackend there(backend_of(parameter));
   if (!shares_storage(values, parameter)) overwrite("step", parameter, values);
-  if (needs_master_weight(parameter)) {
+  if (is_half(parameter.dtype())) {
     set_data(master, astype(values, DType::Float32));
   } else if (master.size() > 0) {
     set_data(master, empty_master_weight());

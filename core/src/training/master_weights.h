@@ -8,8 +8,6 @@ namespace sampan {
 
 inline constexpr const char* kMasterWeight = "master_weight";
 
-bool needs_master_weight(const Tensor& parameter);
-
 Tensor empty_master_weight();
 
 }  // namespace sampan

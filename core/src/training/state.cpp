@@ -35,7 +35,7 @@ void load_optimizer_state(const Tensors& parameters, const Values& held, const V
     const auto master = targets.extract(name);
     require(!master.empty(), op, "the optimizer has no \"", name, "\"");
     Tensor loaded = empty_master_weight();
-    if (sources.contains(name) && needs_master_weight(parameters[i])) {
+    if (sources.contains(name) && is_half(parameters[i].dtype())) {
       loaded = targets[name] = zeros(parameters[i].shape(), DType::Float32);
     }
     masters.emplace_back(master.mapped(), loaded);

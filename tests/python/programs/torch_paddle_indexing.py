@@ -74,7 +74,7 @@ def checksum(x):
     return f"{zlib.crc32(str([int(n) for n in x.flatten().tolist()]).encode()):x}"
 
 
-def show(make, shape, text):
+def show(make, shape, text, fills=True):
     def counting(shape, sign):
         numbers = [sign * (1.0 + i) for i in range(math.prod(shape))]
         return make(numbers).reshape(shape)
@@ -87,7 +87,9 @@ def show(make, shape, text):
     x, filled = counting(shape, 1), counting(shape, 1)
     picked = x[key]
     found = [list(picked.shape), checksum(picked)]
-    x[key], filled[key] = counting(found[0], -1), 0
+    x[key] = counting(found[0], -1)
+    if fills:
+        filled[key] = 0
     print(shape, text, *found, checksum(x), checksum(filled))
 
 
@@ -95,8 +97,14 @@ on_paddle = 0
 while on_paddle < 2000:
     shape = [1 + below(4) for _ in range(2 + below(4))]
     kinds, text = expression(shape)
+    arrays = [kind for kind in kinds if kind in ARRAYS]
+    # Paddle crashes on a negative step beside an array, and PyTorch has no negative steps.
+    if "::-1" in text and (arrays or not paddle_is_right(kinds)):
+        continue
+    # Paddle writes a number through a lone mask as if that were over the first axes.
+    has_lone_mask = arrays in (["mask"], ["2-D mask"])
     if paddle_is_right(kinds):
         on_paddle += 1
-        show(paddle.to_tensor, shape, text)
-    elif "::-1" not in text:
+        show(paddle.to_tensor, shape, text, fills=not has_lone_mask)
+    if has_lone_mask or not paddle_is_right(kinds):
         show(torch.tensor, shape, text)

@@ -32,6 +32,13 @@ def where_rows(chosen: Tensor, x: Tensor, y: Tensor) -> Tensor:
     return ops.where(chosen.reshape([*chosen.shape, *[1] * (x.ndim - chosen.ndim)]), x, y)
 
 
+def _finite_padding(is_within: Tensor, x: Tensor) -> Tensor:
+    """A NaN beyond a sequence's length would reach the gradients of the cell's weights."""
+    if not ops.is_floating_point(x):
+        return x
+    return where_rows(is_within, x, ops.where(ops.isfinite(x), x, 0))
+
+
 def _unroll(
     cell: Any,
     inputs: Any,
@@ -51,7 +58,10 @@ def _unroll(
     slices = map_structure(lambda x: iter(ops.unbind(x, axis)[::order]), inputs)
     outputs = []
     for step in range(steps)[::order]:
-        output, after = cell(map_structure(next, slices), states, **options)
+        given = map_structure(next, slices)
+        if lengths is not None:
+            given = map_structure(partial(_finite_padding, lengths > step), given)
+        output, after = cell(given, states, **options)
         if lengths is not None:
             after = map_structure(partial(where_rows, lengths > step), after, states)
         outputs.append(output)
