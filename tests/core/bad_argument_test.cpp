@@ -23,8 +23,9 @@ Values spoiled(const Value& argument) {
     using enum DType;
     for (const DType dtype : {Bool, UInt8, Int64, Float16, Complex64})
       others.emplace_back(cast(*x, dtype));
-    others.emplace_back(full_like(*x, is_inexact(x->dtype()) ? Scalar(std::nan("")) : kHuge));
-    others.emplace_back(full_like(*x, is_inexact(x->dtype()) ? Scalar(-HUGE_VAL) : -9));
+    const auto filled = [&](Scalar n) { return cast(full_like(*x, n, Float64), x->dtype()); };
+    others.emplace_back(filled(is_inexact(x->dtype()) ? Scalar(std::nan("")) : kHuge));
+    others.emplace_back(filled(is_inexact(x->dtype()) ? Scalar(-HUGE_VAL) : -9));
     return others;
   }
   Values others{0, -1, 9, -9, kHuge, kLargest, -kLargest - 1, std::nan(""), -HUGE_VAL, None(), "?"};
@@ -97,6 +98,7 @@ TEST(BadArguments, EachInTurnGivesAResultOrAnError) {
 struct Settings {
   ~Settings() {
     set_dialect(3);
+    exchange_thread_dialect(0);
     set_default_dtype(DType::Float32);
     set_printoptions(8, 1000, 3, false, 80);
     set_num_threads(threads);

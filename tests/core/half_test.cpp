@@ -9,7 +9,9 @@ namespace sampan {
 namespace {
 
 /// The ops that are about the dtype itself, or that refuse 16 bits.
-const std::set<std::string_view> kDependOnTheDType{"as_complex", "nextafter"};
+const std::set<std::string_view> kDependOnTheDType{"as_complex", "nextafter", "random_"};
+/// The signs of eigenvectors are arbitrary, and as in LAPACK differ between float32 and float64.
+const std::set<std::string_view> kDependOnThePrecision{"eig", "eigh"};
 
 Tensors tensors_in(const Value& value) {
   Tensors found;
@@ -39,8 +41,9 @@ Outcome outcome_of(const RecordedCase& c, double scale, DType half, DType dtype)
   return outcome;
 }
 
-/// Within one rounding to `half`, beyond the error of float32 on the largest element.
-void expect_rounded(const Tensor& got, const Tensor& want, DType half, double noise) {
+/// Within one rounding to `half`, beyond the error of float32: `noise` on the largest element, and
+/// one rounding of a term of the size `term`.
+void expect_rounded(const Tensor& got, const Tensor& want, DType half, double noise, double term) {
   ASSERT_EQ(got.defined(), want.defined());
   if (!want.defined()) return;
   ASSERT_EQ(got.shape(), want.shape());
@@ -50,7 +53,7 @@ void expect_rounded(const Tensor& got, const Tensor& want, DType half, double no
   for (const auto z : b) largest = std::isfinite(abs(z)) ? std::max(largest, abs(z)) : largest;
   for (size_t i = 0; i < a.size(); ++i) {
     if (!(abs(b[i]) < (is_float16 ? 65000 : 1e38))) continue;
-    ASSERT_LE(abs(a[i] - b[i]), abs(b[i]) * (is_float16 ? 0x1p-10 : 0x1p-7) + largest * noise)
+    ASSERT_LE(abs(a[i] - b[i]), abs(b[i]) * (is_float16 ? 0x1p-10 : 0x1p-7) + largest * noise + term * 0x1p-23)
         << "got " << to_string(got) << "\nwant " << to_string(want);
   }
 }
@@ -73,7 +76,8 @@ void expect_close_to_float64(DType half, double scale) {
     Outcome want;
     try {
       // float64 draws other random numbers.
-      want = outcome_of(c, scale, half, draws(c) ? DType::Float32 : DType::Float64);
+      const bool differs = draws(c) || kDependOnThePrecision.contains(c.op->name);
+      want = outcome_of(c, scale, half, differs ? DType::Float32 : DType::Float64);
     } catch (const Error&) {
       if (scale == 1) throw;
       return;  // The scaled input is outside the op's domain.
@@ -82,10 +86,12 @@ void expect_close_to_float64(DType half, double scale) {
     ASSERT_EQ(got.values.size(), want.values.size());
     const double noise = 2e-6 * std::max(scale, 1.0) * c.conditioning;
     for (size_t i = 0; i < got.values.size(); ++i)
-      expect_rounded(got.values[i], want.values[i], half, noise);
+      expect_rounded(got.values[i], want.values[i], half, noise, scale);
+    const auto overflows = [&](const Tensor& y) { return any(isinf(y)).item().integer() != 0; };
+    if (scale > 1 && std::ranges::any_of(got.values, overflows)) return;
     SCOPED_TRACE("gradient");
     for (size_t i = 0; i < got.grads.size(); ++i) {
-      expect_rounded(got.grads[i], want.grads[i], half, 10 * noise);
+      expect_rounded(got.grads[i], want.grads[i], half, 10 * noise, 1 / scale);
       if (got.grads[i].defined()) {
         EXPECT_EQ(got.grads[i].dtype(), half);
       }

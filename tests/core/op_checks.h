@@ -16,6 +16,8 @@ Tensor scattered(const Tensor& x);
 
 /// Runs a case on `change` of each of its tensors. An in-place op gives its first argument.
 Value run(const RecordedCase& c, const Change& change, const Op* op = nullptr);
+/// The relative error that a result of this dtype may have.
+double tolerance(DType dtype);
 void expect_same(const Value& got, const Value& want, double conditioning);
 
 /// A real function of a case's wide inputs: those of float64 or complex128.

@@ -190,7 +190,7 @@ class Sums(Case):
 
     def test_16_bit_gradients_add_up_over_passes(self):
         x = leaf([1], "bfloat16")
-        for forget in (x.clear_grad, lambda: x.grad.zero_(), lambda: x.clear_gradient(False)):
+        for forget in (x.clear_grad, lambda: x.grad.detach().zero_(), lambda: x.clear_grad(False)):
             for _ in range(1000):
                 (x * 1).backward()
             self.holds(x.grad, 1000, "bfloat16")
@@ -251,6 +251,11 @@ class ZeroOverZero(Case):
         self.holds(gradient(paddle.std, [0.1] * 3, dtype="float64"), [0, 0, 0])
         self.holds(gradient(paddle.atan2, [0], [0]), 0)
         self.holds(gradient(lambda x: F.lp_pool1d(x, 2, 2), [[[0, 0]]]), [0, 0])
+
+    def test_a_gradient_near_such_a_point(self):
+        self.holds(gradient(paddle.sinc, [1e-5]), -(math.pi**2) * 1e-5 / 3)
+        angle = 0.03 * math.pi
+        self.holds(T(0.03, "float64").sinc(), math.sin(angle) / angle, within=1e-15)
 
     def test_gradients_at_saturation(self):
         self.holds(gradient(paddle.logaddexp, [-inf], [-inf]), 0.5)

@@ -138,8 +138,8 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
           "the value must broadcast to the shape ", x.shape(), ", got ", value.shape());
   const Tensor source = shares_storage(x, value) ? clone(value) : value;
   const Tensor& owner = owner_of(x);
-  begin_write(op, x);
   copy_saved_views(owner);
+  begin_write(op, x);
   copy_elements(x, source);
   end_write(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);

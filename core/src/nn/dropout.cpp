@@ -65,7 +65,10 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   } else {
     const Tensor units =
         sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(x));
-    out = where(units < p, 0, !upscale ? x : axis.empty() ? x / kept : x * (1 / kept));
+    // Along axes Paddle multiplies by a mask, so a negative element that is dropped prints as -0.
+    out = axis.empty() ? where(units < p, 0, upscale ? x / kept : x)
+                       : where(units < p, copysign(zeros({}, x.dtype()), detach(x)),
+                               upscale ? x * (1 / kept) : x);
   }
   if (!inplace) return out;
   overwrite("dropout", x, out);

@@ -79,8 +79,11 @@ Tensor triplet_margin_with_distance_loss(const Tensor& input, const Tensor& posi
                                          double margin /* = 1.0 */, bool swap /* = false */,
                                          const std::string& reduction /* = "mean" */) {
   constexpr std::string_view op = "triplet_margin_with_distance_loss";
+  if (!distance_function) {
+    return call_widened(triplet_margin_loss, input, positive, negative, margin, 2.0, 1e-6, swap,
+                        reduction);
+  }
   const auto distance = [&](const Tensor& x, const Tensor& y) {
-    if (!distance_function) return pairwise_distance(x, y);
     const Value result = distance_function({x, y});
     const auto* found = result.as<Tensor>();
     require<TypeError>(found != nullptr, op, "distance_function must return a tensor, got ",

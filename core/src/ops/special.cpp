@@ -58,10 +58,12 @@ Tensor logit(const Tensor& x, std::optional<double> eps /* = {} */) {
 /// sin(πx) / (πx), which is 1 at zero.
 /// @op method inplace
 Tensor sinc(const Tensor& x) {
-  const Tensor angle = widened(x) * std::numbers::pi, at_zero = angle == 0;
-  const Tensor safe = where(at_zero, 1, angle);
-  // The start of the series gives zero the right derivatives.
-  return narrowed(where(at_zero, 1 - angle * angle / 6, sin(safe) / safe), x);
+  const Tensor angle = widened(x) * std::numbers::pi, is_small = abs(angle) < 0.1;
+  const Tensor safe = where(is_small, 1, angle), squared = square(where(is_small, angle, 0));
+  // Near zero the gradient of the quotient cancels, and that of the Taylor series does not.
+  Tensor series = 1 - squared / 72;
+  for (const int divisor : {42, 20, 6}) series = 1 - squared / divisor * series;
+  return narrowed(where(is_small, series, sin(safe) / safe), x);
 }
 
 /// The logarithm of the absolute value of the gamma function.

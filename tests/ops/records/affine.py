@@ -4,7 +4,11 @@ RECORDS = [
     Record(
         "scale",
         [
-            Case(X(4), 2.5, 1.5),
+            Case(X(4), 2.5, 1.5).where(dtypes=FLOATS),
+            # Paddle truncates the factor and the bias to integers.
+            Case(X(4), 2.5, 1.5).where(
+                dtypes=("int64",), reference=lambda x, a, b: (x.numpy() * a + b).astype("int64")
+            ),
             Case(X(4), 2, 1, False),
             Case(X(4), Data([2.0], "float32")),
             *(

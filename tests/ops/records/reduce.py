@@ -41,7 +41,9 @@ RECORDS = [
             *over_axes(),
             Case(X(), axis=0),
             Case(X(0, 2), axis=0).where(grad=None),
-            Case(X(5)).where(dtypes=("bool", "uint8", "int32")),
+            Case(X(5)).where(dtypes=("bool", "int32")),
+            # Paddle's sum stays in uint8, where it wraps.
+            Case(X(5)).where(dtypes=("uint8",), reference=lambda x: x.astype("int64").sum()),
             Case(X(5), dtype="float64").where(dtypes=("float32",)),
         ],
         NUMBERS,
