@@ -53,7 +53,8 @@ void expect_rounded(const Tensor& got, const Tensor& want, DType half, double no
   for (const auto z : b) largest = std::isfinite(abs(z)) ? std::max(largest, abs(z)) : largest;
   for (size_t i = 0; i < a.size(); ++i) {
     if (!(abs(b[i]) < (is_float16 ? 65000 : 1e38))) continue;
-    ASSERT_LE(abs(a[i] - b[i]), abs(b[i]) * (is_float16 ? 0x1p-10 : 0x1p-7) + largest * noise + term * 0x1p-23)
+    ASSERT_LE(abs(a[i] - b[i]),
+              abs(b[i]) * (is_float16 ? 0x1p-10 : 0x1p-7) + largest * noise + term * 0x1p-23)
         << "got " << to_string(got) << "\nwant " << to_string(want);
   }
 }
