@@ -22,18 +22,19 @@ def _adapt_numpy(numpy: Any) -> None:
 
 
 def _adapt_files(numpy: Any) -> None:
-    from sampan._numpy import as_stored, stored_dtype
+    # That module may be the very one that is importing NumPy, and so has no names yet.
+    import sampan._numpy as exchange
 
     npy = numpy.lib.format
     read_dtype, write_array = npy.descr_to_dtype, npy.write_array
 
     @wraps(read_dtype)
     def descr_to_dtype(descr: Any) -> Any:
-        return stored_dtype(read_dtype(descr))
+        return exchange.stored_dtype(read_dtype(descr))
 
     @wraps(write_array)
     def write(fp: Any, array: Any, *args: Any, **kwargs: Any) -> None:
-        write_array(fp, as_stored(array), *args, **kwargs)
+        write_array(fp, exchange.as_stored(array), *args, **kwargs)
 
     def reduce_int32(dtype: Any) -> tuple[Any, ...]:
         constructor, (_, *flags), state = dtype.__reduce__()
