@@ -65,7 +65,7 @@ const METHOD_CALLS = {
 };
 
 /** Private or protected in TypeScript, or called by Node alone. */
-const HIDDEN = /^(constructor|walk|members|convolve|batches|Symbol\(nodejs.*)$/;
+const HIDDEN = /^(constructor|walk|members|convolve|batches|entries|Symbol\(nodejs.*)$/;
 
 function* exportsOf(module) {
   for (const value of Object.values(module)) {

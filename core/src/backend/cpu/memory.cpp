@@ -27,6 +27,23 @@ constexpr size_t kLine = 64, kMiB = 1 << 20;
 /// WebAssembly's own heap never gives memory back, so there only small blocks gain from waiting.
 constexpr size_t kMostIdle = sizeof(void*) == 4 ? 4 * kMiB : 1024 * kMiB;
 
+#ifdef __EMSCRIPTEN__
+// Its `aligned_alloc` looks for more room than it keeps. A freed block between two small ones could
+// then never serve the next request of its size, and the heap would grow without end.
+void* from_system(size_t bytes) {
+  if (bytes > SIZE_MAX - kLine) return nullptr;
+  auto* start = static_cast<std::byte*>(std::malloc(bytes + kLine));
+  if (start == nullptr) return nullptr;
+  const size_t offset = kLine - reinterpret_cast<uintptr_t>(start) % kLine;
+  start[offset - 1] = static_cast<std::byte>(offset);
+  return start + offset;
+}
+
+void to_system(void* block) {
+  auto* aligned = static_cast<std::byte*>(block);
+  std::free(aligned - static_cast<size_t>(aligned[-1]));
+}
+#else
 void* from_system(size_t bytes) {
 #ifdef MADV_HUGEPAGE
   // Fewer pages make the first touch cheaper, and every later one that strides far.
@@ -38,6 +55,9 @@ void* from_system(size_t bytes) {
 #endif
   return std::aligned_alloc(kLine, bytes);
 }
+
+void to_system(void* block) { std::free(block); }
+#endif
 
 /// A mutex would cost as much as the rest of an allocation.
 class SpinLock {
@@ -79,7 +99,7 @@ class Cache {
     taken_ -= bytes;
     Shelf& shelf = shelf_for(bytes);
     if (bytes > kMostIdle - idle_ || (shelf.first != nullptr && shelf.bytes != bytes))
-      return std::free(block);
+      return to_system(block);
     shelf = {bytes, new (block) Idle{shelf.first}};
     idle_ += bytes;
   }
@@ -103,7 +123,7 @@ class Cache {
 
   void empty() {
     for (Shelf& shelf : shelves_) {
-      while (shelf.first != nullptr) std::free(std::exchange(shelf.first, shelf.first->next));
+      while (shelf.first != nullptr) to_system(std::exchange(shelf.first, shelf.first->next));
     }
     idle_ = 0, peak_ = taken_;
   }
