@@ -147,7 +147,7 @@ const notebookOf = (sources, metadata) =>
 test("a notebook saved from the page runs with its dialect, builtins and pasted code", (t) => {
   const sources = [
     "%matplotlib inline\n!pip install paddlepaddle\nimport paddle",
-    ">>> x = paddle.ones([2])\n>>> display(x.sum().shape, 'a')\n[1]",
+    ">>> x = paddle.ones([2])\n>>> x.sum().shape\n[1]\n>>> 'a'\n'a'",
     "for i in progress(range(2), 'steps'):\n    plot('loss', i, x.sum())\n    print(i)",
     "show_images(paddle.ones([2, 4, 4]), [7, 9])\ndraw_pad(print)\nshow_graph(x)",
   ];
@@ -155,7 +155,10 @@ test("a notebook saved from the page runs with its dialect, builtins and pasted 
   const { status, stdout, stderr } = here.sampan(["run", "a.ipynb"]);
   assert.equal(status, 0, stderr);
   assert.match(stdout, /^\[1\]\n'a'\n0\n1\n<2 images: 7, 9>\n<a pad.*>\nTensor\(shape=\[2\]/);
-  assert.match(stderr, /^Nothing was installed\.[^\n]*\n$/);
+  assert.match(
+    stderr,
+    /^Nothing was installed\..*\na\.ipynb, cell 2: took lines 3, 5 for pasted output.*\n$/,
+  );
 });
 
 test("a notebook finds the housing table where the page has it", (t) => {

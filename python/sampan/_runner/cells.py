@@ -6,22 +6,30 @@ import re
 import time
 from typing import Any
 
-#: A cell with no such line is plain Python, and spares the start the modules that tidy the others.
+# A cell with no such lines is plain Python, and spares the start the modules that tidy the others.
 _PASTED = re.compile(
-    r"\A(?:[ \t]*(?:#.*)?\r?\n)*[ \t]|= *[%!]"
-    r"|^[^\S\n]*(?:>>>|In\s?\[|Out\s?\[|[%!$`\u2014]|pip|python|conda|get_ipython)",
-    re.MULTILINE,
+    r"\A(?:[ \t]*(?:#.*)?\r?\n)*[ \t]|^[^\S\n]*(?:>>>|In\s?\[|Out\s?\[|[`\u2014])", re.MULTILINE
 )
+_COMMAND = re.compile(r"= *[%!]|^[^\S\n]*(?:[%!$]|pip|python|conda|get_ipython)", re.MULTILINE)
+
+
+def plain_cell(source: str) -> str:
+    """What a cell of the page becomes as it runs."""
+    if not _PASTED.search(source):
+        return source
+    from sampan._runner.transcripts import plain_code
+
+    return plain_code(source, shows_last=True).source
 
 
 def _tidied(source: str, filename: str) -> tuple[str, bool]:
-    """The code that a pasted cell stands for, line for line, and whether to time it."""
-    if not _PASTED.search(source):
+    """The cell without IPython's commands, line for line, and whether to time it."""
+    if not _COMMAND.search(source):
         return source, False
     from sampan._runner.magics import is_timed, without_magics
-    from sampan._runner.prompts import without_prompts
+    from sampan._runner.prompts import lines_of
 
-    lines = without_prompts(source)
+    lines = lines_of(source)
     return "\n".join(without_magics(lines, filename)), is_timed(lines)
 
 

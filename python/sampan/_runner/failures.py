@@ -6,7 +6,7 @@ from traceback import walk_tb
 from typing import Any
 
 from sampan._runner.magics import UsageError, without_magics
-from sampan._runner.prompts import lines_of, without_prompts
+from sampan._runner.prompts import lines_of
 from sampan._runner.tracebacks import format_error
 
 #: web/src/kernel/protocol.ts declares its fields.
@@ -46,25 +46,24 @@ def _advised(plain: Failure, advice: str) -> Failure:
 
 
 def _of_punctuation(error: SyntaxError, source: str, filename: str) -> Failure | None:
-    from sampan._runner.punctuation import mended, slips_in
+    from sampan._runner.punctuation import described, slips_in
 
-    slips = slips_in(without_magics(without_prompts(source), filename))
+    lines = lines_of(source)
+    slips = slips_in(without_magics(lines, filename), "Python")
     # A full-width letter is valid in a name, and so no reason to hide an error elsewhere.
     is_elsewhere = all(f"x{slip.found}".isidentifier() for slip in slips)
     if not slips or (is_elsewhere and all(slip.line + 1 != error.lineno for slip in slips)):
         return None
-    lines, first = lines_of(source), slips[0]
-    text, line = lines[first.line], first.line + 1
-    column = len(text) - first.from_end + 1
-    blamed = SyntaxError(first.explained(), (filename, line, column, text, line, column + 1))
-    repair = {"reason": "punctuation", "source": mended(lines, slips)}
-    return _described(blamed, filename) | {"column": column, "repair": repair}
+    found = described(lines, slips, "Python")
+    line, column = found["line"], found["column"]
+    place = (filename, line, column, lines[line - 1], line, column + 1)
+    return _described(SyntaxError(found["message"], place), filename) | found
 
 
 def _of_boston(plain: Failure, source: str, filename: str) -> Failure | None:
     from sampan._runner.boston import REPLACEMENT, with_own_boston
 
-    lines = without_prompts(source)
+    lines = lines_of(source)
     repaired = with_own_boston(lines, ast.parse("\n".join(without_magics(lines, filename))))
     if repaired is None:
         return None

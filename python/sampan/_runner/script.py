@@ -50,6 +50,7 @@ def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> i
     from sampan._notebook.text_only import define_builtins
     from sampan._runner.cells import run_cell
     from sampan._runner.failures import failure
+    from sampan._runner.transcripts import plain_code
 
     # 3 is the default, so this leaves `--paddle 2` its way. `--paddle 3` looks like no option.
     if notebook.dialect == 2:
@@ -58,8 +59,12 @@ def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> i
     package = os.path.dirname(os.path.dirname(__file__))
     os.environ.setdefault("SAMPAN_DATA", os.path.join(package, "data"))
     define_builtins()
-    for position, source in notebook.cells:
+    for position, pasted in notebook.cells:
         filename = f"{file}, cell {position}"
+        source, _, output = plain_code(pasted, shows_last=False)
+        if output:
+            lines = f"line{'s' * (len(output) > 1)} {', '.join(map(str, output))}"
+            print(f"{filename}: took {lines} for pasted output, and not for code", file=sys.stderr)
         try:
             run_cell(source, filename, variables)
         except SystemExit as request:
