@@ -25,6 +25,7 @@ class NotebookCase(unittest.TestCase):
         environment = patch.dict(os.environ)
         environment.start()
         self.addCleanup(environment.stop)
+        self.addCleanup(vars(builtins).update, exit=builtins.exit, quit=builtins.quit)
         self.session = Session(
             lambda *point: self.points.append(point),
             lambda bundle, key: self.shown.append((strictly(bundle), key)),
@@ -36,9 +37,9 @@ class NotebookCase(unittest.TestCase):
         self.addCleanup(self.variables.clear)
         self.cell("import paddle")
 
-    def outcome(self, source, check=None):
+    def outcome(self, source, *exercise):
         self.shown.clear()
-        return strictly(self.session.run(source, "Cell [1]", check))
+        return strictly(self.session.run(self.ask("plain", source), "Cell [1]", *exercise))
 
     def cell(self, source):
         """The bundle of a cell that succeeds."""

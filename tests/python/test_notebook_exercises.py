@@ -56,6 +56,23 @@ class Expect(NotebookCase):
         self.assertEqual(first["subject"], "1 / 0")
         self.assertEqual(first["got"], "ZeroDivisionError: division by zero")
 
+    def test_an_answer_has_to_come_from_the_cell(self):
+        self.cell("y = 1")
+        self.assertEqual(self.outcome("", "expect('y', 1)", "y")["mistake"]["aspect"], "missing")
+        self.assertEqual(self.text("y"), "1")
+        self.assertIsNone(self.outcome("y = 2", "expect('y', 2)", "y")["mistake"])
+        self.assertEqual(self.text("y"), "2")
+
+    def test_only_the_blank_is_hidden(self):
+        self.assertNotIn("value", self.outcome("y = ...\ny", "expect('y', 1)"))
+        self.assertEqual(self.outcome("y = ...\n5", "expect('y', 1)")["value"], {"text/plain": "5"})
+
+    def test_the_lessons_words_stand_for_its_code(self):
+        check = "expect('type(y).__name__', 'int', say=('a', 'b'))"
+        mistake = self.outcome("y = 1.5", check)["mistake"]
+        self.assertEqual((mistake["subject"], mistake["say"]), ("", ["a", "b"]))
+        self.assertEqual(self.outcome("y = ...", check)["mistake"]["subject"], "y")
+
     def test_a_scalar_of_paddle_2_is_a_number(self):
         self.addCleanup(paddle.set_dialect, 3)
         self.assertIsNone(

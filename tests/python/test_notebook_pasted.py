@@ -53,6 +53,38 @@ class Prompts(NotebookCase):
         ):
             self.assertEqual(self.text(source), "6", source)
 
+    def test_arithmetic_below_a_prompt_is_code(self):
+        for line in ("x = x + 4", "x += 4", "x = 3*x"):
+            self.assertEqual(self.text(f">>> x = 2\n{line}\nx"), "6", line)
+
+    def test_a_body_needs_no_dots(self):
+        for source in (
+            ">>> def f(v):\n    return v * 3\n>>> f(2)\n6",
+            ">>> def f(v):  # triples\n        v *= 3\n\n        return v\n\n>>> f(2)",
+            "  >>> def f(v):\n      if v:\n          return 6\n  >>> f(2)",
+            ">>> if False:\n    x = 1\nelse:\n    x = 6\n>>> x",
+            ">>> if False:\n        x = 1\n    else:\n        x = 6\n>>> x",
+            ">>> for x in [6]:\n\ty = x\nprinted\n    and more\n>>> y",
+        ):
+            self.assertEqual(self.text(source), "6", source)
+
+    def test_a_paste_becomes_plain_code(self):
+        for pasted, plain in (
+            (">>> x = 2\n>>> x\n2\n", "x = 2\ndisplay(x)\n# 2\n"),
+            ("  >>> print('é')\n  é\n  >>> 'é', 1  # c", "print('é')\n# é\ndisplay('é', 1)  # c"),
+            (">>> for i in x:\n...     i\n...\n1", "for i in x:\n    display(i)\n\n# 1"),
+            (">>> def f():\n...     g()", "def f():\n    g()"),
+            (">>> max(1,\n...     2)\n# 2", "display(max(1,\n    2))\n# 2"),
+            (">>> %matplotlib inline\n>>> 1", "%matplotlib inline\ndisplay(1)"),
+            ("In [1]:\nx\nOut[1]:\n2", "\ndisplay(x)\n# Out[1]:\n# 2"),
+            ('    """\n    >>> f()\n    """', None),
+        ):
+            self.assertEqual(self.ask("transcribed", pasted), plain, pasted)
+
+    def test_each_expression_shows_its_value(self):
+        self.assertEqual(self.text(">>> 1 + 1\n2\n>>> [].sort()\n>>> 'a'\n>>> 3"), "3")
+        self.assertEqual([bundle["text/plain"] for bundle, _ in self.shown], ["2", "'a'"])
+
     def test_output_that_looks_like_code_does_not_run(self):
         for output in ("x = 0.5", "x = tensor([1])", "x = torch.Size([2])", "for all, see above"):
             self.assertEqual(self.text(f">>> x = 6\n{output}\n>>> x\n{output}"), "6", output)
@@ -102,7 +134,7 @@ class Prompts(NotebookCase):
 class Punctuation(NotebookCase):
     def test_the_failure_points_at_the_character(self):
         error = self.error(f">>> x = 1\n>>> y = ['\U0001f600'{COMMA}2]")
-        self.assertEqual((error["line"], error["column"]), (2, 13))
+        self.assertEqual((error["line"], error["column"]), (2, 9))
         self.assertRegex(error["message"], f"{COMMA}.*U\\+FF0C.*use ,$")
         self.assertEqual(error["repair"]["reason"], "punctuation")
 
@@ -124,11 +156,25 @@ class Punctuation(NotebookCase):
             (f"1 \uff03 {chinese}", f"1 # {chinese}"),
             (
                 f"%matplotlib inline\n>>> 1{COMMA}\n{chinese}",
-                f"%matplotlib inline\n>>> 1,\n{chinese}",
+                f"%matplotlib inline\n1,\n# {chinese}",
+            ),
+            (f"f{LEFT}v {{dict(a=1)[\u2018a\u2019]}}{RIGHT}", "f\"v {dict(a=1)['a']}\""),
+            (
+                f'f"{chinese}{{{{{COMMA}}}}}{{max{OPEN}1{COMMA}2):\u3000<3}}"',
+                f'f"{chinese}{{{{{COMMA}}}}}{{max(1,2):\u3000<3}}"',
             ),
         ):
             self.assertEqual(self.error(broken)["repair"]["source"], mended)
             self.cell(mended)
+
+    def test_javascript_is_repaired_by_its_own_rules(self):
+        for broken, mended in (
+            (f"f{OPEN}{LEFT}a{RIGHT}) // {COMMA}", f'f("a") // {COMMA}'),
+            (f"`{COMMA}${{f(1{COMMA}2)}}`", f"`{COMMA}${{f(1,2)}}`"),
+            (f"s.split(/{COMMA}/{CLOSE} /* {COMMA} */", f"s.split(/{COMMA}/) /* {COMMA} */"),
+        ):
+            self.assertEqual(self.ask("slip", broken, 1)["repair"]["source"], mended)
+        self.assertIsNone(self.ask("slip", f"1 +;\nf(1{COMMA}2)", 1))
 
     def test_other_syntax_errors_stay_as_they_are(self):
         for source in (f"x = '{COMMA}' +  # {COMMA}", "\uff58 = 1\n1 +", "1 \u20ac 2"):

@@ -43,7 +43,12 @@ class Questions(NotebookCase):
             ("x.T.resh", "reshape", "function"),
             ("t.", "view", "function"),
             ("net.first.weight.st", "stop_gradient", "property"),
-            ("f(x)[0].su", "sum", "function"),
+            ("net(x)[0].su", "sum", "function"),
+            ("print(paddle.zeros([len(x), 2]).mean().res", "reshape", "function"),
+            ("(x + 1).T.su", "sum", "function"),
+            ("paddle.nn.functional.relu(x).su", "sum", "function"),
+            ("paddle.nn.Linear(1, 2).par", "parameters", "function"),
+            ("list(x).app", "append", "function"),
             ("ne", "net", "variable"),
             ("_h", "_hidden", "variable"),
             ("whi", "while", "keyword"),
@@ -60,6 +65,8 @@ class Questions(NotebookCase):
     def test_what_is_not_offered(self):
         for before in ("'x.", "# x.", '"""\nx.', "1.", "nothing.", "'a'.", "x.sum(axis=keepd"):
             self.assertEqual(self.offers(before), {}, before)
+        for call in ("f(x)", "open('a')", "x.numpy()", "x.tolist()", "x.item()", "calls[0]", "(1)"):
+            self.assertNotIn("stop_gradient", self.offers(f"{call}."), call)
         for before in ("", "x.", "paddle.", "import paddle."):
             self.assertEqual([label for label in self.offers(before) if label[0] == "_"], [])
 

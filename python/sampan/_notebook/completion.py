@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
+from sampan._notebook.inference import value_at_end
 from sampan._notebook.lookup import (
     ABSENT,
     dotted_end,
@@ -16,7 +17,6 @@ from sampan._notebook.lookup import (
     imported,
     library,
     nesting_at_end,
-    resolve,
     stored,
 )
 from sampan._notebook.signatures import call_at
@@ -89,8 +89,7 @@ def complete(before: str, variables: Mapping[str, object]) -> list[dict[str, str
     elif source := _FROM.fullmatch(line):
         offers = _submodules(package := _module(source[1])) | _members(package)
     elif dot:
-        is_known = not dotted.startswith(".") or earlier.endswith((")", "]"))
-        offers = _members(resolve(path, before, variables)) if is_known else {}
+        offers = _members(value_at_end(line.rpartition(".")[0], before, variables))
     else:
         offers = _globals(before, variables)
         if nesting.brackets and earlier.endswith(("(", ",")):

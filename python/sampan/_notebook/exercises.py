@@ -108,26 +108,40 @@ def _mistake(subject: str, answer: _Answer, wanted: Any, dtype: str | None) -> M
     return None
 
 
+def _missing(name: str) -> Mistake:
+    return {"subject": name, "aspect": "missing", "got": "", "wanted": ""}
+
+
 def _raised(subject: str, error: BaseException, names: tuple[str, ...]) -> Mistake:
     """`names` are those that were asked for, and not those that the learner's functions lack."""
-    if isinstance(error, NameError) and error.name in names:
-        return {"subject": subject, "aspect": "missing", "got": "", "wanted": ""}
+    if isinstance(error, NameError) and error.name and error.name in names:
+        return _missing(error.name)
     text = f"{type(error).__name__}: {error}".splitlines()[0].removesuffix(": ")
     return {"subject": subject, "aspect": "error", "got": _cut(text), "wanted": ""}
 
 
+def _judged(expression: str, wanted: object, dtype: Any, variables: dict[str, Any]) -> Mistake | None:
+    code = compile(expression, "<expect>", "eval")
+    if blanks := [name for name in code.co_names if variables.get(name) is ...]:
+        return _missing(blanks[0])
+    try:
+        got = eval(code, variables)
+    except (Exception, SystemExit) as error:
+        return _raised(expression, error, code.co_names)
+    tensor = tensor_in(got)
+    answer = _Answer(got, None if tensor is None else tensor.dtype.value)
+    return _mistake(expression, answer, wanted, dtype and as_dtype(dtype).value)
+
+
 def first_mistake(check: str, variables: dict[str, Any]) -> Mistake | None:
-    def expect(expression: str, wanted: object, dtype: Any = None) -> None:
-        code = compile(expression, "<expect>", "eval")
-        try:
-            is_blank = any(variables.get(name) is ... for name in code.co_names)
-            got = ... if is_blank else eval(code, variables)
-        except (Exception, SystemExit) as error:
-            raise _Unmet(_raised(expression, error, code.co_names)) from None
-        tensor = tensor_in(got)
-        answer = _Answer(got, None if tensor is None else tensor.dtype.value)
-        if mistake := _mistake(expression, answer, wanted, dtype and as_dtype(dtype).value):
-            raise _Unmet(mistake)
+    def expect(
+        expression: str, wanted: object, dtype: Any = None, say: tuple[str, str] | None = None
+    ) -> None:
+        if (mistake := _judged(expression, wanted, dtype, variables)) is None:
+            return
+        if say and mistake["aspect"] != "missing":
+            raise _Unmet({**mistake, "subject": "", "say": say})
+        raise _Unmet(mistake)
 
     program = compile(check, "<check>", "exec")
     # A copy would not do, since the learner's functions assign to the original.

@@ -1,8 +1,6 @@
 """Finds what a dotted name stands for, without running any of the learner's code."""
 
-import builtins
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from importlib import import_module
 from inspect import getattr_static
@@ -12,7 +10,6 @@ from typing import Any
 from sampan._notebook.variables import is_layer, layer_members
 from sampan._runner.aliases import ALIASES
 from sampan._runner.nesting import Nesting
-from sampan._tensor import Tensor
 
 ABSENT = object()
 #: The dotted name in which a text ends. It starts with its dot if it follows a call or an index.
@@ -86,16 +83,3 @@ def imported(text: str) -> dict[str, str]:
         root = path.partition(".")[0]
         paths[alias or root] = f"{package}.{path}" if package else path if alias else root
     return paths
-
-
-def resolve(dotted: str, text: str, variables: Mapping[str, object]) -> Any:
-    """`text` is the cell so far. What follows a call or an index is taken for a tensor's."""
-    root, *names = dotted.split(".")
-    found: object = variables.get(root, vars(builtins).get(root, ABSENT))
-    if not root:
-        found = object.__new__(Tensor)
-    elif found is ABSENT:
-        found = library(imported(text).get(root, ""))
-    for name in names:
-        found = found if found is ABSENT else attribute(found, name)
-    return found

@@ -62,7 +62,8 @@ class Screen:
     def display(self, *values: object) -> None:
         """Shows each value as if it were a cell's last expression."""
         for value in values:
-            self._show(strict_json(self.bundle(value)), None)
+            if value is not None:
+                self._show(strict_json(self.bundle(value)), None)
 
     def plot(self, name: str, x: SupportsFloat, y: SupportsFloat) -> None:
         """Adds the point (x, y) to the curve `name` in the running cell's chart."""

@@ -13,7 +13,7 @@ from sampan._generated import ops
 from sampan._notebook.screen import BUILTINS, AddPoint, Screen, Show, strict_json
 from sampan._notebook.variables import live_tensors
 from sampan._runner.aliases import install_aliases
-from sampan._runner.cells import run_cell
+from sampan._runner.cells import plain_cell, run_cell
 from sampan._tensor import Tensor
 
 _FIGURES = "sampan._notebook.figures"
@@ -37,13 +37,17 @@ class Session:
         self._variables = vars(self._main)
         self._screen = Screen(self._variables, add_point, show)
         vars(builtins).update({name: getattr(self._screen, name) for name in BUILTINS})
+        # Python's own would close the standard streams first.
+        vars(builtins).update(exit=sys.exit, quit=sys.exit)
         os.environ["MPLBACKEND"] = f"module://{_FIGURES}"
         sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
 
-    def run(self, source: str, filename: str, check: str | None = None) -> str:
+    def run(self, source: str, filename: str, check: str | None = None, *names: str) -> str:
+        """An exercise has to make `names` itself, so it does not see what they held before."""
+        hidden = {name: self._variables.pop(name) for name in names if name in self._variables}
         try:
-            outcome = self._outcome(source, filename)
-            if isinstance(check, str):
+            outcome = self._outcome(source, filename, is_exercise=check is not None)
+            if check is not None:
                 from sampan._notebook.exercises import first_mistake
 
                 outcome["mistake"] = first_mistake(check, self._variables)
@@ -51,14 +55,16 @@ class Session:
             from sampan._runner.failures import failure
 
             outcome = {"error": failure(error, source, filename)}
+        self._variables.update(hidden | self._variables)
         return strict_json(outcome)
 
-    def _outcome(self, source: str, filename: str) -> dict[str, object]:
+    def _outcome(self, source: str, filename: str, is_exercise: bool) -> dict[str, object]:
         self._screen.windows.make_room()
         try:
             with self._screen.recorder.recording():
                 value = run_cell(source, filename, self._variables)
-            return {} if value is None else {"value": self._screen.bundle(value)}
+            is_blank = value is None or (is_exercise and value is ...)
+            return {} if is_blank else {"value": self._screen.bundle(value)}
         finally:
             if figures := sys.modules.get(_FIGURES):
                 figures.show_open(self._screen.display)
@@ -83,6 +89,12 @@ class Session:
                 from sampan._notebook.pad import guess as answer
 
                 arguments.append(self._screen.pads)
+            case "plain":
+                answer = plain_cell
+            case "transcribed":
+                from sampan._runner.transcripts import transcribed as answer
+            case "slip":
+                from sampan._runner.punctuation import slip_in_javascript as answer
             case _:
                 raise ValueError(f"ask: there is no question {question!r}")
         return strict_json(answer(*arguments))

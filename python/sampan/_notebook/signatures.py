@@ -4,15 +4,14 @@ import inspect
 import re
 from collections.abc import Mapping
 from enum import Enum
-from types import BuiltinFunctionType, FunctionType, MethodType
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from sampan._generated import ops
-from sampan._notebook.lookup import attribute, dotted_end, has_type, nesting_at_end, resolve, stored
-from sampan._notebook.variables import is_layer
+from sampan._notebook.inference import ROUTINES, callee_of, value_at_end
+from sampan._notebook.lookup import attribute, dotted_end, has_type, nesting_at_end, stored
 
 _DEFINITION = re.compile(r"\b(def|class)\s+\w+\s*\($")
-_ROUTINES = (FunctionType, MethodType, BuiltinFunctionType, type(list.append))
 
 
 class Call(NamedTuple):
@@ -39,9 +38,7 @@ def _shown(default: Any) -> object:
 def _routine(callee: Any) -> Any:
     if has_type(callee, type) and has_type(stored(callee, "__init__"), FunctionType):
         return MethodType(stored(callee, "__init__"), callee)
-    if has_type(callee, type, *_ROUTINES):
-        return callee
-    return attribute(callee, "forward" if is_layer(callee) else "__call__")
+    return callee_of(callee)
 
 
 def _parameters(routine: Any) -> list[inspect.Parameter]:
@@ -54,7 +51,7 @@ def _parameters(routine: Any) -> list[inspect.Parameter]:
 
 
 def _call_of(name: str, callee: Any) -> Call | None:
-    if not has_type(routine := _routine(callee), type, *_ROUTINES):
+    if not has_type(routine := _routine(callee), type, *ROUTINES):
         return None
     docs = (attribute(callee, "__doc__"), routine.__doc__)
     doc = inspect.cleandoc(next((doc for doc in docs if type(doc) is str), ""))
@@ -72,7 +69,7 @@ def call_at(opening: str, before: str, variables: Mapping[str, object]) -> Call 
     dotted = dotted_end(opening[:-1])
     if not opening.endswith("(") or not dotted or _DEFINITION.search(opening):
         return None
-    return _call_of(dotted.rpartition(".")[2], resolve(dotted, before, variables))
+    return _call_of(dotted.rpartition(".")[2], value_at_end(opening[:-1], before, variables))
 
 
 def signature_help(before: str, variables: Mapping[str, object]) -> dict[str, str] | None:

@@ -11,7 +11,8 @@ Item = TypeVar("Item")
 
 def display(*values: object) -> None:
     for value in values:
-        print(repr(value))
+        if value is not None:
+            print(repr(value))
 
 
 def plot(name: str, x: SupportsFloat, y: SupportsFloat) -> None:

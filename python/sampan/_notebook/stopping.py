@@ -1,0 +1,73 @@
+"""What Stop does to Python in the browser, beyond raising one KeyboardInterrupt."""
+
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from types import CodeType, FrameType
+from typing import Any
+
+#: Code that catches the interrupt has so many seconds more, as to save its work.
+_GRACE = 1.0
+#: Where Pyodide has the standard library and all packages.
+_LIBRARIES = ("/lib/", "<frozen ")
+#: Python 3.12 has brought this, and Pyodide is later.
+_monitoring: Any = getattr(sys, "monitoring", None)
+_TOOL = 3
+
+
+def _is_in_import(frame: FrameType | None) -> bool:
+    """Whether a library is being loaded, which would stay half made if that were interrupted."""
+    while frame is not None and frame.f_code.co_filename.startswith(_LIBRARIES):
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _being_handled() -> Iterator[BaseException]:
+    error = sys.exc_info()[1]
+    while error is not None:
+        yield error
+        error = error.__context__
+
+
+def _tasks() -> set[Any]:
+    asyncio = sys.modules.get("asyncio")
+    return set() if asyncio is None else asyncio.all_tasks(asyncio.get_event_loop())
+
+
+class Stopper:
+    """`interrupt_again` has the host send the signal once more, a few bytecodes later."""
+
+    def __init__(self, interrupt_again: Callable[[], None]) -> None:
+        self._interrupt_again = interrupt_again
+        self._deadline = 0.0
+        _monitoring.use_tool_id(_TOOL, "Stop")
+        _monitoring.register_callback(_TOOL, _monitoring.events.LINE, self._on_line)
+        signal.signal(signal.SIGINT, self._on_signal)
+
+    def has_tasks(self) -> bool:
+        return bool(_tasks())
+
+    def finish(self) -> None:
+        _monitoring.set_events(_TOOL, 0)
+        for task in _tasks():
+            task.cancel()
+
+    def _on_signal(self, _number: int, frame: FrameType | None) -> None:
+        if _is_in_import(frame):
+            self._interrupt_again()
+            return
+        self._deadline = time.monotonic() + _GRACE
+        _monitoring.set_events(_TOOL, _monitoring.events.LINE)
+        raise KeyboardInterrupt
+
+    def _on_line(self, code: CodeType, _line: int) -> object:
+        """A loop that swallows the interrupt has a line outside its `try`, at which this ends it."""
+        if code.co_filename.startswith(_LIBRARIES):
+            return _monitoring.DISABLE
+        is_cleaning_up = any(isinstance(error, KeyboardInterrupt) for error in _being_handled())
+        if time.monotonic() > self._deadline and not is_cleaning_up:
+            raise KeyboardInterrupt
+        return None
