@@ -7,6 +7,9 @@ const MOST_UNASKED = 8;
 export function usualThreads(): number {
   const node = globalThis.process;
   if (node?.env?.SAMPAN_THREADS) return Number(node.env.SAMPAN_THREADS);
+  // WebKit is reported to crash when shared memory grows. Chromium names WebKit too.
+  const browser = globalThis.navigator?.userAgent ?? "";
+  if (browser.includes("AppleWebKit") && !browser.includes("Chrome/")) return 1;
   const cores =
     globalThis.navigator?.hardwareConcurrency ??
     node?.getBuiltinModule?.("node:os").availableParallelism();
