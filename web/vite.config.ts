@@ -16,7 +16,7 @@ export default defineConfig({
     emptyOutDir: true,
     target: "es2022",
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1100,
     reportCompressedSize: false,
     rolldownOptions: { checks },
   },
@@ -27,8 +27,12 @@ export default defineConfig({
       checks,
       // Pyodide and the core import these only when they run in Node.
       external: [/^node:/, "ws", ...builtinModules],
-      // Cells print class names: Tensor, Linear, and the types of errors.
-      output: { keepNames: true },
+      output: {
+        // Cells print class names: Tensor, Linear, and the types of errors.
+        keepNames: true,
+        // In a sandbox, the worker can import no other file.
+        codeSplitting: false,
+      },
     },
   },
 });

@@ -6,7 +6,7 @@ import { LESSONS } from "./course.js";
 import { NotebookPage, resultOf } from "./notebook.js";
 
 const LAPTOP = { width: 1366, height: 768 };
-const PHONE = { width: 390, height: 844 };
+const PHONE = { width: 320, height: 640 };
 
 let notebook;
 let page;
@@ -27,6 +27,17 @@ async function assertSound() {
     [],
   );
   await page.waitForFunction(() => document.documentElement.scrollWidth <= innerWidth);
+  if (page.viewportSize().width > PHONE.width) return;
+  const small = await page.$$eval("button, select, input, #sidebar a", (all) =>
+    all
+      .map((one) => [one.outerHTML, (one.closest(".switch") ?? one).getBoundingClientRect()])
+      .filter(
+        ([, { width, height, right }]) =>
+          width > 0 && (Math.min(width, height) < 39.9 || right > innerWidth),
+      )
+      .map(([html]) => html),
+  );
+  assert.deepEqual(small, [], "a finger reaches each control");
 }
 
 /** Presses Tab until the focus is on `target`. */
@@ -101,6 +112,7 @@ test("every kind of output and panel is sound in light and dark, on a laptop and
       () => notebook.press("Tensors and files"),
       () => notebook.menu("Keyboard shortcuts"),
       () => notebook.menu("Share as a link…"),
+      () => notebook.menu("History…"),
     ]) {
       await open();
       await page.getByRole("button", { name: "Close" }).waitFor();
@@ -108,6 +120,25 @@ test("every kind of output and panel is sound in light and dark, on a laptop and
       await notebook.press("Close");
     }
   }
+});
+
+test("on a phone, a grid scrolls to what is lit or focused, and its line wraps", async () => {
+  await page.setViewportSize(PHONE);
+  const cell = await notebook.start("Python", "wide = paddle.arange(30) + 2.999\nwide.flip(0)");
+  const isInView = (element) => {
+    const [box, one] = [element.closest(".elements"), element].map((x) =>
+      x.getBoundingClientRect(),
+    );
+    return one.left >= box.left - 1 && one.right <= box.right + 1;
+  };
+  await cell.getByRole("grid").last().focus();
+  assert.equal(await cell.locator(".lit").evaluate(isInView), true);
+  for (let step = 1; step < 30; step++) await page.keyboard.press("ArrowRight");
+  assert.equal(await cell.locator(".pointed").textContent(), "2.999");
+  assert.equal(await cell.locator(".pointed").evaluate(isInView), true);
+  assert.equal(await cell.locator(".lit").evaluate(isInView), true);
+  const isWhole = ({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth;
+  assert.equal(await cell.locator(".readout").evaluate(isWhole), true);
 });
 
 test("every lesson is sound on a phone, where a drawer holds the contents", async () => {

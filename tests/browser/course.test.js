@@ -34,8 +34,17 @@ async function answersWhileTraining() {
   await training.locator(".u-legend", { hasNotText: legend }).waitFor();
 }
 
+async function repeatsUnderItsSeed() {
+  await fitsThePrices();
+  const cell = page.locator(".card", { hasText: "paddle.optimizer.Adam" });
+  const first = await resultOf(cell);
+  await cell.getByLabel("Run cell").click();
+  assert.equal((await resultOf(cell)).printed, first.printed);
+}
+
 async function readsDigits() {
   assert.ok((await figure("held-out accuracy")) >= 0.94);
+  await notebook.python("net.train();");
   const pad = page.locator(".pad");
   const strokes = { 1: "50,20 50,80", 7: "25,25 72,25 45,82", 2: "30,30 50,18 70,32 28,78 76,78" };
   for (const [digit, stroke] of Object.entries(strokes)) {
@@ -49,10 +58,14 @@ async function readsDigits() {
     await page.mouse.up();
     await pad.getByText(`The network reads ${digit}`).waitFor();
   }
+  assert.equal((await notebook.python("net.training")).value, "False");
+  const ready = page.locator(".card", { hasText: "raw = paddle.linspace" });
+  const inverted = "ready = paddle.linspace(1, 0, 2 * 784).reshape([2, 1, 28, 28])";
+  assert.equal(await verdictOn(ready, inverted), "wrong");
 }
 
 const WHILE_RUNNING = { digits: answersWhileTraining };
-const AFTERWARDS = { housing: fitsThePrices, javascript: fitsThePrices, digits: readsDigits };
+const AFTERWARDS = { housing: repeatsUnderItsSeed, javascript: fitsThePrices, digits: readsDigits };
 
 async function verdictOn(cell, source) {
   await cell.getByRole("textbox").fill(source);
@@ -61,7 +74,7 @@ async function verdictOn(cell, source) {
   return cell.locator(".verdict").getAttribute("data-verdict");
 }
 
-test("all prose is in both languages, and no two exercises share a check", () => {
+test("all prose is in both languages, and no two exercises begin their checks alike", () => {
   for (const { name, prose, exercises } of LESSONS) {
     assert.ok(exercises.length > 0, name);
     for (const { en, zh } of [...prose, ...exercises.map(({ hint }) => hint)]) {
@@ -70,7 +83,9 @@ test("all prose is in both languages, and no two exercises share a check", () =>
       assert.match(zh, CHINESE, en);
     }
   }
-  const checks = LESSONS.flatMap(({ exercises }) => exercises.map(({ check }) => check));
+  const checks = LESSONS.flatMap(({ exercises }) =>
+    exercises.map(({ check }) => check.split("\n")[0]),
+  );
   assert.equal(new Set(checks).size, checks.length);
 });
 
@@ -94,8 +109,12 @@ for (const [index, { name, code }] of LESSONS.entries()) {
       if (!exercise) continue;
       assert.equal(await verdictOn(cells[place], source), "wrong", source);
       assert.equal(await verdictOn(cells[place], exercise.wrong), "wrong", exercise.wrong);
-      assert.doesNotMatch(await cells[place].locator(".verdict").textContent(), /needs|raised/);
+      assert.doesNotMatch(
+        await cells[place].locator(".verdict").textContent(),
+        /needs|raised|__name__|is_tensor|memory\(|item\(/,
+      );
       assert.equal(await verdictOn(cells[place], exercise.solution), "right", exercise.solution);
+      assert.equal(await verdictOn(cells[place], ""), "wrong", "an emptied cell");
     }
     assert.deepEqual(notebook.pageErrors, []);
   });

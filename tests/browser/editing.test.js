@@ -87,6 +87,22 @@ test("Tab completes the names of live variables, and a call shows its parameters
   assert.equal(await cell.getByRole("textbox").textContent(), "weights.transpose");
   await page.keyboard.type("(");
   assert.match(await page.locator(".signature code").textContent(), /^transpose\(perm/);
+
+  await page.keyboard.press("Escape");
+  await page.locator(".signature").waitFor({ state: "detached" });
+  await page.keyboard.type("[0]).");
+  await page.getByRole("option", { name: "abs", exact: true }).waitFor();
+  await notebook.add("JavaScript", "");
+  await complete("sp.nn.Lin", "Linear");
+});
+
+test("a run's output comes into view", async () => {
+  const cell = await notebook.add("Python", `${"\n".repeat(40)}print("a\\n" * 10)`);
+  await cell.evaluate((element) => element.scrollIntoView());
+  await page.keyboard.press("Control+Enter");
+  await resultOf(cell);
+  const { y, height } = await cell.locator(".printed").boundingBox();
+  assert.ok(y > 0 && y + height <= page.viewportSize().height);
 });
 
 test("the list of tensors has each one's memory, and follows the variables", async () => {

@@ -42,15 +42,6 @@ before(async () => {
 });
 after(() => notebook.close());
 
-async function drop(files) {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of files) transfer.items.add(new File([text], name));
-    return transfer;
-  }, Object.entries(files));
-  await page.locator(".cm-content").first().dispatchEvent("drop", { dataTransfer });
-}
-
 test("Jupyter accepts a lesson with every kind of cell and output", async () => {
   await notebook.start("Markdown", "# 标题");
   await notebook.javascript("console.error('a'); plot('b', 1, 2); 3");
@@ -116,7 +107,7 @@ test("a file that is no notebook gets its reason, and the open one stays", async
 
 test("code reads a dropped file, also after Restart, and what it writes can be downloaded", async () => {
   await notebook.blank();
-  await drop({ "房价 1.csv": "3,4" });
+  await notebook.drop({ "房价 1.csv": "3,4" });
   await notebook.notice("Added 房价 1.csv");
   assert.deepEqual(await notebook.sources(), [""]);
   await notebook.press("Restart");
@@ -129,7 +120,7 @@ test("code reads a dropped file, also after Restart, and what it writes can be d
 });
 
 test("a notebook that is dropped with a module can import it", async () => {
-  await drop({ "work.ipynb": fromJupyter(), "mine.py": "ANSWER = 42" });
+  await notebook.drop({ "work.ipynb": fromJupyter(), "mine.py": "ANSWER = 42" });
   await notebook.notice("Added mine.py");
   await notebook.named("work");
   assert.equal((await notebook.python("import mine\nmine.ANSWER")).value, "42");

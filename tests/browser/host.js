@@ -1,7 +1,15 @@
 // What `sampan site` writes, on the plainest of hosts: a sub-path and few media types.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFile, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFile,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, extname, join } from "node:path";
@@ -9,7 +17,6 @@ import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
-const FOLDER = "课程/week 1";
 
 /** A notebook of a heading and code cells. */
 export const ipynb = (title, ...code) =>
@@ -28,21 +35,26 @@ export class Host {
 
   /** The command that writes the site. */
   cli = CLI;
+  /** Where the site is. An origin may have several. */
+  folder = "课程/week 1";
+  /** Whether the front page answers for every missing file. */
+  hasFallback = false;
 
   constructor(headers = {}) {
     this.headers = headers;
   }
 
   get url() {
-    return new URL(`${FOLDER}/`, `http://127.0.0.1:${this.#port}`).href;
+    return new URL(`${this.folder}/`, `http://127.0.0.1:${this.#port}`).href;
   }
 
-  /** Writes the site, after adding `files` to the teacher's folder. */
+  /** Writes the site, after adding `files` to the teacher's folder. Null removes one. */
   publish(files) {
-    const taught = join(this.#root, "taught");
+    const taught = join(this.#root, "taught", this.folder);
     for (const [name, contents] of Object.entries(files ?? {})) {
       mkdirSync(dirname(join(taught, name)), { recursive: true });
-      writeFileSync(join(taught, name), contents);
+      if (contents === null) rmSync(join(taught, name));
+      else writeFileSync(join(taught, name), contents);
     }
     const options = files ? ["--notebooks", taught] : [];
     execFileSync(process.execPath, [this.cli, "site", this.#path(""), ...options]);
@@ -78,17 +90,14 @@ export class Host {
   }
 
   #path(name) {
-    return join(this.#root, "www", FOLDER, name);
+    return join(this.#root, "www", this.folder, name);
   }
 
   async #answer(request, response) {
     const { pathname } = new URL(request.url, this.url);
-    const path = join(
-      this.#root,
-      "www",
-      decodeURIComponent(pathname).replace(/\/$/, "/index.html"),
-    );
+    let path = join(this.#root, "www", decodeURIComponent(pathname).replace(/\/$/, "/index.html"));
     await this.#held.get(path);
+    if (this.hasFallback && !existsSync(path)) path = this.#path("index.html");
     readFile(path, (error, bytes) => {
       const type = TYPES[extname(path)] ?? "application/octet-stream";
       response.writeHead(error ? 404 : 200, { "Content-Type": type, ...this.headers }).end(bytes);

@@ -59,6 +59,15 @@ for (const k in [0]);
   assert.equal(await evaluate(source), "[ 24 ]");
 });
 
+test("functions and awaits keep their meaning", async () => {
+  const source = `const pair = async (a) => ({ a, b: await(0, a + 1) }), curried = x=>y=>x * y
+class Base { constructor() {} get n() { return 2 } }
+class Derived extends Base { constructor() { super() } async *all() { yield await await this.n } }
+let seen; for await (seen of new Derived().all());
+[await pair(1), curried(2)(3), seen, pair.name]`;
+  assert.equal(await evaluate(source), "[ { a: 1, b: 2 }, 6, 2, 'pair' ]");
+});
+
 test("an error points into the earlier cell that raised it", async () => {
   const earlier = await notebook.javascript("// earlier\nfunction fail() {\n  null.x;\n}");
   const { error, failedLine, count } = await notebook.javascript("await 0;\nfail();\n1");
@@ -87,6 +96,8 @@ test("readText reads what Python wrote, and names a missing file", async () => {
   await notebook.python("with open('note.txt', 'w') as f: f.write('张量')");
   assert.equal(await evaluate("readText('note.txt')"), "'张量'");
   assert.match((await notebook.javascript("readText('none')")).error, /there is no file none/);
+  await notebook.python("open('gbk.txt', 'wb').write(bytes([0xd5, 0xc5, 0xc1, 0xbf]))");
+  assert.match((await notebook.javascript("readText('gbk.txt')")).error, /not text in UTF-8/);
 });
 
 test("a curve that explodes or vanishes is still drawn", async () => {
@@ -110,4 +121,38 @@ test("Stop interrupts a loop, however much it prints or plots, and keeps the var
     assert.match((await resultOf(cell)).error, /^Interrupt: the cell was stopped/);
   }
   assert.equal(await evaluate("turns > 0"), "true");
+});
+
+test("Stop interrupts callbacks, awaits and loops that catch it", async () => {
+  await evaluate("const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms))");
+  for (const source of [
+    "const many = Array(1e5).fill(0); many.forEach(() => many.forEach((x) => x))",
+    "await sleep(1e9)",
+    "await new Promise(() => {})",
+    "while (true) try { await sleep(1e9) } catch { await sleep(1e9).catch(() => {}) }",
+  ]) {
+    const cell = await notebook.start("JavaScript", `console.log("busy"); ${source}`);
+    await printed(cell, "busy");
+    await notebook.press("Stop");
+    assert.match((await resultOf(cell)).error, /^Interrupt/, source);
+  }
+  assert.equal(await evaluate("turns > 0"), "true");
+});
+
+test("what a cell leaves running shows as running, and Stop ends it", async () => {
+  for (const source of [
+    "setInterval(() => turns++, 1)",
+    "(async () => { for (;;) { turns++; await sleep(1) } })()",
+    "(async () => { for (;;) { turns++; await null } })()",
+    "(function again() { turns++; setTimeout(again) })()",
+  ]) {
+    await notebook.start("JavaScript", source);
+    await notebook.status("Running");
+    await notebook.press("Stop");
+    await notebook.status("Ready");
+    assert.equal(await evaluate("const then = turns; await sleep(50); turns - then"), "0", source);
+  }
+  await evaluate("setTimeout(() => {}, 300)");
+  await notebook.status("Ready");
+  assert.deepEqual(notebook.pageErrors, []);
 });

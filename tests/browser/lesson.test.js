@@ -59,6 +59,34 @@ test("an exercise gives a hint and its solution, and a right answer is remembere
   await page.getByText("1 of 3 exercises done").waitFor();
 });
 
+test("a pass outlasts an error from cells that have not run, but not a change", async () => {
+  const cell = page.locator(".card", { has: page.locator(".exercise") }).first();
+  const verdict = () => cell.locator(".verdict").getAttribute("data-verdict");
+  await cell.getByLabel("Run cell").click();
+  assert.match((await resultOf(cell)).error, /NameError: name 'paddle'/);
+  assert.equal(await verdict(), "right");
+  await notebook.press("Run the cells above, then this one");
+  assert.deepEqual([(await resultOf(cell)).error, await verdict()], [undefined, "right"]);
+
+  await cell.getByRole("textbox").fill("pairs = ...\n6 * 7");
+  await notebook.saved();
+  await page.reload();
+  await page.getByText("0 of 3 exercises done").waitFor();
+  assert.equal(await verdict(), "none");
+  await cell.getByLabel("Run cell").click();
+  assert.deepEqual([(await resultOf(cell)).value, await verdict()], ["42", "wrong"]);
+});
+
+test("in JavaScript, NaN is a wrong answer and not a missing one", async () => {
+  const tab = await notebook.tab(`${notebook.url}#/lesson/javascript`);
+  const cell = tab.page.locator(".card", { has: tab.page.locator(".exercise") }).last();
+  await cell.getByRole("textbox").fill("const sample = 1, meanSquare = () => NaN");
+  await cell.getByLabel("Run cell").click();
+  await resultOf(cell);
+  assert.match(await cell.locator(".verdict").textContent(), /is nan, and should be 10/);
+  await tab.page.close();
+});
+
 test("the language changes the prose and the page, leaves the code, and is remembered", async () => {
   const code = await notebook.sources();
   await notebook.press("中文");

@@ -1,13 +1,23 @@
 // Drives the notebook as a reader does.
+import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { serve } from "../../scripts/serve.js";
 import { launchChromium } from "./chromium.js";
 
 /** Only so that a hang ends. No test depends on how long anything takes. */
-const PATIENCE_MS = 180_000;
+const PATIENCE_MS = Number(process.env.SAMPAN_TIMEOUT_MS ?? 180_000);
 
 export const serveSite = () => serve(fileURLToPath(new URL("../../dist", import.meta.url)), 0);
+
+/** A browser of its own for one test. */
+export async function visit(t, options) {
+  const notebook = await NotebookPage.open(options);
+  t.after(() => notebook.close());
+  return notebook;
+}
 
 export class NotebookPage {
   /** With no `url`, opens the site from the server behind `npm start`. */
@@ -39,6 +49,11 @@ export class NotebookPage {
     return other;
   }
 
+  /** Headless tabs all count as focused, and so hear nothing of a reader who comes back. */
+  async comeBack() {
+    await this.page.evaluate(() => dispatchEvent(new Event("focus")));
+  }
+
   async close() {
     await this.browser.close();
     this.server?.close();
@@ -60,6 +75,10 @@ export class NotebookPage {
   /** Waits for a notice, or for one that has `text`, and returns all that it says. */
   notice(text = /./) {
     return this.page.getByRole("alert").filter({ hasText: text }).textContent();
+  }
+
+  banner(text) {
+    return this.page.getByRole("note").filter({ hasText: text });
   }
 
   saved() {
@@ -88,6 +107,51 @@ export class NotebookPage {
     await (await chooser).setFiles(
       file.length === 1 ? name : { name, mimeType: "", buffer: Buffer.from(contents) },
     );
+  }
+
+  /** Drops files on the page, given as their contents by name. */
+  async drop(files) {
+    const contents = Object.entries(files).map(([name, x]) => [name, [...Buffer.from(x)]]);
+    const dataTransfer = await this.page.evaluateHandle((contents) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of contents)
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    }, contents);
+    await this.page.locator("main").dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Drops files and folders of this machine, as a file manager does. */
+  async dropFromDisk(...files) {
+    const devTools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await devTools.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+    }
+  }
+
+  /** Pastes into the editor that has the keyboard. */
+  paste(text) {
+    return this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+      document.activeElement.dispatchEvent(event);
+    }, text);
+  }
+
+  /** Restores the latest item of the history that has this text. */
+  async restore(text) {
+    await this.menu("History…");
+    await this.page.locator(".history li", { hasText: text }).first().getByRole("button").click();
+  }
+
+  /** Waits until the editors hold these texts. */
+  async shows(sources) {
+    for (const end = Date.now() + 20_000; Date.now() < end; await setTimeout(20)) {
+      if (isDeepStrictEqual(await this.sources(), sources)) return;
+    }
+    assert.deepEqual(await this.sources(), sources);
   }
 
   /** Waits until the open notebook is one of the reader's own, with this name. */

@@ -113,6 +113,16 @@ test("a later visit without the host has the teacher's files, the lessons and th
     );
   }));
 
+test("so does a notebook from a file, in its sandbox", () =>
+  offline(async () => {
+    const tab = await notebook.tab(host.url);
+    await tab.openFile("theirs.py", "1");
+    await tab.named("theirs");
+    const { value } = await tab.python("import js, numpy\njs.origin, int(numpy.arange(4).sum())");
+    assert.equal(value, "('null', 6)");
+    await tab.page.close();
+  }));
+
 test("a new edition shows on the first visit after it, and is then the one that is stored", async () => {
   host.publish({ ...week("First edition", "two"), "第 2 周.ipynb": ipynb("Second week", "2") });
   await notebook.page.goto(host.url);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { NotebookPage, printed, resultOf } from "./notebook.js";
+import { RECURSIONS } from "./recursions.js";
 
 let notebook;
 before(async () => {
@@ -51,7 +52,8 @@ test("exit, input and endless recursion end the cell and not the kernel", async 
   assert.match((await notebook.python("import sys\nsys.exit(3)")).error, /SystemExit: 3$/);
   assert.match((await notebook.python("input()")).error, /EOFError/);
   assert.match((await notebook.python("def f(): f()\nf()")).error, /RecursionError/);
-  assert.equal((await notebook.python("kept")).value, "1");
+  assert.match((await notebook.python("exit()")).error, /SystemExit$/);
+  assert.equal((await notebook.python("print(kept)")).printed, "1\n");
 });
 
 test("plot refuses what it cannot draw", async () => {
@@ -95,13 +97,68 @@ test("the end of a flood of prints shows while the cell goes on", async () => {
   assert.equal(result.printed.split("\n").length, 1001);
 });
 
-test("Stop restarts the kernel, and says so, when the cell will not be interrupted", async () => {
+test("Stop ends a loop that swallows it, and lets a handler finish its work", async () => {
+  const swallowing = `print("busy")
+while True:
+    try:
+        while True:
+            try: time.sleep(1)
+            except: pass
+    except BaseException:
+        time.sleep(0.1)`;
+  const saving = `try:
+    print("busy")
+    while True: pass
+except KeyboardInterrupt:
+    for _ in range(15): time.sleep(0.1)
+    kept = 8`;
+  for (const [source, error] of [
+    [swallowing, "KeyboardInterrupt"],
+    [saving, undefined],
+  ]) {
+    const cell = await notebook.start("Python", source);
+    await printed(cell, "busy");
+    await notebook.press("Stop");
+    assert.equal((await resultOf(cell)).error?.split("\n").at(-1), error);
+  }
+  assert.equal((await notebook.python("kept")).value, "8");
+});
+
+test("Stop during NumPy's first load leaves NumPy whole", async () => {
+  const cell = await notebook.start("Python", "print('busy')\nimport numpy\nwhile True: pass");
+  await printed(cell, "busy");
+  await notebook.press("Stop");
+  assert.match((await resultOf(cell)).error, /KeyboardInterrupt$/);
+  const { value } = await notebook.python("import numpy\nint(numpy.arange(4).sum()), kept");
+  assert.equal(value, "(6, 8)");
+});
+
+test("a task of asyncio shows as running, and Stop ends it", async () => {
+  await notebook.python("import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(1e6))");
+  await notebook.status("Running in the background");
+  await notebook.press("Stop");
+  await notebook.status("Ready");
+  assert.equal((await notebook.python("task.cancelled()")).value, "True");
+});
+
+test("recursion through C is an error, and not a crash", async () => {
+  for (const source of RECURSIONS) {
+    assert.match((await notebook.python(source)).error, /RecursionError/, source);
+  }
+  const deep = "def count(n): return n and 1 + count(n - 1)\ncount(900), fib(200) > 0, kept";
+  assert.equal((await notebook.python(deep)).value, "(900, True, 8)");
+});
+
+test("a cell that will not stop is restarted only when the reader agrees", async () => {
   const cell = await notebook.start(
     "Python",
     "import itertools\nlost = 1\nprint('busy')\nall(itertools.repeat(1))",
   );
   await printed(cell, "busy");
   await notebook.press("Stop");
+  await notebook.notice("has not stopped yet");
+  await notebook.status("Stopping");
+  await notebook.press("Restart now");
   assert.equal((await resultOf(cell)).error, "Ended by a restart.");
   assert.match(await notebook.notice(), /variables are gone/);
   assert.match((await notebook.python("lost")).error, /NameError/);

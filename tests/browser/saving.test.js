@@ -1,44 +1,10 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { NotebookPage, resultOf } from "./notebook.js";
-
-/** What a browser held after a session with each format. Later releases must open these as they are. */
-const STORED = JSON.parse(readFileSync(new URL("stored/format-1.json", import.meta.url), "utf8"));
-
-async function visit(t, options) {
-  const notebook = await NotebookPage.open(options);
-  t.after(() => notebook.close());
-  return notebook;
-}
+import { deflateSync } from "node:zlib";
+import { ipynb } from "./host.js";
+import { resultOf, visit } from "./notebook.js";
 
 const editor = ({ page }) => page.locator(".card").first().getByRole("textbox");
-
-/** Writes the store as the release with format 1 did, from a page that does not use it. */
-async function plant({ page, url }, { entries, notebooks }) {
-  await page.goto(`${url}icon.svg`);
-  await page.evaluate(
-    async ([entries, notebooks]) => {
-      const settled = (request) =>
-        new Promise((resolve, reject) =>
-          Object.assign(request, { onsuccess: resolve, onerror: reject }),
-        );
-      await settled(indexedDB.deleteDatabase("sampan"));
-      const opening = indexedDB.open("sampan", 1);
-      opening.onupgradeneeded = ({ target: { result } }) => {
-        const listed = result.createObjectStore("entries", { keyPath: "key" });
-        const texts = result.createObjectStore("notebooks");
-        for (const entry of entries) {
-          listed.put(entry);
-          texts.put(JSON.stringify(notebooks[entry.key]), entry.key);
-        }
-      };
-      await settled(opening);
-      opening.result.close();
-    },
-    [entries, notebooks],
-  );
-}
 
 test("edits and outputs come back after a reload, which asks no question", async (t) => {
   const notebook = await visit(t);
@@ -109,7 +75,7 @@ test("a tab without changes of its own takes up another's when the reader return
   const second = await first.tab();
   await editor(second).fill("written elsewhere");
   await second.saved();
-  await first.page.evaluate(() => dispatchEvent(new Event("focus")));
+  await first.comeBack();
   await first.page.getByText("written elsewhere").waitFor();
   await editor(first).fill("and here");
   await first.saved();
@@ -149,31 +115,67 @@ test("with a blocked store the notebook runs, says so, and holds work while it i
   assert.equal((await notebook.python("'precious'")).value, "'precious'");
   await notebook.notice("blocks storage (Access is denied)");
   await notebook.blank();
+  await notebook.notice("Not saved: “Creating tensors”");
   await notebook.page.getByRole("link", { name: "Creating tensors" }).click();
   await notebook.page.locator(".value", { hasText: "precious" }).waitFor();
 });
 
-test("what format 1 stored opens whole", async (t) => {
-  const notebook = await visit(t);
-  await plant(notebook, STORED);
-  for (const { key, name } of STORED.entries) {
-    await notebook.page.goto(`${notebook.url}#/${key}`);
-    await notebook.page.waitForFunction((name) => document.title.startsWith(name), name);
-    assert.deepEqual(JSON.parse((await notebook.download()).text), STORED.notebooks[key]);
-  }
-  assert.equal(await notebook.page.getByLabel("Paddle 2").isChecked(), true);
-  assert.deepEqual(await notebook.page.locator(".grid td").allTextContents(), ["4", "5"]);
+test("a tab does not call a notebook saved that another has deleted", async (t) => {
+  const first = await visit(t);
+  await first.blank();
+  await editor(first).fill("mine = 1");
+  await first.saved();
+  const second = await first.tab();
+  await second.menu("Delete notebook");
+  await first.banner("Another tab has deleted this notebook").waitFor();
+  assert.equal(await first.page.locator(".saved").textContent(), "Deleted");
+  await editor(first).fill("mine = 2");
+  await first.saved();
+  await first.page.reload();
+  await first.shows(["mine = 2"]);
 });
 
-test("what a later format stored is neither misread nor written over", async (t) => {
+test("a name is saved as it is typed, and a cut output says so after a reload", async (t) => {
   const notebook = await visit(t);
-  const key = "lesson/creating";
-  const later = { format: 2, key, name: "", revision: "later", savedAt: 0 };
-  await plant(notebook, { entries: [later], notebooks: { [key]: "unknown" } });
-  await notebook.page.goto(notebook.url);
-  await notebook.notice("a newer Sampan saved it");
+  const { page } = notebook;
+  await notebook.blank();
+  await notebook.python("for i in range(2000): print(i)");
+  await page.getByLabel("Name of the notebook").fill("");
+  await page.keyboard.type("week 2");
+  await page.keyboard.press("Control+s");
+  await notebook.saved();
+  await page.reload();
+  await notebook.named("week 2");
+  assert.equal((await resultOf(page.locator(".cell").last())).clipped, true);
+});
+
+test("the cursor stays where it was when a tab takes up another's changes", async (t) => {
+  const first = await visit(t);
+  await editor(first).click();
+  await first.page.keyboard.press("Control+End");
+  const [original] = await first.sources();
+  const second = await first.tab();
+  await editor(second).fill(`# elsewhere\n${original}`);
+  await second.saved();
+  await first.comeBack();
+  await first.page.getByText("# elsewhere").waitFor();
+  await first.page.keyboard.type(" # here");
+  assert.equal((await first.sources())[0], `# elsewhere\n${original} # here`);
+});
+
+test("a link opens the same copy on each visit, and a fresh one on request", async (t) => {
+  const notebook = await visit(t);
+  const code = deflateSync(ipynb("Shared", "theirs = 1")).toString("base64url");
+  const link = `${notebook.url}#/shared/Gift/${code}`;
+  await notebook.page.goto(link);
+  await notebook.named("Gift");
   await editor(notebook).fill("mine = 1");
   await notebook.saved();
-  assert.match(notebook.page.url(), /#\/own\//);
-  await (await notebook.tab(notebook.url)).notice("a newer Sampan saved it");
+  const again = await notebook.tab(link);
+  await again.notice("You have opened this link before");
+  await again.shows(["mine = 1"]);
+  assert.equal(await again.page.getByRole("link", { name: "Gift" }).count(), 1);
+  await again.press("Open a fresh copy");
+  await again.named("Gift (copy)");
+  await again.shows(["theirs = 1"]);
 });

@@ -42,6 +42,40 @@ test("nothing runs on opening", async () => {
   assert.equal((await notebook.javascript("typeof ran")).value, "'undefined'");
 });
 
+test("its code can reach neither the store nor the site's copy until it is trusted", async () => {
+  const reach = `const attempt = async (act) => { try { await act(); return "yes" } catch { return "no" } };
+[await attempt(() => indexedDB.open("probe")), await attempt(() => caches.keys()),
+  await attempt(() => navigator.storage.getDirectory())].join()`;
+  await open("stranger", [{ cell_type: "code", source: "" }]);
+  await notebook.banner("may be somebody else's").waitFor();
+  assert.equal((await notebook.javascript(reach)).value, "'no,no,no'");
+  assert.match(
+    (await notebook.python("import js\njs.indexedDB.open('probe')")).error,
+    /SecurityError/,
+  );
+
+  const cell = await notebook.start(
+    "Python",
+    "import paddle\npaddle.save(paddle.ones([3]), 'w.pdparams')\nprint('busy')\nwhile True: pass",
+  );
+  await printed(cell, "busy");
+  await notebook.press("Stop");
+  assert.match((await resultOf(cell)).error, /KeyboardInterrupt/);
+  await notebook.saved();
+  await page.reload();
+  const load = "import paddle\npaddle.load('w.pdparams').tolist()";
+  assert.equal((await notebook.python(load)).value, "[1.0, 1.0, 1.0]");
+  assert.equal((await notebook.javascript(reach)).value, "'no,no,no'");
+
+  await notebook.press("Trust it and restart");
+  assert.equal((await notebook.javascript(reach)).value, "'yes,yes,yes'");
+  await notebook.saved();
+  await page.reload();
+  assert.equal((await notebook.javascript(reach)).value, "'yes,yes,yes'");
+  await open("another", []);
+  assert.equal((await notebook.javascript(reach)).value, "'no,no,no'");
+});
+
 test("Markdown and stored outputs keep their text, and lose whatever acts", async () => {
   const html = `<b>kept</b><script>${ACT}</script><img src="missing" onerror="${ACT}">
 <a href="javascript:${ACT}">link</a><svg onload="${ACT}"></svg><iframe srcdoc="a"></iframe>

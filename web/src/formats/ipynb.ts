@@ -1,7 +1,7 @@
 // Jupyter's format 4, in which notebooks are downloaded, shared and stored.
 import * as v from "valibot";
 import { addItem, clip, isDisplay, noOutput } from "../kernel/output.js";
-import { type Cell, isCode, type Metadata, newCell } from "../model/cell.js";
+import { type Cell, hasPassed, isCode, type Metadata, newCell } from "../model/cell.js";
 import { t } from "../words/index.js";
 import type { Contents } from "./contents.js";
 
@@ -50,9 +50,9 @@ const notebook = v.object({ cells: v.array(cell), metadata });
 type StoredOutput = v.InferOutput<typeof output>;
 
 /** Sampan's own entry in a notebook's or a cell's metadata. */
-const ownPart = ({ sampan }: Metadata): Metadata => (v.is(dictionary, sampan) ? sampan : {});
+export const ownPart = ({ sampan }: Metadata): Metadata => (v.is(dictionary, sampan) ? sampan : {});
 
-function withOwnPart(metadata: Metadata, changes: Metadata): Metadata {
+export function withOwnPart(metadata: Metadata, changes: Metadata): Metadata {
   const { sampan: _, ...others } = metadata;
   const own = Object.entries({ ...ownPart(metadata), ...changes });
   const present = own.filter(([, value]) => value !== undefined);
@@ -87,13 +87,15 @@ function readCell(stored: v.InferOutput<typeof cell>, id: string | undefined): C
     return { ...newCell(cell_type, source, id), kept: { metadata, attachments } };
   }
   const kind = JAVASCRIPT.test(source) ? "javascript" : "python";
-  const { exercise, passed } = ownPart(metadata);
+  const { exercise, passed, clipped } = ownPart(metadata);
   const { output, outcome } = readResults(outputs);
+  const code = source.replace(JAVASCRIPT, "");
   return {
-    ...newCell(kind, source.replace(JAVASCRIPT, ""), id),
+    ...newCell(kind, code, id),
     count: stored.execution_count ?? undefined,
-    output,
-    outcome: passed === true ? { ...outcome, mistake: null } : outcome,
+    output: clipped === true ? { ...output, clipped } : output,
+    outcome,
+    passed: passed === true ? code : undefined,
     exercise: typeof exercise === "string" ? exercise : undefined,
     kept: { metadata, outputs },
   };
@@ -138,11 +140,13 @@ function writeCell(cell: Cell): object {
   const { id, kind, source, exercise } = cell;
   const { metadata = {}, attachments, outputs } = cell.kept;
   if (!isCode(kind)) return { cell_type: kind, id, metadata, attachments, source: linesOf(source) };
-  const passed = cell.outcome.mistake === null || undefined;
+  const passed = hasPassed(cell) || undefined;
+  // Outputs that came in a file go back whole, however much of them the page shows.
+  const clipped = outputs ? ownPart(metadata).clipped : cell.output.clipped || undefined;
   return {
     cell_type: "code",
     id,
-    metadata: withOwnPart(metadata, { exercise, passed }),
+    metadata: withOwnPart(metadata, { exercise, passed, clipped }),
     execution_count: cell.count ?? null,
     source: linesOf(kind === "javascript" ? `%%javascript\n${source}` : source),
     outputs: outputs ?? writeResults(cell),

@@ -1,5 +1,5 @@
 // A notebook as the tail of a link: its `.ipynb` without outputs, deflated, in base64url.
-import { clearResults } from "../model/cell.js";
+import { withoutResults } from "../model/cell.js";
 import { t } from "../words/index.js";
 import { type Contents, MAX_BYTES } from "./contents.js";
 import { readNotebookFile } from "./file.js";
@@ -9,8 +9,7 @@ import { writeIpynb } from "./ipynb.js";
 const MAX_LENGTH = 1_000_000;
 
 export async function writeLink(contents: Contents): Promise<string> {
-  const cells = contents.cells.map((cell) => ({ ...cell, kept: { ...cell.kept } }));
-  for (const cell of cells) clearResults(cell);
+  const cells = contents.cells.map(withoutResults);
   const json = new Blob([JSON.stringify(writeIpynb({ ...contents, cells }))]);
   const deflated = new Response(json.stream().pipeThrough(new CompressionStream("deflate")));
   const bytes = new Uint8Array(await deflated.arrayBuffer());

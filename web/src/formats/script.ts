@@ -4,6 +4,8 @@ import { type Cell, newCell } from "../model/cell.js";
 const MARK = /^(?=# ?%%(?:\s|$)|# In\[[\d ]*\]:)/m;
 const BARE_MARK = /^(?:# ?%%[ \t]*(?:\[markdown\].*)?|# In\[[\d ]*\]:)(?:\n|$)/;
 
+export const hasCellMarks = (text: string): boolean => MARK.test(text);
+
 /** A Python file as cells: one, unless it has such marks. */
 export function readScript(text: string): Cell[] {
   return text

@@ -2,9 +2,11 @@
 import { CORE_SIZE, FILES } from "virtual:start-files";
 import type { PyodideAPI } from "pyodide";
 import { startPython } from "../../../python/host/start.js";
+import { load } from "../../../wasm/src/load.js";
 import { unpack } from "./archive.js";
-import { downloadNow, fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
+import { fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
 import { KERNEL_MODULE } from "./entry.js";
+import type { Site } from "./site.js";
 
 export const DATA_FOLDER = "/data";
 
@@ -34,12 +36,13 @@ function writeFiles(
 }
 
 function download(
-  url: URL,
+  site: Site,
+  url: string,
   receive: (piece: Uint8Array, size: number) => void,
 ): string | undefined {
   let file: Uint8Array | undefined;
   try {
-    file = downloadNow(url);
+    file = site.read(url);
   } catch {
     return "the browser is offline, or the server does not let other sites read its files";
   }
@@ -49,7 +52,7 @@ function download(
 }
 
 export interface BootOptions {
-  site: string;
+  site: Site;
   takeInterrupt(): boolean;
   /** Hears how much of the start is done, from 0 to 1. */
   progress(fraction: number): void;
@@ -71,31 +74,37 @@ export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
   const { site, takeInterrupt, progress } = options;
   const count = downloadMeter(progress);
   // With its hash in the address, no cache can answer with another version of a file.
-  const address = (path: string) => `${new URL(path, site)}?v=${FILES[path].hash}`;
+  const address = (path: string) => `${new URL(path, site.url)}?v=${FILES[path].hash}`;
   const downloads = new Map(
     Object.keys(FILES)
       .filter((path) => path !== SCRIPT)
-      .map((path) => [new URL(path, site).href, fetchCounted(address(path), count)]),
+      .map((path) => [
+        new URL(path, site.url).href,
+        fetchCounted(address(path), count, site.fetch),
+      ]),
   );
   // The core's is the one download that is not listed, as it depends on the browser.
-  const take = (url: string | URL) => downloads.get(String(url)) ?? fetchCounted(url, count);
-  const library = take(new URL(PACKAGE, site)).then(unpack);
+  const take = (url: string | URL) =>
+    downloads.get(String(url)) ?? fetchCounted(url, count, site.fetch);
+  const library = take(new URL(PACKAGE, site.url)).then(unpack);
 
   async function start(): Promise<PyodideAPI> {
     // Pyodide looks for its script by name only if it has not run yet.
-    await import(/* @vite-ignore */ address(SCRIPT));
+    await site.runScript(address(SCRIPT));
     count(FILES[SCRIPT].size);
-    return startPython({
-      indexURL: new URL("pyodide/", site).href,
+    const core = load({ threads: site.threads });
+    const python = startPython({
+      indexURL: new URL("pyodide/", site.url).href,
       async placePackage(pyodide, folder) {
         writeFiles(pyodide, folder, await library);
         progress(DONE.interpreter);
       },
-      readWheelFile: (name) => downloadNow(new URL(`wheels/${name}`, site)),
-      download: (url, receive) => download(new URL(url, site), receive),
+      readWheelFile: (name) => site.read(`wheels/${name}`),
+      download: (url, receive) => download(site, url, receive),
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },
     });
+    return (await Promise.all([python, core]))[0];
   }
 
   const [pyodide] = await withFetch(take, () =>

@@ -1,27 +1,16 @@
 const realFetch = fetch;
 
 /** Some hosts answer for every missing file with the front page. */
-const isPage = (type: string | null) => type?.startsWith("text/html");
-
-/** Blocks until the file is here, which a worker may do. Undefined if the site has no such file. */
-export function downloadNow(url: URL): Uint8Array | undefined {
-  const request = new XMLHttpRequest();
-  request.open("GET", url, false);
-  request.responseType = "arraybuffer";
-  // The site may have been written anew. Another origin would have to allow the header first.
-  if (url.origin === location.origin) request.setRequestHeader("Cache-Control", "max-age=0");
-  request.send();
-  const found = request.status === 200 && !isPage(request.getResponseHeader("Content-Type"));
-  return found ? new Uint8Array(request.response) : undefined;
-}
+export const isPage = (type: string | null) => type?.startsWith("text/html");
 
 /** Tells `count` the size of each piece as it arrives, whether or not anything reads it yet. */
 export async function fetchCounted(
   url: string | URL,
   count: (bytes: number) => void,
+  request: (url: string) => Promise<Response> = realFetch,
 ): Promise<Response> {
   const [name] = String(url).split("?");
-  const { ok, status, headers, body } = await realFetch(url).catch(() => {
+  const { ok, status, headers, body } = await request(String(url)).catch(() => {
     throw new Error(`${name} could not be reached`);
   });
   if (!ok) throw new Error(`${name} answered with status ${status}`);

@@ -10,8 +10,26 @@ export interface Job {
   source: string;
   /** The number shown beside the cell, by which errors name it. */
   count: number;
+  dialect: Dialect;
+  /** What has to change in the working folder first. */
+  files: FileChange[];
+  exercise?: Check;
+}
+
+export interface Check {
   /** An exercise's calls of `expect`, to run if the cell succeeds. */
-  check?: string;
+  check: string;
+  /** The variables that the cell has to make itself. Their earlier values are hidden from it. */
+  names: string[];
+}
+
+export interface FileChange {
+  /** Within the working folder. That of an empty folder ends in "/". */
+  path: string;
+  /** Absent if the file is removed. */
+  blob?: Blob;
+  /** Whether the same run of a cell has changed this file before. */
+  again?: boolean;
 }
 
 export interface Failure {
@@ -30,12 +48,14 @@ export interface Failure {
 
 /** The first `expect` of an exercise that does not hold. */
 export interface Mistake {
-  /** The expression that was looked at. */
+  /** The expression that was looked at, unless the learner is not meant to see it. */
   subject: string;
   aspect: "missing" | "error" | "type" | "shape" | "dtype" | "value";
   /** Short, and in no human language: `[2, 3]`, `int64`, `Tensor`. */
   got: string;
   wanted: string;
+  /** The lesson's own words for it, in English and Chinese. */
+  say?: [en: string, zh: string];
 }
 
 export interface Outcome {
@@ -75,26 +95,52 @@ export interface Questions {
   window(source: string, start: number[]): Element[] | null;
   /** A pad's probability for each class, given 28 × 28 pixels from 0 to 1. Null if it is gone. */
   guess(source: string, pixels: number[]): { scores: number[] } | { error: string } | null;
-  /** The files in the working folder, and below it. */
-  files(): { path: string; size: number }[];
-  readFile(path: string): Uint8Array<ArrayBuffer>;
-  writeFile(path: string, bytes: Uint8Array): void;
-  removeFile(path: string): void;
+  /** The plain code for a Python transcript with prompts. Null for any other text. */
+  transcribed(pasted: string): string | null;
+}
+
+export interface Start {
+  type: "start";
+  site: string;
+  /** In a sandbox, the site's files by their URLs. */
+  copies?: Map<string, Blob>;
+  /** Where memory can be shared, the page sets `flag[0]` to 1 to interrupt. */
+  flag?: Int32Array;
+  /** Elsewhere it revokes this URL of a blob. */
+  ticket?: string;
 }
 
 export type Request =
-  /** The page sets `stop[0]` to 1 to interrupt. That crosses over only if the memory is shared. */
-  | { type: "start"; site: string; stop: Int32Array }
-  | { type: "dialect"; dialect: Dialect }
-  /** Without shared memory, the page interrupts by revoking `ticket`, the URL of a blob. */
-  | { type: "run"; job: Job; ticket?: string }
+  | Start
+  | { type: "run"; job: Job }
+  /** Follows each interrupt, with the next ticket. It is answered once nothing runs. */
+  | { type: "stop"; ticket?: string }
   | { type: "ask"; id: number; question: keyof Questions; args: unknown[] };
 
-export type Report =
+/** What the worker tells of its own accord, by name. */
+export interface Reports {
   /** How much of the start is done, from 0 to 1. */
-  | { type: "progress"; fraction: number }
-  | { type: "ready" }
-  | { type: "output"; output: Output }
-  | { type: "done"; outcome: Outcome }
-  | { type: "answer"; id: number; answer?: unknown; error?: string }
-  | { type: "dead"; reason: string };
+  progress(fraction: number): void;
+  ready(): void;
+  /** The cell held pasted text, and this plain code runs in its place. */
+  source(source: string): void;
+  output(output: Output): void;
+  files(changes: FileChange[]): void;
+  /** With the dialect, if the cell has chosen another. */
+  done(outcome: Outcome, dialect?: Dialect): void;
+  /** Whether timers or tasks that cells started are still going. */
+  background(busy: boolean): void;
+  stopped(): void;
+  answer(id: number, reply: Reply): void;
+  /** The kernel could not start, or cannot go on. */
+  dead(reason: string): void;
+}
+
+export interface Reply {
+  answer?: unknown;
+  error?: string;
+}
+
+export type Report = {
+  [Name in keyof Reports]: [Name, ...Parameters<Reports[Name]>];
+}[keyof Reports];

@@ -3,7 +3,9 @@ import type { Tensor } from "../../../wasm/src/tensor.js";
 import type { Outbox } from "./outbox.js";
 import type { Bundle, Stream } from "./output.js";
 import type { Plotter } from "./plotter.js";
-import type { Dialect, Job, Mistake, Outcome, Questions } from "./protocol.js";
+import type { Dialect, Failure, Job, Mistake, Outcome, Questions } from "./protocol.js";
+import { limitRecursion } from "./recursion.js";
+import type { StopSignal } from "./stop.js";
 
 /** A value of an exercise's check, with its dtype if it is, or has to be, a tensor. */
 export interface Checked {
@@ -21,17 +23,26 @@ function writer(stream: Stream, outbox: Outbox): { write(bytes: Uint8Array): num
   };
 }
 
-const toJson = (value: unknown) =>
-  JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? Number(item) : item)) ?? "null";
+/** JSON would turn NaN into null, which is no answer at all. */
+function forJson(_key: string, item: unknown): unknown {
+  if (typeof item === "bigint") return Number(item);
+  return typeof item === "number" && !Number.isFinite(item) ? String(item) : item;
+}
+
+const toJson = (value: unknown) => JSON.stringify(value, forJson) ?? "null";
+
+type Slip = Required<Pick<Failure, "message" | "line" | "column" | "repair">>;
 
 /** The session of python/sampan/_notebook, which also draws and checks for JavaScript's cells. */
 export class PythonSession {
   readonly #session;
+  readonly #stopper;
 
   constructor(
     private readonly pyodide: PyodideAPI,
     outbox: Outbox,
     plotter: Plotter,
+    stop: StopSignal,
   ) {
     pyodide.setStdin({ stdin: () => null });
     pyodide.setStdout(writer("stdout", outbox));
@@ -39,11 +50,29 @@ export class PythonSession {
     const show = (bundle: string, key?: string) => outbox.add({ bundle: JSON.parse(bundle), key });
     const { Session } = pyodide.pyimport("sampan._notebook.session");
     this.#session = Session(plotter.plot.bind(plotter), show);
+    this.#stopper = pyodide.pyimport("sampan._notebook.stopping").Stopper(() => stop.raise());
+    limitRecursion(pyodide);
   }
 
-  run({ source, count, check }: Job): Outcome {
+  /** Whether a task of `asyncio` is still going. */
+  get busy(): boolean {
+    return this.#stopper.has_tasks();
+  }
+
+  /** Ends what Stop has begun, once the cell has returned. */
+  stop(): void {
+    this.#stopper.finish();
+  }
+
+  /** The code that a cell stands for, which differs if it holds prompts, fences or a margin. */
+  plainCode(source: string): string {
+    return JSON.parse(this.#session.ask("plain", toJson([source])));
+  }
+
+  run({ source, count, exercise }: Job): Outcome {
     try {
-      return JSON.parse(this.#session.run(source, `Cell [${count}]`, check));
+      const check = exercise ? [exercise.check, ...exercise.names] : [];
+      return JSON.parse(this.#session.run(source, `Cell [${count}]`, ...check));
     } catch (error) {
       // Raised while the outcome was being written down, as by a late Stop. Python lives on.
       if (!(error instanceof this.pyodide.ffi.PythonError)) throw error;
@@ -56,6 +85,11 @@ export class PythonSession {
     ...args: unknown[]
   ): ReturnType<Questions[Question]> {
     return JSON.parse(this.#session.ask(question, toJson(args)));
+  }
+
+  /** The typographer's character that explains a syntax error on `line`, if there is one. */
+  slipInJavaScript(source: string, line: Failure["line"]): Slip | null {
+    return JSON.parse(this.#session.ask("slip", toJson([source, line])));
   }
 
   describe(tensor: Tensor): Bundle {

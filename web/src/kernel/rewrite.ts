@@ -1,13 +1,24 @@
 // Turns a JavaScript cell into an async function whose top-level declarations outlive it.
 // No edit adds or removes a line break, so an error's line number is the cell's own.
-import { type AnyNode, type ImportDeclaration, type Pattern, parse } from "acorn";
-import { full } from "acorn-walk";
+import {
+  type AnyNode,
+  type BlockStatement,
+  type ImportDeclaration,
+  type Pattern,
+  type Program,
+  parse,
+} from "acorn";
+import { full, recursive, type WalkerCallback } from "acorn-walk";
 import MagicString from "magic-string";
 
 /** What a rewritten cell calls. */
 export interface Hooks {
-  /** Runs on each turn of each loop. */
+  /** Runs on each turn of each loop, and each call of a function. */
   poll(): void;
+  /** Stands between each `await` and its operand. */
+  wait(operand: unknown): Promise<unknown>;
+  /** The line of the latest statement that has begun outside any function. */
+  line?: number;
   /** Imports a module, and checks that it has these exports. */
   load(specifier: string, exports?: string[]): Promise<object>;
 }
@@ -52,14 +63,26 @@ function importAsAssignments({ source, specifiers }: ImportDeclaration): string 
   return assignments.join(" ") || `${load("")};`;
 }
 
+/** Takes a node after those inside it, so that what it adds goes around theirs. */
 function addHooks(node: AnyNode, text: MagicString): void {
+  const surround = ({ start, end }: AnyNode, before: string, after: string) =>
+    text.prependRight(start, before).appendLeft(end, after);
   switch (node.type) {
     case "WhileStatement":
     case "DoWhileStatement":
     case "ForStatement":
     case "ForInStatement":
     case "ForOfStatement":
-      text.appendLeft(node.body.start, `{${HOOKS}.poll();`).appendLeft(node.body.end, "}");
+      surround(node.body, `{${HOOKS}.poll();`, "}");
+      break;
+    case "ArrowFunctionExpression":
+    case "FunctionDeclaration":
+    case "FunctionExpression":
+      if (node.expression) surround(node.body, `(${HOOKS}.poll(), `, ")");
+      else text.appendLeft(node.body.start + 1, `${HOOKS}.poll();`);
+      break;
+    case "AwaitExpression":
+      surround(node.argument, ` ${HOOKS}.wait((`, "))");
       break;
     case "ImportExpression":
       text.update(node.start, node.start + "import".length, `${HOOKS}.load`);
@@ -71,6 +94,17 @@ function addHooks(node: AnyNode, text: MagicString): void {
       throw Object.assign(error, { loc: node.loc?.start });
     }
   }
+}
+
+/** WebKit's stack traces have no lines for evaluated code. */
+function markLines(program: Program, text: MagicString): void {
+  const mark = ({ body }: Program | BlockStatement, _state: null, walk: WalkerCallback<null>) => {
+    for (const statement of body) {
+      walk(statement, null);
+      text.prependRight(statement.start, `;${HOOKS}.line = ${statement.loc?.start.line};`);
+    }
+  };
+  recursive(program, null, { Program: mark, BlockStatement: mark, Function() {} });
 }
 
 /** Throws a SyntaxError whose `loc` says where. */
@@ -108,5 +142,6 @@ export function rewrite(source: string): Rewritten {
       text.prependRight(start, "return {value: (").appendLeft(beforeSemicolon, ")}");
     }
   }
+  markLines(program, text);
   return { code: `async (${HOOKS}) => {${hoisted}${text}\n}`, names };
 }

@@ -6,16 +6,22 @@ function builtIns(): Record<string, unknown> {
   const values: Record<string, unknown> = {};
   for (let o = globalThis; o !== Object.prototype; o = Object.getPrototypeOf(o)) {
     for (const name of Object.getOwnPropertyNames(o)) {
-      if (/^[a-z_]\w*$/i.test(name) && !UNSHADOWABLE.has(name)) {
+      if (!/^[a-z_]\w*$/i.test(name) || UNSHADOWABLE.has(name)) continue;
+      try {
         values[name] = Reflect.get(globalThis, name);
+      } catch {
+        // In a sandbox, Firefox refuses even a look at `caches`.
       }
     }
   }
   return values;
 }
 
-/** The properties that an object has or inherits, with no getter called. */
+/** The properties that an object has or inherits. No getter is called, but for a module's. */
 function propertiesOf(value: unknown): Map<string, PropertyDescriptor> {
+  if (Object.getOwnPropertyDescriptor(Object(value), Symbol.toStringTag)?.value === "Module") {
+    return propertiesOf({ ...Object(value) });
+  }
   const chain: object[] = [];
   for (let o = Object(value); o && o !== Object.prototype; o = Object.getPrototypeOf(o)) {
     // An array's own keys are its positions.
@@ -34,9 +40,10 @@ export class Scope {
   readonly evaluate: (code: string) => unknown;
   readonly #names: Set<string>;
 
-  constructor(predefined: Record<string, unknown>) {
+  /** `substitutes` take the place of the worker's own functions of those names. */
+  constructor(predefined: Record<string, unknown>, substitutes: object) {
     this.#names = new Set(Object.keys(predefined));
-    const copies = { ...builtIns(), ...predefined };
+    const copies = { ...builtIns(), ...substitutes, ...predefined };
     const body = '"use strict"; return function () { return eval(arguments[0]); };';
     this.evaluate = new Function(...Object.keys(copies), body)(...Object.values(copies));
   }
@@ -44,6 +51,17 @@ export class Scope {
   declare(name: string): void {
     this.#names.add(name);
     if (!(name in globalThis)) Reflect.set(globalThis, name, undefined);
+  }
+
+  /** Undefines these variables. The result gives its value back to each that is undefined still. */
+  hide(names: string[]): () => void {
+    const earlier = names.map((name) => [name, Reflect.get(globalThis, name)] as const);
+    for (const name of names) Reflect.set(globalThis, name, undefined);
+    return () => {
+      for (const [name, value] of earlier) {
+        if (Reflect.get(globalThis, name) === undefined) Reflect.set(globalThis, name, value);
+      }
+    };
   }
 
   variables(): [string, unknown][] {

@@ -24,13 +24,23 @@ function framesOf(error: Error, count: number): Frame[] {
   }));
 }
 
-/** Describes what cell `count` threw by the lines of cells alone, innermost first. */
-export function describe(thrown: unknown, count: number, sources: Map<number, string>): Failure {
+/**
+ * Describes what cell `count` threw by the lines of cells alone, innermost first. `reached` is the
+ * line at which the cell was, for a stack that does not say.
+ */
+export function describe(
+  thrown: unknown,
+  count: number,
+  sources: Map<number, string>,
+  reached?: number,
+): Failure {
   if (!(thrown instanceof Error)) {
     const message = inspect(thrown);
     return { name: "Uncaught", message, text: `Uncaught ${message}` };
   }
   const frames = framesOf(thrown, count);
+  if (reached && !frames.some((frame) => frame.count === count))
+    frames.push({ count, line: reached });
   const places = frames.slice(0, MAX_FRAMES).map(({ count, line, caller }) => {
     const quoted = sources.get(count)?.split("\n")[line - 1]?.trim() ?? "";
     return `  Cell [${count}], line ${line}${caller ? `, in ${caller}` : ""}\n    ${quoted}`;

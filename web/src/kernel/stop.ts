@@ -20,18 +20,17 @@ export class StopSignal {
   #ticket: string | undefined;
   #lookedAt = 0;
 
-  constructor(private readonly flag: Int32Array) {}
+  constructor(private readonly flag: Int32Array = new Int32Array(1)) {}
 
-  startCell(ticket: string | undefined): void {
-    if (ticket === undefined) return;
+  /** Lowers the signal, until the page sets the flag again or revokes this ticket. */
+  reset(ticket: string | undefined): void {
     this.flag[0] = 0;
     // A browser that keeps the page's blobs from its workers must not stop every cell.
-    this.#ticket = isValid(ticket) ? ticket : undefined;
-    this.#lookedAt = Date.now();
+    this.#ticket = ticket && isValid(ticket) ? ticket : undefined;
   }
 
-  endCell(): void {
-    this.#ticket = undefined;
+  raise(): void {
+    this.flag[0] = 1;
   }
 
   get raised(): boolean {

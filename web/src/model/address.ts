@@ -1,5 +1,6 @@
 // A notebook's key is the part of the page's address after "#/", which no host ever sees.
 
+export const OWN = "own/";
 export const SHARED = "shared/";
 
 export const addressOf = (key: string): string =>

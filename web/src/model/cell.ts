@@ -7,7 +7,7 @@ export type Metadata = Record<string, unknown>;
 
 export interface Cell {
   /** Unique within its notebook, and fit to be a Jupyter cell's id. */
-  readonly id: string;
+  id: string;
   kind: Kind;
   source: string;
   /** Whether a Markdown cell shows its source. */
@@ -19,10 +19,12 @@ export interface Cell {
   /** The source that gave the outcome. An error's marks and repair hold only for it. */
   ranSource?: string;
   /**
-   * The check of the course's exercise that this cell answers. It only names the exercise, so that
-   * no notebook can bring a check of its own, which would be code that runs unseen.
+   * The start of the check of the course's exercise that this cell answers. It only names the
+   * exercise, so that no notebook can bring a check of its own, which would be code that runs unseen.
    */
   exercise?: string;
+  /** The source that last passed that check. */
+  passed?: string;
   /** What came with the cell from a file, to go back as it came. `outputs` last until a run. */
   kept: { metadata?: Metadata; attachments?: Record<string, Metadata>; outputs?: unknown[] };
 }
@@ -36,4 +38,19 @@ export const isCode = (kind: Kind): kind is Language => kind === "python" || kin
 export function clearResults(cell: Cell): void {
   Object.assign(cell, { count: undefined, output: noOutput(), outcome: {}, ranSource: undefined });
   cell.kept.outputs = undefined;
+}
+
+export function withoutResults(cell: Cell): Cell {
+  const copy = { ...cell, kept: { ...cell.kept }, passed: undefined };
+  clearResults(copy);
+  return copy;
+}
+
+export const hasPassed = ({ source, passed }: Cell): boolean => source === passed;
+
+/** An error leaves a pass standing, since it may only mean that the cells above have not run. */
+export function recordOutcome(cell: Cell, outcome: Outcome): void {
+  cell.outcome = outcome;
+  if (outcome.mistake === null) cell.passed = cell.ranSource;
+  else if (outcome.mistake && cell.passed === cell.ranSource) cell.passed = undefined;
 }

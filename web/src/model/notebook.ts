@@ -1,17 +1,31 @@
 import type { Contents } from "../formats/contents.js";
 import type { Dialect } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
-import { type Cell, clearResults, isCode, type Kind, type Metadata, newCell } from "./cell.js";
-import { exerciseOf } from "./course.js";
-import type { Notice } from "./notice.js";
+import {
+  type Cell,
+  clearResults,
+  isCode,
+  type Kind,
+  type Metadata,
+  newCell,
+  withoutResults,
+} from "./cell.js";
+import { checkOf } from "./course.js";
+import type { Notices } from "./notices.js";
 import type { Runner } from "./runner.js";
+import type { Version } from "./store/database.js";
+
+type Reason = Version["reason"];
+/** A change to the cells, which returns the one that takes it back. It does nothing if it cannot apply. */
+type Step = () => Step | undefined;
 
 export interface NotebookEvents {
   /** Something that is saved has changed. */
   edited(): void;
   /** Only the look of the page has. */
   changed(): void;
-  notify(notice: Notice | undefined): void;
+  /** Makes a change, and keeps the state before it in the history if the change loses anything. */
+  archiving(reason: Reason, change: () => void): void;
 }
 
 /** The cells of one notebook, and all that the reader can do to them. The views only draw this. */
@@ -21,11 +35,11 @@ export class Notebook implements Contents {
   metadata: Metadata = {};
   /** The cell that should take the keyboard, into its editor or not. Its view clears this. */
   focusRequest: { cell: Cell; inside: boolean } | undefined;
-  /** Whether the page scrolls along with Run All. The reader's first move ends that. */
+  /** Whether the page scrolls along with the cells that run. The reader's first move ends that. */
   following = false;
-  /** Earlier and later lists of cells. Each editor keeps the history of its own text. */
-  #past: Cell[][] = [];
-  #future: Cell[][] = [];
+  /** What Undo and Redo would do. Each editor keeps the history of its own text. */
+  readonly #past: Step[] = [];
+  #future: Step[] = [];
 
   constructor(
     /** Where it is stored, which is also its address. */
@@ -33,6 +47,7 @@ export class Notebook implements Contents {
     public name: string,
     contents: Contents,
     readonly runner: Runner,
+    private readonly notices: Notices,
     private readonly events: NotebookEvents,
   ) {
     Object.assign(this, contents);
@@ -46,11 +61,18 @@ export class Notebook implements Contents {
     return this.#future.length > 0;
   }
 
-  /** Becomes what another tab has saved. */
+  /** Becomes what another tab has saved. Cells stay the same objects, and so keep the keyboard. */
   adopt(name: string, contents: Contents): void {
-    Object.assign(this, contents, { name });
-    this.#past = [];
-    this.#future = [];
+    const mine = new Map(this.cells.map((cell) => [cell.id, cell]));
+    // Two tabs that have each opened the original have given its cells different ids.
+    const areStrangers = !contents.cells.some(({ id }) => mine.has(id));
+    const cells = contents.cells.map((theirs, index) => {
+      const cell = areStrangers ? this.cells[index] : mine.get(theirs.id);
+      if (!cell) return theirs;
+      const blank = { ...withoutResults(cell), exercise: undefined };
+      return Object.assign(cell, blank, theirs, { editing: cell.editing });
+    });
+    Object.assign(this, contents, { name, cells });
     this.events.changed();
   }
 
@@ -64,30 +86,25 @@ export class Notebook implements Contents {
     this.events.edited();
   }
 
-  reset({ cells, dialect }: Contents): void {
-    this.dialect = dialect;
-    this.#rearrange(cells);
-    this.#offerUndo(t.wasReset);
+  /** Becomes its original, or an earlier version. */
+  replace(contents: Contents, reason: "reset" | "restore", name?: string): void {
+    this.#do(reason, this.#replacing(contents, name));
+    this.#offerUndo(reason === "reset" ? t.wasReset : t.wasRestored);
   }
 
   insert(index: number, kind: Kind): void {
-    this.#rearrange(this.cells.toSpliced(index, 0, newCell(kind)));
-    this.focus(this.cells[index], true);
+    const cell = newCell(kind);
+    this.#do("edit", this.#inserting(cell, index));
+    this.focus(cell, true);
   }
 
   remove(cell: Cell): void {
-    const index = this.cells.indexOf(cell);
-    this.#rearrange(this.cells.toSpliced(index, 1));
-    this.focus(this.cells[index] ?? this.cells.at(-1));
+    this.#do("deleteCell", this.#removing(cell));
     this.#offerUndo(t.cellDeleted);
   }
 
   move(cell: Cell, by: -1 | 1): void {
-    const index = this.cells.indexOf(cell);
-    const neighbour = this.cells[index + by];
-    if (!neighbour) return;
-    this.#rearrange(this.cells.with(index, neighbour).with(index + by, cell));
-    this.focus(cell);
+    this.#do("edit", this.#moving(cell, by));
   }
 
   undo(): void {
@@ -99,6 +116,7 @@ export class Notebook implements Contents {
   }
 
   setSource(cell: Cell, source: string): void {
+    if (source === cell.source) return;
     cell.source = source;
     this.events.edited();
   }
@@ -107,7 +125,7 @@ export class Notebook implements Contents {
     if (kind === cell.kind) return;
     this.runner.withdraw(cell);
     clearResults(cell);
-    Object.assign(cell, { kind, editing: true });
+    Object.assign(cell, { kind, editing: true, passed: undefined });
     this.events.edited();
   }
 
@@ -121,7 +139,8 @@ export class Notebook implements Contents {
   /** To run a Markdown cell is to render it. */
   run(cell: Cell): void {
     cell.editing = false;
-    if (isCode(cell.kind)) this.runner.enqueue(cell, exerciseOf(cell)?.check);
+    this.following = true;
+    if (isCode(cell.kind)) this.runner.enqueue(cell, checkOf(cell));
     this.events.changed();
   }
 
@@ -138,34 +157,89 @@ export class Notebook implements Contents {
   }
 
   runAll(): void {
-    this.following = true;
     for (const cell of this.cells) this.run(cell);
   }
 
+  /** The cells above this one, in its language, that have not run since the kernel started. */
+  unrunAbove(cell: Cell): Cell[] {
+    const isUnrun = (other: Cell) =>
+      other.kind === cell.kind && other.source.trim() !== "" && !this.runner.hasRun(other);
+    return this.cells.slice(0, this.cells.indexOf(cell)).filter(isUnrun);
+  }
+
+  #replacing({ cells, dialect, metadata }: Contents, name?: string): Step {
+    return () => {
+      const back = this.#replacing(this, name && this.name);
+      for (const cell of this.cells) this.runner.withdraw(cell);
+      Object.assign(this, { cells, dialect, metadata, name: name ?? this.name });
+      return back;
+    };
+  }
+
+  #inserting(cell: Cell, index: number): Step {
+    return () => {
+      if (this.cells.some(({ id }) => id === cell.id)) return undefined;
+      this.cells = this.cells.toSpliced(index, 0, cell);
+      this.focus(cell);
+      const { source } = cell;
+      return () => {
+        if (cell.source === source || !cell.source.trim()) return this.#removing(cell)();
+        this.notices.show({ message: t.undoKeepsCell, topic: "undo" });
+        return undefined;
+      };
+    };
+  }
+
+  #removing(cell: Cell): Step {
+    return () => {
+      const index = this.cells.indexOf(cell);
+      if (index < 0) return undefined;
+      this.runner.withdraw(cell);
+      this.cells = this.cells.toSpliced(index, 1);
+      this.focus(this.cells[index] ?? this.cells.at(-1));
+      return this.#inserting(cell, index);
+    };
+  }
+
+  #moving(cell: Cell, by: number): Step {
+    return () => {
+      const index = this.cells.indexOf(cell);
+      const neighbour = this.cells[index + by];
+      if (index < 0 || !neighbour) return undefined;
+      this.cells = this.cells.with(index, neighbour).with(index + by, cell);
+      this.focus(cell);
+      return this.#moving(cell, -by);
+    };
+  }
+
   #offerUndo(message: string): void {
-    this.events.notify({ message, undo: () => this.undo() });
+    this.notices.show({
+      message,
+      topic: "undo",
+      action: { label: t.undo, run: () => this.undo() },
+    });
   }
 
-  #rearrange(cells: Cell[]): void {
-    this.#past.push(this.cells);
-    this.#future = [];
-    this.#become(cells);
+  #do(reason: Reason, step: Step): void {
+    if (this.#take(reason, step, this.#past)) this.#future = [];
   }
 
-  #travel(from: Cell[][], to: Cell[][]): void {
-    const [before, cells] = [this.cells, from.pop()];
-    if (!cells) return;
-    to.push(before);
-    this.#become(cells);
-    this.focus(cells.find((cell, index) => cell !== before[index]) ?? cells.at(-1));
+  #travel(from: Step[], to: Step[]): void {
+    const step = from.pop();
+    if (step) this.#take("undo", step, to);
   }
 
-  #become(cells: Cell[]): void {
-    const staying = new Set(cells);
-    for (const cell of this.cells) if (!staying.has(cell)) this.runner.withdraw(cell);
-    this.cells = cells;
+  /** Returns whether the step has changed anything. */
+  #take(reason: Reason, step: Step, inverses: Step[]): boolean {
     // An offer to undo would now undo something else.
-    this.events.notify(undefined);
+    this.notices.dismiss("undo");
+    let inverse: Step | undefined;
+    this.events.archiving(reason, () => {
+      inverse = step();
+    });
+    if (!inverse) return false;
+    inverses.push(inverse);
     this.events.edited();
+    return true;
   }
 }

@@ -1,61 +1,98 @@
 import { type Ask, KernelClient } from "../kernel/client.js";
 import { joinOutputs } from "../kernel/output.js";
-import type { Dialect, Outcome } from "../kernel/protocol.js";
+import type { Check, Dialect, FileChange, Outcome } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
-import { type Cell, clearResults, isCode } from "./cell.js";
+import { type Cell, clearResults, isCode, recordOutcome } from "./cell.js";
+import type { Folder } from "./folder.js";
+import type { Notebook } from "./notebook.js";
+import type { Notices } from "./notices.js";
 
-export type Status = "loading" | "ready" | "running" | "stopping" | "failed";
+export type Status = "loading" | "ready" | "running" | "background" | "stopping" | "failed";
 
-export interface RunnerEvents {
-  dialect(): Dialect;
-  changed(): void;
-  /** A cell's results have changed. */
-  wrote(): void;
-  notify(message: string): void;
+/** The open notebook, whose cells and files the kernel works on. */
+export interface Subject {
+  notebook: Notebook;
+  folder: Folder;
+  trusted: boolean;
+  /** Results have changed, and should be saved. */
+  touch(): void;
 }
 
-/** Feeds cells to the kernel one at a time, and replaces the kernel when it has to. */
+/** Feeds cells to the kernel one at a time. */
 export class Runner {
-  status: Status = "loading";
   /** While loading, from 0 to 1. */
   progress = 0;
-  /** Grows whenever the kernel's variables or files may have changed. */
+  /** Grows whenever the kernel's variables may have changed. */
   version = 0;
-  /** Until a notebook takes the runner, nobody listens. */
-  events: RunnerEvents = { dialect: () => 3, changed() {}, wrote() {}, notify() {} };
-  #kernel = this.#startKernel();
+  running: Cell | undefined;
+  /** The cell that is running, or else the last that ran: it gets the output of timers. */
+  latest: Cell | undefined;
+  /** The kernel starts before the page has these. */
+  page: { notices?: Notices; changed(): void } = { changed() {} };
+  #subject: Subject | undefined;
+  #kernel: KernelClient;
+  #state: "loading" | "started" | "stopping" | "failed" = "loading";
+  #started = Promise.withResolvers<void>();
+  #hasBackground = false;
   /** Each waiting cell, with its exercise's check. */
-  #queue = new Map<Cell, string | undefined>();
-  /** The files that the reader or a teacher gave, which every new kernel gets too. */
-  #files = new Map<string, Uint8Array>();
-  #filesOnTheirWay = new Set<unknown>();
+  readonly #queue = new Map<Cell, Check | undefined>();
+  readonly #holds = new Set<Promise<unknown>>();
+  /** The cells that this kernel has run without an error. */
+  #succeeded = new WeakSet<Cell>();
+  /** The id of each file as this kernel has it. */
+  readonly #files = new Map<string, string>();
   #count = 0;
-  #dialect: Dialect = 3;
   #frame: number | undefined;
-  /** The cell that is running, or else the last that ran: it gets the output of stray timers. */
-  #latest: Cell | undefined;
 
-  get running(): Cell | undefined {
-    return this.status === "running" || this.status === "stopping" ? this.#latest : undefined;
+  constructor(trusted: boolean) {
+    this.#kernel = this.#startKernel(trusted);
+  }
+
+  get status(): Status {
+    if (this.#state !== "started") return this.#state;
+    if (this.running) return "running";
+    return this.#hasBackground ? "background" : "ready";
   }
 
   get started(): boolean {
-    return this.status !== "loading" && this.status !== "failed";
+    return this.#state === "started" || this.#state === "stopping";
   }
 
   get canStop(): boolean {
-    return this.running !== undefined || this.#queue.size > 0;
+    return this.running !== undefined || this.#hasBackground || this.#queue.size > 0;
+  }
+
+  /** Whether the kernel is outside the sandbox. */
+  get trusted(): boolean {
+    return this.#kernel.trusted;
   }
 
   isQueued(cell: Cell): boolean {
     return this.#queue.has(cell);
   }
 
+  hasRun(cell: Cell): boolean {
+    return this.#succeeded.has(cell);
+  }
+
   readonly ask: Ask = async (question, ...args) =>
     this.started ? this.#kernel.ask(question, ...args) : undefined;
 
-  enqueue(cell: Cell, check?: string): void {
-    if (this.status === "failed") this.restart();
+  /** Unlike `ask`, this waits for the kernel to start, and no cell starts before the answer is used. */
+  readonly transcribe = (pasted: string, use: (plain: string) => void): void => {
+    const answer = this.#started.promise.then(() => this.ask("transcribed", pasted));
+    this.hold(answer.then((plain) => typeof plain === "string" && use(plain)));
+  };
+
+  /** No cell starts until `work` has ended. */
+  hold(work: Promise<unknown>): void {
+    this.#holds.add(work);
+    const release = () => this.#holds.delete(work) && this.#advance();
+    work.then(release, release);
+  }
+
+  enqueue(cell: Cell, check?: Check): void {
+    if (this.#state === "failed") this.restart();
     this.#queue.set(cell, check);
     this.#advance();
   }
@@ -68,132 +105,147 @@ export class Runner {
 
   stop(): void {
     this.#queue.clear();
-    if (this.running) {
-      this.status = "stopping";
-      this.#kernel.interrupt();
+    if (this.canStop) {
+      this.#state = "stopping";
+      this.#kernel.stop();
     }
-    this.events.changed();
+    this.page.changed();
   }
 
-  restart(notice?: string): void {
+  restart(message?: string): void {
     this.#abandon();
-    this.#kernel = this.#startKernel();
-    this.status = "loading";
-    this.progress = 0;
-    if (notice) this.events.notify(notice);
-    this.events.changed();
+    this.#kernel = this.#startKernel(this.#subject?.trusted ?? this.trusted);
+    if (message) this.page.notices?.show({ message, topic: "kernel" });
+    this.page.changed();
   }
 
   /** Leaves nothing of one notebook for the next. */
-  clear(): void {
-    const used = this.#count > 0 || this.#files.size > 0;
+  open(subject: Subject): void {
+    const needsKernel = this.#count > 0 || subject.trusted !== this.trusted;
+    if (needsKernel) this.#abandon();
     this.#queue.clear();
-    this.#files.clear();
-    this.#filesOnTheirWay.clear();
-    if (used) this.restart();
-    this.#count = 0;
-    this.#latest = undefined;
+    this.#holds.clear();
+    [this.#subject, this.#count, this.latest] = [subject, 0, undefined];
+    if (needsKernel) this.#kernel = this.#startKernel(subject.trusted);
   }
 
-  /** No cell starts until the files have come. */
-  async supply(coming: Promise<[path: string, bytes: Uint8Array][]>): Promise<void> {
-    this.#filesOnTheirWay.add(coming);
-    try {
-      const files = await coming;
-      if (!this.#filesOnTheirWay.has(coming)) return;
-      for (const [path, bytes] of files) {
-        this.#files.set(path, bytes);
-        this.#write(path, bytes);
-      }
-    } finally {
-      this.#filesOnTheirWay.delete(coming);
-      this.version++;
-      this.#advance();
-    }
-  }
-
-  async removeFile(path: string): Promise<void> {
-    this.#files.delete(path);
-    await this.ask("removeFile", path);
-    this.version++;
-    this.events.changed();
-  }
-
-  #write(path: string, bytes: Uint8Array): void {
-    this.ask("writeFile", path, bytes).catch((error: Error) => {
-      this.#files.delete(path);
-      this.events.notify(t.couldNotAdd(path, error.message));
-    });
-  }
-
-  #startKernel(): KernelClient {
-    return new KernelClient({
+  #startKernel(trusted: boolean): KernelClient {
+    if (this.#state !== "loading") this.#started = Promise.withResolvers();
+    [this.#state, this.progress] = ["loading", 0];
+    return new KernelClient(trusted, {
       progress: (fraction) => {
         this.progress = fraction;
-        this.events.changed();
+        this.page.changed();
       },
-      ready: () => {
-        this.status = "ready";
-        this.#dialect = 3;
-        this.version++;
-        for (const [path, bytes] of this.#files) this.#write(path, bytes);
-        this.#advance();
+      ready: () => this.#resume(),
+      stopped: () => {
+        this.page.notices?.dismiss("stuck");
+        this.#resume();
+      },
+      source: (source) => {
+        const cell = this.running;
+        if (!cell) return;
+        if (cell.source === cell.ranSource) this.#subject?.notebook.setSource(cell, source);
+        cell.ranSource = source;
       },
       output: (output) => {
-        if (this.#latest) this.#latest.output = joinOutputs(this.#latest.output, output);
+        if (this.latest) this.latest.output = joinOutputs(this.latest.output, output);
         // Drawing each message would leave a slow device ever further behind, and deaf to Stop.
         this.#frame ??= requestAnimationFrame(() => {
           this.#frame = undefined;
-          this.events.wrote();
+          if (this.latest) this.#subject?.touch();
         });
       },
-      done: (outcome) => this.#finish(outcome),
-      stuck: () => this.restart(t.stoppedByRestart),
+      files: (changes) => this.#takeFiles(changes),
+      done: (outcome, dialect) => this.#finish(outcome, dialect),
+      background: (busy) => {
+        this.#hasBackground = busy;
+        this.version++;
+        this.page.changed();
+      },
+      stuck: () => {
+        const action = { label: t.restartAnyway, run: () => this.restart(t.restarted) };
+        this.page.notices?.show({ message: t.willNotStop, topic: "stuck", action });
+      },
       dead: (reason) => {
-        if (this.status !== "loading") return this.restart(t.crashed(reason));
+        if (this.#state !== "loading") return this.restart(t.crashed(reason));
         this.#abandon();
-        this.status = "failed";
-        this.events.notify(t.couldNotStart(reason));
+        this.#state = "failed";
+        this.#started.resolve();
+        this.page.notices?.show({ message: t.couldNotStart(reason), topic: "kernel" });
       },
     });
+  }
+
+  #resume(): void {
+    this.#state = "started";
+    this.#started.resolve();
+    this.version++;
+    this.#advance();
   }
 
   #abandon(): void {
     if (this.running) {
       this.running.outcome = { error: { name: "Restart", message: "", text: t.endedByRestart } };
-      this.events.wrote();
+      this.#subject?.touch();
     }
     this.#kernel.terminate();
+    this.page.notices?.dismiss("stuck");
+    this.#subject?.folder.showAllTaught();
     this.#queue.clear();
+    this.#files.clear();
+    [this.running, this.#hasBackground, this.#succeeded] = [undefined, false, new WeakSet()];
     this.version++;
+  }
+
+  #takeFiles(changes: FileChange[]): void {
+    const folder = this.#subject?.folder;
+    folder?.changeByCode(changes);
+    for (const { path } of changes) {
+      const file = folder?.own.get(path);
+      if (file) this.#files.set(path, file.id);
+      else this.#files.delete(path);
+    }
+  }
+
+  /** What the kernel has to change to have the folder's files. */
+  #giveFiles({ files }: Folder): FileChange[] {
+    const removed = [...this.#files.keys()].filter((path) => !files.has(path));
+    const changed = [...files].filter(([path, { id }]) => this.#files.get(path) !== id);
+    for (const path of removed) this.#files.delete(path);
+    for (const [path, { id }] of changed) this.#files.set(path, id);
+    return [
+      ...removed.map((path) => ({ path })),
+      ...changed.map(([path, { blob }]) => ({ path, blob })),
+    ];
   }
 
   #advance(): void {
-    for (const [cell, check] of this.#queue) {
-      if (this.status !== "ready" || this.#filesOnTheirWay.size > 0) break;
+    for (const [cell, exercise] of this.#queue) {
+      if (this.#state !== "started" || this.running || this.#holds.size > 0 || !this.#subject)
+        break;
       this.#queue.delete(cell);
-      if (!isCode(cell.kind)) continue;
-      // Sent only when the switch has moved, since a cell may choose a dialect too.
-      if (this.#dialect !== this.events.dialect()) {
-        this.#dialect = this.events.dialect();
-        this.#kernel.setDialect(this.#dialect);
-      }
+      const { kind: language, source } = cell;
+      if (!isCode(language)) continue;
+      const [count, { notebook, folder }] = [++this.#count, this.#subject];
       clearResults(cell);
-      Object.assign(cell, { count: ++this.#count, ranSource: cell.source });
-      this.status = "running";
-      this.#latest = cell;
-      this.#kernel.run({ language: cell.kind, source: cell.source, count: this.#count, check });
+      Object.assign(cell, { count, ranSource: source });
+      this.running = this.latest = cell;
+      const files = this.#giveFiles(folder);
+      this.#kernel.run({ language, source, count, exercise, files, dialect: notebook.dialect });
     }
-    this.events.changed();
+    this.page.changed();
   }
 
-  #finish(outcome: Outcome): void {
-    if (this.#latest) this.#latest.outcome = outcome;
+  #finish(outcome: Outcome, chosen: Dialect | undefined): void {
+    if (this.running) recordOutcome(this.running, outcome);
+    if (this.running && !outcome.error) this.#succeeded.add(this.running);
+    if (chosen) this.#subject?.notebook.setDialect(chosen);
     // Later cells build on this one. After Stop, though, the queue holds only newer requests.
-    if (outcome.error && this.status !== "stopping") this.#queue.clear();
-    this.status = "ready";
+    if (outcome.error && this.#state !== "stopping") this.#queue.clear();
+    this.running = undefined;
     this.version++;
-    this.events.wrote();
+    this.#subject?.touch();
     this.#advance();
   }
 }

@@ -1,256 +1,277 @@
-import { type Contents, checkSize, contentsOf } from "../formats/contents.js";
-import { NOTEBOOK_EXTENSION, readNotebookFile } from "../formats/file.js";
+import { type Contents, contentsOf } from "../formats/contents.js";
+import { readIpynb, writeIpynb } from "../formats/ipynb.js";
 import { readLink, writeLink } from "../formats/link.js";
 import { type Locale, locale, setLocale, t } from "../words/index.js";
-import { addressOf, currentKey, SHARED } from "./address.js";
-import { Autosave, OWN } from "./autosave.js";
+import { addressOf, currentKey, OWN, SHARED } from "./address.js";
+import { Autosave, type Header, type Surroundings } from "./autosave.js";
 import { newCell } from "./cell.js";
-import { Classroom } from "./classroom.js";
+import { CLASS, markOrigin, originOf } from "./classroom.js";
 import { contentsOfLesson, LESSONS, lessonAt, translate } from "./course.js";
-import { Notebook } from "./notebook.js";
-import type { Notice } from "./notice.js";
+import { Notices } from "./notices.js";
 import type { Runner } from "./runner.js";
-import * as store from "./store.js";
-import { newToken } from "./token.js";
+import { Shelf } from "./shelf.js";
+import { onChangeElsewhere } from "./store/database.js";
+import { importFormat1 } from "./store/format1.js";
+import { expire } from "./store/history.js";
+import * as store from "./store/notebooks.js";
+import { digestOf, newToken } from "./token.js";
 
-/** All the notebooks that the reader can reach, and the one that is open. */
-export class Workspace {
+/** The notebook that is open, and the ways from it to another. */
+export class Workspace implements Surroundings {
   current: Autosave | undefined;
-  classroom = new Classroom();
-  notice: Notice | undefined;
-  onChange: () => void = () => {};
-  #entries: store.Entry[] = [];
-  /** Notebooks that were left before the store had them. */
-  readonly #unsaved = new Set<Autosave>();
+  /** The open notebook as the teacher has it now, if it is one of the class's. */
+  published: Contents | undefined;
+  readonly shelf = new Shelf();
+  readonly notices = new Notices(() => this.changed());
+  changed: () => void = () => {};
 
   constructor(readonly runner: Runner) {
-    runner.events = {
-      dialect: () => this.current?.notebook.dialect ?? 3,
-      changed: () => this.onChange(),
-      wrote: () => this.#edited(this.current),
-      notify: (message) => this.show({ message }),
-    };
-  }
-
-  /** The reader's own notebooks, by name. */
-  get own(): { key: string; title: string }[] {
-    const all = [...this.#entries, ...this.#inMemory.map(({ notebook }) => notebook)];
-    const names = new Map(all.map(({ key, name }) => [key, name]));
-    return Array.from(names, ([key, title]) => ({ key, title }))
-      .filter(({ key }) => key.startsWith(OWN))
-      .sort((a, b) => a.title.localeCompare(b.title, locale, { numeric: true }));
+    runner.page = this;
   }
 
   get hasUnsavedWork(): boolean {
-    return this.#inMemory.some(({ unsaved }) => unsaved);
+    return [...this.shelf.inMemory].some(({ unsaved }) => unsaved);
   }
 
-  get #inMemory(): Autosave[] {
-    return this.current ? [...this.#unsaved, this.current] : [...this.#unsaved];
+  /** Whether the teacher has changed the open notebook since the reader began on it. */
+  get isOutdated(): boolean {
+    const notebook = this.current?.notebook;
+    const title = notebook && this.shelf.classroom.at(notebook.key)?.title;
+    if (!notebook || !title || !this.published) return false;
+    const { edition } = originOf(notebook);
+    // Format 1 has no editions.
+    return edition ? edition !== originOf(this.published).edition : notebook.name !== title;
   }
 
   async start(): Promise<void> {
-    // A site that lacks the listing has no teacher.
-    const loading = Classroom.load().catch(() => new Classroom());
-    [this.classroom] = await Promise.all([loading, this.#relist()]);
+    // Opening a notebook reports a store that cannot be used at all.
+    const isUsable = await expire().then(
+      () => true,
+      () => false,
+    );
+    if (isUsable) await this.notices.attempt(t.couldNotImport, importFormat1);
+    await this.shelf.load();
     await this.followAddress();
-  }
-
-  show(notice: Notice | undefined): void {
-    this.notice = notice;
-    this.onChange();
-  }
-
-  /** Tells the reader if `action` fails, in the words that `explain` puts around the cause. */
-  async attempt(explain: (cause: string) => string, action: () => unknown): Promise<void> {
-    try {
-      await action();
-    } catch (error) {
-      this.show({ message: explain((error as Error).message) });
-    }
+    onChangeElsewhere((topic) =>
+      topic === "files" ? this.current?.folder.load().catch(() => {}) : this.tried(),
+    );
   }
 
   async followAddress(): Promise<void> {
-    const home = (this.classroom.notebooks[0] ?? LESSONS[0]).key;
+    const home = (this.shelf.classroom.notebooks[0] ?? LESSONS[0]).key;
     const key = currentKey() || home;
     if (key === this.current?.notebook.key) return;
-    const label = key.startsWith(SHARED) ? t.theLink : key;
-    await this.attempt(t.couldNotOpen(label), () => this.#open(key));
+    if (key.startsWith(SHARED)) {
+      await this.notices.attempt(t.couldNotOpen(t.theLink), () => this.#openLink(key));
+    } else {
+      await this.notices.attempt(t.couldNotOpen(key), () => this.#open(key));
+    }
     if (!this.current) await this.#open(home).catch(() => this.#open(LESSONS[0].key));
     if (currentKey() === key) this.#showAddress();
   }
 
+  goTo(key: string): Promise<void> {
+    history.pushState(null, "", addressOf(key));
+    return this.followAddress();
+  }
+
   createEmpty(): void {
-    const notebook = this.create(t.untitled, contentsOf([newCell("python")]));
+    const { notebook } = this.create(
+      { name: t.untitled, trusted: true },
+      contentsOf([newCell("python")]),
+    );
     notebook.focus(notebook.cells[0], true);
   }
 
-  create(name: string, contents: Contents): Notebook {
-    const created = this.#keep(OWN + newToken(), name, contents);
-    this.#enter(created);
-    this.#edited(created);
-    if (currentKey().startsWith(SHARED)) this.#showAddress();
-    else history.pushState(null, "", addressOf(created.notebook.key));
-    return created.notebook;
+  create(header: Omit<Header, "key">, contents: Contents): Autosave {
+    const created = new Autosave({ ...header, key: OWN + newToken() }, contents, this);
+    this.#enterAndSave(created);
+    return created;
   }
 
-  openFile(file: File): Promise<void> {
-    return this.attempt(t.couldNotOpen(file.name), async () => {
-      const contents = await readNotebookFile(file.name, file);
-      this.create(file.name.replace(NOTEBOOK_EXTENSION, ""), contents);
-      await this.current?.flush();
-    });
-  }
-
-  /** Opens a dropped notebook, and gives it the other files. Beside an `.ipynb`, a `.py` is one. */
-  async receive(files: File[]): Promise<void> {
-    const notebooks = files.filter(({ name }) => /\.ipynb$/i.test(name));
-    const opened = notebooks.length ? notebooks : files.filter(({ name }) => /\.py$/i.test(name));
-    for (const file of opened) await this.openFile(file);
-    const complaint = opened.length > 0 && this.notice;
-    for (const file of files) if (!opened.includes(file)) await this.addFile(file);
-    if (complaint) this.show(complaint);
-  }
-
-  /** Puts a file where the open notebook's code can read it. */
-  addFile(file: File): Promise<void> {
-    const explain = (cause: string) => t.couldNotAdd(file.name, cause);
-    return this.attempt(explain, async () => {
-      checkSize(file.size);
-      await this.runner.supply(file.arrayBuffer().then((b) => [[file.name, new Uint8Array(b)]]));
-      this.show({ message: t.fileAdded(file.name) });
-    });
-  }
-
-  async linkTo(notebook: Notebook): Promise<string> {
+  async linkTo({ notebook }: Autosave): Promise<string> {
     const key = `${SHARED}${notebook.name}/${await writeLink(notebook)}`;
     return new URL(addressOf(key), location.href).href;
   }
 
-  reset(notebook: Notebook): Promise<void> {
-    return this.attempt(t.couldNotOpen(notebook.name), async () =>
-      notebook.reset(await this.#original(notebook.key)),
-    );
+  trust(autosave: Autosave): void {
+    autosave.trusted = true;
+    autosave.touch();
+    this.runner.restart();
+  }
+
+  reset({ notebook }: Autosave): Promise<void> {
+    return this.notices.attempt(t.couldNotOpen(notebook.name), async () => {
+      const original = await this.#original(notebook.key);
+      notebook.replace(original, "reset", this.shelf.classroom.at(notebook.key)?.title);
+      if (notebook === this.current?.notebook) this.published = { ...original };
+    });
+  }
+
+  /** Resets a notebook of the class, and keeps the reader's work on it as a notebook of their own. */
+  async takeNewEdition(autosave: Autosave): Promise<void> {
+    const { notebook, folder, trusted } = autosave;
+    const header = { key: OWN + newToken(), name: t.copyOf(notebook.name), trusted };
+    const copy = new Autosave(header, readIpynb(writeIpynb(notebook)), this);
+    this.shelf.inMemory.add(copy);
+    copy.folder.change(Array.from(folder.own, ([path, { blob }]) => ({ path, blob })));
+    await Promise.all([copy.flush(), this.reset(autosave)]);
+    this.notices.show({ message: t.workKeptAs(header.name), topic: "undo" });
   }
 
   async discard(autosave: Autosave): Promise<void> {
-    const { name, cells, dialect, metadata } = autosave.notebook;
     history.replaceState(null, "", "#");
     await this.followAddress();
     await autosave.flush();
-    this.#unsaved.delete(autosave);
-    if (autosave.revision) await store.remove(autosave.notebook.key);
-    await this.#relist();
-    const undo = () => this.create(name, { cells, dialect, metadata });
-    this.show({ message: t.notebookDeleted(name), undo });
+    const { key, name } = autosave.notebook;
+    if (autosave.revision) await store.setDeleted(key, true);
+    this.shelf.inMemory.delete(autosave);
+    await this.tried();
+    const run = () => this.#enterAndSave(autosave);
+    this.notices.show({
+      message: t.notebookDeleted(name),
+      topic: "undo",
+      action: { label: t.undo, run },
+    });
+  }
+
+  async undelete(key: string): Promise<void> {
+    await this.notices.attempt(t.couldNotRestore, () => store.setDeleted(key, false));
+    await this.tried();
+    if (key !== this.current?.notebook.key) await this.goTo(key);
   }
 
   setLocale(chosen: Locale): void {
     setLocale(chosen);
-    if (this.current) this.#localise(this.current.notebook);
-    this.show(undefined);
+    this.#localise();
+    this.notices.clear();
   }
 
   /** Saves at once, as the reader leaves the tab. */
   flush(): void {
-    for (const autosave of this.#inMemory) autosave.flush();
+    for (const autosave of this.shelf.inMemory) autosave.flush();
   }
 
   /** Takes up what other tabs have saved, as the reader comes back to this one. */
   async catchUp(): Promise<void> {
     // The next write will meet and report whatever keeps this from working.
     if (!this.runner.canStop) await this.current?.catchUp().catch(() => {});
-    if (this.current) this.#localise(this.current.notebook);
-    await this.#relist();
+    this.#localise();
+    await this.current?.folder.load().catch(() => {});
+    await this.tried();
+  }
+
+  async tried(): Promise<void> {
+    await this.shelf.relist();
+    for (const autosave of this.shelf.inMemory) {
+      if (autosave !== this.current && !autosave.unsaved) this.shelf.inMemory.delete(autosave);
+    }
+    this.changed();
+  }
+
+  forked(autosave: Autosave): void {
+    if (autosave === this.current) this.#showAddress();
+    this.notices.show({ message: t.forked(autosave.notebook.name) });
+  }
+
+  async #openLink(key: string): Promise<void> {
+    const slash = key.lastIndexOf("/");
+    const [name, link] = [key.slice(SHARED.length, slash) || t.untitled, digestOf(key)];
+    const contents = await readLink(key.slice(slash + 1));
+    for (const autosave of this.shelf.inMemory) await autosave.flush();
+    await this.shelf.relist();
+    const earlier = this.shelf.cameInLink(link);
+    if (!earlier) {
+      await this.create({ name, link, trusted: false }, contents).flush();
+      return this.notices.show({ message: t.sharedOpened });
+    }
+    if (earlier.key !== this.current?.notebook.key) await this.#open(earlier.key);
+    const run = () => this.create({ name: t.copyOf(name), trusted: false }, contents);
+    this.notices.show({ message: t.sharedBefore, action: { label: t.freshCopy, run } });
   }
 
   async #open(key: string): Promise<void> {
     const wanted = currentKey();
-    if (key.startsWith(SHARED)) {
-      const slash = key.lastIndexOf("/");
-      const contents = await readLink(key.slice(slash + 1));
-      this.create(key.slice(SHARED.length, slash) || t.untitled, contents);
-      return this.show({ message: t.sharedOpened });
-    }
-    const found = this.#inMemory.find(({ notebook }) => notebook.key === key);
-    const [opened, notice] = found ? [found] : await this.#load(key);
+    const complaints: string[] = [];
+    const found = [...this.shelf.inMemory].find(({ notebook }) => notebook.key === key);
+    const opened = found ?? (await this.#load(key, complaints));
     if (currentKey() !== wanted) return;
     this.#enter(opened);
-    if (notice) this.show(notice);
-    if (this.classroom.at(key)) {
-      this.attempt(t.couldNotFetchData, () => this.runner.supply(this.classroom.data(key)));
-    }
+    for (const message of complaints) this.notices.show({ message });
+    if (!this.shelf.classroom.at(key)) return;
+    // Without a network, the reader's copy is the latest that there is.
+    const published = opened.revision && (await this.#original(key).catch(() => undefined));
+    if (opened === this.current) this.published = published || { ...opened.notebook };
+    this.changed();
   }
 
   /** A lesson opens even if its saved copy cannot, which then stays as it is. */
-  async #load(key: string): Promise<[Autosave, Notice?]> {
-    let notice: Notice | undefined;
+  async #load(key: string, complaints: string[]): Promise<Autosave> {
+    const isOwn = this.shelf.isOwn(key);
     const stored = await store.read(key).catch((error: Error) => {
-      if (key.startsWith(OWN)) throw error;
-      notice = { message: t.couldNotReadStore(error.message) };
+      if (isOwn) throw error;
+      complaints.push(t.couldNotReadStore(error.message));
     });
+    if (isOwn && stored?.entry.deletedAt) throw new Error(t.noSuchNotebook);
     const contents = stored?.contents ?? (await this.#original(key));
-    const name = this.classroom.at(key)?.title ?? stored?.entry.name ?? "";
-    return [this.#keep(key, name, contents, stored?.entry.revision), notice];
+    if (key.startsWith(CLASS)) markOrigin(contents, key);
+    const name = this.shelf.classroom.at(key)?.title ?? "";
+    const autosave = new Autosave(stored?.entry ?? { key, name, trusted: true }, contents, this);
+    if (complaints.length === 0) await autosave.folder.load();
+    return autosave;
   }
 
   async #original(key: string): Promise<Contents> {
     const lesson = lessonAt(key);
     if (lesson) return contentsOfLesson(lesson);
-    if (this.classroom.at(key)) return this.classroom.contents(key);
+    if (this.shelf.classroom.at(key)) return this.shelf.classroom.contents(key);
     throw new Error(t.noSuchNotebook);
   }
 
-  #keep(key: string, name: string, contents: Contents, revision?: string): Autosave {
-    const notebook = new Notebook(key, name, contents, this.runner, {
-      edited: () => this.#edited(autosave),
-      changed: () => this.onChange(),
-      notify: (notice) => (notice || this.notice?.undo) && this.show(notice),
-    });
-    const autosave: Autosave = new Autosave(notebook, revision, {
-      tried: async () => {
-        await this.#relist();
-        if (!autosave.unsaved) this.#unsaved.delete(autosave);
-      },
-      forked: () => {
-        if (autosave === this.current) this.#showAddress();
-        this.show({ message: t.forked(notebook.name) });
-      },
-    });
-    return autosave;
-  }
-
   #enter(next: Autosave): void {
-    this.runner.clear();
-    if (this.current?.unsaved) this.#unsaved.add(this.current);
+    this.runner.open(next);
     this.flush();
-    this.#unsaved.delete(next);
-    this.#localise(next.notebook);
     // The notice that a first notebook could not be opened has to outlast the one that stands in.
-    if (this.current) this.notice = undefined;
-    this.current = next;
-    this.onChange();
+    if (this.current) this.notices.clear();
+    [this.current, this.published] = [next, undefined];
+    this.shelf.inMemory.add(next);
+    this.#localise();
+    this.#fetchClassData(next);
+    this.changed();
   }
 
-  #localise(notebook: Notebook): void {
-    const lesson = lessonAt(notebook.key);
+  #enterAndSave(next: Autosave): void {
+    this.#enter(next);
+    next.touch();
+    if (currentKey().startsWith(SHARED)) this.#showAddress();
+    else history.pushState(null, "", addressOf(next.notebook.key));
+  }
+
+  #fetchClassData(autosave: Autosave): void {
+    const { path: origin } = originOf(autosave.notebook);
+    if (origin === undefined) return;
+    const tell = (path: string, message: string) =>
+      autosave === this.current && this.notices.show({ message, topic: `file ${path}` });
+    const fetching = this.shelf.classroom.fetchData(origin, {
+      arrived: (path, blob) => {
+        autosave.folder.teach(path, blob);
+        this.notices.dismiss(`file ${path}`);
+      },
+      failed: (path, cause) => tell(path, t.couldNotFetch(path, cause)),
+      late: (path) => tell(path, t.fileIsLate(path)),
+    });
+    this.runner.hold(fetching);
+  }
+
+  #localise(): void {
+    const notebook = this.current?.notebook;
+    const lesson = notebook && lessonAt(notebook.key);
     if (!lesson) return;
     notebook.name = lesson.title[locale];
     translate(notebook.cells);
   }
 
-  #edited(autosave: Autosave | undefined): void {
-    autosave?.touch();
-    this.onChange();
-  }
-
   #showAddress(): void {
     if (this.current) history.replaceState(null, "", addressOf(this.current.notebook.key));
-  }
-
-  async #relist(): Promise<void> {
-    // Reading and writing a notebook report a blocked store.
-    this.#entries = await store.list().catch(() => this.#entries);
-    this.onChange();
   }
 }

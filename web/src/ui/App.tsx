@@ -4,6 +4,7 @@ import type { Workspace } from "../model/workspace.js";
 import { keepOffline } from "../offline/register.js";
 import { t } from "../words/index.js";
 import { Cells } from "./cell/Cells.js";
+import { Banners } from "./page/Banners.js";
 import { DropZone } from "./page/DropZone.js";
 import { Inspector } from "./page/Inspector.js";
 import { Masthead, Neighbours } from "./page/Masthead.js";
@@ -28,7 +29,7 @@ export function App({ workspace }: { workspace: Workspace }): VNode | null {
   const { current } = workspace;
 
   useLayoutEffect(() => {
-    workspace.onChange = () => redraw({});
+    workspace.changed = () => redraw({});
   }, [workspace]);
   useLayoutEffect(() => {
     document.documentElement.lang = t.tag;
@@ -47,10 +48,11 @@ export function App({ workspace }: { workspace: Workspace }): VNode | null {
       <Toolbar {...shown} inspecting={inspecting} onInspect={setInspecting} />
       <div class="columns">
         <Sidebar {...shown} />
-        {inspecting && <Inspector workspace={workspace} onClose={() => setInspecting(false)} />}
+        {inspecting && <Inspector {...shown} onClose={() => setInspecting(false)} />}
         <div class="sheet">
           <main>
-            <Masthead current={current} />
+            <Masthead {...shown} />
+            <Banners {...shown} />
             <Cells key={current} notebook={notebook} />
             <Neighbours current={current} />
           </main>
@@ -60,7 +62,7 @@ export function App({ workspace }: { workspace: Workspace }): VNode | null {
         </div>
       </div>
       <DropZone workspace={workspace} />
-      <Notices {...shown} />
+      <Notices workspace={workspace} />
     </>
   );
 }

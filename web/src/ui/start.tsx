@@ -23,7 +23,7 @@ export async function start(runner: Runner): Promise<void> {
     if (workspace.hasUnsavedWork) event.preventDefault();
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     workspace.flush();
   });

@@ -4,6 +4,11 @@ const number = (count: number) => count.toLocaleString("en");
 const counted = (count: number, noun: string) =>
   `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+const listed = (names: string[]) =>
+  names.length > 3
+    ? `${names.slice(0, 3).join(", ")} and ${number(names.length - 3)} more`
+    : names.join(", ");
+
 export const en = {
   tag: "en",
   otherLanguage: { locale: "zh" as "en" | "zh", tag: "zh-Hans", name: "中文" },
@@ -24,9 +29,10 @@ export const en = {
   saved: "Saved in this browser",
   saving: "Saving…",
   notSaved: "Not saved",
+  deleted: "Deleted",
   availableOffline: "Available offline.",
   independent: "Sampan is independent of PaddlePaddle.",
-  dropHere: "Drop a notebook to open it, or data files for your code to read",
+  dropHere: "Drop a notebook to open it, or files and folders for your code to read",
   undo: "Undo",
   redo: "Redo",
   dismiss: "Dismiss",
@@ -37,6 +43,7 @@ export const en = {
     loading: "Loading Python…",
     ready: "Ready",
     running: "Running…",
+    background: "Running in the background…",
     stopping: "Stopping…",
     failed: "Not started",
   },
@@ -45,7 +52,10 @@ export const en = {
   restart: "Restart",
   dialectTip: "Scalars have shape [1], as most older tutorials expect",
   restarted: "Restarted: all variables are gone.",
-  stoppedByRestart: "The cell would not stop, so Python was restarted. The variables are gone.",
+  willNotStop:
+    "The code has not stopped yet. You can wait for it, or restart, which keeps your files " +
+    "and forgets all variables.",
+  restartAnyway: "Restart now",
   endedByRestart: "Ended by a restart.",
   crashed: (cause: string) => `Python crashed and restarted, so the variables are gone: ${cause}`,
   couldNotStart: (cause: string) => `Python could not start: ${cause}. Restart tries again.`,
@@ -61,12 +71,12 @@ export const en = {
   shortcuts: "Keyboard shortcuts",
   link: "Link",
   linkExplained:
-    "The link itself holds the cells, so nothing is uploaded. It leaves out outputs and data files.",
+    "The link itself holds the cells, so nothing is uploaded. It leaves out outputs and your files.",
   copy: "Copy",
   copied: "Copied",
   copyByHand: "Copy the selected link",
   couldNotShare: (cause: string) => `Could not make a link: ${cause}`,
-  couldNotDelete: (cause: string) => `Could not delete the notebook: ${cause}`,
+  couldNotDelete: (cause: string) => `Could not delete it: ${cause}`,
 
   // Cells
   cell: (kind: string) => `${kind} cell`,
@@ -84,6 +94,9 @@ export const en = {
   emptyProse: "An empty Markdown cell. Double-click to write in it.",
   cellDeleted: "Cell deleted.",
   wasReset: "The notebook is as it first was.",
+  wasRestored: "The earlier version is back.",
+  undoKeepsCell: "Undo does not remove a cell that you have written in. Delete does.",
+  runAbove: "Run the cells above, then this one",
   keys: {
     anywhere: "In or on a cell",
     editing: "In an editor",
@@ -137,15 +150,18 @@ export const en = {
   useSolution: "Put it in the cell",
   unchecked: "Run the cell to check your answer.",
   right: "That is right.",
-  mistake: ({ subject, aspect, got, wanted }: Mistake) =>
-    ({
+  mistake({ subject, aspect, got, wanted, say }: Mistake) {
+    if (aspect === "error" && !subject) return `Not yet: checking your answer raised \`${got}\``;
+    if (say) return `Not yet: ${say[0]}`;
+    return {
       missing: `Not yet: \`${subject}\` still needs your answer.`,
       error: `Not yet: \`${subject}\` raised \`${got}\``,
       type: `Not yet: \`${subject}\` has the type \`${got}\`, and should be a \`${wanted}\`.`,
       shape: `Not yet: \`${subject}\` has the shape \`${got}\`, and should have \`${wanted}\`.`,
       dtype: `Not yet: \`${subject}\` has the dtype \`${got}\`, and should have \`${wanted}\`.`,
       value: `Not yet: \`${subject}\` is \`${got}\`, and should be \`${wanted}\`.`,
-    })[aspect],
+    }[aspect];
+  },
 
   // Tensors and files
   inspector: "Tensors and files",
@@ -155,19 +171,69 @@ export const en = {
   memoryInAll: (count: number, size: string) => `${counted(count, "tensor")} in all, using ${size}`,
   files: "Files",
   addFiles: "Add files…",
-  filesExplained:
-    "Code reads and writes these by name. They last until you leave this notebook, " +
-    "and a restart keeps only those that you added.",
+  filesExplained: "Code reads and writes these by name. They are saved with this notebook.",
   downloadFile: (path: string) => `Download ${path}`,
   removeFile: (path: string) => `Remove ${path}`,
-  fileAdded: (name: string) => `Added ${name}. Your code can open it by that name.`,
-  couldNotAdd: (name: string, cause: string) => `Could not add ${name}: ${cause}`,
-  couldNotFetchData: (cause: string) => `Could not fetch this notebook's data: ${cause}`,
+  filesAdded: (names: string[]) => `Added ${listed(names)} to this notebook's files.`,
+  openAsNotebook: (name: string) => `Open ${name} as a notebook`,
+  theDrop: "what was dropped",
+  couldNotAdd: (name: string) => (cause: string) => `Could not add ${name}: ${cause}`,
+  fileTooLarge: "it is larger than the limit of 1 GB.",
+  tooManyFiles: (limit: number) => `it holds more than the limit of ${number(limit)} files.`,
+  couldNotUnpack: (name: string) => (cause: string) => `Could not unpack ${name}: ${cause}`,
+  zipTooLarge: "it holds more than the limit of 1 GB.",
+  zipNotUtf8: "the names in it are not in UTF-8. Unpack it on your computer, and drop the folder.",
+  zipLeavesFolder: (path: string) => `${path} would lie outside the working folder.`,
+
+  // The class
+  couldNotFetch: (path: string, cause: string) => `Could not fetch the class's ${path}: ${cause}`,
+  fileIsLate: (path: string) =>
+    `The class's ${path} has not arrived. Cells run without it until it does.`,
+  isOutdated: "Your teacher has changed this notebook. This is your copy of the earlier version.",
+  takeNewEdition: "Open the new version",
+  workKeptAs: (name: string) =>
+    `This is the new version. Your work on the earlier one is in “${name}”.`,
+  isWithdrawn: "The class no longer has a notebook at this address. This is your work on it.",
+  wasRenamed: "This notebook had another address before, and you have worked on it there.",
+  openEarlierWork: "Open that work",
+  hidesClassFiles: (paths: string[]) =>
+    `Code reads your own ${listed(paths)}, and not the class's.`,
+  useClassFiles: "Use the class's",
+
+  // History
+  history: "History",
+  historyExplained: (days: number) =>
+    `What you replace or delete stays here for ${days} days. Restoring loses nothing.`,
+  deletedNotebooks: "Deleted notebooks",
+  earlierVersions: "Earlier versions of this notebook",
+  earlierFiles: "Earlier versions of its files",
+  before: {
+    edit: "Before an edit",
+    deleteCell: "Before a cell was deleted",
+    reset: "Before a reset",
+    restore: "Before another version came back",
+    undo: "Before an undo or a redo",
+    replaceFile: "Replaced",
+    removeFile: "Removed",
+  },
+  restore: "Restore",
+  couldNotRestore: (cause: string) => `Could not restore it: ${cause}`,
+  versionExpired: "it is no longer in the history.",
+  emptyHistory: "Empty the history…",
+  emptyingExplained:
+    "This removes the deleted notebooks and the history of all notebooks on this site.",
+  emptyForGood: "Remove them for good",
 
   // Opening
   couldNotOpen: (name: string) => (cause: string) => `Could not open ${name}: ${cause}`,
   theLink: "the link",
   sharedOpened: "This notebook came in a link. None of it has run, so read it before you run it.",
+  sharedBefore: "You have opened this link before. This is your copy, with your changes.",
+  freshCopy: "Open a fresh copy",
+  isUntrusted:
+    "This notebook may be somebody else's. Its code runs apart from your other notebooks, and on " +
+    "one thread.",
+  trust: "Trust it and restart",
   brokenLink: "it is incomplete or damaged. Ask for it again, or for the .ipynb file.",
   tooLongForALink: "the notebook is too large for one. Send the .ipynb file instead.",
   tooLarge: "it is larger than the limit of 50 MB.",
@@ -179,13 +245,22 @@ export const en = {
   notANotebook: (part: string) => `it is not a Jupyter notebook: "${part}" is missing or wrong.`,
   otherNbformat: (format: number) =>
     `it is in Jupyter's format ${format}. Save it from a current Jupyter, which writes format 4.`,
-  noSuchNotebook: "neither this site nor this browser has such a notebook.",
+  noSuchNotebook:
+    "neither this site nor this browser has such a notebook. File → History lists deleted ones.",
   notOnTheSite: (address: string) => `the site has no ${address}.`,
 
   // Saving
-  storeFull: "Not saved: this browser's storage is full. Download the notebook to keep your work.",
-  storeBlocked: (cause: string) =>
-    `Not saved: this browser blocks storage (${cause}). Download the notebook to keep your work.`,
+  notebookNotSaved: (name: string, cause: string) =>
+    `Not saved: “${name}”, as ${cause} Download the notebook to keep your work.`,
+  fileNotSaved: (path: string, count: number, cause: string) =>
+    `${path}${count > 1 ? ` and ${counted(count - 1, "other file")}` : ""}, as ${cause}`,
+  inNotebook: (name: string, failure: string) =>
+    `Not saved in “${name}”: ${failure} Tensors and files has the download.`,
+  storeFull: "this browser's storage is full. Emptying File → History may make room.",
+  storeBlocked: (cause: string) => `this browser blocks storage (${cause}).`,
+  couldNotImport: (cause: string) =>
+    `Work that an earlier Sampan saved could not be read: ${cause}`,
+  isDeleted: "Another tab has deleted this notebook. Changing it here brings it back.",
   couldNotReadStore: (cause: string) =>
     `This is the original, because saved work could not be read: ${cause}`,
   newerFormat: "a newer Sampan saved it. Reload the page.",

@@ -15,7 +15,12 @@ function Arranging({ notebook, cell }: Props): VNode {
     <>
       <IconButton icon="up" label={t.moveUp} onClick={() => notebook.move(cell, -1)} />
       <IconButton icon="down" label={t.moveDown} onClick={() => notebook.move(cell, 1)} />
-      <IconButton icon="delete" label={t.deleteCell} onClick={() => notebook.remove(cell)} />
+      <IconButton
+        icon="delete"
+        label={t.deleteCell}
+        // The second half of a double click falls on the cell that has moved up.
+        onClick={({ detail }) => detail < 2 && notebook.remove(cell)}
+      />
     </>
   );
 }

@@ -2,6 +2,7 @@ import type { RefObject, VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isDisplay } from "../../kernel/output.js";
 import { type Cell, isCode } from "../../model/cell.js";
+import { Classroom } from "../../model/classroom.js";
 import { exerciseOf } from "../../model/course.js";
 import type { Notebook } from "../../model/notebook.js";
 import { t } from "../../words/index.js";
@@ -44,7 +45,11 @@ function useSeen(element: RefObject<Element | null>, wanted: boolean): boolean {
 function Rendered({ notebook, cell }: Props): VNode {
   return (
     <>
-      <Markdown text={cell.source} within={notebook.key} attachments={cell.kept.attachments} />
+      <Markdown
+        text={cell.source}
+        base={Classroom.base(notebook)}
+        attachments={cell.kept.attachments}
+      />
       {!cell.source.trim() && <p class="placeholder">{t.emptyProse}</p>}
       <ProseBar notebook={notebook} cell={cell} />
     </>
@@ -59,6 +64,11 @@ function Card({ notebook, cell }: Props): VNode {
     notebook.focus(cell, true);
   }
   const repair = failure?.repair;
+  const isUndefined = failure?.name === "NameError" || failure?.name === "ReferenceError";
+  const above = isUndefined ? notebook.unrunAbove(cell) : [];
+  function runAbove(): void {
+    for (const each of [...notebook.unrunAbove(cell), cell]) notebook.run(each);
+  }
   return (
     <>
       <CellBar notebook={notebook} cell={cell} />
@@ -66,7 +76,7 @@ function Card({ notebook, cell }: Props): VNode {
         kind={cell.kind}
         source={cell.source}
         failure={failure}
-        ask={notebook.runner.ask}
+        runner={notebook.runner}
         onEdit={(source) => notebook.setSource(cell, source)}
         onLeave={() => notebook.focus(cell)}
       />
@@ -77,6 +87,13 @@ function Card({ notebook, cell }: Props): VNode {
         <div class="repair">
           <button type="button" class="outlined" onClick={() => rewrite(repair.source)}>
             {t.repair[repair.reason]}
+          </button>
+        </div>
+      )}
+      {above.length > 0 && (
+        <div class="repair">
+          <button type="button" class="outlined" onClick={runAbove}>
+            {t.runAbove}
           </button>
         </div>
       )}
@@ -105,10 +122,12 @@ export function CellView({ notebook, cell, early }: Props & { early: boolean }):
   const state = stateOf(notebook, cell);
   const displays = cell.output.items.filter(isDisplay).length;
   useLayoutEffect(() => {
-    if (notebook.following && (state === "running" || (state === "idle" && cell.outcome.error))) {
-      section.current?.scrollIntoView({ block: "end" });
+    if (!notebook.following || notebook.runner.latest !== cell) return;
+    // A verdict is the last thing in its cell, but the output matters more where both do not fit.
+    for (const part of [":scope > :last-child", ".output"]) {
+      section.current?.querySelector(part)?.scrollIntoView({ block: "nearest" });
     }
-  }, [state, displays]);
+  }, [state, displays, cell.output.items.length, cell.outcome]);
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: a cell is no part of a form.

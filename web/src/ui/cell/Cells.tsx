@@ -34,7 +34,7 @@ function Inserter({ notebook, before }: { notebook: Notebook; before?: Cell }): 
 
 /** Each keystroke redraws the notebook, in which this passes over the cells that are as they were. */
 function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early: boolean }): VNode {
-  const { kind, source, editing, count, output, outcome } = cell;
+  const { kind, source, editing, count, output, outcome, passed } = cell;
   const request = notebook.focusRequest?.cell === cell && notebook.focusRequest;
   return useMemo(
     () => (
@@ -43,7 +43,7 @@ function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early:
         <CellView notebook={notebook} cell={cell} early={early} />
       </>
     ),
-    [kind, source, editing, count, output, outcome, stateOf(notebook, cell), request, t],
+    [kind, source, editing, count, output, outcome, passed, stateOf(notebook, cell), request, t],
   );
 }
 

@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Exercise } from "../../formats/lesson.js";
-import type { Cell } from "../../model/cell.js";
+import { type Cell, hasPassed } from "../../model/cell.js";
 import { locale, t } from "../../words/index.js";
 import { Icon } from "../Icon.js";
 import { Markdown } from "../output/Prose.js";
 
-function Verdict({ cell: { outcome, source, ranSource = source } }: { cell: Cell }): VNode {
-  const mistake = source === ranSource ? outcome.mistake : undefined;
+function Verdict({ cell }: { cell: Cell }): VNode {
+  const found = cell.source === cell.ranSource ? cell.outcome.mistake : undefined;
+  const mistake = hasPassed(cell) ? null : found;
   const verdict = mistake === undefined ? "none" : mistake ? "wrong" : "right";
   const message = mistake ? t.mistake(mistake) : mistake === null ? t.right : t.unchecked;
   return (
@@ -43,7 +44,7 @@ export function ExerciseView({ cell, exercise, onUse }: Props): VNode {
       {toggle("solution")}
       {open === "hint" && (
         <div class="help hint">
-          <Markdown text={exercise.hint[locale]} within="" />
+          <Markdown text={exercise.hint[locale]} base="" />
         </div>
       )}
       {open === "solution" && (

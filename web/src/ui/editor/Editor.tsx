@@ -1,16 +1,23 @@
 import { currentCompletions } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { Compartment, type Extension, Prec, type Text } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ask } from "../../kernel/client.js";
 import type { Failure } from "../../kernel/protocol.js";
 import { isCode, type Kind } from "../../model/cell.js";
+import type { Runner } from "../../model/runner.js";
 import { t } from "../../words/index.js";
 import { completion } from "./completion.js";
-import { signatureHelp } from "./signature.js";
+import { plainPaste } from "./paste.js";
+import { closeSignature, signatureHelp } from "./signature.js";
 import { SYNTAX } from "./syntax.js";
 import "./editor.css";
 
@@ -27,11 +34,11 @@ const BASICS: Extension = [
 const setting = new Compartment();
 const marks = new Compartment();
 
-function settingFor(kind: Kind, ask: Ask): Extension {
+function settingFor(kind: Kind, { ask, transcribe }: Runner): Extension {
   return [
     SYNTAX[kind],
     isCode(kind) ? completion(kind, ask) : [],
-    kind === "python" ? signatureHelp(ask) : [],
+    kind === "python" ? [signatureHelp(ask), plainPaste(transcribe)] : [],
     // Tab would be caught in here, so it passes by, and Enter on the cell leads in.
     EditorView.contentAttributes.of({ "aria-label": t.source, tabindex: "-1" }),
   ];
@@ -50,17 +57,25 @@ function marksOf(doc: Text, { line, column }: Partial<Failure> = {}): Extension 
   return EditorView.decorations.of(Decoration.set(found, true));
 }
 
+/** The one stretch in which two texts differ. Replacing no more leaves the cursor where it is. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  let [from, to, end] = [0, old.length, text.length];
+  while (from < to && from < end && old[from] === text[from]) from++;
+  while (from < to && from < end && old[to - 1] === text[end - 1]) [to, end] = [to - 1, end - 1];
+  return { from, to, insert: text.slice(from, end) };
+}
+
 interface Props {
   kind: Kind;
   source: string;
   /** The error that this very source gave. */
   failure: Failure | undefined;
-  ask: Ask;
+  runner: Runner;
   onEdit(source: string): void;
   onLeave(): void;
 }
 
-export function Editor({ kind, source, failure, ask, onEdit, onLeave }: Props): VNode {
+export function Editor({ kind, source, failure, runner, onEdit, onLeave }: Props): VNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const written = useRef(source);
@@ -72,9 +87,9 @@ export function Editor({ kind, source, failure, ask, onEdit, onLeave }: Props): 
       onEdit(written.current);
     });
     // An open list of completions takes the key. One that is only being looked for would too.
-    function leave({ state }: EditorView): boolean {
-      if (currentCompletions(state).length > 0) return false;
-      onLeave();
+    function leave(view: EditorView): boolean {
+      if (currentCompletions(view.state).length > 0) return false;
+      if (!closeSignature(view)) onLeave();
       return true;
     }
     const leaving = Prec.highest(keymap.of([{ key: "Escape", run: leave }]));
@@ -88,14 +103,15 @@ export function Editor({ kind, source, failure, ask, onEdit, onLeave }: Props): 
   }, []);
 
   useLayoutEffect(() => {
-    editor.current?.dispatch({ effects: setting.reconfigure(settingFor(kind, ask)) });
+    editor.current?.dispatch({ effects: setting.reconfigure(settingFor(kind, runner)) });
   }, [kind, t]);
 
-  // A repair or a solution arrives as an edit, which the reader can undo.
+  // A repair, a solution or another tab's change arrives as an edit, which the reader can undo.
   useLayoutEffect(() => {
     const view = editor.current;
     if (source === written.current) return;
-    view?.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: source } });
+    const changes = difference(String(view?.state.doc), source);
+    view?.dispatch({ changes, annotations: isolateHistory.of("full") });
   }, [source]);
 
   useLayoutEffect(() => {

@@ -22,6 +22,13 @@ function tooltipOf(pos: number, { signature, doc }: { signature: string; doc: st
   return { pos, above: true, create: () => ({ dom }) };
 }
 
+/** Returns whether one was open. */
+export function closeSignature(view: EditorView): boolean {
+  if (!view.state.field(shown, false)) return false;
+  view.dispatch({ effects: show.of(null) });
+  return true;
+}
+
 export function signatureHelp(ask: Ask): Extension {
   /** Tries the text before the cursor with each of the endings. */
   async function lookUp(view: EditorView, endings: string[]): Promise<void> {

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import * as v from "valibot";
 import type { Bundle } from "../../kernel/output.js";
 import { PICTURE, picture, tensorPictures } from "../../kernel/picture.js";
+import { Classroom } from "../../model/classroom.js";
 import type { Notebook } from "../../model/notebook.js";
 import { t } from "../../words/index.js";
 import { Chart } from "../pictures/Chart.js";
@@ -18,7 +19,8 @@ import "../pictures/pictures.css";
 
 const drawable = v.union([picture, tensorPictures]);
 
-function draw(bundle: Bundle, { runner: { ask }, key }: Notebook): VNode {
+function draw(bundle: Bundle, notebook: Notebook): VNode {
+  const [{ ask }, base] = [notebook.runner, Classroom.base(notebook)];
   const plain = textIn(bundle, "text/plain");
   const { success, output } = v.safeParse(drawable, bundle[PICTURE], { abortEarly: true });
   if (success) {
@@ -43,10 +45,10 @@ function draw(bundle: Bundle, { runner: { ask }, key }: Notebook): VNode {
   const html = textIn(bundle, "text/html");
   // What only a script or a frame would fill is better told by its text.
   if (html && !(plain && /<(script|iframe)/i.test(html) && !/<table/i.test(html))) {
-    return <Html text={html} within={key} />;
+    return <Html text={html} base={base} />;
   }
   const markdown = textIn(bundle, "text/markdown") ?? textIn(bundle, "text/latex");
-  if (markdown) return <Markdown text={markdown} within={key} />;
+  if (markdown) return <Markdown text={markdown} base={base} />;
   return <Text class="value" text={plain ?? t.cannotShow(Object.keys(bundle).join(", "))} />;
 }
 

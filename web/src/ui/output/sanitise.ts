@@ -9,8 +9,8 @@ import { t } from "../../words/index.js";
 import { imageIn } from "./media.js";
 
 export interface Origin {
-  /** The key of the notebook, to which addresses are relative. */
-  within: string;
+  /** The folder of the site to which addresses are relative. */
+  base: string;
   attachments?: Record<string, Bundle>;
 }
 
@@ -20,9 +20,9 @@ const TAGS = `a abbr b big blockquote br caption center cite code col colgroup d
 const ATTRIBUTES =
   "align alt colspan data-math height href lang open rowspan src start title width".split(" ");
 
-function resolve(address: string, within: string): URL | undefined {
-  const base = new URL(Classroom.base(within), new URL(".", document.baseURI));
-  return URL.canParse(address, base) ? new URL(address, base) : undefined;
+function resolve(address: string, base: string): URL | undefined {
+  const folder = new URL(base, new URL(".", document.baseURI));
+  return URL.canParse(address, folder) ? new URL(address, folder) : undefined;
 }
 
 /** Jupyter names a heading by its text, with hyphens for spaces. */
@@ -33,7 +33,7 @@ function scrollToHeading(name: string): void {
   [...headings].find(({ textContent }) => plain(textContent) === wanted)?.scrollIntoView();
 }
 
-function mendLink(link: HTMLAnchorElement, { within }: Origin): void {
+function mendLink(link: HTMLAnchorElement, { base }: Origin): void {
   const written = link.getAttribute("href");
   if (written === null || written.startsWith("#/")) return;
   if (written.startsWith("#")) {
@@ -43,7 +43,7 @@ function mendLink(link: HTMLAnchorElement, { within }: Origin): void {
     };
     return;
   }
-  const url = resolve(written, within);
+  const url = resolve(written, base);
   const key = url && NOTEBOOK_EXTENSION.test(url.pathname) && Classroom.keyAt(url);
   if (key) link.href = addressOf(key);
   // Following it in this tab would end the kernel.
@@ -51,12 +51,12 @@ function mendLink(link: HTMLAnchorElement, { within }: Origin): void {
   else link.removeAttribute("href");
 }
 
-function mendImage(image: HTMLImageElement, { within, attachments = {} }: Origin): void {
+function mendImage(image: HTMLImageElement, { base, attachments = {} }: Origin): void {
   const written = image.getAttribute("src") ?? "";
   const attached = Object.keys(attachments).find((name) =>
     [name, encodeURI(name)].some((spelling) => written === `attachment:${spelling}`),
   );
-  const url = resolve((attached && imageIn(attachments[attached])) || written, within);
+  const url = resolve((attached && imageIn(attachments[attached])) || written, base);
   if (url?.protocol === "data:" || url?.origin === location.origin) {
     Object.assign(image, { src: url, alt: image.alt });
   } else if (url?.protocol.startsWith("http")) {

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { receive } from "../../model/intake.js";
 import type { Workspace } from "../../model/workspace.js";
 import { t } from "../../words/index.js";
+import { filesIn } from "./disk.js";
 
 /** Takes files that are dropped anywhere, before an editor can paste them as text. */
 export function DropZone({ workspace }: { workspace: Workspace }): VNode | null {
@@ -12,7 +14,7 @@ export function DropZone({ workspace }: { workspace: Workspace }): VNode | null 
       event.preventDefault();
       event.stopPropagation();
       setHovering(event.type === "dragover" || (event.type !== "drop" && !!event.relatedTarget));
-      if (event.type === "drop") workspace.receive([...event.dataTransfer.files]);
+      if (event.type === "drop") receive(workspace, filesIn(event.dataTransfer));
     }
     const listening = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) {

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { OWN } from "../../model/autosave.js";
+import { openNotebooks } from "../../model/intake.js";
 import { t } from "../../words/index.js";
 import { Icon } from "../Icon.js";
 import { ShareDialog, ShortcutsDialog } from "./dialogs.js";
 import { choose, downloadNotebook } from "./disk.js";
+import { HistoryDialog } from "./HistoryDialog.js";
 import type { Shown } from "./shown.js";
 
 export function FileMenu({ workspace, current }: Shown): VNode {
@@ -19,7 +20,7 @@ export function FileMenu({ workspace, current }: Shown): VNode {
     </button>
   );
   const share = async () =>
-    setDialog(<ShareDialog link={await workspace.linkTo(notebook)} onClose={close} />);
+    setDialog(<ShareDialog link={await workspace.linkTo(current)} onClose={close} />);
   const placeBelow = (button: Element) => {
     const { left, bottom } = button.getBoundingClientRect();
     Object.assign(menu.current?.style ?? {}, { left: `${left}px`, top: `${bottom}px` });
@@ -33,17 +34,20 @@ export function FileMenu({ workspace, current }: Shown): VNode {
       </button>
       <div id="file-menu" class="menu" popover="auto" ref={menu}>
         {item(t.newNotebook, () => workspace.createEmpty())}
-        {item(t.open, () => choose((file) => workspace.openFile(file), ".ipynb,.py"))}
+        {item(t.open, () => choose((files) => openNotebooks(workspace, files), ".ipynb,.py"))}
         {item(t.download, () => downloadNotebook(notebook))}
-        {item(t.share, () => workspace.attempt(t.couldNotShare, share))}
+        {item(t.share, () => workspace.notices.attempt(t.couldNotShare, share))}
         <hr />
         {item(t.undo, () => notebook.undo(), notebook.canUndo)}
         {item(t.redo, () => notebook.redo(), notebook.canRedo)}
-        {notebook.key.startsWith(OWN)
+        {item(`${t.history}…`, () =>
+          setDialog(<HistoryDialog workspace={workspace} current={current} onClose={close} />),
+        )}
+        {workspace.shelf.isOwn(notebook.key)
           ? item(t.deleteNotebook, () =>
-              workspace.attempt(t.couldNotDelete, () => workspace.discard(current)),
+              workspace.notices.attempt(t.couldNotDelete, () => workspace.discard(current)),
             )
-          : item(t.reset, () => workspace.reset(notebook))}
+          : item(t.reset, () => workspace.reset(current))}
         <hr />
         {item(t.shortcuts, () => setDialog(<ShortcutsDialog onClose={close} />))}
       </div>

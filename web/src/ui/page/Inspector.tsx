@@ -1,14 +1,16 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Questions } from "../../kernel/protocol.js";
+import { addFiles } from "../../model/intake.js";
 import type { Runner } from "../../model/runner.js";
-import type { Workspace } from "../../model/workspace.js";
 import { t } from "../../words/index.js";
 import { Icon, IconButton } from "../Icon.js";
 import { bracketed } from "../pictures/positions.js";
 import { choose, download } from "./disk.js";
+import type { Shown } from "./shown.js";
 import "./inspector.css";
 
+const MAX_LISTED = 500;
 const UNITS = ["B", "KB", "MB", "GB", "TB"];
 
 function sizeOf(bytes: number): string {
@@ -16,17 +18,9 @@ function sizeOf(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${UNITS[power]}`;
 }
 
-/** The kernel's latest answer, asked again whenever it may have changed. */
-function useAnswer<Question extends "tensors" | "files">(runner: Runner, question: Question) {
-  const [answer, setAnswer] = useState<ReturnType<Questions[Question]>>();
-  useEffect(() => {
-    runner.ask(question, ...([] as Parameters<Questions[Question]>)).then(setAnswer);
-  }, [runner.version]);
-  return answer;
-}
-
 function Tensors({ runner }: { runner: Runner }): VNode {
-  const live = useAnswer(runner, "tensors");
+  const [live, setLive] = useState<ReturnType<Questions["tensors"]>>();
+  useEffect(() => void runner.ask("tensors").then(setLive), [runner.version]);
   if (!live?.named.length) return <p>{t.noTensors}</p>;
   return (
     <>
@@ -54,28 +48,39 @@ function Tensors({ runner }: { runner: Runner }): VNode {
   );
 }
 
-function Files({ workspace }: { workspace: Workspace }): VNode {
-  const { runner } = workspace;
-  const save = (path: string) =>
-    workspace.attempt(t.couldNotOpen(path), async () => {
-      const bytes = await runner.ask("readFile", path);
-      if (bytes) download(path.slice(path.lastIndexOf("/") + 1), bytes);
-    });
-  const remove = (path: string) =>
-    workspace.attempt(t.couldNotOpen(path), () => runner.removeFile(path));
+function Files({ workspace, current: { folder } }: Shown): VNode {
+  const files = [...folder.files].filter(([path]) => !path.endsWith("/"));
+  // Files at the top come first, so that a large data set does not push them off the list.
+  const depth = (path: string) => path.split("/").length;
+  files.sort(([a], [b]) => depth(a) - depth(b) || (a < b ? -1 : 1));
+  const save = (path: string, blob: Blob) => download(path.slice(path.lastIndexOf("/") + 1), blob);
   return (
     <>
       <ul class="files">
-        {useAnswer(runner, "files")?.map(({ path, size }) => (
+        {files.slice(0, MAX_LISTED).map(([path, { blob }]) => (
           <li key={path}>
             <span>{path}</span>
-            <small>{sizeOf(size)}</small>
-            <IconButton icon="download" label={t.downloadFile(path)} onClick={() => save(path)} />
-            <IconButton icon="delete" label={t.removeFile(path)} onClick={() => remove(path)} />
+            <small>{sizeOf(blob.size)}</small>
+            <IconButton
+              icon="download"
+              label={t.downloadFile(path)}
+              onClick={() => save(path, blob)}
+            />
+            <IconButton
+              icon="delete"
+              label={t.removeFile(path)}
+              disabled={!folder.own.has(path)}
+              onClick={({ detail }) => detail < 2 && folder.change([{ path }])}
+            />
           </li>
         ))}
       </ul>
-      <button type="button" class="outlined" onClick={() => choose((f) => workspace.addFile(f))}>
+      {files.length > MAX_LISTED && <p>{t.andMore(files.length - MAX_LISTED)}</p>}
+      <button
+        type="button"
+        class="outlined"
+        onClick={() => choose((chosen) => addFiles(workspace, chosen))}
+      >
         <Icon name="add" />
         {t.addFiles}
       </button>
@@ -84,16 +89,16 @@ function Files({ workspace }: { workspace: Workspace }): VNode {
   );
 }
 
-export function Inspector(props: { workspace: Workspace; onClose(): void }): VNode {
+export function Inspector({ onClose, ...shown }: Shown & { onClose(): void }): VNode {
   return (
     <aside aria-label={t.inspector}>
       <div class="titled">
         <h2>{t.tensors}</h2>
-        <IconButton icon="close" label={t.close} onClick={props.onClose} />
+        <IconButton icon="close" label={t.close} onClick={onClose} />
       </div>
-      <Tensors runner={props.workspace.runner} />
+      <Tensors runner={shown.workspace.runner} />
       <h2>{t.files}</h2>
-      <Files workspace={props.workspace} />
+      <Files {...shown} />
     </aside>
   );
 }

@@ -22,7 +22,7 @@ export function Sidebar({ workspace, current }: Shown): VNode {
         </a>
       </li>
     ));
-  const taught = workspace.classroom.notebooks;
+  const taught = workspace.shelf.classroom.notebooks;
   const create = () => {
     close();
     workspace.createEmpty();
@@ -39,7 +39,7 @@ export function Sidebar({ workspace, current }: Shown): VNode {
       <ol>{links(LESSONS.map(({ key, title }) => ({ key, title: title[locale] })))}</ol>
       <h2>{t.ownNotebooks}</h2>
       <ul>
-        {links(workspace.own)}
+        {links(workspace.shelf.own)}
         <li>
           <button type="button" onClick={create}>
             <Icon name="add" />

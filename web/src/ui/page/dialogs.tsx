@@ -4,11 +4,11 @@ import { t } from "../../words/index.js";
 import { shortcuts } from "../cell/keys.js";
 import { IconButton } from "../Icon.js";
 
-interface Closing {
+export interface Closing {
   onClose(): void;
 }
 
-function Dialog(props: Closing & { title: string; children: ComponentChildren }): VNode {
+export function Dialog(props: Closing & { title: string; children: ComponentChildren }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (

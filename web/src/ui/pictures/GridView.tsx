@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Ask } from "../../kernel/client.js";
 import type { Element, Grid } from "../../kernel/picture.js";
 import { t } from "../../words/index.js";
@@ -25,6 +25,7 @@ const STEPS: Record<string, [fromEnd: number, by: number]> = {
 };
 /** An image's rows and columns are too narrow to number each. */
 const NUMBERED_EVERY = 4;
+const MAX_DECIMALS = 4;
 
 export const inFull = (value: Element | undefined): string =>
   typeof value === "boolean" ? (value ? "True" : "False") : String(value ?? "");
@@ -35,7 +36,12 @@ function briefly(value: Element | undefined): string {
   }
   const size = Math.abs(value);
   if (size >= 1e6 || size < 1e-3) return value.toExponential(1);
-  return String(Number(value.toFixed(size < 1 ? 3 : size < 100 ? 2 : 1)));
+  // A fraction must not pass for a whole number.
+  for (let digits = size < 1 ? 3 : size < 100 ? 2 : 1; digits <= MAX_DECIMALS; digits++) {
+    const rounded = Number(value.toFixed(digits));
+    if (!Number.isInteger(rounded)) return String(rounded);
+  }
+  return `≈${Math.round(value)}`;
 }
 
 /** From 0 to 1 across the range. Where that has negative numbers, from -1 to 1 around zero. */
@@ -44,6 +50,14 @@ function shadeOf(value: Element | undefined, [low, high]: Grid["range"]): number
   if (typeof value !== "number" || value === 0) return 0;
   if (low < 0) return value / Math.max(-low, high);
   return low === high ? 0.4 : (value - low) / (high - low);
+}
+
+/** Scrolls a grid that is wider than its box, if none of its lit elements is in view. */
+function scrollToLit(box: HTMLElement): void {
+  const { left, right } = box.getBoundingClientRect();
+  const lit = Array.from(box.querySelectorAll(".lit"), (one) => one.getBoundingClientRect());
+  if (lit.length === 0 || lit.some((one) => one.left >= left && one.right <= right)) return;
+  box.scrollLeft += lit[0].left - (left + right - lit[0].width) / 2;
 }
 
 const indices = (first = 0, length = 1) => Array.from({ length }, (_, i) => first + i);
@@ -75,6 +89,17 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
     }
   }, [lit]);
 
+  const box = useRef<HTMLDivElement>(null);
+  const usesKeys = useRef(false);
+  useLayoutEffect(() => {
+    // The page moves only for the keyboard: under a pointer, that would change what it points at.
+    if (usesKeys.current)
+      box.current
+        ?.querySelector(".pointed")
+        ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (lit && box.current) scrollToLit(box.current);
+  }, [`${pointed}`, lit, `${start}`]);
+
   // Where the window has moved, the pointer keeps to the nearest element that is still in view.
   const point = (position: Position) => onPoint(position, at(position));
   useLayoutEffect(() => {
@@ -89,6 +114,7 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
       axis === shape.length - fromEnd ? clamp(index + by, 0, shape[axis] - 1) : index,
     );
     if (gone && !isInside(next, start, span)) return;
+    usesKeys.current = true;
     setWanted(reveal(next, wanted, span));
     point(next);
   }
@@ -110,7 +136,11 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
         data-negative={shade < 0 || undefined}
         style={{ "--shade": Math.abs(shade) }}
         aria-label={image ? inFull(value) : undefined}
-        onPointerEnter={() => point(position)}
+        onPointerMove={() => {
+          usesKeys.current = false;
+          if (!isPointed) point(position);
+        }}
+        onPointerDown={() => point(position)}
       >
         {!image && briefly(value)}
       </td>
@@ -134,7 +164,7 @@ export function GridView({ grid, name, ask, pointed, lit, onPoint }: Props): VNo
         <div class="plane">
           {columnAxis >= 0 && <span class="across">{t.axis(columnAxis)} →</span>}
           {rowAxis >= 0 && <span class="down">{t.axis(rowAxis)} →</span>}
-          <div class="elements">
+          <div class="elements" ref={box}>
             <table
               // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA's own pattern.
               role="grid"

@@ -1,0 +1,134 @@
+import type { PyodideAPI } from "pyodide";
+import type { load } from "../../../wasm/src/load.js";
+import { Background } from "./background.js";
+import { DATA_FOLDER } from "./boot.js";
+import { WorkingFolder } from "./folder.js";
+import { JavaScriptSession } from "./javascript.js";
+import { Outbox } from "./outbox.js";
+import { Plotter } from "./plotter.js";
+import type { Dialect, Job, Outcome, Questions, Report } from "./protocol.js";
+import { PythonSession } from "./python.js";
+import type { StopSignal } from "./stop.js";
+
+const WATCH_EVERY_MS = 100;
+
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+function readText({ FS }: PyodideAPI, path: string): string {
+  const { exists, object } = FS.analyzePath(path);
+  if (!exists || !FS.isFile(object.mode)) throw new Error(`readText: there is no file ${path}`);
+  const bytes = FS.readFile(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new TypeError(`readText: ${path} is not text in UTF-8. Save it again in that encoding`);
+  }
+}
+
+/** Python and JavaScript cells, over one core and one file system. */
+export class Kernel {
+  readonly #outbox = new Outbox((output) => this.report("output", output));
+  readonly #plotter = new Plotter(this.#outbox);
+  readonly #folder: WorkingFolder;
+  readonly #background: Background;
+  readonly #python: PythonSession;
+  readonly #javascript: JavaScriptSession;
+  #inPythonCell = false;
+  #running: Promise<void> | undefined;
+  #watch: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    pyodide: PyodideAPI,
+    private readonly sp: Awaited<ReturnType<typeof load>>,
+    private readonly signal: StopSignal,
+    private readonly report: (...report: Report) => void,
+  ) {
+    const [outbox, plotter] = [this.#outbox, this.#plotter];
+    this.#folder = new WorkingFolder(pyodide, (changes) => report("files", changes));
+    this.#background = new Background(signal);
+    this.#python = new PythonSession(pyodide, outbox, plotter, signal);
+    this.#javascript = new JavaScriptSession(
+      { sp, readText: (path: string) => readText(pyodide, path), SAMPAN_DATA: DATA_FOLDER },
+      { background: this.#background, outbox, plotter, python: this.#python },
+    );
+  }
+
+  readonly questions: Questions = {
+    complete: (language, before) =>
+      language === "python"
+        ? this.#python.ask("complete", before)
+        : this.#javascript.complete(before),
+    signature: (before) => this.#python.ask("signature", before),
+    window: (source, start) => this.#python.ask("window", source, start),
+    guess: (source, pixels) => this.#python.ask("guess", source, pixels),
+    transcribed: (pasted) => this.#python.ask("transcribed", pasted),
+    tensors: () => {
+      const { named, ...total } = this.#python.ask("tensors");
+      return { ...total, named: [...named, ...this.#javascript.tensors()] };
+    },
+  };
+
+  /** Python calls this every few bytecodes, since no timer fires while it computes. */
+  takeInterrupt(): boolean {
+    if (this.#inPythonCell) this.#folder.syncIfDue();
+    this.#outbox.flushIfDue();
+    return this.#inPythonCell && this.signal.take();
+  }
+
+  run(job: Job): Promise<void> {
+    this.#running = this.#run(job);
+    return this.#running;
+  }
+
+  /** Returns once the cell, and all that cells have left running, has ended. */
+  async stop(ticket: string | undefined): Promise<void> {
+    this.signal.raise();
+    this.#python.stop();
+    do {
+      this.#background.cancel();
+      await nextTask();
+    } while (this.#background.busy);
+    await this.#running;
+    this.signal.reset(ticket);
+    this.#watchBackground();
+  }
+
+  async #run(job: Job): Promise<void> {
+    this.#outbox.startCell();
+    this.#plotter.startCell();
+    for (const path of this.#folder.startCell(job.files)) {
+      const text = `${path} is not in the working folder: a file or a folder is in its way.\n`;
+      this.#outbox.add({ stream: "stderr", text });
+    }
+    this.#python.setDialect(job.dialect);
+    const outcome = await (job.language === "python" ? this.#runPython(job) : this.#runScript(job));
+    this.#outbox.flush();
+    this.#watchBackground();
+    const dialect = this.sp.getDialect() as Dialect;
+    this.report("done", outcome, dialect === job.dialect ? undefined : dialect);
+  }
+
+  #runPython(job: Job): Outcome {
+    const source = this.#python.plainCode(job.source);
+    if (source !== job.source) this.report("source", source);
+    this.#inPythonCell = true;
+    const outcome = this.#python.run({ ...job, source });
+    this.#inPythonCell = false;
+    return outcome;
+  }
+
+  async #runScript(job: Job): Promise<Outcome> {
+    const outcome = await this.#javascript.run(job);
+    // A loop that awaits only microtasks never lets a task start, and so counts as the cell's.
+    await nextTask();
+    return outcome;
+  }
+
+  #watchBackground(): void {
+    const busy = this.#background.busy || this.#python.busy;
+    this.#folder.sync();
+    if (busy !== (this.#watch !== undefined)) this.report("background", busy);
+    clearTimeout(this.#watch);
+    this.#watch = busy ? setTimeout(() => this.#watchBackground(), WATCH_EVERY_MS) : undefined;
+  }
+}
