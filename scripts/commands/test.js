@@ -13,7 +13,7 @@ import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
 import { tarball } from "../targets/tarball.js";
 import { wheels } from "../targets/wheels.js";
-import { chromium, firefox } from "../tools/browsers.js";
+import { chromium, firefox, webkitDriver } from "../tools/browsers.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
 import { jupyterVenv, testVenv } from "../tools/venvs.js";
 
@@ -92,8 +92,12 @@ const forInstalls = async () => ({
   SAMPAN_PYTHON: join(await testVenv(), "python"),
 });
 
-/** These build the core anew, most with gigabytes of tools, and so run only when they are named. */
+/** These run only when they are named: they build the core anew, or need root or gigabytes of tools. */
 const heavySuites = {
+  async webkit() {
+    await Promise.all([webkitDriver(), site()]);
+    await nodeTest("tests/browser/webkit");
+  },
   git: async () => nodeTest("tests/installs/git", await forInstalls()),
   async sanitizers() {
     const tree = await withTests(await sanitizedTree());

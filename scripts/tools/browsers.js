@@ -8,7 +8,7 @@ import { Failure, missing } from "../failure.js";
 import { once } from "../once.js";
 import { capture, which } from "../programs.js";
 import { createEnvironment, requireConda } from "./conda.js";
-import { unpack } from "./debian.js";
+import { install as installPackages, unpack } from "./debian.js";
 import { installFromAny } from "./fallback.js";
 import { npmTool } from "./packages.js";
 
@@ -56,6 +56,12 @@ export const firefox = once(() =>
     },
   }),
 );
+
+/** WebKitGTK starts its other processes by absolute paths, so it cannot be unpacked in the cache. */
+export async function webkitDriver() {
+  if (["WebKitWebDriver", "xvfb-run", "xauth"].every((name) => which(name))) return;
+  await installPackages(["webkit2gtk-driver", "xvfb", "xauth"]);
+}
 
 /** @param {Browser} browser */
 async function findOrInstall(browser) {

@@ -4,10 +4,8 @@ import { setTimeout } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { LESSONS } from "./course.js";
 import { Host, ipynb } from "./host.js";
-import { serveSite } from "./notebook.js";
+import { serveSite, TIMEOUT_MS } from "./notebook.js";
 import { RECURSIONS } from "./recursions.js";
-
-const TIMEOUT_MS = Number(process.env.SAMPAN_TIMEOUT_MS ?? 180_000);
 
 class Reader {
   constructor(driver) {
@@ -57,6 +55,13 @@ class Reader {
   async run(kind, source) {
     await this.start(kind, source);
     return this.result();
+  }
+
+  /** Leaves the page first, since drivers wait in vain for a change of the fragment to load. */
+  async open(url) {
+    await this.waitFor(".saved", "Saved in this browser");
+    await this.driver.goto("about:blank");
+    await this.driver.goto(url);
   }
 
   async reload() {
@@ -137,13 +142,13 @@ export async function checkEngine(t, driver, { isolates }) {
   await host.start();
 
   await t.test("Stop works on a host that sends no special headers", async () => {
-    await driver.goto(host.url);
+    await reader.open(host.url);
     await reader.stopsAndKeepsVariables();
   });
 
   await t.test("a notebook from a link runs in the sandbox", async () => {
     for (const site of isolates ? [host.url, url] : [host.url]) {
-      await driver.goto(`${site}#/shared/Gift/${deflateSync(ipynb("Gift")).toString("base64url")}`);
+      await reader.open(`${site}#/shared/Gift/${deflateSync(ipynb("Gift")).toString("base64url")}`);
       await reader.waitFor(".banner");
       assert.equal(await reader.run("JavaScript", "origin"), "'null'");
       await reader.keepsFiles();

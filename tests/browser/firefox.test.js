@@ -2,10 +2,13 @@
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
 import { checkEngine } from "./engines.js";
+import { TIMEOUT_MS } from "./notebook.js";
 
 test("Firefox", async (t) => {
   const executablePath = process.env.SAMPAN_FIREFOX;
   const browser = await puppeteer.launch({ browser: "firefox", executablePath });
   t.after(() => browser.close());
-  await checkEngine(t, await browser.newPage(), { isolates: true });
+  const page = await browser.newPage();
+  page.setDefaultTimeout(TIMEOUT_MS);
+  await checkEngine(t, page, { isolates: true });
 });

@@ -8,7 +8,7 @@ import { serve } from "../../scripts/serve.js";
 import { launchChromium } from "./chromium.js";
 
 /** Only so that a hang ends. No test depends on how long anything takes. */
-const PATIENCE_MS = Number(process.env.SAMPAN_TIMEOUT_MS ?? 180_000);
+export const TIMEOUT_MS = Number(process.env.SAMPAN_TIMEOUT_MS ?? 180_000);
 
 export const serveSite = () => serve(fileURLToPath(new URL("../../dist", import.meta.url)), 0);
 
@@ -26,7 +26,7 @@ export class NotebookPage {
     Object.assign(notebook, url ? { url } : await serveSite());
     notebook.browser = await launchChromium();
     const context = await notebook.browser.newContext(options);
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(TIMEOUT_MS);
     context.on("request", (request) => notebook.requests.push(request.url()));
     await prepare?.(context);
     await notebook.#show(context, notebook.url);

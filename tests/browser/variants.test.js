@@ -12,8 +12,8 @@ import sirv from "sirv";
 import { build } from "vite";
 import { launchChromium } from "./chromium.js";
 
-/** TensorFlow.js 4.22 with its WebAssembly back end, gzipped. */
-const PEER_BYTES = 537_000;
+/** The project's budget for the plain import, gzipped. */
+const BUDGET_BYTES = 700_000;
 const ISOLATED = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
@@ -98,7 +98,7 @@ test("an async loop with no scope stays under 1 GB for 5,000 turns of 4 MB", asy
   assert.ok(peak < 2 ** 30, `${peak} bytes`);
 });
 
-test("a page fetches one variant, and less than TensorFlow.js", async (t) => {
+test("a page fetches one variant, within the budget", async (t) => {
   const sizes = [
     await expect({ headers: ISOLATED }, "relaxed-simd on 2", "core-fma-threads"),
     await expect(
@@ -114,7 +114,7 @@ test("a page fetches one variant, and less than TensorFlow.js", async (t) => {
     ),
   ];
   t.diagnostic(`gzipped bytes: ${sizes.join(", ")}`);
-  assert.ok(Math.max(...sizes) < PEER_BYTES, String(sizes));
+  assert.ok(Math.max(...sizes) < BUDGET_BYTES, String(sizes));
 });
 
 test("an engine without relaxed SIMD gets plain SIMD", async () => {

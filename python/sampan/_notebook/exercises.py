@@ -120,7 +120,9 @@ def _raised(subject: str, error: BaseException, names: tuple[str, ...]) -> Mista
     return {"subject": subject, "aspect": "error", "got": _cut(text), "wanted": ""}
 
 
-def _judged(expression: str, wanted: object, dtype: Any, variables: dict[str, Any]) -> Mistake | None:
+def _judged(
+    expression: str, wanted: object, dtype: Any, variables: dict[str, Any]
+) -> Mistake | None:
     code = compile(expression, "<expect>", "eval")
     if blanks := [name for name in code.co_names if variables.get(name) is ...]:
         return _missing(blanks[0])

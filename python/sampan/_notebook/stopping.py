@@ -64,7 +64,7 @@ class Stopper:
         raise KeyboardInterrupt
 
     def _on_line(self, code: CodeType, _line: int) -> object:
-        """A loop that swallows the interrupt has a line outside its `try`, at which this ends it."""
+        """Ends a loop that swallows the interrupt, at its next line outside the `try`."""
         if code.co_filename.startswith(_LIBRARIES):
             return _monitoring.DISABLE
         is_cleaning_up = any(isinstance(error, KeyboardInterrupt) for error in _being_handled())

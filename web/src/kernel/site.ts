@@ -9,7 +9,7 @@ export interface Site {
   /** The most that the core may start. */
   threads?: number;
   fetch(url: string): Promise<Response>;
-  runScript(url: string): Promise<unknown> | void;
+  runScript(url: string): Promise<unknown>;
   /** Blocks until the file is here, which a worker may do. Undefined if there is no such file. */
   read(address: string): Uint8Array | undefined;
 }
@@ -41,7 +41,7 @@ export function copiedSite(url: string, copies: Map<string, Blob>): Site {
       const copy = copyOf(file);
       return copy ? new Response(readBlob(copy)) : new Response(null, { status: 404 });
     },
-    runScript: (script) =>
+    runScript: async (script) =>
       importScripts(
         URL.createObjectURL(new Blob([copyOf(script) ?? ""], { type: "text/javascript" })),
       ),

@@ -12,6 +12,7 @@ import { Notices } from "./page/Notices.js";
 import { Sidebar } from "./page/Sidebar.js";
 import { Toolbar } from "./page/Toolbar.js";
 import "./page/page.css";
+import "./page/sidebar.css";
 
 /** Storing the site waits for Python, with whose download it would compete. */
 function useOffline(started: boolean): boolean {
