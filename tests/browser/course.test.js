@@ -60,7 +60,7 @@ async function readsDigits() {
   }
   assert.equal((await notebook.python("net.training")).value, "False");
   const ready = page.locator(".card", { hasText: "raw = paddle.linspace" });
-  const inverted = "ready = paddle.linspace(1, 0, 2 * 784).reshape([2, 1, 28, 28])";
+  const inverted = "raw = paddle.linspace(1, 0, 2 * 784)\nready = raw.reshape([2, 1, 28, 28])";
   assert.equal(await verdictOn(ready, inverted), "wrong");
 }
 

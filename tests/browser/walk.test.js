@@ -158,6 +158,8 @@ test(`${STEPS} random steps in two tabs lose nothing that was called saved`, asy
   for (; step < STEPS; step++) {
     const [name, act] = pick(weighted);
     if (name === "leave") written[turn].clear();
+    // A tab in the background draws seldom, and each click waits for two frames.
+    await tabs[turn].page.bringToFront();
     await act(tabs[turn]);
     const { page } = tabs[turn];
     await page.locator(".saved").waitFor({ state: "attached" });

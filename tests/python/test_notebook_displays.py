@@ -17,7 +17,7 @@ import sampan as paddle
 class Cells(NotebookCase):
     def test_the_last_expression_shows_unless_it_is_hidden(self):
         self.assertEqual(self.outcome("x = 2\nx * 3"), {"value": {"text/plain": "6"}})
-        for source in ("x;", "None", "x = 1", "", ">>> x;\n2"):
+        for source in ("x;", "'é' ;  # c", "None", "x = 1", "", ">>> x;\n2"):
             self.assertEqual(self.outcome(source), {})
 
     def test_an_error_has_the_learners_lines_alone(self):

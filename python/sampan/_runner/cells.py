@@ -44,7 +44,7 @@ def run_cell(source: str, filename: str, namespace: dict[str, Any]) -> object:
     if is_timed:
         seconds = time.perf_counter() - start
         print("Wall time:", f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms")
-    return None if code.rstrip().endswith(";") else value
+    return value
 
 
 def _evaluate(code: str, filename: str, namespace: dict[str, Any]) -> object:
@@ -59,4 +59,6 @@ def _evaluate(code: str, filename: str, namespace: dict[str, Any]) -> object:
     statements = compile(tree, filename, "exec")
     expression = compile(ast.Expression(last.value), filename, "eval")
     exec(statements, namespace)
-    return eval(expression, namespace)
+    value = eval(expression, namespace)
+    rest = code.encode().splitlines()[(last.end_lineno or 0) - 1][last.end_col_offset :]
+    return None if rest.lstrip().startswith(b";") else value

@@ -23,7 +23,7 @@ _PRINTED = re.compile(r"(\w+ = )?(Tensor|tensor|array|[\w.]*Size|Place)\(|\w+: *
 #: What starts like this is code, even where output could stand.
 _STATEMENT = re.compile(
     r"(import|from|def|class|for|while|with|if|try)\b|(print|display)\(|[^=]+= .*\w[(\[]"
-    r"|[^=]+= .*\b[A-Za-z_]\w* ?[-+*/@]|[\w.]+ [-+*/@]= |[\w.]+\.\w+\(\)"
+    r"|[^=]+= .*(\b[A-Za-z_]\w* ?[-+*/@]|\w ?[-+*@] ?[A-Za-z_])|[\w.]+ [-+*/@]= |[\w.]+\.\w+\(\)"
 )
 
 
@@ -69,7 +69,7 @@ def read_transcript(source: str) -> Transcript:
         elif output == number and (alignment or body) and _goes_on(line, alignment, body):
             line, output = line[len(alignment) :], number + 1
         elif nesting.continues:
-            output = None if output is None else number + 1
+            output, is_prompted = None if output is None else number + 1, number - 1 in prompted
         elif output == number and not body and _opens_body(kept[-1], line, margin):
             body = _indentation(line)
             # The body is lined up either under the code or under the prompt.

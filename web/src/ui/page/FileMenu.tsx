@@ -14,11 +14,18 @@ export function FileMenu({ workspace, current }: Shown): VNode {
   const [dialog, setDialog] = useState<VNode>();
   const close = () => setDialog(undefined);
 
-  const item = (label: string, action: () => unknown, enabled = true) => (
-    <button type="button" popovertarget="file-menu" disabled={!enabled} onClick={action}>
-      {label}
-    </button>
-  );
+  const item = (label: string, action: () => unknown, enabled = true) => {
+    // `popovertarget` would not close the menu for an item that its own action disables.
+    const onClick = () => {
+      menu.current?.hidePopover();
+      action();
+    };
+    return (
+      <button type="button" disabled={!enabled} onClick={onClick}>
+        {label}
+      </button>
+    );
+  };
   const share = async () =>
     setDialog(<ShareDialog link={await workspace.linkTo(current)} onClose={close} />);
   const placeBelow = (button: Element) => {
