@@ -243,6 +243,7 @@ class Cancellation(Case):
         ]
         self.holds(gradient(weighted_norm, data)[:3], slopes, within=1e-5)
         self.holds(T([2**40, 2**40 + 2]).var(), 2)
+        self.assertEqual(T([1.0, 4.0, 5.0]).var().item(), T(13 / 3).item())
 
 
 class ZeroOverZero(Case):

@@ -3,6 +3,8 @@
 namespace sampan {
 namespace {
 
+Tensor abs_square(const Tensor& x) { return is_complex(x) ? real(x * conj(x)) : square(x); }
+
 /// The arguments that `var` and `std` share.
 struct Spread {
   Spread(std::string_view op, const Tensor& x, const Axes& axis, std::optional<bool> unbiased,
@@ -14,11 +16,11 @@ struct Spread {
   }
 
   Tensor variance(const Tensor& x) const {
-    // The second mean is the rounding error of the first, which a small spread would show.
-    const Tensor rough = x - mean(detach(x), axes, true),
-                 deviation = rough - mean(rough, axes, true);
-    const Tensor squares = is_complex(x) ? real(deviation * conj(deviation)) : square(deviation);
-    return sum(squares, axes, {}, true) / freedom;
+    // The second mean is the rounding error of the first, which a small spread would show. Taking
+    // it from the squares, and not from the deviations, leaves other results as Paddle rounds them.
+    const Tensor centered = x - mean(detach(x), axes, true), error = mean(centered, axes, true);
+    const Tensor total = sum(abs_square(centered) - abs_square(error), axes, {}, true);
+    return where(total < 0, 0, total) / freedom;
   }
 
   Tensor deviation(const Tensor& x) const {
