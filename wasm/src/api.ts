@@ -1,6 +1,5 @@
 /** All that the package exports, apart from the loading of the core. */
 import { showInDevTools } from "./console.js";
-import { installMembers } from "./tensor.js";
 
 export { type TensorOptions, toTensor } from "./data.js";
 export { SampanError } from "./errors.js";
@@ -17,5 +16,4 @@ export { keep, memory, noGrad, scope } from "./scope.js";
 export { Tensor } from "./tensor.js";
 export type { Complex, Int64Tensor, Nested, Operand, Scalar, TypedArray } from "./types.js";
 
-installMembers();
 showInDevTools();

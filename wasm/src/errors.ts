@@ -1,4 +1,3 @@
-import { checkCount } from "./arguments.js";
 import { ErrorKind } from "./generated/enums.js";
 
 /** What went wrong, named after the exception that Paddle raises: "Value", "Index" and so on. */
@@ -13,7 +12,9 @@ export class SampanError extends Error {
     message: string,
   ) {
     super(message);
-    checkCount("SampanError", arguments, 2);
+    if ([...arguments].slice(2).some((surplus) => surplus !== undefined)) {
+      throw new SampanError("Argument", "SampanError: too many arguments; it takes at most 2");
+    }
   }
 }
 

@@ -4,7 +4,8 @@ import { liveTensors } from "./bridge.js";
 import { leaveToCollector } from "./collector.js";
 import { SampanError } from "./errors.js";
 import { $bytesInUse, $exchangeGradEnabled } from "./generated/ops.js";
-import { checkTensor, Tensor } from "./tensor.js";
+import { checkTensor, isTensor } from "./handles.js";
+import type { Tensor } from "./tensor.js";
 
 /** The tensors that each open scope will free, innermost last. */
 const scopes: Tensor[][] = [];
@@ -76,7 +77,7 @@ function collect(value: unknown, found: Set<unknown>): void {
   // A set's iterator also visits what is added along the way.
   for (const item of found) {
     if (typeof item !== "object" || item === null) continue;
-    if (item instanceof Tensor || ArrayBuffer.isView(item)) continue;
+    if (isTensor(item) || ArrayBuffer.isView(item)) continue;
     const parts = item instanceof Map || item instanceof Set ? item.values() : Object.values(item);
     for (const part of parts) if (typeof part === "object") found.add(part);
   }

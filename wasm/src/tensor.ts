@@ -2,10 +2,10 @@
 import { checkCount, checkType } from "./arguments.js";
 import { release } from "./bridge.js";
 import { readData, readJson, readNested, toExactNumber } from "./data.js";
-import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import * as ops from "./generated/ops.js";
+import { FROM_CORE, setTensorClass } from "./handles.js";
 import { adopt } from "./scope.js";
 import type { Nested, Scalar, TypedArray, Unshared, Value } from "./types.js";
 
@@ -13,12 +13,6 @@ import type { Nested, Scalar, TypedArray, Unshared, Value } from "./types.js";
 (Symbol as { dispose?: symbol }).dispose ??= Symbol.for("Symbol.dispose");
 
 export interface Tensor extends Omit<ops.TensorMembers, "item" | "toString"> {}
-
-/**
- * @internal Proves to the constructor that the core gave the handle. Each tensor also holds it,
- * since a symbol makes `postMessage` and IndexedDB throw, where they would copy a bare handle.
- */
-export const FROM_CORE = Symbol("a tensor: send or store its data(), or use sp.serialize");
 
 /** An n-dimensional array in the core's memory. Make one with `toTensor` or any op. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: installMembers provides them.
@@ -163,11 +157,6 @@ function* slicesOf(tensor: Tensor): Iterator<Tensor> {
   for (let i = 0; i < length; i++) yield tensor.index(i);
 }
 
-export function checkTensor(name: string, value: unknown): void {
-  if (value instanceof Tensor) return;
-  throw new SampanError("Argument", `${name}: expected a tensor, got ${classOf(value)}`);
-}
-
 type Bound = (...args: unknown[]) => unknown;
 
 function asMethod(op: unknown): Bound {
@@ -176,8 +165,8 @@ function asMethod(op: unknown): Bound {
   };
 }
 
-/** Gives Tensor its generated members. The ops import this module, so it cannot do so as it loads. */
-export function installMembers(): void {
+/** Gives Tensor its generated members. */
+function installMembers(): void {
   const define = (name: string, member: PropertyDescriptor) => {
     if (!Object.hasOwn(Tensor.prototype, name)) {
       Object.defineProperty(Tensor.prototype, name, { configurable: true, ...member });
@@ -190,3 +179,6 @@ export function installMembers(): void {
     define(name, { get: asMethod(get), set: set ? asMethod(set) : undefined });
   }
 }
+
+installMembers();
+setTensorClass(Tensor);

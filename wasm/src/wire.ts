@@ -2,7 +2,7 @@
 import { forgetAfter, lastRegistered, register, send, type Words } from "./bridge.js";
 import { errorFrom, SampanError } from "./errors.js";
 import { dtypes, Tag } from "./generated/enums.js";
-import { FROM_CORE, Tensor } from "./tensor.js";
+import { isTensor, tensorOwning } from "./handles.js";
 import type { Complex } from "./types.js";
 
 /** The core refuses less than this. The limit here only stops an array that contains itself. */
@@ -29,7 +29,7 @@ export function call(op: number, name: string, args: readonly unknown[]): unknow
     throw error;
   }
   const reply = send(op, words);
-  return typeof reply === "number" ? new Tensor(reply, FROM_CORE) : decode(reply);
+  return typeof reply === "number" ? tensorOwning(reply) : decode(reply);
 }
 
 export function isComplex(value: object): value is Complex {
@@ -39,7 +39,7 @@ export function isComplex(value: object): value is Complex {
 }
 
 function encode(value: unknown, words: Words, name: string, depth = 0): void {
-  if (value instanceof Tensor) words.push(Tag.Tensor, value.handle);
+  if (isTensor(value)) words.push(Tag.Tensor, value.handle);
   else if (typeof value === "number") words.push(Tag.Number, value);
   else if (value === undefined) words.push(Tag.Omitted);
   else if (value === null) words.push(Tag.None);
@@ -109,7 +109,7 @@ function decode(words: Words): unknown {
         return new TextDecoder().decode(Uint8Array.from(words.slice(start, at)));
       }
       case Tag.Tensor:
-        return new Tensor(words[at++], FROM_CORE);
+        return tensorOwning(words[at++]);
       case Tag.List:
         return Array.from({ length: words[at++] }, next);
       case Tag.Error:

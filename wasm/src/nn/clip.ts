@@ -1,7 +1,8 @@
 import { checkCount } from "../arguments.js";
 import { $limitNorm } from "../generated/ops.js";
+import { checkTensor } from "../handles.js";
 import { scope } from "../scope.js";
-import { checkTensor, type Tensor } from "../tensor.js";
+import type { Tensor } from "../tensor.js";
 
 /** Scales the gradients down to a joint length of at most `maxNorm`. Gives the length they had. */
 export function clipGradNorm(parameters: readonly Tensor[], maxNorm: number): number {

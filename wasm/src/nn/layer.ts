@@ -2,8 +2,9 @@ import { checkCount, checkType } from "../arguments.js";
 import { entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
 import { $loadState } from "../generated/ops.js";
+import { checkTensor } from "../handles.js";
 import { keep } from "../scope.js";
-import { checkTensor, Tensor } from "../tensor.js";
+import { Tensor } from "../tensor.js";
 import { findMembers, pathOf } from "./members.js";
 
 const roles = new WeakMap<Tensor, "parameter" | "buffer">();
@@ -105,6 +106,10 @@ export abstract class Layer {
   }
 
   private walk() {
-    return findMembers(this, (layer) => layer.members());
+    return findMembers(
+      this,
+      (item) => item instanceof Layer,
+      (layer) => layer.members(),
+    );
   }
 }

@@ -3,7 +3,7 @@ import { classOf } from "../entries.js";
 import { SampanError } from "../errors.js";
 import { Optimizer } from "../optimizer.js";
 import { Tensor } from "../tensor.js";
-import { Layer } from "./layer.js";
+import type { Layer } from "./layer.js";
 
 /** Where something is: its name, and what holds it. */
 interface Place {
@@ -19,17 +19,21 @@ interface Place {
  * Other holders are searched once each, since they may be large graphs of a program's data. They
  * come last, since an optimizer's stored state counts on the order of the rest.
  */
-export function* findMembers(root: Layer, fieldsOf: (layer: Layer) => object): Generator<Place> {
+export function* findMembers(
+  root: Layer,
+  isLayer: (item: object) => item is Layer,
+  fieldsOf: (layer: Layer) => object,
+): Generator<Place> {
   const deferred = new Map<object, Place>();
   function* search(holder: Place): Generator<Place> {
     const { item: whole } = holder;
-    for (const [key, item] of partsOf(whole instanceof Layer ? fieldsOf(whole) : whole)) {
+    for (const [key, item] of partsOf(isLayer(whole) ? fieldsOf(whole) : whole)) {
       if (typeof item !== "object" || item === null) continue;
       const place = { item, key, holder };
       if (item instanceof Tensor) yield place;
-      else if (item instanceof Layer || Array.isArray(item)) {
+      else if (isLayer(item) || Array.isArray(item)) {
         if (isWithin(holder, item)) continue;
-        if (item instanceof Layer) yield place;
+        if (isLayer(item)) yield place;
         yield* search(place);
       } else if (mayHoldMembers(item) && !deferred.has(item)) deferred.set(item, place);
     }
