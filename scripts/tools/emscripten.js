@@ -22,7 +22,8 @@ const binaryen = 121;
 
 /** @type {() => Promise<Emscripten>} */
 export const emscripten = once(async () => {
-  const conda = findConda();
+  // conda-forge has no build of this version for Linux on ARM.
+  const conda = process.platform === "linux" && process.arch !== "x64" ? undefined : findConda();
   const { home, env } = (await fromPath()) ?? (await (conda ? fromConda(conda) : fromEmsdk()));
   return { home, env: { ...env, EMSDK_PYTHON: (await python()).path } };
 });
