@@ -1,4 +1,4 @@
-// The CPython bridge. It offers what `Transport` in python/sampan/_transport.py describes.
+// The CPython bridge. It offers what `Transport` in python/sampan/_bridge/transport.py describes.
 #include "bridge/bridge.h"
 
 #include <nanobind/nanobind.h>

@@ -4,5 +4,6 @@
 
 #include "bridge/bridge.h"
 
-/// Adds `Handle` and `shortcut` to the module, as python/sampan/_transport.py describes them.
+/// Adds `Handle` and `shortcut` to the module, as python/sampan/_bridge/transport.py describes
+/// them.
 void define_shortcut(nanobind::module_& module, sampan::Bridge& bridge);

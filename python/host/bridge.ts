@@ -10,7 +10,7 @@ function dropForgotten<T>(result: T): T {
   return result;
 }
 
-/** What python/sampan/_pyodide.py calls. The library must be loaded first. */
+/** What python/sampan/_bridge/pyodide.py calls. The library must be loaded first. */
 export function pythonBridge(): object {
   return {
     open_mailbox: (mailbox: PyBuffer) => callThrough(mailbox.copy() as PyBuffer),

@@ -31,7 +31,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
   pyodide.registerJsModule("_sampan_host", { download: platform.download });
   pyodide
-    .pyimport("sampan._runner.wheels")
+    .pyimport("sampan._environment.wheels")
     .install_wheel_finder(platform.readWheelFile, sitePackages);
 
   // Set only now, because a PYTHONHOME or PYTHONPATH meant for native Python would derail the
@@ -54,7 +54,7 @@ function pollForInterrupts(pyodide: PyodideAPI, takeInterrupt: () => boolean): v
     },
     set 0(_cleared) {},
   };
-  pyodide.pyimport("sampan._runner.interrupts").keep_interrupts(() => {
+  pyodide.pyimport("sampan._environment.interrupts").keep_interrupts(() => {
     dropped = true;
   });
   pyodide.setInterruptBuffer(buffer as unknown as Int32Array);

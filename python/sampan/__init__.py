@@ -4,27 +4,32 @@ import math as _math
 import sys as _sys
 import typing as _typing
 
-from sampan import _missing, _namespace
+# This comes first, since hand-written functions take the place of some.
+from sampan._generated.paddle import *  # noqa: F403
+
+# isort: split
 from sampan import autograd as autograd
 from sampan import device as device
 from sampan import linalg as linalg
-from sampan._dtype import DType as _DType
+from sampan._bridge.dtype import DType as _DType
+from sampan._bridge.place import CPUPlace as CPUPlace
+from sampan._bridge.place import CUDAPinnedPlace as CUDAPinnedPlace
+from sampan._bridge.place import CUDAPlace as CUDAPlace
+from sampan._functions.creation import *  # noqa: F403
+from sampan._functions.dynamic_mode import *  # noqa: F403
+from sampan._functions.grad_mode import *  # noqa: F403
+from sampan._functions.limits import finfo as finfo
+from sampan._functions.limits import iinfo as iinfo
+from sampan._functions.random import *  # noqa: F403
 from sampan._generated.ops import get_dialect as _get_dialect
-from sampan._generated.paddle import *  # noqa: F403
-from sampan._grad_mode import *  # noqa: F403
-from sampan._limits import finfo as finfo
-from sampan._limits import iinfo as iinfo
-from sampan._making import *  # noqa: F403
-from sampan._manipulation import *  # noqa: F403
-from sampan._maths import *  # noqa: F403
-from sampan._mode import *  # noqa: F403
-from sampan._place import CPUPlace as CPUPlace
-from sampan._place import CUDAPinnedPlace as CUDAPinnedPlace
-from sampan._place import CUDAPlace as CUDAPlace
-from sampan._sampling import *  # noqa: F403
-from sampan._size import Size as Size
+from sampan._modules import missing as _missing
+from sampan._modules import namespace as _namespace
+from sampan._modules import pickled as _pickled
 from sampan._tensor import Tensor as Tensor
 from sampan._tensor import to_tensor as to_tensor
+from sampan._tensor.manipulation import *  # noqa: F403
+from sampan._tensor.maths import *  # noqa: F403
+from sampan._tensor.size import Size as Size
 from sampan.device import *  # noqa: F403
 from sampan.reader import batch as batch
 
@@ -104,6 +109,7 @@ class _Sampan(_namespace.Namespace):
 
 _namespace.make_namespace(_sys.modules[__name__], _Sampan)
 _sys.meta_path.append(_missing.MissingModules)
+_pickled.alias_moved_modules()
 
 inf, nan, pi, e = _math.inf, _math.nan, _math.pi, _math.e
 newaxis = None

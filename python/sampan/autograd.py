@@ -1,17 +1,16 @@
-"""Backward passes, hooks, and ops with a gradient of the user's own."""
+"""Backward passes, and ops with a gradient of the user's own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-from sampan._cycles import GraphCallback, add_hook
+from sampan._functions.grad_mode import *  # noqa: F403
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
 from sampan._generated.autograd import *  # noqa: F403
 from sampan._generated.paddle import grad as grad
 from sampan._generated.paddle import is_grad_enabled as is_grad_enabled
-from sampan._grad_mode import *  # noqa: F403
-from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor
+from sampan._tensor.collector import GraphCallback
 
 
 class PyLayerContext:
@@ -97,35 +96,3 @@ def _replace(value: object, change: Callable[[object], object]) -> Any:
     if isinstance(value, (list, tuple)):
         return (list if isinstance(value, list) else tuple)(_replace(x, change) for x in value)
     return change(value) if isinstance(value, Tensor) or value is Tensor else value
-
-
-@dataclass
-class HookRemover:
-    tensor: Tensor
-    number: int
-
-    def remove(self) -> bool:
-        """Removes the hook, and tells whether it was still there."""
-        return ops.remove_hook(self.tensor, self.number)
-
-
-@dataclass(frozen=True)
-class GradNode:
-    op: str
-
-    def name(self) -> str:
-        return f"{self.op.title().replace('_', '')}GradNode"
-
-
-def _register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> HookRemover:
-    """Calls `hook` with the gradient in each backward pass. A tensor returned replaces it."""
-    return HookRemover(self, add_hook(self, hook))
-
-
-def _grad_fn(self: Tensor) -> GradNode | None:
-    """The recorded op that made this tensor."""
-    return None if self.is_leaf else GradNode(ops.grad_fn_name(self))
-
-
-Tensor.register_hook = _register_hook  # type: ignore[attr-defined]
-Tensor.grad_fn = property(_grad_fn)  # type: ignore[attr-defined]

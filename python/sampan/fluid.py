@@ -2,7 +2,7 @@
 
 import sys
 
-from sampan._graphs import GraphModule
-from sampan._namespace import make_namespace
+from sampan._modules.namespace import make_namespace
+from sampan._modules.static_graphs import GraphModule
 
 make_namespace(sys.modules[__name__], GraphModule)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from sampan._missing import no_export
+from sampan._modules.missing import no_export
 
 __all__ = ["enable_to_static", "ignore_module", "load", "not_to_static", "save", "to_static"]
 

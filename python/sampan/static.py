@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sampan._dtype import DType
-from sampan._graphs import GraphModule
-from sampan._limits import as_dtype
-from sampan._namespace import make_namespace
+from sampan._bridge.dtype import DType
+from sampan._modules.namespace import make_namespace
+from sampan._modules.static_graphs import GraphModule
 from sampan._tensor import Tensor
+from sampan._tensor.data import as_dtype
 from sampan.nn._parameter import create_parameter
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike
+    from sampan._tensor.typing import DTypeLike
 
 __all__ = ["InputSpec", "create_parameter"]
 

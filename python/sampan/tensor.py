@@ -4,8 +4,8 @@ import sys
 from typing import Any
 
 import sampan
-from sampan._making import as_tensor
-from sampan._namespace import Namespace, make_namespace
+from sampan._functions.creation import as_tensor
+from sampan._modules.namespace import Namespace, make_namespace
 
 #: Paddle files its functions under these names too. Here each holds them all.
 _FAMILIES = ("attribute", "creation", "logic", "manipulation", "math", "random", "search", "stat")

@@ -5,7 +5,7 @@ from typing import Any
 
 import sampan
 from sampan._generated import ops
-from sampan._namespace import Namespace, make_namespace
+from sampan._modules.namespace import Namespace, make_namespace
 
 _PARTS = ("major", "minor", "patch")
 rc = "0"

@@ -13,13 +13,13 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sampan._bridge import call
-from sampan._calling import named_tuple, paddle_style
+from sampan._bridge.wire import call
+from sampan._bridge.calling import named_tuple, paddle_style
 
 if TYPE_CHECKING:
-    from sampan._dtype import DType
+    from sampan._bridge.dtype import DType
     from sampan._tensor import Tensor
-    from sampan._typing import DTypeLike, Ints, Operand, OptionalTensors, TensorLike, Tensors
+    from sampan._tensor.typing import DTypeLike, Ints, Operand, OptionalTensors, TensorLike, Tensors
 """
 
 
@@ -99,6 +99,11 @@ def exports(module: dict[str, Op]) -> str:
 
 def enums(library: Library) -> str:
     text = f"{NOTICE}DTYPES = {tuple(library.dtypes)}\n"
+    text += (
+        '\n\nclass Op:\n    """The numbers of the ops on state, for the code below `ops`."""\n\n'
+    )
+    for number, op in enumerate(library.ops):
+        text += f"    {op.symbol.upper()} = {number}\n" if "state" in op.flags else ""
     for name, members in library.enums.items():
         text += f"\n\nclass {name}:\n"
         text += "".join(f"    {member.upper()} = {i}\n" for i, member in enumerate(members))

@@ -27,6 +27,11 @@ const checks = {
     await core();
     await run([await tool("mypy"), ...(await sources(/^(?!tests\/).*\.py$/))]);
   },
+  async "import-linter"() {
+    await core();
+    const command = [await tool("lint-imports"), "--no-cache", "--no-logo"];
+    await run(command, { env: { PYTHONPATH: "python" } });
+  },
   "clang-tidy": tidy,
 };
 

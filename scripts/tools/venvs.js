@@ -19,6 +19,7 @@ export const lintTools = once(() =>
   venv("lint-tools", [
     "clang-format==22.1.8",
     "clang-tidy==22.1.8",
+    "import-linter==2.18",
     "mypy==2.5.0",
     "ruff==0.17.8",
     numpy,

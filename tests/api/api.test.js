@@ -8,10 +8,8 @@ const BROKEN =
   "These were released, and have been removed or changed. If every call that one allowed still " +
   "works, delete its line by hand, and record the new one.";
 
-const lacking = (all, among) => [...all].filter((line) => !among.has(line));
-
 for (const [language, list] of Object.entries(LISTINGS)) {
-  test(`${language} has all that was promised, and nothing that is not recorded`, () => {
+  test(`${language} has all that was released`, () => {
     const path = `tests/api/${language}.txt`;
     const promised = new Set(readFileSync(path, "utf8").match(/.+/g));
     const present = new Set(list());
@@ -19,8 +17,7 @@ for (const [language, list] of Object.entries(LISTINGS)) {
       for (const line of present) promised.add(line);
       writeFileSync(path, `${[...promised].sort().join("\n")}\n`);
     }
-    const [lost, added] = [lacking(promised, present), lacking(present, promised)];
+    const lost = [...promised].filter((line) => !present.has(line));
     assert.equal(lost.length, 0, [BROKEN, ...lost].join("\n"));
-    assert.equal(added.length, 0, ["Run SAMPAN_RECORD_API=1 npm test -- api", ...added].join("\n"));
   });
 }

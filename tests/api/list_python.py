@@ -6,7 +6,7 @@ import re
 from importlib import import_module
 
 import sampan
-from sampan._runner.aliases import install_aliases
+from sampan._environment.aliases import install_aliases
 
 #: The first is listed as the class itself, and the second comes with Python 3.14.
 UNLISTED = {"__init__", "__annotate_func__"}

@@ -102,6 +102,6 @@ def _run_in_fork(paddle, source):
 def run_examples(library, sources):
     """The outcome of each source, with `import paddle` giving `library`."""
     if library == "sampan":
-        import_module("sampan._runner.aliases").install_aliases()
+        import_module("sampan._environment.aliases").install_aliases()
     paddle = import_module("paddle")
     return {source: _run_in_fork(paddle, source) for source in sources}

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from tempfile import TemporaryDirectory
 
 import sampan
-from sampan._runner.aliases import install_aliases
+from sampan._environment.aliases import install_aliases
 from sampan.utils import unique_name
 
 _DECIMAL = re.compile(r"-?\d+\.\d*(?:e[-+]?\d+)?")

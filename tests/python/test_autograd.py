@@ -2,7 +2,7 @@ import gc
 import unittest
 
 import sampan as paddle
-from sampan._transport import transport
+from sampan._bridge.transport import transport
 from sampan.autograd import PyLayer
 
 

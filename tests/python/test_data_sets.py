@@ -11,8 +11,8 @@ from data_case import DataCase, idx, tar_of
 from program_runner import differences
 
 import sampan
-from sampan.dataset.common import shipped
 from sampan.text import Imdb, UCIHousing
+from sampan.utils._datasets import shipped
 from sampan.vision import _picture, image
 from sampan.vision.datasets import MNIST, Cifar10, Cifar100, DatasetFolder, FashionMNIST
 

@@ -4,9 +4,9 @@ import unittest
 
 import sampan as paddle
 from sampan import torch
-from sampan._runner.aliases import install_aliases
-from sampan._runner.cells import run_cell
-from sampan._runner.tracebacks import format_error
+from sampan._cells.run import run_cell
+from sampan._environment.aliases import install_aliases
+from sampan._environment.tracebacks import format_error
 
 
 class Paddle2(unittest.TestCase):

@@ -5,8 +5,8 @@ import unittest
 
 import sampan as paddle
 from sampan import nn
+from sampan._bridge.transport import transport
 from sampan._generated import ops
-from sampan._transport import transport
 
 TIMES = 100_000
 #: Freed blocks wait to be used again, so a heap's size wavers. One word a round would be 400 KB.

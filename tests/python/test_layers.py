@@ -3,6 +3,7 @@
 import copy
 import pickle
 import unittest
+from pathlib import Path
 
 import sampan as paddle
 from sampan import nn
@@ -23,6 +24,13 @@ def doubling(layer, inputs, output):
 
 
 class Copies(unittest.TestCase):
+    def test_a_pickle_that_a_release_wrote(self):
+        stored = Path(__file__).parent / "checkpoints/layer.pickle"
+        layer, x, *others = pickle.loads(stored.read_bytes())
+        self.assertEqual(layer(x).tolist(), [[3 * 1 + 4 * 2 + 0.5]])
+        wanted = [paddle.float32, [1, 2], paddle.CPUPlace(), paddle.where, paddle.softmax]
+        self.assertEqual(others, wanted)
+
     def test_a_copy_is_equal_and_apart(self):
         net, ids = network(), paddle.to_tensor([[1, 4]])
         net[0].weight.trainable, net[0].weight.need_clip = False, False

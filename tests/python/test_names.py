@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 import sampan
-from sampan._runner.aliases import install_aliases
+from sampan._environment.aliases import install_aliases
 
 
 def names():

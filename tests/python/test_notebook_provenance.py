@@ -9,7 +9,7 @@ import numpy as np
 from notebook_case import NotebookCase
 
 import sampan as paddle
-from sampan._bridge import call
+from sampan._bridge.wire import call
 from sampan._generated import ops
 from sampan._notebook.rules import RULES
 

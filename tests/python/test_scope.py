@@ -6,8 +6,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
 
 import sampan as paddle
-from sampan import _place
-from sampan._runner.aliases import install_aliases
+from sampan._bridge import place
+from sampan._environment.aliases import install_aliases
 from sampan.static import InputSpec
 
 
@@ -59,7 +59,7 @@ class Graphs(unittest.TestCase):
 
 class OneCpu(unittest.TestCase):
     def test_asking_for_a_gpu_warns_once(self):
-        _place._warn_of_no_gpu.cache_clear()
+        place._warn_of_no_gpu.cache_clear()
         with redirect_stderr(io.StringIO()) as warned:
             paddle.set_device("gpu:1")
             x = paddle.to_tensor([1.0], place=paddle.CUDAPlace(0))

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import IO, Any, TypeAlias
 
+from sampan._bridge.wire import from_bytes
 from sampan._files import checkpoint, safetensors
-from sampan._files.arrays import from_bytes
 from sampan._files.atomic import replacing
 from sampan._files.pickling import dump
 from sampan._files.unpickling import read_pickle
 from sampan._generated.ops import file_format
-from sampan._missing import no_export, out_of_scope
+from sampan._modules.missing import no_export, out_of_scope
 
 Where: TypeAlias = str | os.PathLike[str] | IO[bytes]
 

@@ -9,11 +9,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from sampan._dtype import DType
+from sampan._bridge.dtype import DType
+from sampan._bridge.place import moved
+from sampan._bridge.transport import transport
+from sampan._bridge.wire import from_array, from_bytes
 from sampan._generated import ops
-from sampan._place import moved
 from sampan._tensor import Tensor
-from sampan._transport import transport
 
 #: NumPy has no bfloat16, so Paddle keeps its bits in uint16.
 _CODES = {
@@ -32,13 +33,6 @@ _CODES = {
 }
 _DTYPES = {code: dtype for dtype, code in _CODES.items()}
 _PLAIN_CODE = re.compile(r"([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16|[SU][1-9]\d{0,8})")
-
-
-def from_bytes(data: bytes | bytearray, dtype: DType = DType.uint8, shape: Any = None) -> Tensor:
-    """A tensor with a copy of `data`, which must be just enough for `shape`."""
-    tensor = ops.uninitialized([len(data)] if shape is None else shape, dtype)
-    transport.write(tensor._handle, memoryview(data))
-    return tensor
 
 
 def to_bytes(tensor: Tensor) -> bytearray:
@@ -108,7 +102,7 @@ class Array:
 
     @staticmethod
     def from_numpy(array: Any) -> "Array":
-        from sampan._numpy import as_stored
+        from sampan._bridge.numpy import as_stored
 
         array = as_stored(array)
         return Array(array.shape, ElementType(array.dtype.str), False, array.tobytes())
@@ -116,7 +110,7 @@ class Array:
     def to_numpy(self) -> Any:
         import numpy as np
 
-        from sampan._numpy import stored_dtype
+        from sampan._bridge.numpy import stored_dtype
 
         flat = np.frombuffer(bytearray(self.data), stored_dtype(np.dtype(str(self.element))))
         return flat.reshape(self.shape, order="F" if self.is_fortran else "C")
@@ -126,8 +120,6 @@ class Array:
         if (dtype := _DTYPES.get(self.element.code)) is None:
             return self.to_numpy()
         if self.is_fortran or self.element.is_big_endian:
-            from sampan._numpy import from_array
-
             return moved(from_array(self.to_numpy()))
         if dtype is DType.bool:
             return moved(ops.cast(from_bytes(self.data, DType.uint8, self.shape), dtype))

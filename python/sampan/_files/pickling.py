@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import IO, Any
 
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
 from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
 from sampan._files.unpickling import ALLOWED
 from sampan._tensor import Tensor

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sampan._data import from_data, is_numpy
-from sampan._files.arrays import from_bytes, to_bytes
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.place import moved
+from sampan._bridge.wire import from_bytes
+from sampan._files.arrays import to_bytes
 from sampan._generated import ops
-from sampan._place import moved
 from sampan._tensor import Tensor
+from sampan._tensor.data import from_data
 
 
 class TensorDict(dict[str, Any]):

@@ -10,7 +10,7 @@ from typing import IO, Any, ClassVar
 
 from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
 from sampan._files.budget import Budget
-from sampan._size import Size
+from sampan._tensor.size import Size
 
 
 def _blank_array(kind: object, shape: object, code: object) -> Array:

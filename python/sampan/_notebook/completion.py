@@ -9,6 +9,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
+from sampan._environment.aliases import ALIASES
 from sampan._notebook.inference import value_at_end
 from sampan._notebook.lookup import (
     ABSENT,
@@ -21,7 +22,6 @@ from sampan._notebook.lookup import (
 )
 from sampan._notebook.signatures import call_at
 from sampan._notebook.variables import is_layer, layer_members
-from sampan._runner.aliases import ALIASES
 
 _MODULE = re.compile(r"\s*(?:from\s+|import\s+(?:.*,\s*)?)[\w.]*")
 _FROM = re.compile(r"\s*from\s+([\w.]+)\s+import\s+[\w\s,(]*")

@@ -5,11 +5,11 @@ import json
 import reprlib
 from typing import Any, NamedTuple, TypedDict
 
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
 from sampan._generated import ops
-from sampan._limits import as_dtype
 from sampan._notebook.variables import is_instance, tensor_in
-from sampan._size import Size
+from sampan._tensor.data import as_dtype
+from sampan._tensor.size import Size
 
 _TOLERANCE = 1e-4
 _MAX_TEXT, _MAX_ITEMS = 200, 12

@@ -38,7 +38,7 @@ def _returned(routine: Any) -> Any:
     is_ours = str(routine.__module__).startswith("sampan.")
     op = getattr(ops, routine.__name__, None) if is_ours else None
     for function in (routine, op):
-        annotation = getattr(function, "__annotations__", {}).get("return")
+        annotation: Any = getattr(function, "__annotations__", {}).get("return")
         name = annotation.__name__ if has_type(annotation, type) else str(annotation)
         if (name := name.partition("[")[0].rpartition(".")[2]) == "Tensor":
             return object.__new__(Tensor)

@@ -7,9 +7,9 @@ from inspect import getattr_static
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
+from sampan._cells.nesting import Nesting
+from sampan._environment.aliases import ALIASES
 from sampan._notebook.variables import is_layer, layer_members
-from sampan._runner.aliases import ALIASES
-from sampan._runner.nesting import Nesting
 
 ABSENT = object()
 #: The dotted name in which a text ends. It starts with its dot if it follows a call or an index.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from sampan._functions.grad_mode import no_grad
 from sampan._generated import ops
-from sampan._grad_mode import no_grad
 from sampan._notebook.grids import flat_values
 from sampan._notebook.variables import tensor_in
 from sampan._tensor import Tensor

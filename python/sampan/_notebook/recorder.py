@@ -12,12 +12,12 @@ from itertools import count
 from types import CodeType
 from typing import Any, NamedTuple
 
-from sampan._bridge import call
-from sampan._dtype import DType
+from sampan._bridge.dtype import DType
+from sampan._bridge.transport import transport
+from sampan._bridge.wire import call, from_bytes, plain
 from sampan._generated import ops
 from sampan._notebook.grids import WHOLE, flat_values
 from sampan._tensor import Tensor
-from sampan._transport import transport
 
 #: A cell is recorded until it has made so many steps, or so many calls of any kind.
 MAX_STEPS, _MAX_CALLS = 300, 5000
@@ -66,9 +66,7 @@ class State(NamedTuple):
 
     def tensor(self) -> Tensor:
         assert isinstance(self.contents, bytes)
-        tensor = ops.uninitialized(self.shape, self.dtype)
-        transport.write(tensor._handle, memoryview(self.contents))
-        return tensor
+        return from_bytes(self.contents, self.dtype, self.shape)
 
 
 def few_values(x: Tensor) -> list[Any] | None:
@@ -190,9 +188,7 @@ class Recorder:
         if value is None or value is ... or isinstance(value, (int, float, complex, str, DType)):
             return value
         if hasattr(value, "__array__") and value.size <= WHOLE:
-            from sampan._numpy import argument
-
-            return self._frozen(argument(value))
+            return self._frozen(plain(value))
         return value if isinstance(value, type) else UNKNOWN
 
     def _record(self, op: str, arguments: dict[str, Any], made: list[Any]) -> None:

@@ -9,11 +9,11 @@ from io import FileIO, TextIOWrapper
 from types import ModuleType
 from typing import Any
 
+from sampan._cells.run import plain_cell, run_cell
+from sampan._environment.aliases import install_aliases
 from sampan._generated import ops
 from sampan._notebook.screen import BUILTINS, AddPoint, Screen, Show, strict_json
 from sampan._notebook.variables import live_tensors
-from sampan._runner.aliases import install_aliases
-from sampan._runner.cells import plain_cell, run_cell
 from sampan._tensor import Tensor
 
 _FIGURES = "sampan._notebook.figures"
@@ -52,7 +52,7 @@ class Session:
 
                 outcome["mistake"] = first_mistake(check, self._variables)
         except BaseException as error:
-            from sampan._runner.failures import failure
+            from sampan._cells.failures import failure
 
             outcome = {"error": failure(error, source, filename)}
         self._variables.update(hidden | self._variables)
@@ -92,9 +92,9 @@ class Session:
             case "plain":
                 answer = plain_cell
             case "transcribed":
-                from sampan._runner.transcripts import transcribed as answer
+                from sampan._cells.transcripts import transcribed as answer
             case "slip":
-                from sampan._runner.punctuation import slip_in_javascript as answer
+                from sampan._cells.punctuation import slip_in_javascript as answer
             case _:
                 raise ValueError(f"ask: there is no question {question!r}")
         return strict_json(answer(*arguments))

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from sampan._bridge.transport import transport
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan._transport import transport
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

@@ -1,1 +1,1 @@
-"""Runs users' programs and notebook cells, alike on Pyodide and CPython."""
+"""Runs a user's program or notebook file, alike on Pyodide and CPython."""

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from multiprocessing import spawn, util
 from typing import Any
 
+from sampan._environment.aliases import install_aliases
 from sampan._generated import ops
-from sampan._runner.aliases import install_aliases
 
 
 def pass_on_to_children() -> None:

@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import Any
 
 from sampan import set_dialect
-from sampan._runner.aliases import install_aliases
+from sampan._environment.aliases import install_aliases
+from sampan._environment.tracebacks import format_error
 from sampan._runner.ipynb import Notebook, read_notebook
-from sampan._runner.tracebacks import format_error
 
 _BAD_USAGE = 2
 _INTERRUPTED = 130
@@ -47,10 +47,10 @@ def run_script(file: str, *arguments: str) -> int:
 
 
 def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> int:
+    from sampan._cells.failures import failure
+    from sampan._cells.run import run_cell
+    from sampan._cells.transcripts import plain_code
     from sampan._notebook.text_only import define_builtins
-    from sampan._runner.cells import run_cell
-    from sampan._runner.failures import failure
-    from sampan._runner.transcripts import plain_code
 
     # 3 is the default, so this leaves `--paddle 2` its way. `--paddle 3` looks like no option.
     if notebook.dialect == 2:

@@ -2,9 +2,17 @@
 
 import sys
 
+from sampan._bridge.place import (
+    Device,
+    Place,
+    device_named,
+    gpu_named,
+    has_cuda,
+    place_named,
+    resolved,
+)
 from sampan._generated import ops
-from sampan._namespace import Namespace, make_namespace
-from sampan._place import Device, Place, device_named, gpu_named, has_cuda, place_named, resolved
+from sampan._modules.namespace import Namespace, make_namespace
 from sampan._tensor import Tensor
 
 __all__ = [

@@ -1,7 +1,7 @@
 """What programs ask of the GPUs. A `device` of None is this process's own."""
 
+from sampan._bridge.place import gpu_named
 from sampan._generated import ops
-from sampan._place import gpu_named
 from sampan.device import device_count as device_count
 
 

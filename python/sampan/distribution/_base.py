@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 from sampan._generated import ops
 from sampan._tensor import Tensor, to_tensor
 
-__all__ = ["Distribution", "Independent"]
+__all__ = ["Distribution", "Independent", "kl_divergence", "register_kl"]
 
 #: A tensor, an array, a number, or nested lists of numbers.
 Numbers: TypeAlias = Any
@@ -103,8 +103,6 @@ class Distribution:
 
     def kl_divergence(self, other: Any) -> Tensor:
         """The Kullback-Leibler divergence from `other`."""
-        from sampan.distribution._divergence import kl_divergence
-
         return kl_divergence(self, other)
 
 
@@ -139,3 +137,31 @@ class Independent(Distribution):
 
     def entropy(self) -> Tensor:
         return ops.sum(self._base.entropy(), [*self._axes])
+
+
+Rule = TypeVar("Rule", bound=Callable[[Any, Any], Tensor])
+
+_RULES: dict[tuple[type, type], Callable[[Any, Any], Tensor]] = {}
+
+
+def register_kl(cls_p: type, cls_q: type) -> Callable[[Rule], Rule]:
+    """Makes a function the rule of `kl_divergence` for these classes and their subclasses."""
+    if not (issubclass(cls_p, Distribution) and issubclass(cls_q, Distribution)):
+        raise TypeError(f"register_kl: both must derive from Distribution, got {cls_p}, {cls_q}")
+
+    def register(rule: Rule) -> Rule:
+        _RULES[cls_p, cls_q] = rule
+        return rule
+
+    return register
+
+
+def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
+    """The mean of log(p / q) under `p`, by the rule for their most derived classes."""
+    for cls_p in type(p).__mro__:
+        for cls_q in type(q).__mro__:
+            if rule := _RULES.get((cls_p, cls_q)):
+                return rule(p, q)
+    raise NotImplementedError(
+        f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
+    )

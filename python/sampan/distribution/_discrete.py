@@ -2,8 +2,8 @@
 
 import math
 
+from sampan._functions.limits import finfo
 from sampan._generated import ops
-from sampan._limits import finfo
 from sampan._tensor import Tensor
 from sampan.distribution._base import Distribution, Numbers, Sizes, log_times
 

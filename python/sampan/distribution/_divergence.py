@@ -1,44 +1,13 @@
-"""The Kullback-Leibler divergence, with a rule for each pair of classes."""
+"""The rules of `kl_divergence` for each pair of classes."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.distribution._base import Distribution, log_times
+from sampan.distribution._base import log_times, register_kl
 from sampan.distribution._discrete import Bernoulli, Binomial, Categorical, Poisson
 from sampan.distribution._gamma import Beta, Dirichlet, Gamma, log_beta
 from sampan.distribution._location import Cauchy, Laplace, LogNormal, Normal, Uniform
-
-__all__ = ["kl_divergence", "register_kl"]
-
-Rule = TypeVar("Rule", bound=Callable[[Any, Any], Tensor])
-
-_RULES: dict[tuple[type, type], Callable[[Any, Any], Tensor]] = {}
-
-
-def register_kl(cls_p: type, cls_q: type) -> Callable[[Rule], Rule]:
-    """Makes a function the rule of `kl_divergence` for these classes and their subclasses."""
-    if not (issubclass(cls_p, Distribution) and issubclass(cls_q, Distribution)):
-        raise TypeError(f"register_kl: both must derive from Distribution, got {cls_p}, {cls_q}")
-
-    def register(rule: Rule) -> Rule:
-        _RULES[cls_p, cls_q] = rule
-        return rule
-
-    return register
-
-
-def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
-    """The mean of log(p / q) under `p`, by the rule for their most derived classes."""
-    for cls_p in type(p).__mro__:
-        for cls_q in type(q).__mro__:
-            if rule := _RULES.get((cls_p, cls_q)):
-                return rule(p, q)
-    raise NotImplementedError(
-        f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
-    )
 
 
 def _relative(p: Tensor, q: Tensor) -> Tensor:

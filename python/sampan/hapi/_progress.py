@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import Any
 
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
 from sampan.hapi._callback import Callback, Logs
 
 _WIDTH = 30

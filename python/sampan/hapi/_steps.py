@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sampan import _files, distributed
-from sampan._dtype import DType
-from sampan._grad_mode import GradMode
-from sampan._missing import no_export
+from sampan._bridge.dtype import DType
+from sampan._functions.grad_mode import GradMode
+from sampan._modules.missing import no_export
 from sampan._tensor import Tensor, to_tensor
 from sampan.hapi._batches import listed
 from sampan.metric import Metric

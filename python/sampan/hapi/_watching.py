@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from sampan._grad_mode import no_grad
+from sampan._functions.grad_mode import no_grad
 from sampan.nn import Layer
 
 

@@ -5,7 +5,7 @@ import os
 import warnings
 from typing import Any
 
-from sampan._missing import out_of_scope
+from sampan._modules.missing import out_of_scope
 from sampan.distributed import get_rank
 from sampan.hapi._callback import Callback, Logs
 from sampan.hapi._progress import ProgBarLogger

@@ -9,7 +9,7 @@ from typing import Any
 
 from sampan import nn
 from sampan._generated import ops
-from sampan._missing import as_users_spell
+from sampan._modules.missing import as_users_spell
 from sampan._tensor import Tensor
 from sampan.hapi._batches import fields_of
 from sampan.hapi._watching import watching

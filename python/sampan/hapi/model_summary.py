@@ -3,9 +3,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from sampan import nn
-from sampan._data import numpy_scalar
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan._tensor.data import numpy_scalar
 from sampan.hapi._batches import fields_of
 from sampan.hapi._watching import watching
 from sampan.nn.layer.rnn import RNNBase

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, cycle, islice
 from typing import Any, TypeGuard
 
-from sampan._data import from_data, is_numpy
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.place import moved, resolved
 from sampan._generated import ops
-from sampan._place import moved, resolved
 from sampan._tensor import Tensor
+from sampan._tensor.data import from_data
 from sampan.io._batch_sampler import BatchSampler, require_integer
 from sampan.io._dataset import IterableDataset, NoLengthError, TensorDataset
 from sampan.io._sampler import RandomSampler, SequenceSampler

@@ -3,9 +3,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from sampan._data import from_data, is_numpy, numpy_scalar
+from sampan._bridge.arrays import is_numpy
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan._tensor.data import from_data, numpy_scalar
 
 
 class Metric(ABC):

@@ -6,17 +6,16 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sampan._data import from_data
+from sampan._bridge.place import moved
 from sampan._generated import ops
-from sampan._limits import as_dtype
-from sampan._place import moved
 from sampan._tensor import Tensor
+from sampan._tensor.data import as_dtype, from_data
 from sampan.nn import initializer as initializers
 from sampan.nn.initializer import Initializer
 from sampan.utils import unique_name
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike, Ints
+    from sampan._tensor.typing import DTypeLike, Ints
 
 
 class Parameter(Tensor):

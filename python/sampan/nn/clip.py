@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor
 from sampan.nn._parameter import setting_of
 

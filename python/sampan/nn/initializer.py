@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from sampan._data import from_data, is_numpy
+from sampan._bridge.arrays import is_numpy
 from sampan._generated import ops
 from sampan._generated.ops import calculate_gain
 from sampan._tensor import Tensor
+from sampan._tensor.data import from_data
 
 __all__ = [
     "Assign",

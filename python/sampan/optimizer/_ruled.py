@@ -3,8 +3,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor
 from sampan.nn._parameter import setting_of
 from sampan.optimizer._matching import Saved, UncertainMatch, match

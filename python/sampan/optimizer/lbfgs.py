@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor, to_tensor
 from sampan.optimizer._matching import Position, Saved, digest_of, match
 from sampan.optimizer._state_dict import MASTER, Layout, State

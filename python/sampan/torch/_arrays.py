@@ -3,8 +3,8 @@
 from typing import Any
 
 import sampan as paddle
-from sampan._data import is_array, is_numpy
-from sampan._limits import as_dtype
+from sampan._bridge.arrays import is_array, is_numpy
+from sampan._tensor.data import as_dtype
 
 
 def _refuse_uint16(name: str, array: Any) -> None:
@@ -33,7 +33,7 @@ def shared(array: Any) -> paddle.Tensor:
 
 def shared_unless_cast(array: Any, dtype: Any = None) -> paddle.Tensor:
     """PyTorch's rule for `as_tensor` and the typed constructors."""
-    from sampan._numpy import name_of
+    from sampan._bridge.numpy import name_of
 
     is_cast = dtype is not None and as_dtype(dtype).value != name_of(array.dtype)
     if is_cast or not is_array(array):
@@ -43,7 +43,7 @@ def shared_unless_cast(array: Any, dtype: Any = None) -> paddle.Tensor:
 
 def as_array(x: paddle.Tensor) -> Any:
     """An array that shares the tensor's elements."""
-    from sampan._sharing import array_sharing
+    from sampan._tensor.sharing import array_sharing
 
     if not x.stop_gradient:
         raise RuntimeError("numpy: the tensor needs a gradient; use detach().numpy()")

@@ -7,10 +7,10 @@ from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.place import making_on, moved
 from sampan._generated import ops
-from sampan._limits import as_dtype
-from sampan._place import making_on, moved
+from sampan._tensor.data import as_dtype
 from sampan.torch import _arrays
 from sampan.torch._lifting import CREATORS, define, made_by, sizes
 from sampan.torch._promotion import check_fits, result_dtype

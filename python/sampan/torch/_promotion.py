@@ -5,10 +5,10 @@ from functools import reduce
 from typing import Any
 
 import sampan as paddle
-from sampan._data import is_numpy
-from sampan._dtype import DType
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.dtype import DType
 from sampan._generated import ops
-from sampan._limits import as_dtype
+from sampan._tensor.data import as_dtype
 from sampan.torch._arrays import as_numbers
 
 

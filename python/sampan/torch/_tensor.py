@@ -5,12 +5,12 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import sampan as paddle
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.place import making_on, moved
 from sampan._generated import ops
-from sampan._missing import missing_attribute
-from sampan._namespace import PublicType
-from sampan._place import making_on, moved
-from sampan._tensor import construct
+from sampan._modules.missing import missing_attribute
+from sampan._modules.namespace import PublicType
+from sampan._tensor.tensor import construct
 from sampan.torch import _arrays, _creation, _elementwise, _reductions, _shapes  # noqa: F401
 from sampan.torch._lifting import METHODS, Wrapper, define, lift, node_name, unwrap, wrap
 from sampan.torch._print import to_string

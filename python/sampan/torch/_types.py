@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from sampan._dtype import C_NAMES, DType
-from sampan._namespace import PublicType
-from sampan._place import Device
+from sampan._bridge.dtype import C_NAMES, DType
+from sampan._bridge.place import Device
+from sampan._modules.namespace import PublicType
 
 
 class dtype(str, metaclass=PublicType):

@@ -1,5 +1,5 @@
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan._grad_mode import GradMode
 from sampan._tensor import to_tensor
 
 

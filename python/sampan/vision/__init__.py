@@ -3,7 +3,7 @@
 import sys as _sys
 import typing as _typing
 
-from sampan import _namespace
+from sampan._modules import namespace as _namespace
 from sampan.vision.image import get_image_backend as get_image_backend
 from sampan.vision.image import image_load as image_load
 from sampan.vision.image import set_image_backend as set_image_backend

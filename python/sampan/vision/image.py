@@ -6,6 +6,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from sampan._bridge.wire import from_array
+
 _backend = "pil"
 
 
@@ -63,6 +65,4 @@ def image_load(path: Any, backend: str | None = None) -> Any:
     pixels = read_rgb(path, "cv2")
     if backend == "cv2":
         return pixels[..., ::-1].copy()
-    from sampan._numpy import from_array
-
     return from_array(pixels.transpose(2, 0, 1))

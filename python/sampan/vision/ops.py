@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from sampan._missing import POINTER
+from sampan._modules.missing import POINTER
 
 
 def yolo_box(*args: object, **kwargs: object) -> NoReturn:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import Any
 
-from sampan._data import is_numpy
+from sampan._bridge.arrays import is_numpy
 from sampan._generated import ops
 from sampan._tensor import Tensor
 

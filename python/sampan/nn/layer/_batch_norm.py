@@ -11,7 +11,7 @@ from sampan.nn.initializer import Constant
 from sampan.nn.layer.layers import Layer
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike
+    from sampan._tensor.typing import DTypeLike
 
 
 def check_rank(layer: Layer, x: Tensor, ranks: tuple[int, ...]) -> None:

@@ -9,7 +9,7 @@ from sampan._tensor import Tensor
 from sampan.nn.layer._function import FunctionLayer
 
 if TYPE_CHECKING:
-    from sampan._typing import Ints
+    from sampan._tensor.typing import Ints
 
 __all__ = ["AlphaDropout", "Dropout", "Dropout2D", "Dropout3D", "FeatureAlphaDropout"]
 

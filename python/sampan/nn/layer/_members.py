@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sampan._calling import paddle_style
+from sampan._bridge.calling import paddle_style
 from sampan._tensor import Tensor
 from sampan.nn._parameter import Parameter
 

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from sampan._calling import SYNONYMS
+from sampan._bridge.calling import SYNONYMS
 from sampan._tensor import Tensor
 from sampan.nn.layer._function import FunctionLayer
 

@@ -7,18 +7,17 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from sampan._data import from_data
-from sampan._dtype import DType
+from sampan._bridge.dtype import DType
+from sampan._bridge.place import gpu_named, moved, resolved
 from sampan._generated import ops
-from sampan._limits import as_dtype
-from sampan._place import gpu_named, moved, resolved
 from sampan._tensor import Tensor
+from sampan._tensor.data import as_dtype, from_data
 from sampan.nn._parameter import set_checkpoint_name
 from sampan.nn.layer._hooks import Hook, HookRemoveHelper
 from sampan.nn.layer._members import Members
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike
+    from sampan._tensor.typing import DTypeLike
 
 Self = TypeVar("Self", bound="State")
 

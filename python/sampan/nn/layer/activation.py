@@ -1,6 +1,6 @@
 """Layers that apply one function to each element, or along one axis."""
 
-from sampan._calling import paddle_style
+from sampan._bridge.calling import paddle_style
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike

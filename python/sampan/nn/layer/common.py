@@ -15,7 +15,7 @@ from sampan.nn.layer.layers import Layer
 from sampan.nn.layer.vision import *  # noqa: F403
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike, Ints
+    from sampan._tensor.typing import DTypeLike, Ints
 
 __all__ = ["Bilinear", "Embedding", "Flatten", "Identity", "Linear", "Unflatten"]
 

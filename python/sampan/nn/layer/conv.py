@@ -13,7 +13,7 @@ from sampan.nn.initializer import Normal
 from sampan.nn.layer.layers import Layer
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike
+    from sampan._tensor.typing import DTypeLike
 
 __all__ = [
     "Conv1D",

@@ -1,6 +1,6 @@
 """Layers that compare two batches of vectors."""
 
-from sampan._calling import paddle_style
+from sampan._bridge.calling import paddle_style
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn.layer._function import FunctionLayer, synonym

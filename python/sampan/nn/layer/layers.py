@@ -7,8 +7,8 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from sampan._bridge.place import making_on
 from sampan._generated import ops
-from sampan._place import making_on
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike, new_parameter
 from sampan.nn.initializer import Initializer
@@ -17,7 +17,7 @@ from sampan.nn.layer._state import State
 from sampan.utils import unique_name
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike, Ints
+    from sampan._tensor.typing import DTypeLike, Ints
 
 __all__ = ["Layer"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sampan._calling import paddle_style
+from sampan._bridge.calling import paddle_style
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn.layer._function import FunctionLayer

@@ -23,7 +23,7 @@ from sampan.nn.layer._mirror import MirrorLayer
 from sampan.nn.layer.layers import Layer
 
 if TYPE_CHECKING:
-    from sampan._typing import DTypeLike
+    from sampan._tensor.typing import DTypeLike
 
 __all__ = [
     "BatchNorm",

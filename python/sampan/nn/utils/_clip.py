@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
+from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan._grad_mode import GradMode
 from sampan._tensor import Tensor
 
 __all__ = ["clip_grad_norm_", "clip_grad_value_"]

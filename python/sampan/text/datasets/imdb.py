@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from sampan.dataset.common import checked_mode, locate
 from sampan.io._dataset import Dataset
+from sampan.utils._datasets import checked_mode, locate
 
 URL = "https://dataset.bj.bcebos.com/imdb%2FaclImdb_v1.tar.gz"
 MD5 = "7c2ac02c03563afcf9b574c7e56c153a"
@@ -28,7 +28,7 @@ class Imdb(Dataset):
         cutoff: int = 150,
         download: bool = True,
     ) -> None:
-        from sampan.dataset._tar import members
+        from sampan.utils._tar import members
 
         self.mode = checked_mode(self, mode)
         self.data_file = data_file or locate(URL, "imdb", MD5, download)

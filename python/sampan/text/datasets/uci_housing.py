@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from sampan import get_default_dtype
-from sampan.dataset.common import checked_mode, shipped, user_file
 from sampan.io._dataset import Dataset
+from sampan.utils._datasets import checked_mode, shipped, user_file
 
 feature_names = "CRIM ZN INDUS CHAS NOX RM AGE DIS RAD TAX PTRATIO B LSTAT".split()  # noqa: SIM905
 

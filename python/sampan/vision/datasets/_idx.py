@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from sampan._bridge.wire import from_array
 from sampan._generated import ops
 
 STEMS = {"train": "train", "test": "t10k"}
@@ -29,8 +30,6 @@ def pair_in(folder: Path, mode: str) -> list[Path]:
 def decode(contents: bytes, origin: object, ndim: int) -> Any:
     """The file's elements as a uint8 array: images have 3 axes, and labels 1."""
     import numpy as np
-
-    from sampan._numpy import from_array
 
     try:
         if contents.startswith(b"\x1f\x8b"):

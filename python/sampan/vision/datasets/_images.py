@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from sampan import get_default_dtype
-from sampan.dataset.common import checked_mode
 from sampan.io._dataset import Dataset
+from sampan.utils._datasets import checked_mode
 from sampan.vision._picture import picture
 from sampan.vision.image import checked_backend
 

@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import Any
 
-from sampan.dataset.common import locate
+from sampan.utils._datasets import locate
 from sampan.vision.datasets._images import StoredImages, Transform
 
 _SHAPE = (3, 32, 32)
@@ -26,7 +26,7 @@ class Cifar10(StoredImages):
         download: bool = True,
         backend: str | None = None,
     ) -> None:
-        from sampan.dataset._tar import members
+        from sampan.utils._tar import members
 
         super().__init__(mode, transform, backend)
         self.data_file = data_file or locate(self.data_url, "cifar", self.data_md5, download)

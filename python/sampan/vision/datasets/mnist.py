@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from sampan.dataset.common import advice, cached, shipped, user_folders
+from sampan.utils._datasets import advice, cached, shipped, user_folders
 from sampan.utils.download import DownloadError
 from sampan.vision.datasets import _idx
 from sampan.vision.datasets._images import StoredImages, Transform

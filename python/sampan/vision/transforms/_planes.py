@@ -5,10 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any, TypeAlias
 
-from sampan._data import is_numpy
-from sampan._dtype import DType
+from sampan._bridge.arrays import is_numpy
+from sampan._bridge.dtype import DType
+from sampan._bridge.wire import from_array
+from sampan._functions.limits import iinfo
 from sampan._generated import ops
-from sampan._limits import iinfo
 from sampan._tensor import Tensor
 from sampan.vision._picture import is_picture, picture
 from sampan.vision.image import pillow
@@ -48,8 +49,6 @@ def planes(op: str, img: Image) -> Tensor:
 
 
 def tensor_of(pixels: Any) -> Tensor:
-    from sampan._numpy import from_array
-
     is_lacking = pixels.dtype.kind == "u" and pixels.itemsize > 1
     return from_array(pixels.astype("int64") if is_lacking else pixels)
 

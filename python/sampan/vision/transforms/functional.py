@@ -1,6 +1,6 @@
 """The transforms as functions. None is random."""
 
-from sampan._data import is_numpy as _is_numpy
+from sampan._bridge.arrays import is_numpy as _is_numpy
 from sampan._tensor import Tensor as _Tensor
 from sampan.vision._picture import is_picture as _is_picture
 from sampan.vision.transforms._colour import *  # noqa: F403

@@ -1,0 +1,76 @@
+"""Lets NumPy's integers read on WebAssembly as they do on the 64-bit machines of tutorials.
+
+There, the default integer is C's `long` and has 64 bits. Here it has 32, and "int32" names it too.
+Pointing "int32" at C's `int`, which is as wide, leaves `long` to stand for int64 in a tensor.
+Files spell both as "i4", so `long` is written with 64 bits, and "i4" is read as `int`.
+"""
+
+import copyreg
+from collections.abc import Sequence
+from functools import wraps
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+
+def _adapt_numpy(numpy: Any) -> None:
+    numpy.int32 = numpy.sctypeDict["int32"] = numpy.intc
+    # These are the dtypes that an array's repr leaves unsaid.
+    numpy._core.arrayprint._typelessdata.append(numpy.int64)
+    _adapt_files(numpy)
+
+
+def _adapt_files(numpy: Any) -> None:
+    # That module may be the very one that is importing NumPy, and so has no names yet.
+    import sampan._bridge.numpy as exchange
+
+    npy = numpy.lib.format
+    read_dtype, write_array = npy.descr_to_dtype, npy.write_array
+
+    @wraps(read_dtype)
+    def descr_to_dtype(descr: Any) -> Any:
+        return exchange.stored_dtype(read_dtype(descr))
+
+    @wraps(write_array)
+    def write(fp: Any, array: Any, *args: Any, **kwargs: Any) -> None:
+        write_array(fp, exchange.as_stored(array), *args, **kwargs)
+
+    def reduce_int32(dtype: Any) -> tuple[Any, ...]:
+        constructor, (_, *flags), state = dtype.__reduce__()
+        return constructor, ("int32", *flags), state
+
+    npy.descr_to_dtype, npy.write_array = descr_to_dtype, write
+    copyreg.pickle(type(numpy.dtype(numpy.intc)), reduce_int32)
+
+
+def _adapt_random(random: Any) -> None:
+    # `randint` and `choice` make their default integers by the name `np.int32`.
+    numpy = random._bounded_integers.np
+    random._bounded_integers.np = SimpleNamespace(**vars(numpy) | {"int32": numpy.long})
+
+
+_ADAPTERS = {"numpy": _adapt_numpy, "numpy.random": _adapt_random}
+
+
+class _Loader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _ADAPTERS[self.name](module)
+
+
+class NumpyFinder(MetaPathFinder):
+    """Goes before the other finders. `fallback` installs NumPy if it is not there yet."""
+
+    def __init__(self, fallback: MetaPathFinder) -> None:
+        self._fallback = fallback
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if fullname not in _ADAPTERS:
+            return None
+        spec = PathFinder.find_spec(fullname, path) or self._fallback.find_spec(fullname, path)
+        if spec is not None and spec.origin is not None:
+            spec.loader = _Loader(fullname, spec.origin)
+        return spec
