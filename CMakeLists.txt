@@ -9,6 +9,7 @@ option(SAMPAN_FUZZ "With the tests and Clang, also build the fuzzers" OFF)
 option(SAMPAN_DISPATCH "On x86-64 Linux, also build the kernels for AVX2 and AVX-512" ON)
 set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/ and nlohmann/")
 set(SAMPAN_GTEST_SOURCE "" CACHE PATH "GoogleTest's sources")
+set(SAMPAN_CCACHE "$ENV{SAMPAN_CCACHE}" CACHE FILEPATH "A ccache through which trees share the core")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

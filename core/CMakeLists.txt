@@ -3,6 +3,13 @@ sampan_generate(cpp ${generated}
   include/sampan/ops.h include/sampan/tensor_methods.inc
   op_entries.cpp op_forms.cpp op_methods.cpp op_table.cpp)
 
+# Trees as deep as build/NAME share their objects, also between clones. A precompiled header holds
+# the paths of its own tree, and would prevent that.
+if(SAMPAN_CCACHE AND CMAKE_BUILD_TYPE STREQUAL Release)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMPAN_CCACHE} base_dir=${PROJECT_SOURCE_DIR} depend_mode=true)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
 add_library(sampan_settings INTERFACE)
 target_include_directories(sampan_settings INTERFACE include src)
 target_include_directories(sampan_settings SYSTEM INTERFACE ${SAMPAN_HEADERS})

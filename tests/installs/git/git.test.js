@@ -21,4 +21,9 @@ after(repository.remove);
 
 test("npm installs from a git URL", (t) => assertNpmPackageWorks(t, outside(t).install(url)));
 
-test("pip installs from a git URL", (t) => assertPipInstalls(outside(t), url));
+test("pip installs from a git URL", (t) => {
+  const app = outside(t);
+  // From there the sources have the paths under which ccache knows them.
+  app.env.SKBUILD_BUILD_DIR = "build/python";
+  assertPipInstalls(app, url);
+});
