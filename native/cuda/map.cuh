@@ -2,6 +2,8 @@
 // also beside an operand that broadcasts. Anything else goes one element at a time.
 #pragma once
 
+#include <utility>
+
 #include "cuda/elements.cuh"
 
 namespace sampan::nv {
@@ -79,7 +81,10 @@ template <int arity, class T, class F>
 void map_as(CudaBackend& gpu, F f, Runs runs, DTypes dtypes) {
   if constexpr (std::floating_point<T>) {
     constexpr int width = 16 / sizeof(T);
-    bool is_packed = dtypes.x == kDType<T> && dtypes.y == kDType<T>;
+    // Beside a wide number, the result is narrower than the operands.
+    using Result = decltype(call<arity>(f, T(), T()));
+    bool is_packed = dtypes.x == kDType<T> && dtypes.y == kDType<T> &&
+                     std::cmp_equal(size_of(dtypes.out), sizeof(Result));
     for (int view = 0; view <= arity; ++view)
       is_packed &= comes_in_packs(runs, view, size_of(view == 0 ? dtypes.out : dtypes.x), width);
     if (is_packed) {

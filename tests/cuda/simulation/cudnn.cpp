@@ -309,7 +309,7 @@ cudnnStatus_t cudnnBatchNormalizationBackward(Handle, cudnnBatchNormMode_t mode,
                                               const void* vector_beta, Described xd, const void* x,
                                               Described gd, const void* g, Described dxd, void* dx,
                                               Described vd, const void* scale, void* dscale,
-                                              void* dbias, double, const void* mean,
+                                              void* dbias, double epsilon, const void* mean,
                                               const void* inverse) {
   Call call;
   const View in = leading(call(xd, x), 3, call), grads = call(gd, g), inverses = call(vd, inverse);
@@ -319,11 +319,11 @@ cudnnStatus_t cudnnBatchNormalizationBackward(Handle, cudnnBatchNormMode_t mode,
   std::vector<double> room(in.shape[1]);
   View spread = inverses;
   spread.data = reinterpret_cast<std::byte*>(room.data());
-  const Normalization n{call(vd, mean), spread, call(vd, scale), 0, true};
+  const Normalization n{call(vd, mean), spread, call(vd, scale), epsilon, true};
   call.is_valid &= mode == CUDNN_BATCHNORM_SPATIAL;
   return call.run([&] {
     const auto undo = [&](auto* to, auto* from) {
-      std::transform(from, from + in.shape[1], to, [](auto v) { return 1 / (v * v); });
+      std::transform(from, from + in.shape[1], to, [=](auto v) { return 1 / (v * v) - epsilon; });
     };
     with_floats(undo, spread, inverses);
     cpu_backend().norm_gradient(n, out, by_scale, by_bias, grads, in);
