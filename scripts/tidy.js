@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join, resolve } from "node:path";
@@ -57,7 +58,8 @@ async function databases() {
   const native = await withTests(await nativeTree());
   const wasm = await wasmTree();
   await core(); // Emscripten lays out its sysroot when it first compiles.
-  await nativeWheel();
+  // Building it again would take the wheel from under the tests that CI runs beside this.
+  if (!existsSync(join(root, "build/python/compile_commands.json"))) await nativeWheel();
   const sysroot = `${wasm.env.EM_CACHE}/sysroot`;
   const asEmcc = ["--target=wasm32-unknown-emscripten", `--sysroot=${sysroot}`];
   // The compiler's own warnings belong to the build, and GCC has flags that Clang lacks.
