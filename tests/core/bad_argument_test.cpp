@@ -104,7 +104,9 @@ struct Settings {
     set_num_threads(threads);
     exchange_grad_enabled(true);
     exchange_thread_place("");
+    set_device(place);
   }
+  Place place = get_device();
   int64_t threads = get_num_threads();
 };
 
