@@ -132,7 +132,8 @@ class UnlockingBackend final : public CpuBackend {
 
   /// An op can also be long by having many short kernels, as a backward pass has.
   bool is_held_too_long(double cost) {
-    if ((unchecked_cost_ += cost + kOverhead) < kLong) return false;
+    unchecked_cost_ += cost + kOverhead;
+    if (unchecked_cost_ < kLong) return false;
     unchecked_cost_ = 0;
     return std::chrono::steady_clock::now() - released_at_ > kLongestHold;
   }
