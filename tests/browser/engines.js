@@ -57,10 +57,8 @@ class Reader {
     return this.result();
   }
 
-  /** Leaves the page first, since drivers wait in vain for a change of the fragment to load. */
   async open(url) {
     await this.waitFor(".saved", "Saved in this browser");
-    await this.driver.goto("about:blank");
     await this.driver.goto(url);
   }
 

@@ -10,5 +10,11 @@ test("Firefox", async (t) => {
   t.after(() => browser.close());
   const page = await browser.newPage();
   page.setDefaultTimeout(TIMEOUT_MS);
-  await checkEngine(t, page, { isolates: true });
+  const driver = {
+    // Puppeteer would wait in vain for a change of the fragment to load.
+    goto: (url) => page.goto("about:blank").then(() => page.goto(url)),
+    reload: () => page.reload(),
+    evaluate: (...args) => page.evaluate(...args),
+  };
+  await checkEngine(t, driver, { isolates: true });
 });
