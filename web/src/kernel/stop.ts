@@ -38,7 +38,8 @@ export class StopSignal {
       if (!isValid(this.#ticket)) [this.flag[0], this.#ticket] = [1, undefined];
       this.#lookedAt = Date.now();
     }
-    return this.flag[0] !== 0;
+    // An optimising compiler may move a plain read out of a tight loop.
+    return Atomics.load(this.flag, 0) !== 0;
   }
 
   /** Whether it was raised, which it then is no longer. */
