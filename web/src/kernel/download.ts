@@ -10,12 +10,9 @@ export async function fetchCounted(
   request: (url: string) => Promise<Response> = realFetch,
 ): Promise<Response> {
   const [name] = String(url).split("?");
-  // One lost request among the many of a start need not fail it.
-  const { ok, status, headers, body } = await request(String(url))
-    .catch(() => request(String(url)))
-    .catch(() => {
-      throw new Error(`${name} could not be reached`);
-    });
+  const { ok, status, headers, body } = await request(String(url)).catch(() => {
+    throw new Error(`${name} could not be reached`);
+  });
   if (!ok) throw new Error(`${name} answered with status ${status}`);
   if (isPage(headers.get("Content-Type"))) throw new Error(`${name} answered with a web page`);
   const counter: Transformer<Uint8Array, Uint8Array> = {
