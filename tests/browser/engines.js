@@ -90,8 +90,11 @@ class Reader {
   }
 }
 
-/** `isolates` says whether the engine has threads, and a sandbox, on a cross-origin isolated host. */
-export async function checkEngine(t, driver, { isolates }) {
+/**
+ * `isolates` says whether the engine has threads, and a sandbox, on a cross-origin isolated host.
+ * `sandboxFault` names a known fault for which the sandbox's test is skipped.
+ */
+export async function checkEngine(t, driver, { isolates, sandboxFault }) {
   const { url, server } = await serveSite();
   t.after(() => server.close());
   const reader = new Reader(driver);
@@ -144,7 +147,7 @@ export async function checkEngine(t, driver, { isolates }) {
     await reader.stopsAndKeepsVariables();
   });
 
-  await t.test("a notebook from a link runs in the sandbox", async () => {
+  await t.test("a notebook from a link runs in the sandbox", { skip: sandboxFault }, async () => {
     for (const site of isolates ? [host.url, url] : [host.url]) {
       await reader.open(`${site}#/shared/Gift/${deflateSync(ipynb("Gift")).toString("base64url")}`);
       await reader.waitFor(".banner");

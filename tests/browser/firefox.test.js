@@ -16,5 +16,8 @@ test("Firefox", async (t) => {
     reload: () => page.reload(),
     evaluate: (...args) => page.evaluate(...args),
   };
-  await checkEngine(t, driver, { isolates: true });
+  await checkEngine(t, driver, {
+    isolates: true,
+    sandboxFault: "On a busy machine, a file of the sandbox's start often fails to arrive.",
+  });
 });

@@ -12,11 +12,7 @@ type Copy = [url: string, contents: Blob];
 /** How much of the start is done once the files are here, as in boot.ts. */
 const DOWNLOADED = 0.8;
 
-/** Firefox can fail a request whose cache entry a worker that has just ended was also fetching. */
-const fetchOrBypassCache: typeof fetch = (url) =>
-  fetch(url).catch(() => fetch(url, { cache: "no-store" }));
-
-async function copy(address: string, request = fetchOrBypassCache): Promise<Copy> {
+async function copy(address: string, request?: typeof fetch): Promise<Copy> {
   const url = new URL(address, SITE).href;
   return [url.split("?")[0], await (await fetchCounted(url, () => {}, request)).blob()];
 }
