@@ -90,11 +90,8 @@ class Reader {
   }
 }
 
-/**
- * `isolates` says whether the engine has threads, and a sandbox, on a cross-origin isolated host.
- * `sandboxFault` names a known fault for which the sandbox's test is skipped.
- */
-export async function checkEngine(t, driver, { isolates, sandboxFault }) {
+/** `isolates`: whether the engine has threads, and a sandbox, on a cross-origin isolated host. */
+export async function checkEngine(t, driver, { isolates }) {
   const { url, server } = await serveSite();
   t.after(() => server.close());
   const reader = new Reader(driver);
@@ -137,6 +134,20 @@ export async function checkEngine(t, driver, { isolates, sandboxFault }) {
     }
   });
 
+  await t.test("nothing is finalized in the middle of a call that blocks", async () => {
+    const source = `let isBlocked = false, early = 0, all = 0;
+      const registry = new FinalizationRegistry(() => { all++; early += isBlocked; });
+      while (all === 0) {
+        for (let i = 0; i < 20; i++) registry.register(new ArrayBuffer(2 ** 24));
+        isBlocked = true;
+        new FileReaderSync().readAsArrayBuffer(new Blob(["text"]));
+        isBlocked = false;
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      early`;
+    assert.equal(await reader.run("JavaScript", source), "0");
+  });
+
   const host = new Host();
   t.after(() => host.remove());
   host.publish({ "a.ipynb": ipynb("A") });
@@ -147,7 +158,7 @@ export async function checkEngine(t, driver, { isolates, sandboxFault }) {
     await reader.stopsAndKeepsVariables();
   });
 
-  await t.test("a notebook from a link runs in the sandbox", { skip: sandboxFault }, async () => {
+  await t.test("a notebook from a link runs in the sandbox", async () => {
     for (const site of isolates ? [host.url, url] : [host.url]) {
       await reader.open(`${site}#/shared/Gift/${deflateSync(ipynb("Gift")).toString("base64url")}`);
       await reader.waitFor(".banner");

@@ -18,6 +18,5 @@ test("Firefox", async (t) => {
   };
   await checkEngine(t, driver, {
     isolates: true,
-    sandboxFault: "On a busy machine, a file of the sandbox's start often fails to arrive.",
   });
 });

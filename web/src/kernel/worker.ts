@@ -1,4 +1,6 @@
 // The worker that holds the kernel, and its end of the messages in protocol.ts.
+// This comes first, since the modules below make registries as they load.
+import "./finalizers.js";
 import { load } from "../../../wasm/src/load.js";
 import { bootPython } from "./boot.js";
 import { Kernel } from "./kernel.js";
