@@ -84,9 +84,9 @@ class Reader {
   }
 
   async keepsFiles() {
-    await this.run("Python", "open('a.txt', 'w').write('kept')");
+    await this.run("Python", "open('a.txt', 'w').write('kept' * 2_000_000)");
     await this.reload();
-    assert.equal(await this.run("Python", "open('a.txt').read()"), "'kept'");
+    assert.equal(await this.run("Python", "open('a.txt').read() == 'kept' * 2_000_000"), "True");
   }
 }
 

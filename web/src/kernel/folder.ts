@@ -21,8 +21,15 @@ const EIO = 29;
 /** While a cell runs, scans are so far apart at least, and take at most this share of the time. */
 const SCAN = { everyMs: 20, afterChangeMs: 1000, share: 0.02 };
 
-export const readBlob = (blob: Blob): Uint8Array<ArrayBuffer> =>
-  new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+/** On a busy machine, Firefox now and then fails to read a large blob from another process. */
+function readBlob(blob: Blob, triesLeft = 10): Uint8Array<ArrayBuffer> {
+  try {
+    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+  } catch (error) {
+    if ((error as Error).name !== "NS_ERROR_FAILURE" || triesLeft === 0) throw error;
+    return readBlob(blob, triesLeft - 1);
+  }
+}
 
 const stampOf = ({ id, ctime, usedBytes }: Node) => `${id} ${ctime} ${usedBytes}`;
 

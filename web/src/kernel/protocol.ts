@@ -103,7 +103,7 @@ export interface Start {
   type: "start";
   site: string;
   /** In a sandbox, the site's files by their URLs. */
-  copies?: Map<string, Blob>;
+  copies?: Map<string, Uint8Array<ArrayBuffer>>;
   /** Where memory can be shared, the page sets `flag[0]` to 1 to interrupt. */
   flag?: Int32Array;
   /** Elsewhere it revokes this URL of a blob. */

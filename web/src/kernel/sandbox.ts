@@ -7,28 +7,31 @@ import { type Connection, SITE, WORKER } from "./connection.js";
 import { fetchCounted } from "./download.js";
 import type { Report, Request } from "./protocol.js";
 
-type Copy = [url: string, contents: Blob];
+type Copy = [url: string, contents: Uint8Array<ArrayBuffer>];
 
 /** How much of the start is done once the files are here, as in boot.ts. */
 const DOWNLOADED = 0.8;
 
 async function copy(address: string, request?: typeof fetch): Promise<Copy> {
   const url = new URL(address, SITE).href;
-  return [url.split("?")[0], await (await fetchCounted(url, () => {}, request)).blob()];
+  const response = await fetchCounted(url, () => {}, request);
+  return [url.split("?")[0], new Uint8Array(await response.arrayBuffer())];
 }
 
 /** Python reads these in the middle of a call, when it cannot wait for the page. */
 async function copyWheelsAndData(): Promise<Copy[]> {
   const fresh: typeof fetch = (url) => fetch(url, { cache: "no-cache" });
   const index = await copy("wheels/index.json", fresh).catch(() => undefined);
-  const wheels = Object.values<{ file: string }>(JSON.parse((await index?.[1].text()) ?? "{}"));
+  const wheels = Object.values<{ file: string }>(
+    index ? JSON.parse(new TextDecoder().decode(index[1])) : {},
+  );
   const paths = [...wheels.map(({ file }) => `wheels/${file}`), ...DATA_FILES];
   // Python names a missing one when code needs it.
   const others = await Promise.all(paths.map((path) => copy(path, fresh).catch(() => undefined)));
   return [index, ...others].filter((found) => found !== undefined);
 }
 
-async function copySite(progress: (fraction: number) => void): Promise<Map<string, Blob>> {
+async function copySite(progress: (fraction: number) => void): Promise<Map<Copy[0], Copy[1]>> {
   const python = Object.entries(FILES).map(([path, { hash }]) => `${path}?v=${hash}`);
   const needed = [WORKER, core, coreWithFma, ...python].map(async (url) => [await copy(url)]);
   const all = [...needed, copyWheelsAndData()];
@@ -58,7 +61,7 @@ export function connectInSandbox(receive: (report: Report) => void): Connection 
     // The body belongs to the views.
     document.head.append(frame);
     const copies = await copySite((fraction) => isOpen && receive(["progress", fraction]));
-    const script = asClassicScript((await copies.get(WORKER)?.text()) ?? "");
+    const script = asClassicScript(new TextDecoder().decode(copies.get(WORKER)));
     await loaded;
     const inner = frame.contentDocument?.querySelector("iframe")?.contentWindow;
     if (!inner) throw new Error(`${frame.src} did not load`);

@@ -1,6 +1,5 @@
 // The worker's way to the site's files: from the host, or in a sandbox from the page's copies.
 import { isPage } from "./download.js";
-import { readBlob } from "./folder.js";
 
 declare function importScripts(url: string): void;
 
@@ -32,14 +31,14 @@ export const hostedSite = (url: string): Site => ({
   read: (address) => downloadNow(new URL(address, url)),
 });
 
-export function copiedSite(url: string, copies: Map<string, Blob>): Site {
+export function copiedSite(url: string, copies: Map<string, Uint8Array<ArrayBuffer>>): Site {
   const copyOf = (address: string) => copies.get(address.split("?")[0]);
   return {
     url,
     threads: 1,
     async fetch(file) {
       const copy = copyOf(file);
-      return copy ? new Response(readBlob(copy)) : new Response(null, { status: 404 });
+      return copy ? new Response(copy) : new Response(null, { status: 404 });
     },
     runScript: async (script) =>
       importScripts(
@@ -47,9 +46,7 @@ export function copiedSite(url: string, copies: Map<string, Blob>): Site {
       ),
     read(address) {
       const file = new URL(address, url);
-      if (!file.href.startsWith(url)) return downloadNow(file);
-      const copy = copyOf(file.href);
-      return copy && readBlob(copy);
+      return file.href.startsWith(url) ? copyOf(file.href) : downloadNow(file);
     },
   };
 }
