@@ -7,6 +7,7 @@ option(SAMPAN_MPI "Build data-parallel training, over MPI and with SAMPAN_CUDA o
 option(SAMPAN_SIMULATION "With SAMPAN_CUDA, also test its sources on a simulated GPU" OFF)
 option(SAMPAN_FUZZ "With the tests and Clang, also build the fuzzers" OFF)
 option(SAMPAN_DISPATCH "On x86-64 Linux, also build the kernels for AVX2 and AVX-512" ON)
+option(SAMPAN_UNITY "Compile the core in batches of files" ON)
 set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/ and nlohmann/")
 set(SAMPAN_GTEST_SOURCE "" CACHE PATH "GoogleTest's sources")
 set(SAMPAN_CCACHE "$ENV{SAMPAN_CCACHE}" CACHE FILEPATH "A ccache through which trees share the core")
@@ -18,6 +19,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Trees as deep as build/NAME then share their objects, also between clones.
+if(SAMPAN_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMPAN_CCACHE} base_dir=${PROJECT_SOURCE_DIR} depend_mode=true)
+endif()
 
 if(EMSCRIPTEN)
   # Objects that are compiled for threads also link into a module that has none.

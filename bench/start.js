@@ -8,7 +8,7 @@ import { launchChromium } from "../tests/browser/chromium.js";
 import { median } from "./measure.js";
 
 const ROUNDS = 7;
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 const HOSTS = {
   "no special headers": {},
   "cross-origin isolated": {
@@ -53,8 +53,8 @@ async function timeStart(url) {
     const page = await browser.newPage({ locale: "en-US" });
     await page.addInitScript(runFirstCell);
     await page.goto(url);
-    const patience = { polling: 250, timeout: PATIENCE_MS };
-    await page.waitForFunction(() => globalThis.firstOutput, null, patience);
+    const waiting = { polling: 250, timeout: TIMEOUT_MS };
+    await page.waitForFunction(() => globalThis.firstOutput, null, waiting);
     return await page.evaluate(() => {
       const { ms, cell } = globalThis.firstOutput;
       const error = cell.querySelector(".error");

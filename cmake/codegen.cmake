@@ -7,7 +7,8 @@ endif()
 
 file(GLOB_RECURSE sampan_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/src/*.cpp)
 file(GLOB sampan_generator CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/codegen/*.py)
-set(sampan_enums core/include/sampan/dtype.h core/include/sampan/error.h core/src/bridge/wire.h)
+set(sampan_enums core/include/sampan/dtype.h core/include/sampan/error.h core/src/bridge/wire.h
+  core/src/calls/dialect.h)
 list(TRANSFORM sampan_enums PREPEND ${PROJECT_SOURCE_DIR}/)
 
 function(sampan_generate language folder)

@@ -1,14 +1,14 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 sampan_generate(cpp ${generated}
-  include/sampan/ops.h include/sampan/tensor_methods.inc
+  include/sampan/ops.h include/sampan/op_layers.h include/sampan/schedules.h
+  include/sampan/tensor_methods.inc
   op_entries.cpp op_forms.cpp op_methods.cpp op_table.cpp)
 
-# Trees as deep as build/NAME share their objects, also between clones. A precompiled header holds
-# the paths of its own tree, and would prevent that.
-if(SAMPAN_CCACHE AND CMAKE_BUILD_TYPE STREQUAL Release)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${SAMPAN_CCACHE} base_dir=${PROJECT_SOURCE_DIR} depend_mode=true)
-  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
-endif()
+# A file of ops is short, and most of its compile time goes into the templates that all of them
+# instantiate. So files compile in batches, and a name in an unnamed namespace must be unique.
+set(CMAKE_UNITY_BUILD ${SAMPAN_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
 
 add_library(sampan_settings INTERFACE)
 target_include_directories(sampan_settings INTERFACE include src)
@@ -25,34 +25,44 @@ add_library(sampan_kernels OBJECT ${kernel_sources})
 target_link_libraries(sampan_kernels PRIVATE sampan_settings)
 
 # These call the ops as a program does, through their entries.
-add_library(sampan_callers OBJECT ${generated}/op_methods.cpp ${generated}/op_table.cpp)
+file(GLOB layer_sources CONFIGURE_DEPENDS src/layers/*.cpp)
+list(REMOVE_ITEM sampan_sources ${layer_sources})
+add_library(sampan_callers OBJECT ${generated}/op_methods.cpp ${layer_sources})
 target_include_directories(sampan_callers PRIVATE ${generated}/include)
 target_link_libraries(sampan_callers PRIVATE sampan_settings)
 
+# The time goes into kernels, and into the few files that every op passes through. The rest builds
+# faster, and downloads faster, when small.
+set(hot_sources
+  tensor/shape tensor/storage tensor/tensor autograd/grad_state autograd/node ops/primitives
+  ops/promotion bridge/handles bridge/wire calls/call calls/dialect)
+list(TRANSFORM hot_sources REPLACE ".+" ${CMAKE_CURRENT_SOURCE_DIR}/src/\\0.cpp)
+list(REMOVE_ITEM sampan_sources ${hot_sources})
+add_library(sampan_hot OBJECT ${hot_sources})
+target_include_directories(sampan_hot PRIVATE ${generated}/include)
+target_link_libraries(sampan_hot PRIVATE sampan_settings)
+target_compile_definitions(sampan_hot PRIVATE SAMPAN_LIBRARY)
+target_compile_options(sampan_hot PRIVATE $<$<CONFIG:Release>:-O2>)
+add_dependencies(sampan_hot sampan_cpp_files)
+
 add_library(sampan STATIC
-  ${sampan_sources} ${generated}/op_entries.cpp ${generated}/op_forms.cpp
-  $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_kernels>)
+  ${sampan_sources} ${generated}/op_entries.cpp ${generated}/op_forms.cpp ${generated}/op_table.cpp
+  $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_hot> $<TARGET_OBJECTS:sampan_kernels>)
 target_include_directories(sampan PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}/include>)
 target_link_libraries(sampan PRIVATE $<BUILD_INTERFACE:sampan_settings>)
 target_compile_definitions(sampan PRIVATE SAMPAN_LIBRARY)
 target_compile_features(sampan PUBLIC cxx_std_20)
-target_precompile_headers(sampan PRIVATE src/ops/op.h)
 
-# The time goes into kernels, and into the few files that every op passes through. The rest builds
-# faster, and downloads faster, when small.
-set(on_every_path
-  tensor/shape tensor/storage tensor/tensor autograd/grad_state autograd/node ops/primitives
-  ops/promotion bridge/handles bridge/wire)
-list(TRANSFORM on_every_path REPLACE ".+" src/\\0.cpp)
-set_source_files_properties(${on_every_path} PROPERTIES
-  COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(${generated}/op_entries.cpp ${generated}/op_table.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+
 foreach(target sampan sampan_callers)
   add_dependencies(${target} sampan_cpp_files)
-  # Each gradient rule would carry the long name of its type into the WebAssembly module.
-  target_compile_options(${target} PRIVATE
-    $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>> $<$<PLATFORM_ID:Emscripten>:-fno-rtti>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
 endforeach()
+# Each gradient rule would carry the long name of its type into the WebAssembly module.
+target_compile_options(sampan PRIVATE $<$<PLATFORM_ID:Emscripten>:-fno-rtti>)
 
 if(EMSCRIPTEN)
   # An engine unrolls loops itself.

@@ -1,8 +1,8 @@
 import { createWriteStream } from "node:fs";
 import { constants, setPriority } from "node:os";
-import { createInterface } from "node:readline";
+import { execa } from "execa";
 import { Failure } from "./failure.js";
-import { launch } from "./programs.js";
+import { root } from "./paths.js";
 import { say } from "./progress.js";
 
 /**
@@ -13,28 +13,19 @@ import { say } from "./progress.js";
  * @param {string} log
  * @param {NodeJS.ProcessEnv} env
  */
-export async function runInBackground(name, command, log, env) {
+export async function runInBackground(name, [program, ...args], log, env) {
   say(`Compiling ${name}, which takes minutes, once. The log is ${log}`);
-  const { child, done } = launch(command, ["ignore", "pipe", "pipe"], { env });
+  const child = execa(program, args, { cwd: root, env, stdin: "ignore", all: true, reject: false });
   if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const file = createWriteStream(log);
+  child.all.pipe(createWriteStream(log));
   let shown = 0;
-  for (const input of [child.stdout, child.stderr].filter((pipe) => pipe !== null)) {
-    createInterface({ input }).on("line", (line) => {
-      file.write(`${line}\n`);
-      const [, step, steps] = line.match(/^\s*\[(\d+)\/(\d+)\]/) ?? [];
-      const percent = 10 * Math.floor((10 * Number(step)) / Number(steps));
-      if (percent > shown) {
-        shown = percent;
-        say(`Compiling ${name}: ${percent}%`);
-      }
-    });
+  for await (const line of child.iterable({ from: "all" })) {
+    const [, step, steps] = line.match(/^\s*\[(\d+)\/(\d+)\]/) ?? [];
+    const percent = 10 * Math.floor((10 * Number(step)) / Number(steps));
+    if (percent > shown) {
+      shown = percent;
+      say(`Compiling ${name}: ${percent}%`);
+    }
   }
-  try {
-    await done;
-  } catch {
-    throw new Failure(`${name} did not compile. The log is ${log}`);
-  } finally {
-    await new Promise((resolve) => file.end(resolve));
-  }
+  if ((await child).failed) throw new Failure(`${name} did not compile. The log is ${log}`);
 }

@@ -4,20 +4,27 @@ import { say, since } from "./progress.js";
 /** @typedef {Record<string, () => Promise<unknown>>} Tasks */
 
 /**
- * The tasks with these names, or all when there is none. `core` also names each `core-…`.
+ * The tasks with these names, or all when there is none. `core` also names each `core-…`, and
+ * `no-core` leaves those out.
  * @param {Tasks} tasks
  * @param {string[]} names
+ * @param {Tasks} [extra] those that run only when they are named
  * @returns {Tasks}
  */
-export function select(tasks, names) {
-  if (names.length === 0) return tasks;
-  const known = Object.keys(tasks);
-  const chosen = names.flatMap((name) => {
+export function select(tasks, names, extra = {}) {
+  const all = { ...tasks, ...extra };
+  const known = Object.keys(all);
+  const matching = (/** @type {string} */ name) => {
     const matches = known.filter((key) => key === name || key.startsWith(`${name}-`));
     if (matches.length === 0) throw new Failure(`No "${name}": choose from ${known.join(", ")}.`);
     return matches;
-  });
-  return Object.fromEntries(chosen.map((name) => [name, tasks[name]]));
+  };
+  const wanted = names.filter((name) => !name.startsWith("no-")).flatMap(matching);
+  const unwanted = names.flatMap((name) => (name.startsWith("no-") ? matching(name.slice(3)) : []));
+  const chosen = (wanted.length > 0 ? wanted : Object.keys(tasks)).filter(
+    (name) => !unwanted.includes(name),
+  );
+  return Object.fromEntries(chosen.map((name) => [name, all[name]]));
 }
 
 /**

@@ -7,7 +7,7 @@ const [command, ...args] = process.argv.slice(2);
 
 try {
   if (process.platform === "win32") throw new Failure("On Windows, build in WSL:\n  wsl --install");
-  await installPackages();
+  installPackages();
   const { default: run } = await import(`./commands/${command}.js`);
   await run(args);
 } catch (error) {

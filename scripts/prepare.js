@@ -1,8 +1,8 @@
 // npm runs this to pack the package, and to install it from a git URL or a folder. It also runs it
 // after installing a checkout's own dependencies, when nobody has asked for a build.
+import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { root } from "./paths.js";
-import { launch } from "./programs.js";
 
 const { npm_command, npm_config_global, npm_config_local_prefix = root } = process.env;
 const isOwnInstall =
@@ -12,6 +12,9 @@ const isOwnInstall =
 
 if (!isOwnInstall) {
   // The build talks on stderr, since `npm pack` names its file on stdout.
-  const { done } = launch([process.execPath, "scripts/main.js", "build"], ["ignore", 2, 2]);
-  await done.catch(() => process.exit(1));
+  const build = spawnSync(process.execPath, ["scripts/main.js", "build"], {
+    cwd: root,
+    stdio: ["ignore", 2, 2],
+  });
+  process.exitCode = build.status ?? 1;
 }

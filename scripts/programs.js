@@ -1,7 +1,6 @@
-import { spawn } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
-import { basename, delimiter, resolve } from "node:path";
-import { text } from "node:stream/consumers";
+import { basename, delimiter } from "node:path";
+import { execa } from "execa";
+import lookUp from "which";
 import { Failure } from "./failure.js";
 import { root } from "./paths.js";
 
@@ -16,8 +15,8 @@ import { root } from "./paths.js";
  * @param {string[]} command
  * @param {Options} [options]
  */
-export async function run(command, options) {
-  await launch(command, "inherit", options).done;
+export async function run([program, ...args], options) {
+  await execa(program, args, { cwd: root, stdio: "inherit", ...options }).catch(failure(program));
 }
 
 /**
@@ -25,55 +24,33 @@ export async function run(command, options) {
  * @param {string[]} command
  * @param {Options} [options]
  */
-export async function capture(command, options) {
-  const { child, done } = launch(command, ["ignore", "pipe", "pipe"], options);
-  const output = Promise.all([child.stdout, child.stderr].map((pipe) => (pipe ? text(pipe) : "")));
-  try {
-    await done;
-  } catch (error) {
-    throw new Failure((await output).join("") + /** @type {Error} */ (error).message);
-  }
-  return (await output)[0].trim();
+export async function capture([program, ...args], options) {
+  const running = execa(program, args, { cwd: root, stdin: "ignore", all: true, ...options });
+  return (await running.catch(failure(program))).stdout.trim();
 }
 
 /**
- * @param {string[]} command
- * @param {import("node:child_process").StdioOptions} stdio
- * @param {Options} [options]
+ * @param {string} program
+ * @returns {(error: import("execa").ExecaError) => never}
  */
-export function launch([program, ...args], stdio, { cwd = root, env } = {}) {
-  const child = spawn(program, args, { cwd, stdio, env: { ...process.env, ...env } });
-  /** @type {Promise<void>} */
-  const done = new Promise((succeed, fail) => {
-    child.on("error", (error) => fail(new Failure(`Cannot run ${program}: ${error.message}`)));
-    child.on("close", (status, signal) => {
-      if (status === 0) return succeed();
-      fail(new Failure(`${basename(program)} failed with ${signal ?? `status ${status}`}.`));
-    });
-  });
-  return { child, done };
-}
+const failure =
+  (program) =>
+  ({ all, exitCode, signal, originalMessage }) => {
+    if (!exitCode && !signal) throw new Failure(`Cannot run ${program}: ${originalMessage}`);
+    const printed = all ? `${all}\n` : "";
+    throw new Failure(
+      `${printed}${basename(program)} failed with ${signal ?? `status ${exitCode}`}.`,
+    );
+  };
 
 /**
  * The path of the first of these programs that is installed.
  * @param {string[]} names names to look up on PATH, or paths
  */
-export function which(...names) {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => resolve(folder, name))).find(isProgram);
-}
+export const which = (...names) =>
+  names.flatMap((name) => lookUp.sync(name, { nothrow: true }) ?? []).at(0);
 
 /** @param {string} folder */
 export function pathWith(folder) {
   return folder + delimiter + process.env.PATH;
-}
-
-/** @param {string} path */
-function isProgram(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,6 +1,6 @@
 set(generated ${CMAKE_CURRENT_SOURCE_DIR}/src/generated)
 sampan_generate(typescript ${generated} ops.ts)
-sampan_generate(python ${PROJECT_SOURCE_DIR}/python/sampan/_generated ops.py)
+sampan_generate(python ${PROJECT_SOURCE_DIR}/python/sampan _generated/ops.py)
 sampan_generate(reference ${PROJECT_SOURCE_DIR}/docs/generated reference.md)
 
 add_library(sampan_embind OBJECT bridge.cpp small_objects.cpp)

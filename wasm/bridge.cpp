@@ -35,7 +35,7 @@ double reserve(size_t words) {
   }
 }
 
-double call(size_t op, size_t words) { return bridge->call(op, {request.data(), words}); }
+double call(size_t code, size_t words) { return bridge->call({code}, {request.data(), words}); }
 double reply_address() { return address_of(bridge->reply().data()); }
 size_t reply_length() { return bridge->reply().size(); }
 double data_address(double handle) { return address_of(bridge->bytes(handle).data()); }

@@ -7,9 +7,16 @@ import { startFileListing, startFiles } from "./build/python.ts";
 // Compiling Python takes seconds, which is no cause for a warning.
 const checks = { bundlerTimings: false };
 
-export default defineConfig({
+// In the mode "plain" only core.wasm need have been built, and stands in for the other modules.
+const toPlainCore = {
+  find: /\/core-(?:fma|threads|fma-threads)\.(js|wasm)/,
+  replacement: "/core.$1",
+};
+
+export default defineConfig(({ mode }) => ({
   root: import.meta.dirname,
   base: "./",
+  resolve: { alias: mode === "plain" ? [toPlainCore] : [] },
   plugins: [startFiles, startFileListing, dataFiles, hostingFiles],
   build: {
     outDir: "../dist/site",
@@ -35,4 +42,4 @@ export default defineConfig({
       },
     },
   },
-});
+}));

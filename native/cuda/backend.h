@@ -55,28 +55,28 @@ class CudaBackend final : public GpuBackend {
 
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
-  void swap_rows(View order, View swaps) override;
+  bool swap_rows(View order, View swaps) override;
 
-  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
-  void max_pool(const Slides& slides, View y, View positions, View x) override;
-  void sum_pool(const Slides& slides, bool transposed, View x, View y) override;
-  void norm(const Normalization& n, View y, View x, View bias) override;
-  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+  bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
+  bool max_pool(const Slides& slides, View y, View positions, View x) override;
+  bool sum_pool(const Slides& slides, bool transposed, View x, View y) override;
+  bool norm(const Normalization& n, View y, View x, View bias) override;
+  bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override;
-  void lstm(const Lstm& lstm, View driven) override;
-  void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
-  void softmax(View y, View x, bool logarithm) override;
-  void update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
+  bool lstm(const Lstm& lstm, View driven) override;
+  bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
+  bool softmax(View y, View x, bool logarithm) override;
+  bool update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
 
   void scan(const fn::Fold& f, View out, View x) override;
-  void arg_extreme(View out, View x, bool largest) override;
+  bool arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;
-  void search_sorted(View out, View sorted, View values, bool after) override;
+  bool search_sorted(View out, View sorted, View values, bool after) override;
 
   void gather(View out, View x, View index, int64_t axis) override;
   void scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
                int64_t axis) override;
-  void nonzero(View out, View mask) override;
+  bool nonzero(View out, View mask) override;
 
   void seed(uint64_t seed) override { seed_ = seed, drawn_ = 0; }
   RandomState random_state() override;

@@ -126,11 +126,13 @@ void solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, Vi
 
 }  // namespace
 
-void CudaBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
+bool CudaBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
                        View y) {
   expect_here({x, weight, y});
-  if (!std::ranges::all_of(c.slides, is_symmetric))
-    return solve_padded(*this, c, unknown, x, weight, y);
+  if (!std::ranges::all_of(c.slides, is_symmetric)) {
+    solve_padded(*this, c, unknown, x, weight, y);
+    return true;
+  }
   const int64_t batch = x.shape[0];
   const int64_t most = kMaxElements / narrowed("cuDNN", std::max(x.size(), y.size()) / batch);
   for (int64_t first = 0; first < batch; first += most) {
@@ -138,6 +140,7 @@ void CudaBackend::conv(const Convolution& c, Convolution::Part unknown, View x, 
     Problem(*this, c, sliced(x, 0, first, images), weight, sliced(y, 0, first, images))
         .solve(unknown);
   }
+  return true;
 }
 
 }  // namespace sampan::nv

@@ -241,12 +241,13 @@ void CudaBackend::factor(Factoring how, View a, std::span<const View> others) {
   copy(transposed(a), stack.a);
 }
 
-void CudaBackend::swap_rows(View order, View swaps) {
+bool CudaBackend::swap_rows(View order, View swaps) {
   expect_here({order, swaps});
   const int64_t m = order.shape.back(), k = swaps.shape.back();
   auto *rows = &element<int64_t>(order.data), *targets = &element<int64_t>(swaps.data);
   each(*this, order.size() / m,
        [=] DEVICE(int64_t i) { apply_swaps(rows + i * m, m, targets + i * k, k); });
+  return true;
 }
 
 }  // namespace sampan::nv

@@ -120,12 +120,13 @@ void CudaBackend::scatter(const std::optional<fn::Fold>& f, View out, View index
   });
 }
 
-void CudaBackend::nonzero(View out, View mask) {
+bool CudaBackend::nonzero(View out, View mask) {
   expect_here({out, mask});
-  if (out.size() == 0) return;
+  if (out.size() == 0) return true;
   const thrust::counting_iterator<int64_t> first(0);
   thrust::copy_if(on(*this), first, first + mask.shape[0], &element<int64_t>(out.data),
                   IsSet{mask.data, mask.lane_step()});
+  return true;
 }
 
 }  // namespace sampan::nv

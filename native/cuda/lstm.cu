@@ -39,7 +39,7 @@ void step_back(CudaBackend& gpu, int64_t cells, int64_t size, T* dgates, const T
 
 }  // namespace
 
-void CudaBackend::lstm(const Lstm& lstm, View driven) {
+bool CudaBackend::lstm(const Lstm& lstm, View driven) {
   const int64_t size = lstm.hidden.shape[2], cells = lstm.hidden.shape[1] * size;
   for (int64_t step = 0; step < driven.shape[0]; ++step) {
     const Array gates = at_step(lstm.gates, step), hidden = at_step(lstm.hidden, step);
@@ -47,9 +47,10 @@ void CudaBackend::lstm(const Lstm& lstm, View driven) {
     floats([&](auto*... arrays) { step_forward(*this, cells, size, arrays...); },
            at_step(driven, step), gates, hidden, at_step(lstm.cells, step));
   }
+  return true;
 }
 
-void CudaBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
+bool CudaBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
   const int64_t size = lstm.hidden.shape[2], cells = lstm.hidden.shape[1] * size;
   for (int64_t step = g.shape[0]; step-- > 0;) {
     const Array dgates = at_step(ddriven, step);
@@ -57,6 +58,7 @@ void CudaBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, Vi
            dcell, at_step(g, step), at_step(lstm.gates, step), at_step(lstm.cells, step));
     gemm(dhidden, dgates, transposed(lstm.weight));
   }
+  return true;
 }
 
 }  // namespace sampan::nv

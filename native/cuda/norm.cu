@@ -115,16 +115,18 @@ void gradient_as(CudaBackend& gpu, const Normalization& n, View dx, View dweight
 
 }  // namespace
 
-void CudaBackend::norm(const Normalization& n, View y, View x, View bias) {
+bool CudaBackend::norm(const Normalization& n, View y, View x, View bias) {
   expect_here({n.mean, n.variance, n.weight});
   floats([&](auto*... arrays) { norm_as(*this, n, y, x, arrays...); }, y, x, bias);
+  return true;
 }
 
-void CudaBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+bool CudaBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                                 View x) {
   expect_here({n.mean, n.variance, n.weight});
   floats([&](auto*... arrays) { gradient_as(*this, n, dx, dweight, dbias, g, arrays...); }, dx,
          dweight, dbias, g, x);
+  return true;
 }
 
 }  // namespace sampan::nv

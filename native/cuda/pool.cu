@@ -103,17 +103,19 @@ bool sum_by_cudnn(CudaBackend& gpu, const Slides& slides, bool transposed, View 
 
 }  // namespace
 
-void CudaBackend::max_pool(const Slides& slides, View y, View positions, View x) {
+bool CudaBackend::max_pool(const Slides& slides, View y, View positions, View x) {
   auto* found = reinterpret_cast<int64_t*>(positions.data);
   floats([&](auto* out, auto* in) { max_pool_as(*this, slides, y.size(), out, found, in); }, y, x);
+  return true;
 }
 
-void CudaBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
+bool CudaBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
   expect_here({x, y});
-  if (sum_by_cudnn(*this, slides, transposed, x, y)) return;
+  if (sum_by_cudnn(*this, slides, transposed, x, y)) return true;
   const View to = transposed ? x : y, from = transposed ? y : x;
   floats([&](auto*... arrays) { sum_pool_as(*this, slides, transposed, to.size(), arrays...); }, to,
          from);
+  return true;
 }
 
 }  // namespace sampan::nv

@@ -92,12 +92,13 @@ void CudaBackend::reduce(const fn::Fold& fold, View out, View x) {
   with_fold(fold, x.dtype, [&]<class T>(auto f) { fold_as<OnGpu<T>>(*this, f, out, x); });
 }
 
-void CudaBackend::arg_extreme(View out, View x, bool largest) {
-  if (out.size() == 0) return;
+bool CudaBackend::arg_extreme(View out, View x, bool largest) {
+  if (out.size() == 0) return true;
   const Walk<2> lanes(*this, {out.lane_heads(), x.lane_heads()});
   with_key_type(x.dtype, [&]<class T> {
     arg_extreme_as<T>(*this, lanes, x, largest, x.shape.back(), nullptr);
   });
+  return true;
 }
 
 }  // namespace sampan::nv

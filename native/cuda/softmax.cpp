@@ -2,7 +2,7 @@
 
 namespace sampan::nv {
 
-void CudaBackend::softmax(View y, View x, bool logarithm) {
+bool CudaBackend::softmax(View y, View x, bool logarithm) {
   expect_here({y, x});
   const int64_t length = narrowed("cuDNN", x.shape.back()), rows = x.size() / length;
   const int64_t most = kMaxElements / length;
@@ -13,6 +13,7 @@ void CudaBackend::softmax(View y, View x, bool logarithm) {
                               CUDNN_SOFTMAX_MODE_INSTANCE, Blend(x.dtype, 1), described,
                               x.data + offset, Blend(x.dtype, 0), described, y.data + offset));
   }
+  return true;
 }
 
 }  // namespace sampan::nv

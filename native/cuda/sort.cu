@@ -66,8 +66,9 @@ void CudaBackend::argsort(View out, View x, bool descending) {
   with_key_type(x.dtype, [&]<class T> { argsort_as<T, uint64_t>(*this, out, x, descending); });
 }
 
-void CudaBackend::search_sorted(View out, View sorted, View values, bool after) {
+bool CudaBackend::search_sorted(View out, View sorted, View values, bool after) {
   with_key_type(sorted.dtype, [&]<class T> { search_as<T>(*this, out, sorted, values, after); });
+  return true;
 }
 
 }  // namespace sampan::nv

@@ -7,30 +7,31 @@ namespace {
 template <class T, class F>
 void update_as(CudaBackend& gpu, F f, T l2, int64_t n, T* x, const T* g,
                std::span<const View> state) {
-  std::array<T*, fn::kMaxStates> kept{};
+  std::array<T*, fn::kMaxStates> states{};
   for (size_t j = 0; j < state.size(); ++j) {
     gpu.expect_here({state[j]});
-    kept[j] = reinterpret_cast<T*>(state[j].data);
+    states[j] = reinterpret_cast<T*>(state[j].data);
   }
   each(gpu, n, [=] DEVICE(int64_t i) {
     T pieces[fn::kMaxStates];
-    for (size_t j = 0; j < fn::kMaxStates; ++j) pieces[j] = kept[j] != nullptr ? kept[j][i] : 0;
+    for (size_t j = 0; j < fn::kMaxStates; ++j) pieces[j] = states[j] != nullptr ? states[j][i] : 0;
     x[i] = f(x[i], l2 != 0 ? g[i] + x[i] * l2 : g[i], pieces);
     for (size_t j = 0; j < fn::kMaxStates; ++j) {
-      if (kept[j] != nullptr) kept[j][i] = pieces[j];
+      if (states[j] != nullptr) states[j][i] = pieces[j];
     }
   });
 }
 
 }  // namespace
 
-void CudaBackend::update(const fn::Update& f, double l2, View x, View g,
+bool CudaBackend::update(const fn::Update& f, double l2, View x, View g,
                          std::span<const View> state) {
   const auto run = [&]<class T>(T* values, T* grads) {
     std::visit([&](auto rule) { update_as<T>(*this, rule, l2, x.size(), values, grads, state); },
                f);
   };
   floats(run, x, g);
+  return true;
 }
 
 }  // namespace sampan::nv

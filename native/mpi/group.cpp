@@ -78,7 +78,10 @@ class MpiGroup final : public Group {
     // A program that uses MPI itself keeps its own messages, and its own ending.
     MPI_Comm_dup(MPI_COMM_WORLD, &all_);
     MPI_Comm_set_errhandler(all_, MPI_ERRORS_ARE_FATAL);
-    if (!is_started) on_exit(end, this);
+    if (!is_started) {
+      static MpiGroup* const only = this;
+      std::atexit([] { only->end(); });
+    }
     MPI_Comm_rank(all_, &rank);
     MPI_Comm_size(all_, &size);
     share_machine();
@@ -136,12 +139,10 @@ class MpiGroup final : public Group {
     }
   }
 
-  /// A process that fails takes the job with it. One that succeeds tells those that wait for it.
-  static void end(int status, void* group) {
-    auto& self = *static_cast<MpiGroup*>(group);
+  /// Tells the others, so that their next collective is an error and does not wait for ever.
+  void end() {
     std::fflush(nullptr);
-    if (status != 0) return;  // The launcher stops them all when one leaves without MPI_Finalize.
-    if (!self.has_shrunk_) self.exchange({Intent::kEnd});
+    if (!has_shrunk_) exchange({Intent::kEnd});
     MPI_Finalize();
   }
 

@@ -6,9 +6,9 @@ target_link_libraries(_native PRIVATE sampan::sampan sampan_internals)
 # A wheel with CUDA or MPI uses the libraries that it was built with, where they are.
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/_generated)
-sampan_generate(python ${generated} ops.py)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+sampan_generate(python ${generated} _generated/ops.py)
 add_dependencies(_native sampan_python_files)
 
 install(TARGETS _native LIBRARY DESTINATION sampan COMPONENT python)
-install(DIRECTORY ${generated} DESTINATION sampan COMPONENT python)
+install(DIRECTORY ${generated}/ DESTINATION sampan COMPONENT python)

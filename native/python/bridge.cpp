@@ -44,8 +44,8 @@ NB_MODULE(_native, module) {
   // The bridge is never destroyed: tensors are released until Python's last moment.
   auto* bridge = new Bridge(define_callbacks(module));
 
-  module.def("call", [bridge](size_t op, const Wire& words) {
-    const auto [handle, reply] = run_op(*bridge, op, words);
+  module.def("call", [bridge](size_t code, const Wire& words) {
+    const auto [handle, reply] = run_op(*bridge, {code}, words);
     return handle > 0 ? nb::cast(handle) : nb::cast(reply);
   });
   module.def("write", [bridge](double handle, const ConstBytes& from) {

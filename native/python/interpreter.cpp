@@ -9,12 +9,12 @@ namespace nb = nanobind;
 namespace {
 
 /// A linked list, since releasing must work when memory has run out.
-struct Kept {
+struct Reference {
   PyObject* object;
-  Kept* next;
+  Reference* next;
 };
 
-Kept* released = nullptr;
+Reference* released = nullptr;
 
 }  // namespace
 
@@ -30,9 +30,9 @@ nb::object call_python(nb::handle function, nb::handle arguments) {
 }
 
 std::function<void()> keep_alive(nb::handle object) {
-  auto* kept = new Kept{object.ptr(), nullptr};
+  auto* reference = new Reference{object.ptr(), nullptr};
   object.inc_ref();
-  return [kept] { kept->next = std::exchange(released, kept); };
+  return [reference] { reference->next = std::exchange(released, reference); };
 }
 
 void drop_released() {

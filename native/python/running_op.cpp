@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "autograd/node.h"
-#include "bridge/registry.h"
+#include "calls/registry.h"
 #include "interpreter.h"
 
 namespace {
@@ -65,12 +65,12 @@ void without_gil(const std::function<void()>& work) {
   release_gil_during(counted);
 }
 
-std::pair<double, sampan::Wire> run_op(sampan::Bridge& bridge, size_t op,
+std::pair<double, sampan::Wire> run_op(sampan::Bridge& bridge, sampan::Request request,
                                        std::span<const double> words) {
   std::pair<double, sampan::Wire> result;
   {
-    const RunningOp running(bridge, op, words);
-    result.first = bridge.call(op, words);
+    const RunningOp running(bridge, request.op(), words);
+    result.first = bridge.call(request, words);
     if (result.first == 0) result.second = bridge.reply();
   }
   drop_released();
@@ -127,7 +127,7 @@ void RunningOp::enqueue() {
     if (const sampan::Tensor* x = bridge_.handles().find(words_[i])) note(*x);
   }
   const auto ops = sampan::registry();
-  writes_ = op_ < ops.size() && (ops[op_].stateful || ops[op_].name.ends_with('_'));
+  writes_ = op_ < ops.size() && (ops[op_].stateful || ops[op_].is_in_place());
   queue.push_back(this);
   is_queued_ = true;
 }

@@ -15,7 +15,7 @@
 void without_gil(const std::function<void()>& work);
 
 /// Runs an op, and gives its tensor's handle, or else 0 and the reply.
-std::pair<double, sampan::Wire> run_op(sampan::Bridge& bridge, size_t op,
+std::pair<double, sampan::Wire> run_op(sampan::Bridge& bridge, sampan::Request request,
                                        std::span<const double> words);
 
 /// One call of an op, from its start to its end. All of this needs the GIL.

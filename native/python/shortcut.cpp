@@ -1,5 +1,5 @@
-// Encoding in Python would cost more than a small op does. So the usual arguments are encoded here,
-// and a call with any other goes the long way.
+// Encoding in Python would cost more than a small op does. So the common arguments are encoded
+// here, and a call with any other goes the long way.
 #include "shortcut.h"
 
 #include <nanobind/stl/vector.h>
@@ -43,10 +43,10 @@ nb::handle make_handle_class(sampan::Bridge& bridge) {
 struct Shortcut {
   sampan::Bridge& bridge;
   /// These live as long as the module.
-  nb::handle handle_class, general, decode;
+  nb::handle handle_class, general, decode, dialect;
   nb::handle result_name = PyUnicode_InternFromString("result_type");
 
-  /// Returns false for a value that is not of the usual kinds.
+  /// Returns false for a value that is not of the common kinds.
   bool encode(nb::handle value, Wire& words, int depth) const {
     PyObject* object = value.ptr();
     const auto put = [&](Tag tag, auto... payload) {
@@ -88,13 +88,19 @@ struct Shortcut {
     return tensor;
   }
 
+  size_t dialect_bits() const {
+    PyObject* bits = nullptr;
+    if (PyContextVar_Get(dialect.ptr(), nullptr, &bits) != 0) nb::raise_python_error();
+    return PyLong_AsSize_t(nb::steal(bits).ptr());
+  }
+
   nb::object operator()(size_t op, const nb::args& arguments) const {
     Wire words;
     words.reserve(32);
     for (const nb::handle argument : arguments) {
       if (!encode(argument, words, 0)) return call_python(general, nb::make_tuple(op) + arguments);
     }
-    const auto [handle, reply] = run_op(bridge, op, words);
+    const auto [handle, reply] = run_op(bridge, {op + dialect_bits()}, words);
     return handle > 0 ? adopt(handle) : call_python(decode, nb::make_tuple(reply));
   }
 };
@@ -104,7 +110,9 @@ struct Shortcut {
 void define_shortcut(nb::module_& module, sampan::Bridge& bridge) {
   const nb::handle handle_class = make_handle_class(bridge);
   module.attr("Handle") = handle_class;
-  module.def("shortcut", [&bridge, handle_class](nb::handle general, nb::handle decode) {
-    return nb::cpp_function(Shortcut{bridge, handle_class, general.inc_ref(), decode.inc_ref()});
-  });
+  module.def("shortcut",
+             [&bridge, handle_class](nb::handle general, nb::handle decode, nb::handle dialect) {
+               return nb::cpp_function(Shortcut{bridge, handle_class, general.inc_ref(),
+                                                decode.inc_ref(), dialect.inc_ref()});
+             });
 }

@@ -59,48 +59,52 @@ class UnlockingBackend final : public CpuBackend {
         [&] { cpu_.substitute(b, triangle, upper); });
   }
 
-  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override {
-    run(product_cost(y, weight.size() / y.shape[1]), [&] { cpu_.conv(c, unknown, x, weight, y); });
+  bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override {
+    return run_optional(product_cost(y, weight.size() / y.shape[1]),
+                        [&] { return cpu_.conv(c, unknown, x, weight, y); });
   }
-  void max_pool(const Slides& slides, View y, View positions, View x) override {
-    run(cost(x, 4), [&] { cpu_.max_pool(slides, y, positions, x); });
+  bool max_pool(const Slides& slides, View y, View positions, View x) override {
+    return run_optional(cost(x, 4), [&] { return cpu_.max_pool(slides, y, positions, x); });
   }
-  void sum_pool(const Slides& slides, bool transposed, View x, View y) override {
-    run(cost(x, 4), [&] { cpu_.sum_pool(slides, transposed, x, y); });
+  bool sum_pool(const Slides& slides, bool transposed, View x, View y) override {
+    return run_optional(cost(x, 4), [&] { return cpu_.sum_pool(slides, transposed, x, y); });
   }
-  void norm(const Normalization& n, View y, View x, View bias) override {
-    run(cost(x, 3), [&] { cpu_.norm(n, y, x, bias); });
+  bool norm(const Normalization& n, View y, View x, View bias) override {
+    return run_optional(cost(x, 3), [&] { return cpu_.norm(n, y, x, bias); });
   }
-  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+  bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override {
-    run(cost(x, 3), [&] { cpu_.norm_gradient(n, dx, dweight, dbias, g, x); });
+    return run_optional(cost(x, 3),
+                        [&] { return cpu_.norm_gradient(n, dx, dweight, dbias, g, x); });
   }
-  void lstm(const Lstm& lstm, View driven) override {
-    run(product_cost(lstm.gates, lstm.weight.shape[0]), [&] { cpu_.lstm(lstm, driven); });
+  bool lstm(const Lstm& lstm, View driven) override {
+    return run_optional(product_cost(lstm.gates, lstm.weight.shape[0]),
+                        [&] { return cpu_.lstm(lstm, driven); });
   }
-  void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override {
-    run(product_cost(lstm.gates, lstm.weight.shape[0]),
-        [&] { cpu_.lstm_gradient(lstm, ddriven, dhidden, dcell, g); });
+  bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override {
+    return run_optional(product_cost(lstm.gates, lstm.weight.shape[0]),
+                        [&] { return cpu_.lstm_gradient(lstm, ddriven, dhidden, dcell, g); });
   }
-  void softmax(View y, View x, bool logarithm) override {
-    run(cost(x, 6), [&] { cpu_.softmax(y, x, logarithm); });
+  bool softmax(View y, View x, bool logarithm) override {
+    return run_optional(cost(x, 6), [&] { return cpu_.softmax(y, x, logarithm); });
   }
-  void update(const fn::Update& f, double l2, View x, View g,
+  bool update(const fn::Update& f, double l2, View x, View g,
               std::span<const View> state) override {
-    run(cost(x, 3), [&] { cpu_.update(f, l2, x, g, state); });
+    return run_optional(cost(x, 3), [&] { return cpu_.update(f, l2, x, g, state); });
   }
 
   void scan(const fn::Fold& f, View out, View x) override {
     run(cost(x, 8), [&] { cpu_.scan(f, out, x); });
   }
-  void arg_extreme(View out, View x, bool largest) override {
-    run(cost(x, 6), [&] { cpu_.arg_extreme(out, x, largest); });
+  bool arg_extreme(View out, View x, bool largest) override {
+    return run_optional(cost(x, 6), [&] { return cpu_.arg_extreme(out, x, largest); });
   }
   void argsort(View out, View x, bool descending) override {
     run(cost(x, 50), [&] { cpu_.argsort(out, x, descending); });
   }
-  void search_sorted(View out, View sorted, View values, bool after) override {
-    run(cost(values, 50), [&] { cpu_.search_sorted(out, sorted, values, after); });
+  bool search_sorted(View out, View sorted, View values, bool after) override {
+    return run_optional(cost(values, 50),
+                        [&] { return cpu_.search_sorted(out, sorted, values, after); });
   }
   void gather(View out, View x, View index, int64_t axis) override {
     run(cost(out, 6), [&] { cpu_.gather(out, x, index, axis); });
@@ -110,8 +114,8 @@ class UnlockingBackend final : public CpuBackend {
     run(std::max(cost(index, 6), cost(updates, 6)),
         [&] { cpu_.scatter(f, out, index, updates, axis); });
   }
-  void nonzero(View out, View mask) override {
-    run(cost(mask, 4), [&] { cpu_.nonzero(out, mask); });
+  bool nonzero(View out, View mask) override {
+    return run_optional(cost(mask, 4), [&] { return cpu_.nonzero(out, mask); });
   }
 
   void seed(uint64_t seed) override { generator().seed(seed); }
@@ -128,6 +132,13 @@ class UnlockingBackend final : public CpuBackend {
     if (op == nullptr) return kernel();
     op->run_unlocked(kernel);
     released_at_ = std::chrono::steady_clock::now();
+  }
+
+  template <class Kernel>
+  bool run_optional(double cost, const Kernel& kernel) {
+    bool has_run = false;
+    run(cost, [&] { has_run = kernel(); });
+    return has_run;
   }
 
   /// An op can also be long by having many short kernels, as a backward pass has.

@@ -1,14 +1,23 @@
 import argparse
 from pathlib import Path
+from types import ModuleType
 
-from codegen import cpp, python, reference, typescript
+from codegen import (
+    cpp,
+    cpp_classes,
+    python,
+    python_classes,
+    reference,
+    typescript,
+    typescript_classes,
+)
 from codegen.declarations import Library
 
-WRITERS = {
-    "cpp": cpp.files,
-    "python": python.files,
-    "typescript": typescript.files,
-    "reference": reference.files,
+WRITERS: dict[str, tuple[ModuleType, ...]] = {
+    "cpp": (cpp, cpp_classes),
+    "python": (python, python_classes),
+    "typescript": (typescript, typescript_classes),
+    "reference": (reference,),
 }
 
 
@@ -18,8 +27,9 @@ def main() -> None:
         parser.add_argument(f"--{language}", type=Path, metavar="DIR")
     folders = vars(parser.parse_args())
     library = Library.read(Path(__file__).parents[2] / "core")
-    for language, files in WRITERS.items():
-        for name, text in files(library).items() if folders[language] else ():
+    for language in filter(folders.get, WRITERS):
+        files = [item for writer in WRITERS[language] for item in writer.files(library).items()]
+        for name, text in files:
             path: Path = folders[language] / name
             # A file that keeps its date causes no rebuild.
             if not path.exists() or path.read_text(encoding="utf-8") != text:

@@ -1,9 +1,9 @@
 """The C++ declarations, the methods of Tensor, the in-place forms, the entries and the registry."""
 
 from codegen.declarations import Library, Op, Parameter
+from codegen.spellings import parameter_type, result_type
 
 NOTICE = "// Generated from the ops in core/src. Do not edit.\n"
-HOLD_TENSORS = {"Tensor", "Operand", "Tensors", "OptionalTensors", "Value", "Values"}
 
 
 def declare(parameters: list[Parameter], defaults: bool = True) -> str:
@@ -82,22 +82,21 @@ def in_place_forms(library: Library) -> str:
     return NOTICE + in_namespace(["ops/precision.h"], body)
 
 
-def placed_definition(op: Op) -> str:
-    """What a program calls. A stateful op finds its tensors where they are, and sees to them."""
+def entry(number: int, op: Op) -> str:
+    """What a C++ program calls."""
     names = [p.name for p in op.parameters]
-    tensors = [p.name for p in op.parameters if p.type in HOLD_TENSORS]
-    is_stateful = "state" in op.flags
-    rule = "kFirst" if is_stateful or op.returns_itself else "kFastest"
-    brought = [f"here({name})" if name in tensors and not is_stateful else name for name in names]
-    plain, placed = (f"return {call(op, each)};" for each in (names, brought))
-    placement = f"Placement here(Placement::{rule}, {', '.join(tensors)});"
-    body = f"if (!needs_placement()) {plain} {placement} {placed}" if tensors else plain
+    boxed = f"call_boxed({', '.join([str(number), *names])})"
+    if op.result == "void" or op.returns_itself:
+        slow = f"{boxed};" + (f" return {names[0]};" if op.returns_itself else "")
+    else:
+        slow = f"return unbox<{op.result}>({boxed});"
+    body = f"if (!is_intercepted()) return {call(op, names)}; {slow}"
     return f"{op.result} {op.symbol}({declare(op.parameters, False)}) {{ {body} }}\n"
 
 
 def entries(library: Library) -> str:
-    body = list(map(placed_definition, library.ops))
-    return NOTICE + in_namespace(["ops/precision.h", "places/placement.h"], body, "sampan::placed")
+    body = [entry(number, op) for number, op in enumerate(library.ops)]
+    return NOTICE + in_namespace(["calls/boxing.h", "ops/precision.h"], body, "sampan::entries")
 
 
 def argument(position: int, p: Parameter) -> str:
@@ -112,22 +111,33 @@ def argument(position: int, p: Parameter) -> str:
     return f"a.get<{p.type}>({position}, {p.default})"
 
 
-def entry(op: Op) -> str:
+def runner(op: Op) -> str:
     # Named one by one, so that the first bad argument is the one reported, with any compiler.
     reads = "".join(f"const auto& _{i} = {argument(i, p)}; " for i, p in enumerate(op.parameters))
-    call = f"{op.symbol}({', '.join(f'_{i}' for i in range(len(op.parameters)))})"
+    result = call(op, [f"_{i}" for i in range(len(op.parameters))])
     silent = op.result == "void" or op.returns_itself
-    body = f"{call}; return Value();" if silent else f"return result({call});"
-    signature = " ".join(p.name for p in op.parameters)
-    stateful = str("state" in op.flags).lower()
-    run = f"[]([[maybe_unused]] const Arguments& a) {{ {reads}{body} }}"
-    return f'    {{"{op.name}", "{signature}", {stateful}, {run}}},'
+    body = f"{result}; return Value();" if silent else f"return result({result});"
+    return f"[]([[maybe_unused]] const Arguments& a) {{ {reads}{body} }}"
 
 
 def registry(library: Library) -> str:
-    body = ["constexpr Op kOps[] = {", *map(entry, library.ops), "};", ""]
+    arrays: dict[tuple[str, str], str] = {}
+
+    def shared(item: str, items: list[str]) -> str:
+        """Ops with equal parameters, or equal results, share one array of them."""
+        return arrays.setdefault((item, ", ".join(items)), f"kList{len(arrays)}") if items else "{}"
+
+    rows = []
+    for op in library.ops:
+        listed = [f'{{"{p.name}", Type::{parameter_type(p.type).schema}}}' for p in op.parameters]
+        types = [] if op.returns_itself else result_type(op.result).schema.split()
+        schema = shared("Parameter", listed), shared("Type", [f"Type::{each}" for each in types])
+        stateful = str("state" in op.flags).lower()
+        rows.append(f'    {{"{op.name}", {", ".join(schema)}, {stateful}, {runner(op)}}},')
+    body = [f"constexpr {item} {name}[] = {{{items}}};" for (item, items), name in arrays.items()]
+    body += ["", "constexpr Op kOps[] = {", *rows, "};", ""]
     body.append("std::span<const Op> registry() { return kOps; }\n")
-    return NOTICE + in_namespace(["bridge/arguments.h", "sampan/ops.h"], body)
+    return NOTICE + in_namespace(["calls/arguments.h", "ops/precision.h"], body)
 
 
 def files(library: Library) -> dict[str, str]:

@@ -31,7 +31,12 @@ FLAGS = {
     "widens",
     "wrapped",
 }
-SETTINGS = {"name", "alias", "in", "fields"}
+SETTINGS = {"name", "alias", "in", "fields", "flow"}
+#: python/sampan/_notebook/rules.py says what each of these means.
+FLOWS = {
+    *("elementwise", "move", "choice", "ordering", "reduction", "scan", "lane"),
+    *("product", "outer", "dot", "source", "backward", "custom"),
+}
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,10 @@ class Op:
     aliases: list[str]
     modules: list[str]
     fields: list[str]
+    #: How its elements flow, and then the parameters that this applies to.
+    flow: list[str]
+    #: Its `@layer` and `@schedule` lines.
+    classes: list[str]
     in_place_of: "Op | None" = field(default=None, repr=False)
 
     @property
@@ -79,6 +88,8 @@ class Op:
             parameters=[Parameter(first.name, "Tensor", "const Tensor&", None), *rest],
             flags=self.flags - {"widens"},
             aliases=[f"{alias}_" for alias in self.aliases],
+            flow=[],
+            classes=[],
             in_place_of=self,
         )
 
@@ -93,19 +104,29 @@ def read_parameters(text: str) -> list[Parameter]:
     ]
 
 
-def read_op(found: re.Match[str], family: str) -> Op:
-    words = found["words"].split()
+def read_words(
+    text: str, known_flags: set[str], known_settings: set[str]
+) -> tuple[set[str], dict[str, list[str]]]:
+    """The words such as `method`, and those such as `alias=a,b`."""
+    words = text.split()
     flags = {word for word in words if "=" not in word}
     settings = {
         key: value.split(",") for key, _, value in (w.partition("=") for w in words) if value
     }
-    if unknown := (flags - FLAGS) | (settings.keys() - SETTINGS):
-        raise ValueError(f"unknown words after @op: {sorted(unknown)}")
+    if unknown := (flags - known_flags) | (settings.keys() - known_settings):
+        raise ValueError(f"unknown words: {sorted(unknown)}")
+    return flags, settings
+
+
+def read_op(found: re.Match[str], family: str) -> Op:
+    flags, settings = read_words(found["words"], FLAGS, SETTINGS)
+    comment = " ".join(line.removeprefix("///").strip() for line in found["doc"].splitlines())
+    doc, *classes = re.split(r" (?=@(?:layer|schedule) )", comment)
     is_function = not flags & {"internal", "property", "setter"}
     op = Op(
         symbol=found["symbol"],
         name=settings.get("name", [found["symbol"]])[0],
-        doc=" ".join(line.removeprefix("///").strip() for line in found["doc"].splitlines()),
+        doc=doc,
         family=family,
         result=" ".join(found["result"].split()),
         parameters=read_parameters(found["parameters"]),
@@ -113,7 +134,12 @@ def read_op(found: re.Match[str], family: str) -> Op:
         aliases=settings.get("alias", []),
         modules=settings.get("in", ["paddle"]) if is_function else [],
         fields=settings.get("fields", []),
+        flow=settings.get("flow", []),
+        classes=classes,
     )
+    names = {p.name for p in op.parameters}
+    if op.flow and (op.flow[0] not in FLOWS or not names.issuperset(op.flow[1:])):
+        raise ValueError(f"the flow must be one of {sorted(FLOWS)}, and then name parameters")
     result_type(op.result)
     for parameter in op.parameters:
         parameter_type(parameter.type)
@@ -157,6 +183,7 @@ class Library:
             [name.lower() for name in read_enum(core / "include/sampan/dtype.h", "DType")],
             {
                 "Tag": read_enum(core / "src/bridge/wire.h", "Tag"),
+                "Dialect": read_enum(core / "src/calls/dialect.h", "Dialect"),
                 "ErrorKind": read_enum(core / "include/sampan/error.h", "ErrorKind"),
             },
         )

@@ -21,6 +21,21 @@ if TYPE_CHECKING:
     from sampan._tensor import Tensor
     from sampan._tensor.typing import DTypeLike, Ints, Operand, OptionalTensors, TensorLike, Tensors
 """
+SCHEMAS_PRELUDE = """from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from sampan._generated import ops
+
+
+class Schema(NamedTuple):
+    name: str
+    function: Callable[..., Any]
+    #: The type of each by its name, with "?" after it if it has a default.
+    parameters: dict[str, str]
+    flow: str
+    #: The parameters whose elements flow, where that is not the first alone.
+    flowing: list[str]
+"""
 
 
 def default_of(cpp: str) -> str:
@@ -110,10 +125,22 @@ def enums(library: Library) -> str:
     return text
 
 
+def schema(op: Op) -> str:
+    types = {p.name: parameter_type(p.type).schema + "?" * bool(p.default) for p in op.parameters}
+    flow, *flowing = op.flow or [""]
+    return f'    Schema("{op.name}", ops.{op.symbol}, {types}, "{flow}", {flowing}),\n'
+
+
+def schemas(library: Library) -> str:
+    return f"{NOTICE}{SCHEMAS_PRELUDE}\n\nSCHEMAS = (\n{''.join(map(schema, library.ops))})\n"
+
+
 def files(library: Library) -> dict[str, str]:
-    return {
+    modules = {
         "__init__.py": NOTICE,
         "enums.py": enums(library),
         "ops.py": ops_module(library),
+        "schemas.py": schemas(library),
         **{f"{m.replace('.', '_')}.py": exports(found) for m, found in library.modules().items()},
     }
+    return {f"_generated/{name}": text for name, text in modules.items()}

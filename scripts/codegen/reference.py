@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from codegen.declarations import Library, Op
+from codegen.classes import Class, read_classes
+from codegen.declarations import Library, Op, Parameter
 from codegen.python import default_of
 
 INTRODUCTION = """# Reference
@@ -12,12 +13,22 @@ takes what has a default in an object of options.
 """
 
 
+def signature(name: str, parameters: list[Parameter]) -> str:
+    listed = [p.name + (f"={default_of(p.default)}" if p.default else "") for p in parameters]
+    return f"{name}({', '.join(listed)})"
+
+
+def class_row(each: Class) -> str:
+    also = ", ".join(f"`{name}`" for name in each.aliases)
+    doc = each.op.doc.replace("|", "\\|")
+    return f"| `{signature(each.name, each.portable_settings)}` | {also} | {doc} |"
+
+
 def row(op: Op) -> str:
-    listed = [p.name + (f"={default_of(p.default)}" if p.default else "") for p in op.parameters]
     homes = [*op.modules, *(["Tensor"] if op.flags & {"method", "property"} else [])]
     others = op.aliases + ([f"{op.name}_"] if op.flags & {"inplace", "rebinds"} else [])
     also = ", ".join(f"`{name}`" for name in others)
-    call = op.name if "property" in op.flags else f"{op.name}({', '.join(listed)})"
+    call = op.name if "property" in op.flags else signature(op.name, op.parameters)
     doc = op.doc.replace("|", "\\|")
     return f"| `{call}` | {', '.join(homes)} | {also} | {doc} |"
 
@@ -29,4 +40,8 @@ def files(library: Library) -> dict[str, str]:
     for family, ops in groupby(plain, key=lambda op: op.family):
         lines += [f"## {family.replace('_', ' ')}\n", "| op | in | also | |\n|---|---|---|---|"]
         lines += [*map(row, ops), ""]
+    for kind in ("layer", "schedule"):
+        lines += [f"## {kind}s\n", "As JavaScript and C++ take them. Python's are Paddle's.\n"]
+        rows = sorted(map(class_row, read_classes(library, kind)))
+        lines += ["| class | also | |\n|---|---|---|", *rows, ""]
     return {"reference.md": "\n".join(lines)}

@@ -6,49 +6,53 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Spelling:
+    #: Its `Type` in core/src/calls/registry.h. A tuple has several, and void none.
+    schema: str
     python: str
     typescript: str
 
 
 PARAMETERS = {
-    "Tensor": Spelling("TensorLike", "Tensor"),
-    "Operand": Spelling("Operand", "Operand"),
-    "Tensors": Spelling("Tensors", "Tensor | readonly Tensor[]"),
-    "OptionalTensors": Spelling("OptionalTensors", "Tensor | readonly (Tensor | null)[]"),
-    "Scalar": Spelling("Operand", "Operand"),
-    "double": Spelling("float | Tensor", "number"),
-    "int64_t": Spelling("int | Tensor", "number | bigint"),
-    "bool": Spelling("bool", "boolean"),
-    "DType": Spelling("DTypeLike", "DType"),
-    "std::string": Spelling("str", "string"),
-    "Ints": Spelling("Ints", "Ints"),
-    "Shape": Spelling("Ints", "Ints"),
-    "Axes": Spelling("Ints", "Ints"),
-    "std::vector<double>": Spelling(
-        "float | Sequence[float] | Tensor", "number | readonly number[]"
+    "Tensor": Spelling("Tensor", "TensorLike", "Tensor"),
+    "Operand": Spelling("Operand", "Operand", "Operand"),
+    "Tensors": Spelling("Tensors", "Tensors", "Tensor | readonly Tensor[]"),
+    "OptionalTensors": Spelling(
+        "Tensors", "OptionalTensors", "Tensor | readonly (Tensor | null)[]"
     ),
-    "Value": Spelling("object", "Value"),
-    "Values": Spelling("object", "Value"),
-    "Callback": Spelling("Callable[..., object]", "(...args: never[]) => Value"),
-    "Hook": Spelling("Callable[[Tensor], Tensor | None]", "(grad: Tensor) => unknown"),
+    "Scalar": Spelling("Scalar", "Operand", "Operand"),
+    "double": Spelling("Float", "float | Tensor", "number"),
+    "int64_t": Spelling("Int", "int | Tensor", "number | bigint"),
+    "bool": Spelling("Bool", "bool", "boolean"),
+    "DType": Spelling("DType", "DTypeLike", "DType"),
+    "std::string": Spelling("Text", "str", "string"),
+    "Ints": Spelling("Ints", "Ints", "Ints"),
+    "Shape": Spelling("Ints", "Ints", "Ints"),
+    "Axes": Spelling("Ints", "Ints", "Ints"),
+    "std::vector<double>": Spelling(
+        "Floats", "float | Sequence[float] | Tensor", "number | readonly number[]"
+    ),
+    "Value": Spelling("Any", "object", "Value"),
+    "Values": Spelling("Any", "object", "Value"),
+    "Callback": Spelling("Function", "Callable[..., object]", "(...args: never[]) => Value"),
+    "Hook": Spelling("Function", "Callable[[Tensor], Tensor | None]", "(grad: Tensor) => unknown"),
 }
 
 RESULTS = {
-    "void": Spelling("None", "void"),
-    "Tensor": Spelling("Tensor", "Tensor"),
-    "OptionalTensor": Spelling("Tensor | None", "Tensor | null"),
-    "Tensors": Spelling("list[Tensor]", "Tensor[]"),
-    "OptionalTensors": Spelling("list[Tensor | None]", "(Tensor | null)[]"),
-    "Scalar": Spelling("Any", "number | bigint | boolean | Complex"),
-    "double": Spelling("float", "number"),
-    "int64_t": Spelling("int", "number"),
-    "bool": Spelling("bool", "boolean"),
-    "DType": Spelling("DType", "DType"),
-    "std::string": Spelling("str", "string"),
-    "Ints": Spelling("list[int]", "number[]"),
-    "Shape": Spelling("list[int]", "number[]"),
-    "Value": Spelling("Any", "Value"),
-    "OneOrMore": Spelling("Any", "Result"),
+    "void": Spelling("", "None", "void"),
+    "Tensor": Spelling("Tensor", "Tensor", "Tensor"),
+    "OptionalTensor": Spelling("Tensor", "Tensor | None", "Tensor | null"),
+    "Tensors": Spelling("Tensors", "list[Tensor]", "Tensor[]"),
+    "OptionalTensors": Spelling("Tensors", "list[Tensor | None]", "(Tensor | null)[]"),
+    "Scalar": Spelling("Scalar", "Any", "number | bigint | boolean | Complex"),
+    "double": Spelling("Float", "float", "number"),
+    "int64_t": Spelling("Int", "int", "number"),
+    "bool": Spelling("Bool", "bool", "boolean"),
+    "DType": Spelling("DType", "DType", "DType"),
+    "std::string": Spelling("Text", "str", "string"),
+    "Ints": Spelling("Ints", "list[int]", "number[]"),
+    "Shape": Spelling("Ints", "list[int]", "number[]"),
+    "Value": Spelling("Any", "Any", "Value"),
+    "OneOrMore": Spelling("Tensors", "Any", "Result"),
 }
 
 
@@ -66,6 +70,7 @@ def result_type(cpp: str) -> Spelling:
     if members := inside("std::tuple", cpp):
         parts = [RESULTS[member.strip()] for member in members.split(",")]
         return Spelling(
+            " ".join(part.schema for part in parts),
             f"tuple[{', '.join(part.python for part in parts)}]",
             f"[{', '.join(part.typescript for part in parts)}]",
         )

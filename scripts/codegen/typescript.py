@@ -44,7 +44,8 @@ class Overload:
 
 
 def camel(name: str) -> str:
-    return re.sub(r"_([a-z0-9])", lambda found: found[1].upper(), name)
+    """`T_max` becomes `tMax`."""
+    return re.sub(r"_([a-z0-9])", lambda found: found[1].upper(), name[0].lower() + name[1:])
 
 
 def local(op: Op) -> str:
@@ -139,7 +140,8 @@ def exports(functions: dict[str, Op]) -> str:
 def enums(library: Library) -> str:
     text = f"{NOTICE}export const dtypes = {json.dumps(library.dtypes)} as const;\n"
     text += "export type DType = (typeof dtypes)[number];\n"
-    for name, listed in library.enums.items():
+    for name in ("Tag", "ErrorKind"):
+        listed = library.enums[name]
         numbered = ", ".join(f"{member}: {i}" for i, member in enumerate(listed))
         text += f"export const {name} = {{ {numbered} }} as const;\n"
     return text

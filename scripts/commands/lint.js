@@ -37,5 +37,5 @@ const checks = {
 
 /** @param {string[]} names */
 export default async function lint(names) {
-  await runAll(names.length > 0 ? select({ ...checks, server: tidyServer }, names) : checks);
+  await runAll(select(checks, names, { server: tidyServer }));
 }

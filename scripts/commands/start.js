@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import open from "open";
@@ -5,17 +6,26 @@ import { Failure, report } from "../failure.js";
 import { root } from "../paths.js";
 import { say } from "../progress.js";
 import { serve } from "../serve.js";
+import { firstLibrary, library } from "../targets/library.js";
 import { bundleSite } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
 
 /** @param {string[]} args */
 export default async function start(args) {
   const port = parsePort(args);
-  await bundleSite();
+  const isFirst = !existsSync(join(root, "wasm/src/generated/core-fma-threads.wasm"));
+  await (isFirst ? firstLibrary() : library());
+  await bundleSite(...(isFirst ? ["--mode=plain"] : []));
   const { url } = await serve(join(root, "dist"), port);
   console.log(`\nThe notebook is at ${url}\n`);
   if (hasDesktop()) open(url).catch(() => say("No browser opened: visit the address above."));
 
+  if (isFirst) {
+    await library();
+    // A page that is open still needs the files of the first bundle.
+    await bundleSite("--emptyOutDir=false");
+    say("The faster modules are ready, for the next time that the page loads");
+  }
   await wheels().then(
     () => say("NumPy is ready"),
     (error) => {

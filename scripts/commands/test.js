@@ -66,12 +66,15 @@ const suites = {
     await nodeTest("tests/cli");
   },
   async browser() {
-    const browsers = { SAMPAN_CHROMIUM: await chromium(), SAMPAN_FIREFOX: await firefox() };
     const [jupyter] = await Promise.all([jupyterVenv(), site()]);
     await nodeTest("tests/browser", {
-      ...browsers,
+      SAMPAN_CHROMIUM: await chromium(),
       SAMPAN_JUPYTER_PYTHON: join(jupyter, "python"),
     });
+  },
+  async firefox() {
+    await site();
+    await nodeTest("tests/browser/firefox", { SAMPAN_FIREFOX: await firefox() });
   },
   async apps() {
     await nodeTest("tests/apps", {
@@ -113,10 +116,10 @@ const heavySuites = {
 
 /** @param {string[]} names */
 export default async function test(names) {
-  const chosen = names.length > 0 ? select({ ...suites, ...heavySuites }, names) : suites;
+  const chosen = select(suites, names, heavySuites);
   // A browser that cannot be had is reported now, and not after all the builds.
   if (["browser", "apps", "installs", "git"].some((name) => name in chosen)) await chromium();
-  if ("browser" in chosen) await firefox();
+  if ("firefox" in chosen) await firefox();
   await runAll(chosen);
 }
 

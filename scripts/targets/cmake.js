@@ -19,26 +19,18 @@ import { buildTools } from "../tools/venvs.js";
 
 export const nativeTree = once(async () => {
   requireCompiler();
-  return configure("native", {});
+  return configure("native");
 });
 
-/** One instruction set is enough here, since all share out their work alike. */
 export const threadSanitizerTree = once(async () => {
   requireCompiler();
-  return configure("tsan", {
-    CMAKE_BUILD_TYPE: "None",
-    CMAKE_CXX_FLAGS: "-O1 -g1 -fsanitize=thread",
-    SAMPAN_DISPATCH: "OFF",
-  });
+  return configure("tsan");
 });
 
 export const wasmTree = once(async () => {
   const { home, env } = await emscripten();
-  const options = {
-    CMAKE_TOOLCHAIN_FILE: join(home, "cmake/Modules/Platform/Emscripten.cmake"),
-    CMAKE_CROSSCOMPILING_EMULATOR: process.execPath,
-  };
-  return configure("wasm", options, env);
+  const node = `-DCMAKE_CROSSCOMPILING_EMULATOR=${process.execPath}`;
+  return configure("wasm", { ...env, EMSCRIPTEN_ROOT: home }, node);
 });
 
 /**
@@ -55,38 +47,33 @@ export async function withTests(tree) {
 
 /**
  * @param {Tree} tree
- * @param {string} target
+ * @param {string[]} targets
  */
-export async function build({ folder, env }, target) {
-  say(`Building ${target} in ${folder}`);
-  await run(["cmake", "--build", folder, "--target", target], { env });
+export async function build({ folder, env }, ...targets) {
+  say(`Building ${targets.join(" and ")} in ${folder}`);
+  await run(["cmake", "--build", folder, "--target", ...targets], { env });
 }
 
 /**
- * Configures afresh when a tool has moved. After any other change, Ninja reruns CMake itself.
- * @param {string} name
- * @param {Record<string, string>} own
+ * Configures afresh when a preset has changed or a tool has moved. After any other change, Ninja
+ * reruns CMake itself.
+ * @param {string} preset its name in CMakePresets.json
  * @param {NodeJS.ProcessEnv} [toolchain]
+ * @param {string[]} more options for CMake
  * @returns {Promise<Tree>}
  */
-export async function configure(name, own, toolchain) {
+export async function configure(preset, toolchain, ...more) {
   const bin = await buildTools();
-  const tree = { folder: `build/${name}`, env: { ...toolchain, PATH: pathWith(bin) } };
-  const options = {
-    CMAKE_BUILD_TYPE: "Release",
-    CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
-    Python_EXECUTABLE: join(bin, "python"),
-    SAMPAN_TESTS: "OFF",
-    ...own,
-  };
+  const tree = { folder: `build/${preset}`, env: { ...toolchain, PATH: pathWith(bin) } };
+  const options = [`-DPython_EXECUTABLE=${join(bin, "python")}`, "-DSAMPAN_TESTS=OFF", ...more];
+  const presets = await readFile(join(root, "CMakePresets.json"), "utf8");
   const record = join(root, tree.folder, "options.json");
-  const wanted = JSON.stringify(options, null, 2);
+  const wanted = JSON.stringify([presets, options, { ...toolchain, PATH: undefined }]);
   if (existsSync(record) && (await readFile(record, "utf8")) === wanted) return tree;
 
   say(`Configuring ${tree.folder}`);
   await rm(record, { force: true });
-  const defines = Object.entries(options).map(([key, value]) => `-D${key}=${value}`);
-  await run(["cmake", "--fresh", "-GNinja", "-S.", `-B${tree.folder}`, ...defines], tree);
+  await run(["cmake", "--fresh", `--preset=${preset}`, ...options], tree);
   await writeFile(record, wanted);
   return tree;
 }

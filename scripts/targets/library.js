@@ -14,6 +14,17 @@ export const core = once(async () => build(await wasmTree(), "sampan_wasm"));
 /** The npm package's code, in dist. */
 export const library = once(async () => {
   await core();
+  await compileTypeScript();
+});
+
+/** The same with only the plainest module, which every engine can run. */
+export async function firstLibrary() {
+  const generated = ["typescript", "python"].map((language) => `sampan_${language}_files`);
+  await build(await wasmTree(), "core", ...generated);
+  await compileTypeScript();
+}
+
+async function compileTypeScript() {
   say("Compiling TypeScript");
   await run([npmTool("tsc")]);
   const generated = "wasm/src/generated";
@@ -24,7 +35,7 @@ export const library = once(async () => {
       await writeFile(to, portable(await readFile(from, "utf8"), file));
     else if (/^core.*\.(wasm|d\.ts)$/.test(file)) await copyFile(from, to);
   }
-});
+}
 
 /**
  * Emscripten's glue imports Node's modules where it finds itself in Node. Bundlers would have to be

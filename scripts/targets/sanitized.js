@@ -3,20 +3,11 @@ import { once } from "../once.js";
 import { condaPrefix } from "../tools/conda.js";
 import { configure } from "./cmake.js";
 
-const SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all";
-
 /** The tests and the fuzzers under AddressSanitizer and UBSan. Only Clang has libFuzzer. */
 export const sanitizedTree = once(async () => {
   const prefix = await condaPrefix("clang", ["clangxx=21", "compiler-rt=21", "llvm-tools=21"]);
-  const options = {
-    CMAKE_BUILD_TYPE: "None",
-    CMAKE_CXX_COMPILER: join(prefix, "bin/clang++"),
-    CMAKE_CXX_FLAGS: `-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS ${SANITIZERS}`,
-    CMAKE_BUILD_RPATH: join(prefix, "lib"),
-    SAMPAN_DISPATCH: "OFF",
-    SAMPAN_FUZZ: "ON",
-  };
-  return configure("sanitized", options, {
+  return configure("sanitized", {
+    CLANG_PREFIX: prefix,
     // A request that is too large must be an error, as it is without the sanitizer. Each exception
     // strands frames on its second stack, and the tests throw enough of them to make it crawl.
     ASAN_OPTIONS: "allocator_may_return_null=1:detect_stack_use_after_return=0",

@@ -5,11 +5,19 @@ import { npmTool } from "../tools/packages.js";
 import { library } from "./library.js";
 import { wheels } from "./wheels.js";
 
-/** The notebook in dist/site, with whatever wheels dist/wheels holds by now. */
-export async function bundleSite() {
-  await library();
+/**
+ * The notebook in dist/site, with whatever modules and wheels dist holds by now.
+ * @param {string[]} options for Vite
+ */
+export async function bundleSite(...options) {
   say("Bundling the notebook");
-  await run([npmTool("vite"), "build", "--config=web/vite.config.ts", "--logLevel=warn"]);
+  await run([
+    npmTool("vite"),
+    "build",
+    "--config=web/vite.config.ts",
+    "--logLevel=warn",
+    ...options,
+  ]);
 }
 
 /** The notebook with its wheels. */

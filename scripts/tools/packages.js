@@ -1,14 +1,18 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Failure } from "../failure.js";
 import { root } from "../paths.js";
-import { run } from "../programs.js";
 import { say } from "../progress.js";
 
 /** Brings node_modules in line with the lock file. This module imports nothing from there. */
-export async function installPackages() {
+export function installPackages() {
   if (hasPackages(root)) return;
   say("Installing npm packages");
-  await run(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"]);
+  const options = ["--include=dev", "--no-audit", "--no-fund"];
+  const { status, error } = spawnSync("npm", ["ci", ...options], { cwd: root, stdio: "inherit" });
+  if (status !== 0)
+    throw new Failure(error ? `Cannot run npm: ${error.message}` : "npm ci failed.");
 }
 
 /**

@@ -7,7 +7,7 @@ import { Failure } from "../failure.js";
 export class Unreachable extends Failure {}
 
 /** How long a server may take to start answering, so that a closed network costs little. */
-const patience = 5000;
+const timeoutMs = 5000;
 
 /**
  * These packages and all that they depend on.
@@ -41,7 +41,7 @@ export function downloadWheels(packages, base) {
 /** @param {string} url */
 async function download(url) {
   const request = new AbortController();
-  const timer = setTimeout(() => request.abort(new Error("no answer")), patience);
+  const timer = setTimeout(() => request.abort(new Error("no answer")), timeoutMs);
   try {
     const response = await fetch(url, { signal: request.signal });
     clearTimeout(timer);

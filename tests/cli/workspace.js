@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
 /** Only so that a hang ends. No test depends on how long anything takes. */
-const PATIENCE = { timeout: 180_000, killSignal: "SIGKILL" };
+const TIME_LIMIT = { timeout: 180_000, killSignal: "SIGKILL" };
 
 /** A folder outside the checkout that holds `files`, for as long as the test `t` runs. */
 export function workspace(t, files = {}) {
@@ -27,7 +27,7 @@ export function workspace(t, files = {}) {
         env: { ...process.env, ...env },
         encoding: "utf8",
         maxBuffer: 2 ** 26,
-        ...PATIENCE,
+        ...TIME_LIMIT,
         ...options,
       });
       return { status, stdout, stderr };
@@ -35,7 +35,7 @@ export function workspace(t, files = {}) {
 
     /** Runs the file, and presses Ctrl-C as soon as it prints. */
     async interrupt(file) {
-      const child = spawn(process.execPath, [CLI, "run", file], { cwd, ...PATIENCE });
+      const child = spawn(process.execPath, [CLI, "run", file], { cwd, ...TIME_LIMIT });
       const output = { stdout: "", stderr: "" };
       for (const name of Object.keys(output)) {
         child[name].setEncoding("utf8").on("data", (text) => {

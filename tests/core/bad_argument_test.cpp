@@ -98,7 +98,7 @@ TEST(BadArguments, EachInTurnGivesAResultOrAnError) {
 struct Settings {
   ~Settings() {
     set_dialect(3);
-    exchange_thread_dialect(0);
+    watch_calls();
     set_default_dtype(DType::Float32);
     set_printoptions(8, 1000, 3, false, 80);
     set_num_threads(threads);
@@ -124,14 +124,14 @@ void spoil_several(const Op& op, const RecordedCase& sound, Hostile& hostile) {
 
 /// With no record to start from, an argument is drawn again until the op takes its type.
 void make_up(const Op& op, Hostile& hostile) {
-  const auto names = op.parameters();
+  const auto names = op.parameters;
   Values arguments(names.size());
   for (Value& argument : arguments) argument = hostile.anything();
   for (int tries = 0; tries < 100; ++tries) {
     const Settings settings;
     const std::string objection = attempt(op, arguments);
-    const auto blamed = std::ranges::find_if(names, [&](std::string_view name) {
-      return objection.find(" " + std::string(name) + " must be a") != std::string::npos;
+    const auto blamed = std::ranges::find_if(names, [&](const Parameter& parameter) {
+      return objection.find(" " + std::string(parameter.name) + " must be a") != std::string::npos;
     });
     if (blamed == names.end()) return;
     arguments[blamed - names.begin()] = hostile.anything();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bridge/registry.h"
+#include "calls/registry.h"
 #include "expect.h"
 
 namespace sampan {

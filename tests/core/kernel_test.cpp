@@ -193,6 +193,9 @@ TEST(Kernels, AStepReachesAParameterOfAnyLayoutAndDtype) {
     EXPECT_FALSE(close(dense, start)) << rule;
     EXPECT_TRUE(close(trained(t(clone(t(start)))), dense, 1e-6)) << rule;
     EXPECT_TRUE(close(trained(cast(start, DType::Float16)), dense, 4e-3)) << rule;
+    EXPECT_TRUE(backends_agree(
+        1e-6, [&](const Tensor& x) { return trained(clone(x)); }, start))
+        << rule;
   }
 }
 
@@ -225,7 +228,7 @@ testing::AssertionResult convolutions_agree(const Tensor& x, const Tensor& weigh
   const auto convolve = [&](const Tensors& t) {
     const auto op = std::array{conv1d, conv2d, conv3d}[x.ndim() - 3];
     return op(t[0], t[1], {}, stride, padding, dilation, x.shape(1) / weight.shape(1),
-              std::array{"NCL", "NCHW", "NCDHW"}[x.ndim() - 3]);
+              std::array{"NCL", "NCHW", "NCDHW"}[x.ndim() - 3], "zeros");
   };
   return backends_agree(
       0, [&](const Tensor& a, const Tensor& b) { return with_gradients(convolve, a, b); }, x,

@@ -26,13 +26,15 @@ TEST(Ops, MatchThemOnStridedInputs) {
   for_each_case([](const auto& c) { expect_same(run(c, scattered), c.result, c.slack); });
 }
 
-TEST(Ops, MatchThemOnTheScalarBackend) {
-  for_each_case([](const auto& c) {
+TEST(Ops, MatchThemAndTheGradientsWithOnlyTheRequiredKernels) {
+  for_each_case([](RecordedCase c) {
     const OnScalarBackend scalar;
     const auto moved = [](const Tensor& x) {
       return assign_index_(zeros(x.shape(), x.dtype()), {}, x);
     };
-    expect_same(run(c, moved), c.result, c.slack);
+    for (Value& argument : c.arguments) argument = changed(argument, moved);
+    expect_same(run(c, clone), c.result, c.slack);
+    expect_recorded_gradients(c);
   });
 }
 

@@ -58,7 +58,7 @@ Value read_value(const json& given) {
 RecordedCase read_case(const json& line, const std::string& origin) {
   const Op* op = find_op(line["op"].get<std::string>());
   if (op == nullptr) throw std::runtime_error(origin + " names no op");
-  const auto parameters = op->parameters();
+  const auto parameters = op->parameters;
   Values arguments = read_values(line["args"]);
   if (arguments.size() > parameters.size())
     throw std::runtime_error(origin + " has too many arguments");
@@ -66,7 +66,9 @@ RecordedCase read_case(const json& line, const std::string& origin) {
   std::iota(order.begin(), order.end(), 0);
   arguments.resize(parameters.size(), Omitted());
   for (const auto& keyword : line["kwargs"].items()) {
-    order.push_back(std::ranges::find(parameters, keyword.key()) - parameters.begin());
+    order.push_back(std::ranges::find_if(
+                        parameters, [&](const Parameter& p) { return keyword.key() == p.name; }) -
+                    parameters.begin());
     if (order.back() == parameters.size())
       throw std::runtime_error(origin + " has the keyword " + keyword.key());
     arguments[order.back()] = read_value(keyword.value());

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "bridge/registry.h"
+#include "calls/registry.h"
 
 namespace sampan {
 

@@ -1,9 +1,12 @@
 #include "scalar_backend.h"
 
-#include <cmath>
+#include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "backend/cpu/convert.h"
+#include "backend/cpu/cpu.h"
+#include "backend/order.h"
 #include "sampan/shape.h"
 
 namespace sampan {
@@ -58,104 +61,123 @@ void map_each(const Functors& functor, View out, View x, View y) {
 template <class T>
 using Wide = std::conditional_t<std::floating_point<T>, double, T>;
 
-void add_to(const View& view, const Ints& position, double term) {
-  save(view, position, load<double>(view, position) + term);
+/// The position `at`, with the place along `axis` that `index` has for it.
+Ints picked(Ints at, const View& index, const View& among, int64_t axis) {
+  const int64_t i = load<int64_t>(index, at), size = among.shape[axis];
+  if (i < -size || i >= size) refuse_index(i, size);
+  at[axis] = i < 0 ? i + size : i;
+  return at;
 }
 
-const Slide& slide_of(const Slides& slides, const View& x, size_t axis) {
-  return slides[axis + slides.size() - x.shape.size()];
-}
-
-/// Calls `visit(at, position)` for each element of `x` under the window of the output `window`,
-/// which it finds by asking every element of the channel.
-void each_under(const Slides& slides, const View& x, const Ints& window,
-                const std::function<void(const Ints&, int64_t)>& visit) {
-  int64_t position = 0;
-  each_position(x.shape.subspan(2), [&](const Ints& place) {
-    Ints at = window;
-    bool is_under = true;
-    for (size_t axis = 2; axis < at.size(); ++axis) {
-      const auto [begin, end] = slide_of(slides, x, axis).span(window[axis]);
-      at[axis] = place[axis - 2];
-      is_under &= begin <= at[axis] && at[axis] < end;
-    }
-    if (is_under) visit(at, position);
-    ++position;
+/// Calls `visit` with the position of each lane's first element, and the lane's length.
+void each_lane(const View& x, const std::function<void(Ints, int64_t)>& visit) {
+  each_position(x.shape, [&](const Ints& at) {
+    if (at.back() == 0) visit(at, x.shape.back());
   });
 }
+
+class ScalarBackend final : public Backend {
+ public:
+  std::byte* allocate(size_t bytes) override { return new (std::nothrow) std::byte[bytes]; }
+  void release(std::byte* data, size_t /*bytes*/) override { delete[] data; }
+
+  void copy(View out, View x) override {
+    each_position(out.shape, [&](const Ints& at) { convert(locate(out, at), locate(x, at), 1); });
+  }
+  void map(const fn::Unary& f, View out, View x) override { map_each(f, out, x, x); }
+  void map(const fn::Binary& f, View out, View x, View y) override { map_each(f, out, x, y); }
+
+  void select(View out, View condition, View x, View y) override {
+    each_position(out.shape, [&](const Ints& at) {
+      convert(locate(out, at), locate(load<int64_t>(condition, at) != 0 ? x : y, at), 1);
+    });
+  }
+
+  void reduce(const fn::Fold& fold, View out, View x) override {
+    with_fold(fold, x.dtype, [&]<class T, class F>(F f) {
+      std::vector<Wide<T>> totals(out.size(), F::template kIdentity<Wide<T>>);
+      const View wide{Strip::of(totals.data()).data, dtype_of<Wide<T>>(), out.shape, out.strides};
+      each_position(x.shape, [&](const Ints& at) {
+        save(wide, at, f(load<Wide<T>>(wide, at), load<Wide<T>>(x, at)));
+      });
+      copy(out, wide);
+    });
+  }
+
+  void gemm(View out, View a, View b) override {
+    with_compute_type(out.dtype, [&]<class T> {
+      each_position(out.shape, [&](const Ints& at) {
+        Ints left = at, right = at;
+        Wide<T> total = 0;
+        for (int64_t k = 0; k < a.shape.back(); ++k) {
+          left.back() = right.end()[-2] = k;
+          total = fn::Add()(total, fn::Multiply()(load<Wide<T>>(a, left), load<Wide<T>>(b, right)));
+        }
+        save(out, at, total);
+      });
+    });
+  }
+
+  void scan(const fn::Fold& fold, View out, View x) override {
+    with_fold(fold, x.dtype, [&]<class T, class F>(F f) {
+      each_lane(x, [&](Ints at, int64_t length) {
+        auto total = load<Wide<T>>(x, at);
+        for (save(out, at, total); ++at.back() < length; save(out, at, total))
+          total = f(total, load<Wide<T>>(x, at));
+      });
+    });
+  }
+
+  void argsort(View out, View x, bool descending) override {
+    with_key_type(x.dtype, [&]<class T> {
+      each_lane(x, [&](Ints at, int64_t length) {
+        std::vector<T> keys;
+        for (; at.back() < length; ++at.back()) keys.push_back(load<T>(x, at));
+        Ints order(length);
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, [&](int64_t i, int64_t j) {
+          return ranks_before(keys[descending ? j : i], keys[descending ? i : j]);
+        });
+        while (at.back()-- > 0) save(out, at, order[at.back()]);
+      });
+    });
+  }
+
+  void gather(View out, View x, View index, int64_t axis) override {
+    each_position(out.shape, [&](const Ints& at) {
+      convert(locate(out, at), locate(x, picked(at, index, x, axis)), 1);
+    });
+  }
+
+  void scatter(const std::optional<fn::Fold>& fold, View out, View index, View updates,
+               int64_t axis) override {
+    each_position(updates.shape, [&](const Ints& at) {
+      const Ints target = picked(at, index, out, axis);
+      if (!fold) return convert(locate(out, target), locate(updates, at), 1);
+      with_fold(*fold, out.dtype, [&]<class T>(auto f) {
+        save(out, target, f(load<T>(out, target), load<T>(updates, at)));
+      });
+    });
+  }
+
+  // The CPU's own forms of these use no SIMD, and records pin their arbitrary signs and draws.
+  void factor(Factoring how, View a, std::span<const View> others) override {
+    cpu_backend().factor(how, a, others);
+  }
+  void substitute(View b, View triangle, bool upper) override {
+    cpu_backend().substitute(b, triangle, upper);
+  }
+  void seed(uint64_t seed) override { cpu_backend().seed(seed); }
+  RandomState random_state() override { return cpu_backend().random_state(); }
+  void set_random_state(const RandomState& state) override {
+    cpu_backend().set_random_state(state);
+  }
+  void random(const Distribution& distribution, View out) override {
+    cpu_backend().random(distribution, out);
+  }
+};
 
 }  // namespace
-
-void ScalarBackend::map(const fn::Unary& f, View out, View x) { map_each(f, out, x, x); }
-
-void ScalarBackend::map(const fn::Binary& f, View out, View x, View y) { map_each(f, out, x, y); }
-
-void ScalarBackend::reduce(const fn::Fold& fold, View out, View x) {
-  with_fold(fold, x.dtype, [&]<class T, class F>(F f) {
-    std::vector<Wide<T>> totals(count({out.shape.begin(), out.shape.end()}),
-                                F::template kIdentity<Wide<T>>);
-    const View wide{Strip::of(totals.data()).data, dtype_of<Wide<T>>(), out.shape, out.strides};
-    each_position(x.shape, [&](const Ints& at) {
-      save(wide, at, f(load<Wide<T>>(wide, at), load<Wide<T>>(x, at)));
-    });
-    copy(out, wide);
-  });
-}
-
-void ScalarBackend::gemm(View out, View a, View b) {
-  with_compute_type(out.dtype, [&]<class T> {
-    each_position(out.shape, [&](const Ints& at) {
-      Ints left = at, right = at;
-      Wide<T> total = 0;
-      for (int64_t k = 0; k < a.shape.back(); ++k) {
-        left.back() = right.end()[-2] = k;
-        total = fn::Add()(total, fn::Multiply()(load<Wide<T>>(a, left), load<Wide<T>>(b, right)));
-      }
-      save(out, at, total);
-    });
-  });
-}
-
-void ScalarBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
-                         View y) {
-  const View parts[] = {x, weight, y};
-  each_position(y.shape, [&](const Ints& output) {
-    each_position(weight.shape.subspan(1), [&](Ints tap) {
-      tap.insert(tap.begin(), output[1]);
-      Ints input = output;
-      input[1] = output[1] / (y.shape[1] / c.groups) * weight.shape[1] + tap[1];
-      for (size_t axis = 2; axis < input.size(); ++axis) {
-        input[axis] = slide_of(c.slides, x, axis).at(output[axis], tap[axis]);
-        if (input[axis] < 0 || input[axis] >= x.shape[axis]) return;
-      }
-      const Ints* at[] = {&input, &tap, &output};
-      const int a = (unknown + 1) % 3, b = (unknown + 2) % 3;
-      add_to(parts[unknown], *at[unknown],
-             load<double>(parts[a], *at[a]) * load<double>(parts[b], *at[b]));
-    });
-  });
-}
-
-void ScalarBackend::max_pool(const Slides& slides, View y, View positions, View x) {
-  each_position(y.shape, [&](const Ints& window) {
-    double best = 0;
-    int64_t found = -1;
-    each_under(slides, x, window, [&](const Ints& at, int64_t position) {
-      const auto value = load<double>(x, at);
-      if (found < 0 || (!std::isnan(best) && !(value <= best))) best = value, found = position;
-    });
-    save(y, window, best);
-    save(positions, window, found);
-  });
-}
-
-void ScalarBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
-  each_position(y.shape, [&](const Ints& window) {
-    each_under(slides, x, window, [&](const Ints& at, int64_t /*position*/) {
-      transposed ? add_to(x, at, load<double>(y, window)) : add_to(y, window, load<double>(x, at));
-    });
-  });
-}
 
 OnScalarBackend::OnScalarBackend() {
   static ScalarBackend backend;

@@ -3,24 +3,22 @@
 namespace sampan {
 namespace {
 
-using enum DType;
-
 TEST(Promotion, NumbersAndZeroDTensorsAdapt) {
-  EXPECT_EQ((ones({2}, Int32) * 0.5).dtype(), Float32);
-  EXPECT_EQ((ones({2}, Float16) * 0.5).dtype(), Float16);
-  EXPECT_EQ((ones({2}, Bool) + 1).dtype(), Int64);
-  EXPECT_EQ((ones({2}, Float64) + std::complex<double>(0, 1)).dtype(), Complex128);
-  EXPECT_EQ((ones({2}, Float32) + ones({}, Float64)).dtype(), Float32);
-  EXPECT_EQ((ones({2}, Int64) + ones({}, Float64)).dtype(), Float64);
-  EXPECT_EQ((ones({2}, Float16) + ones({2}, BFloat16)).dtype(), Float32);
+  EXPECT_EQ((ones({2}, DType::Int32) * 0.5).dtype(), DType::Float32);
+  EXPECT_EQ((ones({2}, DType::Float16) * 0.5).dtype(), DType::Float16);
+  EXPECT_EQ((ones({2}, DType::Bool) + 1).dtype(), DType::Int64);
+  EXPECT_EQ((ones({2}, DType::Float64) + std::complex<double>(0, 1)).dtype(), DType::Complex128);
+  EXPECT_EQ((ones({2}, DType::Float32) + ones({}, DType::Float64)).dtype(), DType::Float32);
+  EXPECT_EQ((ones({2}, DType::Int64) + ones({}, DType::Float64)).dtype(), DType::Float64);
+  EXPECT_EQ((ones({2}, DType::Float16) + ones({2}, DType::BFloat16)).dtype(), DType::Float32);
 }
 
 TEST(Promotion, IntegerTensorsMixWithOthersOnlyInPaddle2) {
-  const auto mixed = [] { return ones({2}, Int64) + ones({2}, Float32); };
+  const auto mixed = [] { return ones({2}, DType::Int64) + ones({2}, DType::Float32); };
   EXPECT_EQ(refusal(ErrorKind::Type, mixed),
             "add: tensors of int64 and float32 do not mix; cast one of them with astype");
   set_dialect(2);
-  EXPECT_EQ(mixed().dtype(), Float32);
+  EXPECT_EQ(mixed().dtype(), DType::Float32);
   set_dialect(3);
 }
 
@@ -28,7 +26,7 @@ TEST(Integers, AreExactAndNeverTrap) {
   constexpr int64_t big = (int64_t{1} << 53) + 1, lowest = std::numeric_limits<int64_t>::min();
   EXPECT_EQ((to_tensor({big}) + 2).item().integer(), big + 2);
   EXPECT_EQ((to_tensor({lowest}) % -1).item().integer(), 0);
-  for (const DType dtype : {UInt8, Int8, Int16, Int32, Int64}) {
+  for (const DType dtype : {DType::UInt8, DType::Int8, DType::Int16, DType::Int32, DType::Int64}) {
     EXPECT_THROW(ones({1}, dtype) % 0, ZeroDivisionError);
     EXPECT_THROW(floor_divide(ones({1}, dtype), 0), ZeroDivisionError);
   }
@@ -37,9 +35,9 @@ TEST(Integers, AreExactAndNeverTrap) {
 TEST(Halves, EveryBitPatternSurvivesFloat32) {
   std::vector<uint16_t> bits(1 << 16);
   for (size_t i = 0; i < bits.size(); ++i) bits[i] = i;
-  for (const DType dtype : {Float16, BFloat16}) {
+  for (const DType dtype : {DType::Float16, DType::BFloat16}) {
     const Tensor x = Tensor::from_bytes(std::as_bytes(std::span(bits)), {1 << 16}, dtype);
-    EXPECT_TRUE(close(cast(cast(x, Float32), dtype), x));
+    EXPECT_TRUE(close(cast(cast(x, DType::Float32), dtype), x));
   }
 }
 

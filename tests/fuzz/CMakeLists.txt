@@ -18,5 +18,5 @@ if(SAMPAN_FUZZ)
   set(core ${PROJECT_SOURCE_DIR}/core/src)
   file(GLOB parsers ${core}/files/*.cpp ${core}/ops/index*.cpp ${core}/ops/einsum*.cpp)
   set_source_files_properties(${parsers} TARGET_DIRECTORY sampan PROPERTIES
-    COMPILE_OPTIONS -fsanitize=fuzzer-no-link SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()

@@ -3,10 +3,13 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as sp from "sampan";
 import * as loading from "sampan/load";
+import * as layers from "../../dist/wasm/src/generated/layers.js";
 import * as ops from "../../dist/wasm/src/generated/ops.js";
+import * as schedules from "../../dist/wasm/src/generated/schedules.js";
 
 const { nn } = sp;
 const x = () => sp.ones([1, 1, 2, 2]);
+const steps = () => sp.ones([1, 2, 2]);
 const bytes = sp.serialize({});
 const pixels = { width: 1, height: 1, data: new Uint8Array(4) };
 
@@ -30,30 +33,42 @@ const CALLS = {
   clipGradNorm: () => [[x()], 1],
   Layer: () => [],
   Sequential: () => [new nn.ReLU()],
-  Linear: () => [2, 2, {}],
-  Embedding: () => [2, 2, {}],
-  Conv1D: () => [1, 1, 1, {}],
-  Conv2D: () => [1, 1, 1, {}],
-  BatchNorm: () => [1, {}],
-  LayerNorm: () => [2, {}],
-  Dropout: () => [0.5, {}],
-  MaxPool2D: () => [1, {}],
-  AvgPool2D: () => [1, {}],
-  Optimizer: () => ["SGD", { parameters: [x()] }],
+  LayerList: () => [new nn.ReLU()],
+  LayerDict: () => [new Map([["a", new nn.ReLU()]])],
+  GRUCell: () => [2, 2],
+  TransformerEncoder: () => [new nn.TransformerEncoderLayer(2, 1, 2), 1, {}],
+  TransformerDecoder: () => [new nn.TransformerDecoderLayer(2, 1, 2), 1, {}],
+  Transformer: () => [{ dModel: 2, nhead: 1, dimFeedforward: 2, numDecoderLayers: 1 }],
+  LRScheduler: () => [],
+  LinearWarmup: () => [0.5, 2, 0, 0.5],
+  ReduceOnPlateau: () => [0.5, {}],
+  Optimizer: () => ["SGD", { parameters: [x()] }, 0.1],
 };
-for (const name of ["ReLU", "Sigmoid", "Tanh"]) CALLS[name] = () => [];
-for (const name of ["GELU", "Flatten", "MSELoss", "CrossEntropyLoss"]) CALLS[name] = () => [{}];
+for (const name of ["SimpleRNNCell", "LSTMCell", "SimpleRNN", "GRU", "LSTM", "MultiHeadAttention"])
+  CALLS[name] = () => [2, 2, {}];
+for (const kind of ["Encoder", "Decoder"]) CALLS[`Transformer${kind}Layer`] = () => [2, 1, 2, {}];
 for (const name of Object.keys(sp.optimizer)) CALLS[name] ??= () => [{ parameters: [x()] }];
 
 /** The same for methods. Those that are not here take nothing. */
 const METHOD_CALLS = {
-  "Embedding.forward": () => [sp.toTensor([0n])],
-  "Conv1D.forward": () => [sp.ones([1, 1, 2])],
-  "MSELoss.forward": () => [x(), x()],
-  "CrossEntropyLoss.forward": () => [sp.ones([1, 2]), sp.toTensor([0n])],
-  forward: () => [x()],
+  "Sequential.forward": () => [x()],
+  "MultiHeadAttention.forward": () => [steps(), null, null, null],
+  "Transformer.forward": () => [steps(), steps(), null, null, null],
+  "LBFGS.step": () => [() => sp.ones([])],
+  step: (owner) => (owner instanceof sp.optimizer.Optimizer ? [] : [1]),
+  rateAt: () => [1],
+  get: () => ["a"],
+  forward: ({ constructor: { name } }) =>
+    name.endsWith("Cell")
+      ? [steps(), null]
+      : name.includes("Encoder")
+        ? [steps(), null]
+        : name.includes("Decoder")
+          ? [steps(), steps(), null, null]
+          : [steps(), null, null],
   train: () => [true],
-  setStateDict: (owner) => [owner.stateDict()],
+  setStateDict: (owner) =>
+    owner instanceof nn.Layer ? [owner.stateDict(), {}] : [owner.stateDict()],
   index: () => [0],
   item: () => [0],
   toNumber: () => [0],
@@ -65,7 +80,8 @@ const METHOD_CALLS = {
 };
 
 /** Private or protected in TypeScript, or called by Node alone. */
-const HIDDEN = /^(constructor|walk|members|convolve|batches|entries|Symbol\(nodejs.*)$/;
+const HIDDEN =
+  /^(constructor|walk|members|batches|run|adopt|addGroup|scheduleEntries|Symbol\(nodejs.*)$/;
 
 function* exportsOf(module) {
   for (const value of Object.values(module)) {
@@ -103,11 +119,22 @@ async function checkOp(label, call) {
   await refuses(label, () => call(...Array(30).fill(1)), /too many arguments/);
 }
 
+/** A generated class checks its arguments before it looks at any. */
+async function checkGenerated(Class) {
+  const surplus = Array(9).fill(undefined).concat(1);
+  await refuses(Class.name, () => new Class(...surplus), /too many arguments/);
+  const options = Array(5).fill({ unknown: 1 });
+  await refuses(Class.name, () => new Class(...options), /no option "unknown"|too many arguments/);
+  const { forward, rateAt } = Class.prototype;
+  await refuses(Class.name, () => (forward ?? rateAt)(...surplus), /too many arguments/);
+}
+
 async function checkMethods(Class, make) {
   for (const key of methodsOf(Class.prototype)) {
     const label = `${Class.name}.${String(key)}`;
     const valid = METHOD_CALLS[label] ?? METHOD_CALLS[String(key)];
     const call = (...args) => make()[key](...args);
+    if (/^Layer(List|Dict)\.forward$/.test(label)) continue;
     const isOp = Class === sp.Tensor && key in ops.methods && !valid;
     await (isOp ? checkOp(label, call) : checkWritten(label, call, () => valid?.(make()) ?? []));
   }
@@ -115,11 +142,13 @@ async function checkMethods(Class, make) {
 
 test("every export, and every method, refuses an unknown option and a surplus argument", async () => {
   const generated = new Set(Object.values(ops));
+  const classes = new Set([...Object.values(layers), ...Object.values(schedules)]);
   const all = new Set([...exportsOf(sp), ...exportsOf(loading)]);
   assert.ok(all.size > 500);
   for (const value of all) {
     const valid = CALLS[value.name];
     if (generated.has(value)) await checkOp(String(value), value);
+    else if (classes.has(value)) await checkGenerated(value);
     else if (value === sp.Tensor) {
       await refuses("Tensor", () => new sp.Tensor(x().handle), /toTensor/);
       await checkMethods(value, () => nn.parameter(x()).clone());

@@ -1,5 +1,8 @@
 """Paddle 2.3's shapes, and the hints that lead to them."""
 
+import gc
+import sys
+import threading
 import unittest
 
 import sampan as paddle
@@ -7,6 +10,7 @@ from sampan import torch
 from sampan._cells.run import run_cell
 from sampan._environment.aliases import install_aliases
 from sampan._environment.tracebacks import format_error
+from sampan._generated import ops
 
 
 class Paddle2(unittest.TestCase):
@@ -33,6 +37,49 @@ class Paddle2(unittest.TestCase):
     def test_torch_keeps_its_scalars(self):
         self.assertEqual(repr(torch.ones(2).sum()), "tensor(2.)")
         self.assertEqual(self.x.sum().shape, [1])
+
+    def test_torch_keeps_its_kinds_of_error(self):
+        self.assertRaises(IndexError, torch.ones(2).sum, 3)
+        self.assertRaises(RuntimeError, torch.ones(2).reshape, 3)
+        self.assertRaises(ValueError, self.x.sum, 3)
+
+    @unittest.skipIf(sys.platform == "emscripten", "Pyodide has no threads")
+    def test_a_thread_under_torch_runs_beside_one_in_paddle_2(self):
+        inside, done, seen = threading.Event(), threading.Event(), []
+
+        def under_torch():
+            def wait(_grad):
+                inside.set()
+                done.wait(60)
+
+            w = torch.ones(2, requires_grad=True)
+            w.register_hook(wait)
+            w.sum().backward()
+            seen.extend(tuple(w.sum().shape) for _ in range(2000))
+
+        (thread := threading.Thread(target=under_torch)).start()
+        self.assertTrue(inside.wait(60))
+        # The other thread is now in the middle of a call of torch's.
+        shapes = [self.x.sum().shape]
+        done.set()
+        shapes += [self.x.sum().shape for _ in range(2000)]
+        thread.join()
+        self.assertEqual((shapes, seen), ([[1]] * 2001, [()] * 2000))
+
+    def test_only_a_held_tensor_keeps_its_gradient(self):
+        def bytes_after_backward():
+            held = paddle.ones([1000], requires_grad=True) * 2
+            y = held
+            for _ in range(20):
+                y = y + 1
+            y.sum().backward(retain_graph=True)
+            self.assertEqual(held.grad.tolist(), [1] * 1000)
+            return ops.bytes_in_use()
+
+        gc.collect()
+        before = ops.bytes_in_use()
+        # The leaf, `held` and `y`, each with a gradient.
+        self.assertLess(bytes_after_backward() - before, 7 * 4000)
 
 
 class Hints(unittest.TestCase):

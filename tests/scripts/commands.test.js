@@ -52,6 +52,7 @@ test("node_modules counts as installed only if it matches the lock file", () => 
 test("a name selects its family", () => {
   const tasks = { "core-native": 1, "core-wasm": 2, js: 3, json: 4 };
   assert.deepEqual(select(tasks, ["core", "js"]), { "core-native": 1, "core-wasm": 2, js: 3 });
+  assert.deepEqual(select(tasks, ["no-core"], { heavy: 5 }), { js: 3, json: 4 });
 });
 
 test("a failing task fails the run, and the later ones still run", async (t) => {

@@ -11,7 +11,7 @@ export * from "./generated/paddle.js";
 export { fromImageData, type ImageOptions, type Pixels, toImageData } from "./images.js";
 export * as io from "./io.js";
 export * as nn from "./nn/index.js";
-export * as optimizer from "./optimizer.js";
+export * as optimizer from "./optimizer/index.js";
 export { keep, memory, noGrad, scope } from "./scope.js";
 export { Tensor } from "./tensor.js";
 export type { Complex, Int64Tensor, Nested, Operand, Scalar, TypedArray } from "./types.js";

@@ -46,14 +46,15 @@ export function checkArguments(
   checkCount(name, given, positions + 1);
 }
 
-/** For values that never reach the core, which checks all others. */
+/** For values that reach the core later or never. A size is a number, or an array of them. */
 export function checkType(
   name: string,
-  type: "boolean" | "number" | "function",
+  type: "boolean" | "number" | "size" | "function",
   values: Record<string, unknown>,
 ): void {
   for (const [key, value] of Object.entries(values)) {
-    if (typeof value === type) continue;
-    throw new SampanError("Argument", `${name}: ${key} must be a ${type}, got ${classOf(value)}`);
+    const wanted = type === "size" ? "number" : type;
+    if (typeof value === wanted || (type === "size" && Array.isArray(value))) continue;
+    throw new SampanError("Argument", `${name}: ${key} must be a ${wanted}, got ${classOf(value)}`);
   }
 }

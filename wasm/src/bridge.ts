@@ -11,7 +11,7 @@ export interface Callback {
 }
 
 /** Requests up to this long reuse one buffer. */
-const USUAL_WORDS = 1024;
+const RESERVED_WORDS = 1024;
 const TOO_LONG = new TextEncoder().encode("allocate: out of memory for the arguments");
 
 let core: Core;
@@ -82,7 +82,7 @@ function heapUpTo(end: number): Float64Array {
 }
 
 function writeRequest(words: ArrayLike<number>, length = words.length): boolean {
-  const room = Math.max(length, USUAL_WORDS);
+  const room = Math.max(length, RESERVED_WORDS);
   if (room !== requestRoom) {
     const address = core.reserve(room);
     if (address === 0) return false;

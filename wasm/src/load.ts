@@ -3,7 +3,7 @@ import { checkArguments, checkType } from "./arguments.js";
 import { connect } from "./bridge.js";
 import { SampanError } from "./errors.js";
 import { instantiate } from "./variants.js";
-import { startWorkers, usualThreads } from "./workers.js";
+import { defaultThreads, startWorkers } from "./workers.js";
 
 export interface LoadOptions {
   /**
@@ -35,7 +35,7 @@ export async function load(options: LoadOptions = {}): Promise<typeof api> {
     }
   }
   if (!started) {
-    const { url, threads = usualThreads(), fma = true } = given;
+    const { url, threads = defaultThreads(), fma = true } = given;
     if (!Number.isInteger(threads) || threads < 1 || threads > MAX_THREADS) {
       const source = given.threads === undefined ? "SAMPAN_THREADS" : "threads";
       throw new SampanError("Value", `load: ${source} must be a number from 1 to ${MAX_THREADS}`);

@@ -4,7 +4,7 @@ import type { Threads } from "./generated/core.js";
 /** Each worker takes time and memory to start, and few ops in a tab could keep more busy. */
 const MOST_UNASKED = 8;
 
-export function usualThreads(): number {
+export function defaultThreads(): number {
   const node = globalThis.process;
   if (node?.env?.SAMPAN_THREADS) return Number(node.env.SAMPAN_THREADS);
   // WebKit is reported to crash when shared memory grows. Chromium names WebKit too.

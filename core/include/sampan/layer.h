@@ -5,9 +5,21 @@
 #include <utility>
 #include <vector>
 
+#include "sampan/error.h"
 #include "sampan/files.h"
 
 namespace sampan::nn {
+
+struct LoadOptions {
+  /// If false, what is missing, left over or of another shape is skipped and reported.
+  bool strict = true;
+  /// Whether a saved tensor may have another dtype, if that is not of a higher kind.
+  bool cast = false;
+};
+
+struct IncompatibleKeys {
+  std::vector<std::string> missing_keys, unexpected_keys;
+};
 
 /// A part of a network. A subclass adds its tensors and sublayers as it is made, and defines
 /// `forward`.
@@ -18,15 +30,16 @@ class Layer {
   Layer& operator=(Layer&&) = default;
   virtual ~Layer() = default;
 
-  virtual Tensor forward(const Tensor& x) = 0;
+  /// A layer that needs more than one tensor has its own `operator()`, and this throws TypeError.
+  virtual Tensor forward(const Tensor& x);
   Tensor operator()(const Tensor& x) { return forward(x); }
 
   /// The tensors to train, of this layer and of those within it, once each.
   Tensors parameters() const;
   /// Parameters and buffers under the paths that Paddle gives them, such as "0.weight".
   NamedTensors state_dict() const;
-  /// Copies a state in. Throws, and changes nothing, unless it fits exactly.
-  void set_state_dict(const NamedTensors& state);
+  /// Copies a state in. Throws, and changes nothing, unless it fits as `options` ask.
+  IncompatibleKeys set_state_dict(const NamedTensors& state, LoadOptions options = {});
 
   /// Moves every parameter and buffer. They stay the same tensors, so an optimizer still holds
   /// them.
@@ -38,6 +51,7 @@ class Layer {
   bool training() const { return training_; }
 
  protected:
+  /// An undefined tensor is left out.
   Tensor add_parameter(const std::string& name, Tensor start);
   /// A tensor that is saved, but not trained.
   Tensor add_buffer(const std::string& name, Tensor start);
@@ -52,8 +66,14 @@ class Layer {
 
   using Sublayers = std::vector<std::pair<std::string, std::unique_ptr<Layer>>>;
   const Sublayers& sublayers() const { return sublayers_; }
+  template <std::derived_from<Layer> L>
+  L& sublayer(const std::string& name) const {
+    if (auto* layer = dynamic_cast<L*>(&sublayer_named(name))) return *layer;
+    throw TypeError("Layer", "the sublayer \"" + name + "\" is of another class");
+  }
 
  private:
+  Layer& sublayer_named(const std::string& name) const;
   void check_free(const std::string& name) const;
 
   NamedTensors tensors_;

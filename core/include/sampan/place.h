@@ -52,10 +52,10 @@ class OnPlace {
 
 }  // namespace sampan
 
-// A program calls each op through a generated entry, which brings its tensors to one place and
+// A program calls each op through a generated entry, which leads to observers and placement, and
 // widens 16-bit floats. The library's own sources define the ops, and call each other directly.
 #ifdef SAMPAN_LIBRARY
 #define SAMPAN_OPS sampan
 #else
-#define SAMPAN_OPS sampan::inline placed
+#define SAMPAN_OPS sampan::inline entries
 #endif

@@ -11,5 +11,6 @@
 #include "sampan/optimizer.h"
 #include "sampan/parallel.h"
 #include "sampan/place.h"
+#include "sampan/schedules.h"
 #include "sampan/tensor.h"
 #include "sampan/value.h"

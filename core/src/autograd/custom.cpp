@@ -24,7 +24,7 @@ Tensors checked_grads(const std::string& name, const Value& returned,
 
 /// Gives `outputs`, which were computed from `inputs` without recording, the gradient that
 /// `backward(grads, saved)` computes. Returns the tensors that carry it.
-/// @op state internal
+/// @op state internal flow=custom
 Tensors record_custom(const std::string& name, const Tensors& inputs, const Tensors& outputs,
                       const Tensors& saved, const Callback& backward, bool zero_filled) {
   Tensors results, kept = saved;

@@ -177,7 +177,7 @@ class Pass {
                 slot.shape, ", got ", changed.shape());
         grads[i] = fit(changed, slot);
       }
-      if (!slot.retains || aimed_) continue;
+      if (aimed_ || (!slot.is_leaf && slot.retained_by.expired())) continue;
       accumulate(slot, grads[i]);
       if (slot.afterwards && std::ranges::count(afterwards_, slot.afterwards) == 0)
         afterwards_.push_back(slot.afterwards);
@@ -202,7 +202,7 @@ std::vector<Edge> histories_of(const Tensors& tensors) {
 }  // namespace
 
 /// Adds the gradient of `tensors` to the `grad` of every leaf that they depend on.
-/// @op state in=autograd name=backward
+/// @op state in=autograd name=backward flow=backward
 void backward_all(const Tensors& tensors, const OptionalTensors& grad_tensors /* = {} */,
                   bool retain_graph /* = false */) {
   const NoGrad no_grad;
@@ -210,7 +210,7 @@ void backward_all(const Tensors& tensors, const OptionalTensors& grad_tensors /*
 }
 
 /// Adds the gradient of this tensor to the `grad` of every leaf that it depends on.
-/// @op state method internal
+/// @op state method internal flow=backward
 void backward(const Tensor& x, const Tensor& grad_tensor /* = {} */,
               bool retain_graph /* = false */) {
   backward_all({x}, {grad_tensor}, retain_graph);

@@ -51,7 +51,7 @@ bool is_leaf(const Tensor& x) {
 std::string grad_fn_name(const Tensor& x) { return is_leaf(x) ? "" : history_of(x).node->name; }
 
 /// The gradient that backward passes have added up, if any.
-/// @op state property name=grad
+/// @op state property name=grad flow=source
 OptionalTensor get_grad(const Tensor& x) {
   return x.impl().history.node ? slot_of(history_of(x)).grad : Tensor();
 }
@@ -63,9 +63,9 @@ void set_grad(const Tensor& x, const Tensor& value /* = {} */) {
   if (!value.defined()) return clear_gradient(x, false);
   require(value.shape() == x.shape(), "grad", "a gradient must have its tensor's shape ", x.shape(),
           ", got ", value.shape());
-  Tensor& kept = slot_of(history_of(x)).grad;
-  kept = cast(brought(value, backend_of(x)), x.dtype());
-  kept.impl().stop_gradient = false;
+  Tensor& stored = slot_of(history_of(x)).grad;
+  stored = cast(brought(value, backend_of(x)), x.dtype());
+  stored.impl().stop_gradient = false;
 }
 
 /// Fills the gradient with zeros, or removes it.
@@ -85,11 +85,11 @@ void clear_gradient(const Tensor& x, bool set_to_zero /* = true */) {
 /// Makes backward passes keep the gradient of this tensor, though it is no leaf.
 /// @op state method internal
 void retain_grads(const Tensor& x) {
-  if (!stop_gradient(x)) slot_of(history_of(x)).retains = true;
+  if (!stop_gradient(x) && !is_leaf(x)) slot_of(history_of(x)).retained_by = x.weak_impl();
 }
 
 /// A tensor that shares these elements, and at which gradients stop.
-/// @op state method internal
+/// @op state method internal flow=elementwise
 Tensor detach(const Tensor& x) { return alias(x, x.layout()); }
 
 /// Calls `hook` with this tensor's gradient in each backward pass. Returns the hook's number.

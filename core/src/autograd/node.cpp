@@ -14,11 +14,11 @@ namespace {
 /// the outermost call deletes, and the calls that it causes join its list. That is linked through
 /// the nodes, since freeing must work when memory has run out.
 void destroy(Node* node) {
-  thread_local Node* doomed = nullptr;
+  thread_local Node* pending = nullptr;
   thread_local bool is_deleting = false;
-  node->next_doomed = std::exchange(doomed, node);
+  node->next_to_delete = std::exchange(pending, node);
   if (std::exchange(is_deleting, true)) return;
-  while (doomed != nullptr) delete std::exchange(doomed, doomed->next_doomed);
+  while (pending != nullptr) delete std::exchange(pending, pending->next_to_delete);
   is_deleting = false;
 }
 
@@ -79,7 +79,7 @@ const Edge& history_of(const Tensor& x) {
   TensorImpl& impl = x.impl();
   if (!impl.history.node) {
     const bool stopped = impl.stop_gradient;
-    Node::make("leaf", {&x, 1})->outputs[0].retains = true;
+    Node::make("leaf", {&x, 1})->outputs[0].is_leaf = true;
     impl.stop_gradient = stopped;
   }
   return impl.history;

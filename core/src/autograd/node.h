@@ -35,8 +35,10 @@ struct Slot {
   Shape shape;
   DType dtype;
   Backend* backend;
-  /// Whether the gradient adds up in `grad`, as it does for a leaf.
-  bool retains = false;
+  /// The gradient adds up in `grad` for a leaf, and for another tensor that has asked for it, as
+  /// long as that is alive to read it.
+  bool is_leaf = false;
+  std::weak_ptr<TensorImpl> retained_by;
   Tensor grad;
   /// While passes add to a 16-bit `grad` with no other write between them, their sum in float32.
   Tensor master_grad;
@@ -71,8 +73,8 @@ class Node {
   std::vector<Saved> saved;
   Rule rule;
   bool released = false;
-  /// While it waits to be deleted, the node that does so after it.
-  Node* next_doomed = nullptr;
+  /// The link in the list of nodes that wait to be deleted.
+  Node* next_to_delete = nullptr;
 };
 
 inline Slot& slot_of(const Edge& edge) { return edge.node->outputs[edge.output]; }

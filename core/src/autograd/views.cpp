@@ -77,9 +77,9 @@ void rewrite_history(std::string_view op, const Tensor& owner, const Layout& par
     });
   }
   TensorImpl& impl = owner.impl();
-  const bool retained = impl.history.node && !is_leaf(owner) && slot_of(impl.history).retains;
+  const bool retained = impl.history.node && !slot_of(impl.history).retained_by.expired();
   impl.history = Tensor(rewritten).impl().history;
-  slot_of(impl.history).retains = retained;
+  if (retained) slot_of(impl.history).retained_by = owner.weak_impl();
   impl.stop_gradient = false;
   ++impl.rewrites;
 }

@@ -31,9 +31,9 @@ struct Lstm {
   View hidden, cells;
 };
 
-/// The kernel families from which every op is composed. Ops check the arguments and allocate the
-/// results, so a kernel only computes. Inputs broadcast to the output unless a note says otherwise,
-/// and never overlap it in part. A map may write over one of its inputs.
+/// The kernels from which every op is composed. Ops check the arguments and allocate the results,
+/// so a kernel only computes. Inputs broadcast to the output unless a note says otherwise, and
+/// never overlap it in part. A map may write over one of its inputs.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -65,43 +65,12 @@ class Backend {
   /// Replaces `b` by the x for which `triangle` x = `b`, in float64 or complex128. It reads only
   /// the upper or the lower half.
   virtual void substitute(View b, View triangle, bool upper) = 0;
-  /// Each lane of `order` gets the row that the LU factoring's `swaps` bring to each place.
-  virtual void swap_rows(View order, View swaps) = 0;
-
-  // In these, all views are dense and have elements. They are all float32 or all float64.
-  /// Adds to the part `unknown` the derivative by it, which the two other parts decide.
-  virtual void conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
-                    View y) = 0;
-  /// The first largest element under each window, and its int64 position in its channel. NaN wins.
-  /// No window lies over padding alone.
-  virtual void max_pool(const Slides& slides, View y, View positions, View x) = 0;
-  /// Adds the sum under each window to `y`, or if `transposed`, each of `y` to its window in `x`.
-  virtual void sum_pool(const Slides& slides, bool transposed, View x, View y) = 0;
-  virtual void norm(const Normalization& n, View y, View x, View bias) = 0;
-  /// The gradients of the input, the weight and the bias, from the gradient `g` of the output.
-  virtual void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
-                             View x) = 0;
-  /// Runs the steps. `driven` is the inputs' share of the gates.
-  virtual void lstm(const Lstm& lstm, View driven) = 0;
-  /// `g` is the gradient of each step's output. `dhidden` and `dcell` go from those of the last
-  /// states to those of the first.
-  virtual void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) = 0;
-  /// The softmax along the last axis, or its logarithm.
-  virtual void softmax(View y, View x, bool logarithm) = 0;
-  /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is
-  /// first added to the gradient `g`.
-  virtual void update(const fn::Update& f, double l2, View x, View g,
-                      std::span<const View> state) = 0;
 
   // These work along the last axis. NaN ranks above every number.
   /// The running fold. Floats are folded in float64.
   virtual void scan(const fn::Fold& f, View out, View x) = 0;
-  /// The position of the first extreme element. The last axis of `out` has size 1.
-  virtual void arg_extreme(View out, View x, bool largest) = 0;
   /// The positions in sorted order. Equal elements keep their order.
   virtual void argsort(View out, View x, bool descending) = 0;
-  /// Where each of `values` belongs in its lane of `sorted`: before its equals, or after them.
-  virtual void search_sorted(View out, View sorted, View values, bool after) = 0;
 
   // In these, `index` is int64 and picks along `axis`, from the end if negative. An index out of
   // range goes to `refuse_index`.
@@ -110,14 +79,59 @@ class Backend {
   /// out[…, index[…, i, …], …] is replaced by updates[…, i, …], or folded with it, in order.
   virtual void scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
                        int64_t axis) = 0;
-  /// The positions of the true elements of a 1-D mask. `out` has just room for them.
-  virtual void nonzero(View out, View mask) = 0;
 
   virtual void seed(uint64_t seed) = 0;
   virtual RandomState random_state() = 0;
   virtual void set_random_state(const RandomState& state) = 0;
   /// Fills the dense `out` with the next draws.
   virtual void random(const Distribution& distribution, View out) = 0;
+
+  // The rest are optional. One that returns false has written nothing, and its op then computes
+  // the same from the kernels above. So a back end may also decline a single dtype or shape.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+  /// The position of the first extreme element along the last axis, which in `out` has size 1. NaN
+  /// is the extreme in both directions.
+  virtual bool arg_extreme(View out, View x, bool largest) { return false; }
+  /// Where each of `values` belongs in its lane of `sorted`: before its equals, or after them.
+  virtual bool search_sorted(View out, View sorted, View values, bool after) { return false; }
+  /// The positions of the true elements of a 1-D mask. `out` has just room for them.
+  virtual bool nonzero(View out, View mask) { return false; }
+  /// Each lane of `order` gets the row that the LU factoring's dense `swaps` bring to each place.
+  virtual bool swap_rows(View order, View swaps) { return false; }
+
+  // In these, all views are dense and have elements. They are all float32 or all float64.
+  /// Adds to the part `unknown` the derivative by it, which the two other parts decide.
+  virtual bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) {
+    return false;
+  }
+  /// The first largest element under each window, and its int64 position in its channel. NaN wins.
+  /// No window lies over padding alone.
+  virtual bool max_pool(const Slides& slides, View y, View positions, View x) { return false; }
+  /// Adds the sum under each window to `y`, or if `transposed`, each of `y` to its window in `x`.
+  virtual bool sum_pool(const Slides& slides, bool transposed, View x, View y) { return false; }
+  virtual bool norm(const Normalization& n, View y, View x, View bias) { return false; }
+  /// The gradients of the input, the weight and the bias, from the gradient `g` of the output.
+  virtual bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+                             View x) {
+    return false;
+  }
+  /// Runs the steps. `driven` is the inputs' share of the gates.
+  virtual bool lstm(const Lstm& lstm, View driven) { return false; }
+  /// `g` is the gradient of each step's output. `dhidden` and `dcell` go from those of the last
+  /// states to those of the first.
+  virtual bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
+    return false;
+  }
+  /// The softmax along the last axis, or its logarithm.
+  virtual bool softmax(View y, View x, bool logarithm) { return false; }
+  /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is
+  /// first added to the gradient `g`.
+  virtual bool update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) {
+    return false;
+  }
+#pragma GCC diagnostic pop
 };
 
 /// The back end on which new tensors are made. An op's result stays on that of its inputs.

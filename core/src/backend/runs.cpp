@@ -54,7 +54,7 @@ Runs::Runs(std::initializer_list<View> views) {
 }
 
 int Runs::axis_to_cut(int moving) const {
-  // The outermost that is long enough to share out evenly, or else the longest.
+  // The outermost axis that is long enough to split evenly, or else the longest.
   constexpr int64_t kLongEnough = 32;
   int best = -1;
   for (int i = 0; i <= rank_ && (best < 0 || axis(best).size < kLongEnough); ++i) {

@@ -1,8 +1,7 @@
 #include "bridge/bridge.h"
 
-#include "bridge/registry.h"
+#include "calls/registry.h"
 #include "ops/op.h"
-#include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
@@ -10,28 +9,12 @@ namespace {
 /// Unwinds the core when a host's function has thrown. The host holds the exception itself.
 struct HostError : std::exception {};
 
-/// Paddle 2 has no 0-D tensors, and keeps the gradient of every tensor. Ops know nothing of that:
-/// their results are changed here, on the way out.
-void to_paddle2(Value& result) {
-  if (auto* items = std::get_if<Values>(&result.held)) {
-    for (Value& item : *items) to_paddle2(item);
-  } else if (auto* x = std::get_if<Tensor>(&result.held)) {
-    if (x->ndim() == 0) {
-      const bool stopped = stop_gradient(*x);
-      const GradMode mode(stopped ? is_grad_enabled() : !is_leaf(*x));
-      *x = reshape(*x, {1});
-      set_stop_gradient(*x, stopped);
-    }
-    if (!is_leaf(*x)) retain_grads(*x);
-  }
-}
-
 /// A reply of up to so many words needs no allocation, so a full heap can still be reported.
-constexpr size_t kUsualReply = 8192;
+constexpr size_t kReservedReply = 8192;
 
 Wire room_for_reply() {
   Wire words;
-  words.reserve(kUsualReply);
+  words.reserve(kReservedReply);
   return words;
 }
 
@@ -39,13 +22,13 @@ Wire room_for_reply() {
 
 Bridge::Bridge(Host host) : host_(std::move(host)), reply_(room_for_reply()) {}
 
-double Bridge::call(size_t op, std::span<const double> arguments) {
+double Bridge::call(Request request, std::span<const double> arguments) {
   try {
-    require<SystemError>(op < registry().size(), "bridge", "there is no op number ", op);
-    Value result = registry()[op](decode(arguments));
-    if (get_dialect() == 2) to_paddle2(result);
+    require<SystemError>(request.op() < registry().size(), "bridge", "there is no op number ",
+                         request.op());
+    const Value result = registry()[request.op()](decode(arguments), request.dialect());
     if (const auto* x = result.as<Tensor>()) return handles_.add(*x);
-    if (reply_.capacity() > kUsualReply) reply_ = room_for_reply();
+    if (reply_.capacity() > kReservedReply) reply_ = room_for_reply();
     reply_.clear();
     encode(result, handles_, reply_);
   } catch (const HostError&) {
@@ -84,7 +67,7 @@ Values Bridge::decode(std::span<const double> words) {
 
 void Bridge::report(ErrorKind kind, std::string_view message) {
   // A message may quote an argument of any length. It is cut at the start of a character.
-  size_t length = std::min(message.size(), kUsualReply - 4);
+  size_t length = std::min(message.size(), kReservedReply - 4);
   while (length < message.size() && length > 0 && (message[length] & 0xC0) == 0x80) --length;
   reply_ = {static_cast<double>(Tag::Error), static_cast<double>(kind)};
   encode_text(message.substr(0, length), reply_);

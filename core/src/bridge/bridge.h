@@ -24,7 +24,7 @@ class Bridge {
 
   /// Runs an op. If the result is one tensor, this is its handle. Otherwise it is 0, and the
   /// result or the error is in `reply`. It never throws.
-  double call(size_t op, std::span<const double> arguments);
+  double call(Request request, std::span<const double> arguments);
   const Wire& reply() const { return reply_; }
 
   /// The memory of a tensor, which must be contiguous, for copying elements in or out.

@@ -85,17 +85,17 @@ struct Reader {
 };
 
 template <class... Payload>
-void put(Wire& words, Tag tag, Payload... payload) {
+void put_words(Wire& words, Tag tag, Payload... payload) {
   words.insert(words.end(), {static_cast<double>(tag), static_cast<double>(payload)...});
 }
 
 void encode_number(const Scalar& number, Wire& words) {
-  if (number.kind() == Kind::Bool) return put(words, Tag::Bool, number.integer());
-  if (number.kind() == Kind::Float) return put(words, Tag::Float, number.real());
+  if (number.kind() == Kind::Bool) return put_words(words, Tag::Bool, number.integer());
+  if (number.kind() == Kind::Float) return put_words(words, Tag::Float, number.real());
   if (number.kind() == Kind::Complex)
-    return put(words, Tag::Complex, number.real(), number.complex().imag());
-  if (std::abs(number.real()) < 0x1p53) return put(words, Tag::Int, number.integer());
-  put(words, Tag::LongInt, number.integer() >> 32, static_cast<uint32_t>(number.integer()));
+    return put_words(words, Tag::Complex, number.real(), number.complex().imag());
+  if (std::abs(number.real()) < 0x1p53) return put_words(words, Tag::Int, number.integer());
+  put_words(words, Tag::LongInt, number.integer() >> 32, static_cast<uint32_t>(number.integer()));
 }
 
 struct Writer {
@@ -109,16 +109,20 @@ struct Writer {
     } else if (const auto* x = value.as<Tensor>()) {
       double& handle = added.emplace_back();
       handle = handles.add(*x);
-      put(words, Tag::Tensor, handle);
+      put_words(words, Tag::Tensor, handle);
     } else if (const auto* dtype = value.as<DType>()) {
-      put(words, Tag::DType, *dtype);
+      put_words(words, Tag::DType, *dtype);
     } else if (const auto* text = value.as<std::string>()) {
       encode_text(*text, words);
     } else if (const auto* items = value.as<Values>()) {
-      put(words, Tag::List, items->size());
+      put_words(words, Tag::List, items->size());
       for (const Value& item : *items) write(item);
+    } else if (const auto* slice = value.as<Slice>()) {
+      put_words(words, Tag::Slice);
+      for (const auto& bound : {slice->start, slice->stop, slice->step})
+        write(bound ? Value(*bound) : Value());
     } else {
-      put(words, Tag::None);
+      put_words(words, value.as<Ellipsis>() ? Tag::Ellipsis : Tag::None);
     }
   }
 };
@@ -136,7 +140,7 @@ Values decode(std::span<const double> words, const Handles& handles,
 }
 
 void encode_text(std::string_view text, Wire& words) {
-  put(words, Tag::Text, text.size());
+  put_words(words, Tag::Text, text.size());
   for (const char byte : text) words.push_back(static_cast<unsigned char>(byte));
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bridge/handles.h"
+#include "calls/dialect.h"
 #include "sampan/value.h"
 
 namespace sampan {
@@ -46,6 +47,17 @@ enum class Tag : uint8_t {
 };
 
 using Wire = std::vector<double>;
+
+/// The number that comes with the arguments of a call. Its low 16 bits are the op's place in the
+/// registry. Above them stands 1 more than its `Dialect`, or 0 for the default one.
+struct Request {
+  size_t code;
+
+  size_t op() const { return code & 0xFFFF; }
+  Dialect dialect() const {
+    return code >> 16 == 0 ? default_dialect() : static_cast<Dialect>((code >> 16) - 1);
+  }
+};
 
 /// The deepest that lists may nest.
 inline constexpr int kMaxNesting = 64;

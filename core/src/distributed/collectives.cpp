@@ -65,7 +65,7 @@ int64_t get_world_size() { return group() != nullptr ? group()->size : 1; }
 /// Meets the other processes that `mpirun` started.
 /// @op state internal
 void init_parallel_env() {
-  // Each copy would otherwise train alone, and take itself for the first.
+  // Each process would otherwise train alone, as rank 0.
   require<RuntimeError>(group() != nullptr || !has_company(), "init_parallel_env",
                         "this build cannot join other processes; build it with -DSAMPAN_MPI=ON");
 }

@@ -7,14 +7,14 @@
 namespace sampan {
 namespace {
 
-using enum DType;
-
 /// Any byte but 0 is true. Kernels rely on each bool being 0 or 1.
-Tensor from_bool(const Tensor& bits) { return cast(bits, Bool); }
+Tensor from_bool(const Tensor& bits) { return cast(bits, DType::Bool); }
 
-Tensor from_u16(const Tensor& bits) { return bitwise_and(cast(bits, Int32), 0xffff); }
+Tensor from_u16(const Tensor& bits) { return bitwise_and(cast(bits, DType::Int32), 0xffff); }
 
-Tensor from_u32(const Tensor& bits) { return bitwise_and(cast(bits, Int64), int64_t{0xffffffff}); }
+Tensor from_u32(const Tensor& bits) {
+  return bitwise_and(cast(bits, DType::Int64), int64_t{0xffffffff});
+}
 
 Tensor from_u64(const Tensor& bits) {
   require(true_positions(less_than(bits, 0)).size() == 0, "deserialize",
@@ -24,7 +24,7 @@ Tensor from_u64(const Tensor& bits) {
 
 /// These are the upper bytes of float16.
 Tensor from_e5m2(const Tensor& bits) {
-  return view_dtype(cast(view_dtype(bits, Int8), Int16) * 256, Float16);
+  return view_dtype(cast(view_dtype(bits, DType::Int8), DType::Int16) * 256, DType::Float16);
 }
 
 /// A sign, four bits of exponent and three of fraction. There is one NaN of each sign, and no inf.
@@ -36,26 +36,26 @@ Tensor from_e4m3(const Tensor& bits) {
         code == 127 ? NAN : std::ldexp(static_cast<float>(digits), std::max(exponent, 1) - 10);
     values[code + 128] = -values[code];
   }
-  return gather_along(cast(Tensor::from(values), Float16), cast(bits, Int64), 0);
+  return gather_along(cast(Tensor::from(values), DType::Float16), cast(bits, DType::Int64), 0);
 }
 
 constexpr StoredType kTypes[] = {
-    {"U8", UInt8},
-    {"I8", Int8},
-    {"I16", Int16},
-    {"I32", Int32},
-    {"I64", Int64},
-    {"F16", Float16},
-    {"BF16", BFloat16},
-    {"F32", Float32},
-    {"F64", Float64},
-    {"C64", Complex64},
-    {"BOOL", UInt8, from_bool},
-    {"U16", Int16, from_u16},
-    {"U32", Int32, from_u32},
-    {"U64", Int64, from_u64},
-    {"F8_E5M2", UInt8, from_e5m2},
-    {"F8_E4M3", UInt8, from_e4m3},
+    {"U8", DType::UInt8},
+    {"I8", DType::Int8},
+    {"I16", DType::Int16},
+    {"I32", DType::Int32},
+    {"I64", DType::Int64},
+    {"F16", DType::Float16},
+    {"BF16", DType::BFloat16},
+    {"F32", DType::Float32},
+    {"F64", DType::Float64},
+    {"C64", DType::Complex64},
+    {"BOOL", DType::UInt8, from_bool},
+    {"U16", DType::Int16, from_u16},
+    {"U32", DType::Int32, from_u32},
+    {"U64", DType::Int64, from_u64},
+    {"F8_E5M2", DType::UInt8, from_e5m2},
+    {"F8_E4M3", DType::UInt8, from_e4m3},
 };
 
 }  // namespace
@@ -67,7 +67,7 @@ const StoredType* stored_type(std::string_view name) {
 
 std::string_view stored_name(DType dtype) {
   const auto* found = std::ranges::find(kTypes, dtype, &StoredType::bits);
-  return dtype == Bool ? "BOOL" : found == std::end(kTypes) ? "" : found->name;
+  return dtype == DType::Bool ? "BOOL" : found == std::end(kTypes) ? "" : found->name;
 }
 
 }  // namespace sampan

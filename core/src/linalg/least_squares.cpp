@@ -61,11 +61,11 @@ Tensor matrix_rank(const Tensor& x, const Operand& tol /* = {} */, bool hermitia
   const double epsilon = real_dtype(inexact(x).dtype()) == DType::Float64
                              ? std::numeric_limits<double>::epsilon()
                              : std::numeric_limits<float>::epsilon();
-  const double usual = epsilon * static_cast<double>(std::max(a.shape(-2), a.shape(-1)));
+  const double default_cutoff = epsilon * static_cast<double>(std::max(a.shape(-2), a.shape(-1)));
   const Tensor absolute = in_float64(tol.defined() ? tol : atol.defined() ? atol : 0);
   const Tensor relative = rtol.defined()  ? in_float64(rtol)
                           : tol.defined() ? in_float64(0)
-                                          : where(absolute > 0, 0, in_float64(usual));
+                                          : where(absolute > 0, 0, in_float64(default_cutoff));
   const Tensor values = svdvals(a);
   return sum(values > maximum(unsqueeze(absolute, -1), unsqueeze(relative, -1) * largest(values)),
              -1);
@@ -93,9 +93,9 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& x, const Tensor& 
   check_system("lstsq", x, y);
   const Tensor a = precise(x), b = precise(y);
   const int64_t m = a.shape(-2), n = a.shape(-1);
-  const double usual = (real_dtype(x.dtype()) == DType::Float64 ? 1e-15 : 1e-7) *
-                       static_cast<double>(std::max(m, n));
-  const auto [p, values, rank] = pseudo_inverse(a, in_float64(rcond.value_or(usual)));
+  const double default_cutoff = (real_dtype(x.dtype()) == DType::Float64 ? 1e-15 : 1e-7) *
+                                static_cast<double>(std::max(m, n));
+  const auto [p, values, rank] = pseudo_inverse(a, in_float64(rcond.value_or(default_cutoff)));
   const Tensor solution = matmul(p, b), none = zeros({0}, DType::Float64);
   const bool has_residuals = (is_plain || has_values) && m > n && !anywhere(rank < n);
   return {as_precise_as(solution, x),

@@ -11,8 +11,14 @@ Tensor row_order(const Tensor& swaps, int64_t m) {
   Shape shape = swaps.shape();
   shape.back() = m;
   const Tensor order = allocate("lu", shape, DType::Int64, backend_of(swaps));
-  if (order.size() > 0) backend_of(swaps).swap_rows(view_of(order), view_of(contiguous(swaps)));
-  return unsqueeze(order, -1);
+  if (order.size() == 0 || backend_of(swaps).swap_rows(view_of(order), view_of(contiguous(swaps))))
+    return unsqueeze(order, -1);
+  const Ints steps = swaps.to_vector<int64_t>();
+  const int64_t k = swaps.shape(-1);
+  Ints rows(as_length(order.size()));
+  for (int64_t i = 0; i < order.size() / m; ++i)
+    apply_swaps(&rows[i * m], m, steps.data() + i * k, k);
+  return unsqueeze(Tensor::from(rows, shape), -1);
 }
 
 /// The rows of `b` in that order. Their stacks broadcast together.

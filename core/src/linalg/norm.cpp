@@ -7,7 +7,7 @@ namespace sampan {
 namespace {
 
 /// The largest or smallest of magnitudes, which is 0 if there are none.
-Tensor extreme(const Tensor& sizes, bool largest, const Axes& axes, bool keepdim) {
+Tensor extreme_norm(const Tensor& sizes, bool largest, const Axes& axes, bool keepdim) {
   if (sizes.size() == 0) return sum(sizes, axes, {}, keepdim);
   return largest ? max(sizes, axes, keepdim) : min(sizes, axes, keepdim);
 }
@@ -17,7 +17,7 @@ bool is_named(const Value& p, std::string_view name) {
 }
 
 /// The order of a norm as a number, or NaN if it is not one.
-double number_in(const Value& p) {
+double order_in(const Value& p) {
   if (p.as<None>() || p.as<Omitted>()) return 2;
   const auto* number = p.as<Scalar>();
   return number && number->kind() != Kind::Complex ? number->real() : std::nan("");
@@ -26,7 +26,7 @@ double number_in(const Value& p) {
 }  // namespace
 
 /// The `p`-norm of the elements over `axis`, or of all. Order 0 counts those that are not zero.
-/// @op in=linalg
+/// @op in=linalg flow=reduction
 Tensor vector_norm(const Tensor& x, double p /* = 2.0 */, const Axes& axis /* = {} */,
                    bool keepdim /* = false */, std::optional<DType> dtype /* = {} */) {
   require(!std::isnan(p), "vector_norm", "p must be a number, got nan");
@@ -36,14 +36,14 @@ Tensor vector_norm(const Tensor& x, double p /* = 2.0 */, const Axes& axis /* = 
   const auto root = [&](const Tensor& of) { return power(total(power(of, p)), 1 / p); };
   const Tensor sizes = p == 2 && !is_complex(wide) ? wide : abs(wide);
   const Tensor norms = p == 0          ? total(sign(sizes))
-                       : std::isinf(p) ? extreme(sizes, p > 0, axes, true)
+                       : std::isinf(p) ? extreme_norm(sizes, p > 0, axes, true)
                                        : norm_in_range(sizes, p, axes, root);
   return as_precise_as(drop_axes(norms, axes, keepdim), given);
 }
 
 /// A norm of the matrices in the two axes: "fro", "nuc", or the one that the vector norm of order
 /// 1, 2 or infinity induces. A negative order takes the least where the positive takes the most.
-/// @op in=linalg
+/// @op in=linalg flow=reduction
 Tensor matrix_norm(const Tensor& x, const Value& p /* = "fro" */, const Axes& axis /* = {-2, -1} */,
                    bool keepdim /* = false */) {
   require(axis.size() == 2 && x.ndim() >= 2, "matrix_norm", "a matrix needs two axes, got ", axis,
@@ -51,43 +51,44 @@ Tensor matrix_norm(const Tensor& x, const Value& p /* = "fro" */, const Axes& ax
   if (is_half(x.dtype())) return narrowed(matrix_norm(widened(x), p, axis, keepdim), x);
   const Axes axes = resolve_axes("matrix_norm", axis, x.ndim());
   if (is_named(p, "fro")) return vector_norm(x, 2, axes, keepdim);
-  const double order = number_in(p), size = std::abs(order);
+  const double order = order_in(p), size = std::abs(order);
   if (size == 1 || std::isinf(size)) {
     const Tensor sums = vector_norm(x, 1, axes[size == 1 ? 0 : 1], true);
-    return extreme(sums, order > 0, axes, keepdim);
+    return extreme_norm(sums, order > 0, axes, keepdim);
   }
   require(size == 2 || is_named(p, "nuc"), "matrix_norm",
           "p must be 'fro', 'nuc', or 1, 2 or inf of either sign, got ", describe(p));
   const Tensor values = svdvals(moveaxis(x, axes, {-2, -1}));
-  const Tensor result = size == 2 ? extreme(values, order > 0, -1, false) : sum(values, -1);
+  const Tensor result = size == 2 ? extreme_norm(values, order > 0, -1, false) : sum(values, -1);
   Shape kept = x.shape();
   kept[axes[0]] = kept[axes[1]] = 1;
   return keepdim ? reshape_exactly(result, kept) : result;
 }
 
 /// `matrix_norm` if `axis` names two axes or `p` is "nuc", and otherwise `vector_norm`.
-/// @op method in=paddle,linalg
+/// @op method in=paddle,linalg flow=reduction
 Tensor norm(const Tensor& x, const Value& p /* = {} */, const Axes& axis /* = {} */,
             bool keepdim /* = false */, std::optional<DType> dtype /* = {} */) {
   const Tensor given = astype(x, dtype.value_or(x.dtype()));
   if (is_named(p, "fro") && axis.size() < 2) return vector_norm(given, 2, axis, keepdim);
   // Paddle 2 takes a matrix as one long vector.
-  if (p.as<std::string>() || (axis.size() == 2 && get_dialect() != 2)) {
+  if (p.as<std::string>() || (axis.size() == 2 && call_dialect() != Dialect::Paddle2)) {
     return matrix_norm(given, p, axis.empty() ? all_axes(x.ndim()) : axis, keepdim);
   }
-  require(!std::isnan(number_in(p)), "norm", "p must be a number, 'fro' or 'nuc', got ",
+  require(!std::isnan(order_in(p)), "norm", "p must be a number, 'fro' or 'nuc', got ",
           describe(p));
-  return vector_norm(given, number_in(p), axis, keepdim);
+  return vector_norm(given, order_in(p), axis, keepdim);
 }
 
 /// The condition number: the norm of each matrix times that of its inverse.
 /// @op method in=linalg
 Tensor cond(const Tensor& x, const Value& p /* = {} */) {
-  const double order = number_in(p);
+  const double order = order_in(p);
   const Tensor a = std::abs(order) == 2 ? matrices("cond", x) : square_matrices("cond", x);
   if (std::abs(order) != 2) return as_precise_as(matrix_norm(a, p) * matrix_norm(inverse(a), p), x);
-  const Tensor values = svdvals(a), above = extreme(values, order > 0, -1, false);
-  return as_precise_as(a.size() == 0 ? above : above / extreme(values, order < 0, -1, false), x);
+  const Tensor values = svdvals(a), above = extreme_norm(values, order > 0, -1, false);
+  return as_precise_as(a.size() == 0 ? above : above / extreme_norm(values, order < 0, -1, false),
+                       x);
 }
 
 /// `x` with each slice along `axis` scaled down, if need be, to a `p`-norm of `max_norm`.

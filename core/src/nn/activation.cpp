@@ -1,4 +1,4 @@
-// The curved activations. Each has its limit at an infinity, and so does its gradient.
+// The smooth activations. Each has its limit at an infinity, and so does its gradient.
 #include <numbers>
 
 #include "nn/gate.h"
@@ -15,7 +15,7 @@ Tensor self_gated(std::string_view op, const Tensor& input, Tensor (*gate)(const
     const Tensor open = gate(x);
     return g * (open + lean(x, open));
   };
-  // The gate is shut long before this floor, which turns -inf * 0 into -0.
+  // The factor is 0 long before this lower bound, which turns -inf * 0 into -0.
   const Tensor y = maximum(detach(x), -1e30) * gate(detach(x));
   return narrowed(record(op, y).wrt(x, rule, x), input);
 }
@@ -37,20 +37,23 @@ bool asks_for_tanh(const Value& approximate) {
 }  // namespace
 
 /// Each element if it is positive, and alpha * (exp(x) - 1) if not.
-/// @op inplace widens in=nn.functional
+/// @layer ELU
+/// @op inplace widens in=nn.functional flow=elementwise
 Tensor elu(const Tensor& x, double alpha /* = 1.0 */) {
   return exponential_unit("elu", x, alpha, 1);
 }
 
 /// Each element if it is positive, and alpha * (exp(x / alpha) - 1) if not.
-/// @op widens in=nn.functional
+/// @layer CELU
+/// @op widens in=nn.functional flow=elementwise
 Tensor celu(const Tensor& x, double alpha /* = 1.0 */) {
   require<ZeroDivisionError>(alpha != 0, "celu", "alpha must not be zero");
   return exponential_unit("celu", x, alpha, alpha);
 }
 
 /// `elu` times `scale`. The defaults keep a mean of 0 and a variance of 1 from layer to layer.
-/// @op widens in=nn.functional
+/// @layer SELU
+/// @op widens in=nn.functional flow=elementwise
 Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
             double alpha /* = 1.6732632423543772 */) {
   require(scale > 1, "selu", "scale must be above 1, got ", scale);
@@ -60,7 +63,8 @@ Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
 
 /// Each element times the chance that a standard normal one is below it. With `approximate`, a tanh
 /// estimates that chance.
-/// @op in=nn.functional
+/// @layer GELU
+/// @op in=nn.functional flow=elementwise
 Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
   using std::numbers::sqrt2;
   static constexpr double kPeak = std::numbers::inv_sqrtpi / sqrt2, kCubic = 0.044715;
@@ -78,14 +82,16 @@ Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
 }
 
 /// x * sigmoid(x).
-/// @op in=nn.functional
+/// @layer Swish
+/// @op in=nn.functional flow=elementwise
 Tensor swish(const Tensor& x) {
   return self_gated("swish", x, sigmoid,
                     [](auto& x, auto& open) { return gated(x, open * (1 - open)); });
 }
 
 /// `swish`, which is written into `x` if `inplace` is set.
-/// @op in=nn.functional
+/// @layer Silu
+/// @op in=nn.functional flow=elementwise
 Tensor silu(const Tensor& x, bool inplace /* = false */) {
   if (!inplace) return swish(floats("silu", x));
   overwrite("silu", x, swish(clone(floats("silu", x))));
@@ -93,7 +99,8 @@ Tensor silu(const Tensor& x, bool inplace /* = false */) {
 }
 
 /// x * tanh(softplus(x)).
-/// @op in=nn.functional
+/// @layer Mish
+/// @op in=nn.functional flow=elementwise
 Tensor mish(const Tensor& x) {
   return self_gated(
       "mish", x, [](auto& x) { return tanh(logaddexp(x, 0)); },
@@ -101,7 +108,8 @@ Tensor mish(const Tensor& x) {
 }
 
 /// log(1 + exp(beta * x)) / beta, a smooth `relu`. It is `x` where beta * x is above `threshold`.
-/// @op widens in=nn.functional
+/// @layer Softplus(beta=1, threshold=20)
+/// @op widens in=nn.functional flow=elementwise
 Tensor softplus(const Tensor& x, double beta /* = 1.0 */, double threshold /* = 20.0 */) {
   require(beta != 0, "softplus", "beta must not be zero");
   const Tensor scaled = floats("softplus", x) * beta;
@@ -109,11 +117,13 @@ Tensor softplus(const Tensor& x, double beta /* = 1.0 */, double threshold /* = 
 }
 
 /// The logarithm of `sigmoid`, which stays finite where that rounds to zero.
-/// @op alias=logsigmoid in=nn.functional
+/// @layer LogSigmoid
+/// @op alias=logsigmoid in=nn.functional flow=elementwise
 Tensor log_sigmoid(const Tensor& x) { return -logaddexp(-floats("log_sigmoid", x), 0); }
 
 /// Each element squashed into [-1, 1].
-/// @op widens in=nn.functional
+/// @layer Softsign
+/// @op widens in=nn.functional flow=elementwise
 Tensor softsign(const Tensor& x) {
   if (is_complex(x)) return x / (1 + abs(x));
   const Tensor in = inexact(x), finite = nan_to_num(detach(in), special::kNaN);
@@ -122,10 +132,12 @@ Tensor softsign(const Tensor& x) {
 }
 
 /// x - tanh(x).
-/// @op widens in=nn.functional
+/// @layer Tanhshrink
+/// @op widens in=nn.functional flow=elementwise
 Tensor tanhshrink(const Tensor& x) { return x - tanh(floats("tanhshrink", x)); }
 
 /// The first half of `x` along `axis`, times the sigmoid of the second.
+/// @layer GLU
 /// @op widens in=nn.functional
 Tensor glu(const Tensor& x, int64_t axis /* = -1 */) {
   check_float("glu", x);

@@ -48,6 +48,7 @@ Tensor cost_of(const Tensor& log_chance, double impossible) {
 /// Minus the log-likelihood of `labels` over all alignments with the scores `log_probs`, of shape
 /// [time, batch, classes], to which it applies a softmax. A mean first divides by `label_lengths`.
 /// `norm_by_times` divides only the gradient, by `input_lengths`. Labels too long to fit cost zero.
+/// @layer CTCLoss(blank, reduction, zero_infinity)
 /// @op widens in=nn.functional
 Tensor ctc_loss(const Tensor& log_probs, const Tensor& labels, const Tensor& input_lengths,
                 const Tensor& label_lengths, int64_t blank /* = 0 */,
@@ -98,6 +99,7 @@ Tensor ctc_loss(const Tensor& log_probs, const Tensor& labels, const Tensor& inp
 
 /// The transducer's loss, from logarithms of probabilities of shape [batch, time, length + 1,
 /// classes]. The gradient of emitting a label is raised by the share `fastemit_lambda`.
+/// @layer RNNTLoss
 /// @op widens in=nn.functional
 Tensor rnnt_loss(const Tensor& input, const Tensor& label, const Tensor& input_lengths,
                  const Tensor& label_lengths, int64_t blank /* = 0 */,

@@ -73,6 +73,29 @@ struct Attention {
 
 }  // namespace
 
+/// Throws unless `MultiHeadAttention` can share out these features.
+/// @op state internal
+void check_heads(int64_t embed_dim, int64_t num_heads) {
+  require<AssertionError>(
+      embed_dim > 0 && num_heads > 0 && embed_dim % num_heads == 0, "MultiHeadAttention",
+      "embed_dim must be a positive multiple of num_heads, got ", embed_dim, " and ", num_heads);
+}
+
+/// A view of [batch, steps, size] as [batch, heads, steps, size / heads].
+/// @op internal flow=move
+Tensor split_heads(const Tensor& x, int64_t heads) {
+  require(x.ndim() == 3, "MultiHeadAttention", "each input must be [batch, steps, size], got ",
+          x.shape());
+  check_heads(x.shape(2), heads);
+  return swap_steps_and_heads(unflatten(x, 2, {heads, x.shape(2) / heads}));
+}
+
+/// The mask that hides from each step the later ones.
+/// @op internal
+Tensor subsequent_mask(int64_t length) {
+  return triu(full({length, length}, -HUGE_VAL, default_dtype()), 1);
+}
+
 /// Attention among [batch, heads, steps, size] tensors: the heads' results side by side, and their
 /// weights. A float mask is added to the scores; any other is 0 where a key is hidden.
 /// @op internal

@@ -1,4 +1,4 @@
-// The losses of answering yes or no.
+// The losses of binary classification.
 #include "nn/loss.h"
 
 namespace sampan {
@@ -25,6 +25,7 @@ std::pair<Tensor, Tensor> bounded_logs(const Tensor& p) {
 }  // namespace
 
 /// The cross entropy of `label` with the probabilities `input`. Each term is at most 100.
+/// @layer BCELoss
 /// @op widens in=nn.functional
 Tensor binary_cross_entropy(const Tensor& input, const Tensor& label,
                             const Tensor& weight /* = {} */,
@@ -50,6 +51,7 @@ Tensor binary_cross_entropy(const Tensor& input, const Tensor& label,
 
 /// `binary_cross_entropy` of the sigmoid of `logit`, without its rounding. `pos_weight` scales the
 /// term of the positive labels.
+/// @layer BCEWithLogitsLoss
 /// @op widens in=nn.functional
 Tensor binary_cross_entropy_with_logits(const Tensor& logit, const Tensor& label,
                                         const Tensor& weight /* = {} */,
@@ -89,6 +91,7 @@ Tensor sigmoid_focal_loss(const Tensor& logit, const Tensor& label,
 }
 
 /// log(1 + exp(-label * input)), for labels of 1 and -1.
+/// @layer SoftMarginLoss
 /// @op widens in=nn.functional
 Tensor soft_margin_loss(const Tensor& input, const Tensor& label,
                         const std::string& reduction /* = "mean" */) {
@@ -98,6 +101,7 @@ Tensor soft_margin_loss(const Tensor& input, const Tensor& label,
 }
 
 /// The cross entropy of logits, averaged over the last axis, where an item may have many classes.
+/// @layer MultiLabelSoftMarginLoss
 /// @op widens in=nn.functional
 Tensor multi_label_soft_margin_loss(const Tensor& input, const Tensor& label,
                                     const Tensor& weight /* = {} */,

@@ -1,5 +1,5 @@
 // Convolutions over one, two or three axes, and their transposes.
-#include "nn/spatial.h"
+#include "nn/taps.h"
 
 namespace sampan {
 namespace {
@@ -21,9 +21,10 @@ Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Ten
   for (const auto known : {first, second}) parts[known] = contiguous(parts[known]);
   const Tensor& out = parts[unknown] =
       filled(plan.op, plan.shapes[unknown], parts[first], bias.defined() ? Operand(bias) : 0);
-  if (std::ranges::all_of(parts, &Tensor::size)) {
-    backend_of(out).conv(plan.convolution, unknown, view_of(parts[kInput]), view_of(parts[kWeight]),
-                         view_of(parts[kOutput]));
+  const Tensor &x = parts[kInput], &weight = parts[kWeight], &y = parts[kOutput];
+  if (std::ranges::all_of(parts, &Tensor::size) &&
+      !backend_of(out).conv(plan.convolution, unknown, view_of(x), view_of(weight), view_of(y))) {
+    parts[unknown] = composite_conv(plan.convolution, unknown, x, weight, y);
   }
   Recording recording = record(plan.op, out);
   for (const auto& [wanted, kept] : {std::pair(first, second), {second, first}}) {
@@ -38,9 +39,9 @@ Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Ten
 }
 
 /// The checked tensors of a call, with the channels first.
-struct Call {
-  Call(std::string_view op, int64_t rank, const Tensor& input, const Tensor& filters,
-       const Tensor& shift, int64_t groups, const std::string& data_format)
+struct ConvCall {
+  ConvCall(std::string_view op, int64_t rank, const Tensor& input, const Tensor& filters,
+           const Tensor& shift, int64_t groups, const std::string& data_format)
       : op(op),
         format(op, input, data_format, rank),
         dtype(input.dtype()),
@@ -95,7 +96,13 @@ void trim_idle_taps(Tensor& weight, Slides& slides) {
   }
 }
 
-Tensor conv(Call call, const Ints& stride, const Value& padding, const Ints& dilation) {
+Tensor conv(ConvCall call, const Ints& stride, Value padding, const Ints& dilation,
+            const std::string& padding_mode) {
+  check_conv_padding(std::string(call.op), padding, padding_mode);
+  if (padding_mode != "zeros") {
+    const Ints amounts(2 * (call.x.ndim() - 2), std::exchange(padding, 0).as<Scalar>()->integer());
+    call.x = contiguous(pad(call.x, amounts, padding_mode));
+  }
   call.expect_channels(call.weight.shape(1) * call.groups);
   Windows windows(call.op, spatial_shape(call.x), spatial_shape(call.weight), stride, dilation,
                   padding, call.format.channels_last);
@@ -105,7 +112,7 @@ Tensor conv(Call call, const Ints& stride, const Value& padding, const Ints& dil
   return call.result(kOutput, windows.slides, shape);
 }
 
-Tensor conv_transpose(const Call& call, const Ints& stride, const Value& padding,
+Tensor conv_transpose(const ConvCall& call, const Ints& stride, const Value& padding,
                       const Ints& dilation, const Ints& output_padding, const Ints& output_size) {
   const std::string_view op = call.op;
   const int64_t rank = call.x.ndim() - 2;
@@ -140,35 +147,61 @@ Tensor conv_transpose(const Call& call, const Ints& stride, const Value& padding
 
 }  // namespace
 
+/// Throws unless a convolution can pad in this way.
+/// @op state internal
+void check_conv_padding(const std::string& layer, const Value& padding, const std::string& mode) {
+  if (mode == "zeros") return;
+  require(mode == "reflect" || mode == "replicate" || mode == "circular", layer,
+          "padding_mode must be zeros, reflect, replicate or circular, got ", mode);
+  const auto* amount = padding.as<Scalar>();
+  require<TypeError>(amount && amount->is_whole(), layer, mode,
+                     " padding must be one integer, got ", describe(padding));
+}
+
 /// Slides the filters in `weight`, [filters, channels / groups, length], over signals.
+/// @layer Conv1D(in_channels, out_channels, kernel_size, stride, padding, dilation, groups, bias,
+///   padding_mode, data_format; rank=1) start=conv_weights weights=weight,bias options wrapped
 /// @op in=nn.functional,paddle
 Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
               const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
               const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
-              const std::string& data_format /* = "NCL" */) {
-  return conv({"conv1d", 1, x, weight, bias, groups, data_format}, stride, padding, dilation);
+              const std::string& data_format /* = "NCL" */,
+              const std::string& padding_mode /* = "zeros" */) {
+  return conv({"conv1d", 1, x, weight, bias, groups, data_format}, stride, padding, dilation,
+              padding_mode);
 }
 
 /// Slides the filters in `weight`, [filters, channels / groups, height, width], over images.
+/// @layer Conv2D(in_channels, out_channels, kernel_size, stride, padding, dilation, groups, bias,
+///   padding_mode, data_format; rank=2) start=conv_weights weights=weight,bias options wrapped
 /// @op in=nn.functional,paddle
 Tensor conv2d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
               const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
               const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
-              const std::string& data_format /* = "NCHW" */) {
-  return conv({"conv2d", 2, x, weight, bias, groups, data_format}, stride, padding, dilation);
+              const std::string& data_format /* = "NCHW" */,
+              const std::string& padding_mode /* = "zeros" */) {
+  return conv({"conv2d", 2, x, weight, bias, groups, data_format}, stride, padding, dilation,
+              padding_mode);
 }
 
 /// Slides the filters in `weight`, [filters, channels / groups, depth, height, width], over
 /// volumes.
+/// @layer Conv3D(in_channels, out_channels, kernel_size, stride, padding, dilation, groups, bias,
+///   padding_mode, data_format; rank=3) start=conv_weights weights=weight,bias options wrapped
 /// @op in=nn.functional,paddle
 Tensor conv3d(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
               const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
               const Ints& dilation /* = {1} */, int64_t groups /* = 1 */,
-              const std::string& data_format /* = "NCDHW" */) {
-  return conv({"conv3d", 3, x, weight, bias, groups, data_format}, stride, padding, dilation);
+              const std::string& data_format /* = "NCDHW" */,
+              const std::string& padding_mode /* = "zeros" */) {
+  return conv({"conv3d", 3, x, weight, bias, groups, data_format}, stride, padding, dilation,
+              padding_mode);
 }
 
 /// The transpose of `conv1d`. `weight` is [channels, filters / groups, length].
+/// @layer Conv1DTranspose(in_channels, out_channels, kernel_size, stride, padding,
+///   output_padding, dilation, groups, bias, data_format; rank=1)
+///   start=conv_transpose_weights weights=weight,bias options wrapped
 /// @op in=nn.functional
 Tensor conv1d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
                         const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
@@ -180,6 +213,9 @@ Tensor conv1d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bia
 }
 
 /// The transpose of `conv2d`. `weight` is [channels, filters / groups, height, width].
+/// @layer Conv2DTranspose(in_channels, out_channels, kernel_size, stride, padding,
+///   output_padding, dilation, groups, bias, data_format; rank=2)
+///   start=conv_transpose_weights weights=weight,bias options wrapped
 /// @op in=nn.functional
 Tensor conv2d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
                         const Ints& stride /* = {1} */, const Value& padding /* = 0 */,
@@ -191,6 +227,9 @@ Tensor conv2d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bia
 }
 
 /// The transpose of `conv3d`. `weight` is [channels, filters / groups, depth, height, width].
+/// @layer Conv3DTranspose(in_channels, out_channels, kernel_size, stride, padding,
+///   output_padding, dilation, groups, bias, data_format; rank=3)
+///   start=conv_transpose_weights weights=weight,bias options wrapped
 /// @op in=nn.functional
 Tensor conv3d_transpose(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */,
                         const Ints& stride /* = {1} */, const Value& padding /* = 0 */,

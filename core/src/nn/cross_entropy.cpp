@@ -1,4 +1,4 @@
-// The losses of choosing one class among several.
+// The losses of multi-class classification.
 #include "nn/loss.h"
 
 namespace sampan {
@@ -110,6 +110,7 @@ Tensor label_smooth(const Tensor& label, const Tensor& prior_dist /* = {} */,
 /// Minus the logarithm of the probability that the softmax of `input` along `axis` gives to
 /// `label`. That holds class numbers, or probabilities with `soft_label`. A mean leaves ignored
 /// labels out.
+/// @layer CrossEntropyLoss
 /// @op in=nn.functional
 Tensor cross_entropy(const Tensor& input, const Tensor& label, const Tensor& weight /* = {} */,
                      int64_t ignore_index /* = -100 */, const std::string& reduction /* = "mean" */,
@@ -168,6 +169,7 @@ OneOrMore softmax_with_cross_entropy(const Tensor& logits, const Tensor& label,
 
 /// Minus the element of `input` that `label` picks along axis 1. With `log_softmax` before it, this
 /// is `cross_entropy`.
+/// @layer NLLLoss private
 /// @op in=nn.functional
 Tensor nll_loss(const Tensor& input, const Tensor& label, const Tensor& weight /* = {} */,
                 int64_t ignore_index /* = -100 */, const std::string& reduction /* = "mean" */) {

@@ -11,6 +11,7 @@ Tensor normalize(const Tensor& x, double p /* = 2.0 */, int64_t axis /* = 1 */,
 }
 
 /// The `p`-norm of x - y + epsilon along the last axis.
+/// @layer PairwiseDistance
 /// @op widens in=nn.functional
 Tensor pairwise_distance(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
                          double epsilon /* = 1e-6 */, bool keepdim /* = false */) {
@@ -19,6 +20,7 @@ Tensor pairwise_distance(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
 
 /// The cosine of the angle between vectors along `axis`. The product of their lengths is raised to
 /// `eps`.
+/// @layer CosineSimilarity private
 /// @op in=nn.functional
 Tensor cosine_similarity(const Tensor& x1, const Tensor& x2, int64_t axis /* = 1 */,
                          double eps /* = 1e-8 */) {

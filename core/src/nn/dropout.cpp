@@ -43,6 +43,7 @@ Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool t
 
 /// In training, zeroes each element with the probability `p`, or each slice along `axis`. The mean
 /// is kept by the `mode` "upscale_in_train", or matched later by "downscale_in_infer".
+/// @layer Dropout(p, inplace, axis, mode) positional=p
 /// @op in=nn.functional
 Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} */,
                bool training /* = true */, bool inplace /* = false */,
@@ -85,6 +86,7 @@ Tensor dropout1d(const Tensor& input, double p /* = 0.5 */, bool training /* = t
 }
 
 /// `dropout` of whole channels of images.
+/// @layer Dropout2D positional=p
 /// @op in=nn.functional
 Tensor dropout2d(const Tensor& x, double p /* = 0.5 */, bool training /* = true */,
                  const std::string& data_format /* = "NCHW" */) {
@@ -92,6 +94,7 @@ Tensor dropout2d(const Tensor& x, double p /* = 0.5 */, bool training /* = true 
 }
 
 /// `dropout` of whole channels of volumes.
+/// @layer Dropout3D positional=p
 /// @op in=nn.functional
 Tensor dropout3d(const Tensor& x, double p /* = 0.5 */, bool training /* = true */,
                  const std::string& data_format /* = "NCDHW" */) {
@@ -100,12 +103,14 @@ Tensor dropout3d(const Tensor& x, double p /* = 0.5 */, bool training /* = true 
 
 /// The `dropout` for `selu`: it drops to that function's lowest value, and then restores a mean of
 /// 0 and a variance of 1.
+/// @layer AlphaDropout positional=p
 /// @op widens in=nn.functional
 Tensor alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
   return drop_to_saturation("alpha_dropout", x, p, training, {});
 }
 
 /// `alpha_dropout` of whole channels, which lie along axis 1.
+/// @layer FeatureAlphaDropout positional=p
 /// @op widens in=nn.functional
 Tensor feature_alpha_dropout(const Tensor& x, double p /* = 0.5 */, bool training /* = true */) {
   require(x.ndim() >= 2, "feature_alpha_dropout", "x must have at least 2 axes, got the shape ",

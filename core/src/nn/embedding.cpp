@@ -19,6 +19,8 @@ void cap_norms(const Tensor& weight, const Tensor& ids, double max_norm, double 
 
 /// The rows of `weight` at the ids in `x`, with zeros for `padding_idx`. Those whose norm exceeds
 /// `max_norm` are first shrunk, in `weight` itself. The gradient is dense even with `sparse`.
+/// @layer Embedding(num_embeddings, embedding_dim, padding_idx, max_norm, norm_type,
+///   scale_grad_by_freq) start=embedding_weights weights=weight wrapped
 /// @op in=nn.functional
 Tensor embedding(const Tensor& x, const Tensor& weight,
                  std::optional<int64_t> padding_idx /* = {} */,

@@ -54,6 +54,7 @@ Value fractional_max_pool(std::string_view op, int64_t rank, const Tensor& x,
 }  // namespace
 
 /// The largest elements in windows over images, whose uneven steps depend on `random_u`.
+/// @layer FractionalMaxPool2D
 /// @op in=nn.functional
 OneOrMore fractional_max_pool2d(const Tensor& x, const Value& output_size,
                                 const Ints& kernel_size /* = {} */,
@@ -64,6 +65,7 @@ OneOrMore fractional_max_pool2d(const Tensor& x, const Value& output_size,
 }
 
 /// The largest elements in windows over volumes, whose uneven steps depend on `random_u`.
+/// @layer FractionalMaxPool3D
 /// @op in=nn.functional
 OneOrMore fractional_max_pool3d(const Tensor& x, const Value& output_size,
                                 const Ints& kernel_size /* = {} */,

@@ -71,28 +71,6 @@ Tensor kaiming_weights(const Tensor& like, bool evenly, std::optional<double> fa
   return scaled_to("Kaiming", like, evenly, gain, fan.value_or(by_fan_out ? fans.out : fans.in));
 }
 
-/// The kernel that a new convolution starts from. Paddle's fan counts all the input channels,
-/// whatever the groups.
-/// @op state internal
-Tensor initial_conv_weight(int64_t rank, int64_t in_channels, int64_t out_channels,
-                           const Ints& kernel_size, int64_t groups) {
-  const std::string layer = sentence({"Conv", rank, "D"});
-  check_conv_channels(layer, in_channels, out_channels, groups);
-  const Ints window = per_axis(layer, "kernel_size", kernel_size, rank);
-  const Tensor like = zeros(batched(out_channels, in_channels / groups, window));
-  const auto fan = static_cast<double>(in_channels * count(window));
-  return scaled_to(layer, like, false, std::numbers::sqrt2, fan);
-}
-
-/// Throws unless a convolution can have these numbers of channels.
-/// @op state internal
-void check_conv_channels(const std::string& layer, int64_t in_channels, int64_t out_channels,
-                         int64_t groups) {
-  require(groups > 0 && in_channels % groups == 0 && out_channels % groups == 0, layer,
-          "groups must divide both numbers of channels, got ", groups, " for ", in_channels,
-          " and ", out_channels);
-}
-
 /// Weights like `like` from the part of a normal distribution between `a` and `b`.
 /// @op state internal
 Tensor truncated_normal_weights(const Tensor& like, double mean, double std, double a, double b) {

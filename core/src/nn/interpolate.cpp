@@ -89,6 +89,8 @@ Shape output_sizes(const Shape& lengths, const std::vector<double>& given, bool 
 /// "linear", "bilinear", "trilinear" or "bicubic". Input and output share their outer edges, or
 /// with `align_corners` the centres of their corner elements, or with `align_mode` 1 of their
 /// first.
+/// @layer Upsample(size, scale_factor, mode, align_corners, align_mode, data_format,
+///   recompute_scale_factor)
 /// @op in=nn.functional alias=upsample
 Tensor interpolate(const Tensor& x, const std::vector<double>& size /* = {} */,
                    const std::vector<double>& scale_factor /* = {} */,

@@ -3,7 +3,8 @@
 namespace sampan {
 
 /// `x` times `weight`, whose shape is [in_features, out_features], plus `bias`.
-/// @op widens in=nn.functional
+/// @layer Linear start=linear_weights weights=weight,bias wrapped
+/// @op widens in=nn.functional flow=product
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */) {
   require(x.dtype() == weight.dtype(), "linear", "x and the weight must have one dtype, got ",
           x.dtype(), " and ", weight.dtype(), "; cast x with astype");
@@ -13,6 +14,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} 
 
 /// For each output, `x1` times a matrix times `x2`, plus `bias`. The weight's shape is
 /// [out_features, in1_features, in2_features].
+/// @layer Bilinear start=bilinear_form_weights weights=weight,bias wrapped
 /// @op widens in=nn.functional
 Tensor bilinear(const Tensor& x1, const Tensor& x2, const Tensor& weight,
                 const Tensor& bias /* = {} */) {
@@ -24,14 +26,6 @@ Tensor bilinear(const Tensor& x1, const Tensor& x2, const Tensor& weight,
           "dtypes must agree, got ", x1.dtype(), ", ", x2.dtype(), " and ", weight.dtype());
   const Tensor forms = matrix_transpose(sum(matmul(x1, weight) * x2, -1));
   return bias.defined() ? forms + broadcast("bilinear", bias, forms.shape()) : contiguous(forms);
-}
-
-/// The weight that a new linear layer starts from: uniform, within the bound of Glorot and Bengio.
-/// @op state internal
-Tensor initial_linear_weight(int64_t in_features, int64_t out_features) {
-  require(in_features > 0 && out_features > 0, "Linear",
-          "the numbers of features must be positive, got ", in_features, " and ", out_features);
-  return xavier_weights(zeros({in_features, out_features}), true);
 }
 
 }  // namespace sampan

@@ -16,12 +16,13 @@ Tensor error_of(const Tensor& input, const Tensor& label) {
 }  // namespace
 
 /// The squared difference of `input` and `label`, for each element.
-/// @op widens in=nn.functional
+/// @op widens in=nn.functional flow=elementwise
 Tensor square_error_cost(const Tensor& input, const Tensor& label) {
   return square(error_of(input, label));
 }
 
 /// The squared difference of `input` and `label`: its mean, its sum, or each element's.
+/// @layer MSELoss
 /// @op widens in=nn.functional
 Tensor mse_loss(const Tensor& input, const Tensor& label,
                 const std::string& reduction /* = "mean" */) {
@@ -29,6 +30,7 @@ Tensor mse_loss(const Tensor& input, const Tensor& label,
 }
 
 /// The absolute difference of `input` and `label`.
+/// @layer L1Loss
 /// @op widens in=nn.functional
 Tensor l1_loss(const Tensor& input, const Tensor& label,
                const std::string& reduction /* = "mean" */) {
@@ -37,6 +39,7 @@ Tensor l1_loss(const Tensor& input, const Tensor& label,
 
 /// Huber's loss: half the squared difference up to `delta`, and a straight line beyond. Without
 /// `is_huber` it is divided by `delta`, so that the line's slope is 1.
+/// @layer SmoothL1Loss
 /// @op widens in=nn.functional
 Tensor smooth_l1_loss(const Tensor& input, const Tensor& label,
                       const std::string& reduction /* = "mean" */, double delta /* = 1.0 */,
@@ -52,6 +55,7 @@ Tensor smooth_l1_loss(const Tensor& input, const Tensor& label,
 
 /// label * (log(label) - input), where `input` holds logarithms of probabilities. The `reduction`
 /// "batchmean" gives the Kullback-Leibler divergence of an average item.
+/// @layer KLDivLoss
 /// @op widens in=nn.functional
 Tensor kl_div(const Tensor& input, const Tensor& label, const std::string& reduction /* = "mean" */,
               bool log_target /* = false */) {
@@ -66,6 +70,7 @@ Tensor kl_div(const Tensor& input, const Tensor& label, const std::string& reduc
 
 /// Minus the log-likelihood of the counts in `label`, whose Poisson rates are `input`, or its
 /// exponential with `log_input`. `full` adds Stirling's estimate of log(label!).
+/// @layer PoissonNLLLoss private
 /// @op widens in=nn.functional
 Tensor poisson_nll_loss(const Tensor& input, const Tensor& label, bool log_input /* = true */,
                         bool full /* = false */, double epsilon /* = 1e-8 */,
@@ -84,6 +89,7 @@ Tensor poisson_nll_loss(const Tensor& input, const Tensor& label, bool log_input
 
 /// Minus the log-likelihood of `label` under normal distributions with the means `input`. `full`
 /// adds the constant term. `variance` is raised to `epsilon`, and may be shared by the last axis.
+/// @layer GaussianNLLLoss
 /// @op widens in=nn.functional
 Tensor gaussian_nll_loss(const Tensor& input, const Tensor& label, const Tensor& variance,
                          bool full /* = false */, double epsilon /* = 1e-6 */,

@@ -7,9 +7,11 @@ namespace sampan {
 namespace {
 
 Tensors composite_gradients(const LstmSteps& composite, Tensors inputs, const Tensors& grads) {
+  const bool create_graph = is_grad_enabled();
+  const GradMode recording(true);
   // Copies, so that no path from one input to another is counted here as well as outside.
   for (Tensor& x : inputs) x = clone(x), set_stop_gradient(x, false);
-  return grad(composite(inputs), inputs, grads, true, true);
+  return grad(composite(inputs), inputs, grads, true, create_graph);
 }
 
 }  // namespace
@@ -30,19 +32,21 @@ Tensors fused_lstm(const Tensors& inputs, const LstmSteps& composite) {
       saved.push_back(allocate("rnn", shape, driven.dtype(), backend));
       overwrite("rnn", narrow(saved.back(), 0, 0, 1), first);
     }
-    backend.lstm(parts(saved), view_of(driven));
+    if (!backend.lstm(parts(saved), view_of(driven))) return {};
     const Values last(1, steps);
     outputs = {clone(narrow(saved[5], 0, 1, steps)), clone(index(saved[5], last)),
                clone(index(saved[6], last))};
   }
 
   const auto rule = [=](const Tensors& grads, const Tensors& t) {
-    if (is_grad_enabled()) return composite_gradients(composite, {t.begin(), t.begin() + 4}, grads);
     const Tensor ddriven = allocate("rnn", t[0].shape(), t[0].dtype(), backend_of(t[0]));
     const Tensor dh = clone(grads[1]), dc = clone(grads[2]);
-    backend_of(dh).lstm_gradient(parts(t), view_of(ddriven), view_of(dh), view_of(dc),
-                                 view_of(contiguous(grads[0])));
-    // One product serves all the steps. It is turned, as the weight that a layer holds is.
+    if (is_grad_enabled() ||
+        !backend_of(dh).lstm_gradient(parts(t), view_of(ddriven), view_of(dh), view_of(dc),
+                                      view_of(contiguous(grads[0])))) {
+      return composite_gradients(composite, {t.begin(), t.begin() + 4}, grads);
+    }
+    // One product serves all the steps. It is transposed, like the weight of a layer.
     const Tensor dweight =
         matmul(flatten(ddriven, 0, 1), flatten(narrow(t[5], 0, 0, steps), 0, 1), true);
     return Tensors{ddriven, matrix_transpose(dweight), dh, dc};

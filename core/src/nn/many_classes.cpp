@@ -1,4 +1,4 @@
-// Losses for very many classes, such as the words of a language or the faces of a crowd.
+// Losses for very many classes, such as the words of a vocabulary.
 #include <bit>
 #include <set>
 

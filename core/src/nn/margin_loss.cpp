@@ -29,6 +29,7 @@ void check_scores(std::string_view op, const Tensor& input, const Tensor& label)
 }  // namespace
 
 /// How far `input` is from beating `other` by `margin` where `label` is 1, or the reverse at -1.
+/// @layer MarginRankingLoss
 /// @op widens in=nn.functional
 Tensor margin_ranking_loss(const Tensor& input, const Tensor& other, const Tensor& label,
                            double margin /* = 0.0 */, const std::string& reduction /* = "mean" */) {
@@ -36,6 +37,7 @@ Tensor margin_ranking_loss(const Tensor& input, const Tensor& other, const Tenso
 }
 
 /// The distance `input` where `label` is 1, and what it lacks of `margin` where `label` is -1.
+/// @layer HingeEmbeddingLoss
 /// @op widens in=nn.functional
 Tensor hinge_embedding_loss(const Tensor& input, const Tensor& label, double margin /* = 1.0 */,
                             const std::string& reduction /* = "mean" */) {
@@ -44,6 +46,7 @@ Tensor hinge_embedding_loss(const Tensor& input, const Tensor& label, double mar
 }
 
 /// One less the cosine of two vectors where `label` is 1, and its excess over `margin` at -1.
+/// @layer CosineEmbeddingLoss
 /// @op widens in=nn.functional
 Tensor cosine_embedding_loss(const Tensor& input1, const Tensor& input2, const Tensor& label,
                              double margin /* = 0.0 */,
@@ -60,6 +63,7 @@ Tensor cosine_embedding_loss(const Tensor& input1, const Tensor& input2, const T
 
 /// How far `positive` is from being nearer to `input` than `negative` is, by `margin`. With `swap`,
 /// `negative` must be as far from `positive` too.
+/// @layer TripletMarginLoss
 /// @op widens in=nn.functional
 Tensor triplet_margin_loss(const Tensor& input, const Tensor& positive, const Tensor& negative,
                            double margin /* = 1.0 */, double p /* = 2.0 */,
@@ -72,6 +76,7 @@ Tensor triplet_margin_loss(const Tensor& input, const Tensor& positive, const Te
 }
 
 /// `triplet_margin_loss` under any `distance_function` of two tensors.
+/// @layer TripletMarginWithDistanceLoss
 /// @op in=nn.functional
 Tensor triplet_margin_with_distance_loss(const Tensor& input, const Tensor& positive,
                                          const Tensor& negative,
@@ -97,6 +102,7 @@ Tensor triplet_margin_with_distance_loss(const Tensor& input, const Tensor& posi
 
 /// How far the score of each item's class is from beating each other class by `margin`, to the
 /// power `p`, summed and divided by the number of classes.
+/// @layer MultiMarginLoss
 /// @op widens in=nn.functional
 Tensor multi_margin_loss(const Tensor& input, const Tensor& label, double p /* = 1.0 */,
                          double margin /* = 1.0 */, const Tensor& weight /* = {} */,
@@ -117,6 +123,7 @@ Tensor multi_margin_loss(const Tensor& input, const Tensor& label, double p /* =
 }
 
 /// `multi_margin_loss` for items of several classes, which a row of `label` lists up to a -1.
+/// @layer MultiLabelMarginLoss
 /// @op widens in=nn.functional
 Tensor multi_label_margin_loss(const Tensor& input, const Tensor& label,
                                const std::string& reduction /* = "mean" */) {

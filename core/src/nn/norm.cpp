@@ -39,17 +39,24 @@ struct Moments {
   Tensor mean, variance;
 };
 
-/// What the kernel's gradient computes, in ops that have gradients themselves.
-Tensors composite_gradients(const Tensor& g, const Tensor& x, const Tensor& weight,
-                            const Moments& given, double epsilon, bool measures) {
-  const auto average = [](const Tensor& of) { return mean(of, {0, 2}, true); };
-  const auto column = [](const Tensor& of) { return unsqueeze(of, 1); };
-  const Tensor rough = x - column(given.mean), centred = measures ? rough - average(rough) : rough;
+Tensor channel_mean(const Tensor& x) { return mean(x, {0, 2}, true); }
+
+/// `x` less its mean and over its deviation, and the inverse of that deviation.
+std::pair<Tensor, Tensor> standardized(const Tensor& x, const Moments& given, double epsilon,
+                                       bool measures) {
+  const Tensor rough = x - unsqueeze(given.mean, 1);
+  const Tensor centred = measures ? rough - channel_mean(rough) : rough;
   const Tensor inverse =
-      rsqrt((measures ? average(square(centred)) : column(given.variance)) + epsilon);
-  const Tensor unit = centred * inverse;
-  const Tensor through = measures ? g - average(g) - unit * average(g * unit) : g;
-  return {through * inverse * column(weight), sum(g * unit, {0, 2}), sum(g, {0, 2})};
+      rsqrt((measures ? channel_mean(square(centred)) : unsqueeze(given.variance, 1)) + epsilon);
+  return {centred * inverse, inverse};
+}
+
+/// What the kernel's gradient computes, in ops that have gradients themselves.
+Tensors composite_norm_gradients(const Tensor& g, const Tensor& x, const Tensor& weight,
+                                 const Moments& given, double epsilon, bool measures) {
+  const auto [unit, inverse] = standardized(x, given, epsilon, measures);
+  const Tensor through = measures ? g - channel_mean(g) - unit * channel_mean(g * unit) : g;
+  return {through * inverse * unsqueeze(weight, 1), sum(g * unit, {0, 2}), sum(g, {0, 2})};
 }
 
 /// Normalises the dense `x` by `moments`, or if those are undefined by its own, which it then sets.
@@ -59,24 +66,29 @@ Tensor normalized(std::string_view op, const Tensor& x, Moments& moments, double
   const bool measures = !moments.mean.defined();
   const auto vector = [&](int value) { return filled(op, {x.shape(1)}, x, value); };
   if (measures) moments = {vector(0), vector(1)};
-  const Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
+  Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
   const Tensor weight = scale.defined() ? scale : vector(1),
                bias = shift.defined() ? shift : vector(0);
   const auto settings = [=](const Moments& m, const Tensor& w) {
     return Normalization{view_of(m.mean), view_of(m.variance), view_of(w), epsilon, measures};
   };
-  backend_of(x).norm(settings(moments, weight), view_of(y), view_of(x), view_of(bias));
+  if (!backend_of(x).norm(settings(moments, weight), view_of(y), view_of(x), view_of(bias))) {
+    const NoGrad no_grad;
+    if (measures) moments = {mean(x, {0, 2}), var(x, {0, 2}, false)};
+    y = standardized(x, moments, epsilon, measures).first * unsqueeze(weight, 1) +
+        unsqueeze(bias, 1);
+  }
 
   const auto rule = [=](const Tensors& grads, const Tensors& saved) {
     const Tensor g = contiguous(grads[0]), &x = saved[0], &w = saved[1];
     const Moments m{saved[2], saved[3]};
-    if (is_grad_enabled()) return composite_gradients(g, x, w, m, epsilon, measures);
     Tensors d;
     for (const Tensor& like : {x, w, w})
       d.push_back(allocate(op, like.shape(), x.dtype(), backend_of(x)));
-    backend_of(x).norm_gradient(settings(m, w), view_of(d[0]), view_of(d[1]), view_of(d[2]),
-                                view_of(g), view_of(x));
-    return d;
+    const bool is_fused = !is_grad_enabled() &&
+                          backend_of(x).norm_gradient(settings(m, w), view_of(d[0]), view_of(d[1]),
+                                                      view_of(d[2]), view_of(g), view_of(x));
+    return is_fused ? d : composite_norm_gradients(g, x, w, m, epsilon, measures);
   };
   record_joint(op, {y}, {x, weight, bias}, {x, weight, moments.mean, moments.variance}, rule);
   return y;
@@ -118,6 +130,9 @@ Tensor rows_of(std::string_view op, const Tensor& x, const Shape& shape) {
 /// Standardises each channel over the batch. In training it uses the batch's own mean and biased
 /// variance, and moves the running ones toward them, keeping the share `momentum` of the old.
 /// Otherwise it uses the running ones. `use_global_stats` overrules `training`.
+/// @layer BatchNorm(num_features, momentum, epsilon, data_format, use_global_stats)
+///   start=batch_norm_weights weights=weight,bias buffers=_mean:running_mean,_variance:running_var
+///   alias=BatchNorm1D,BatchNorm2D,BatchNorm3D wrapped
 /// @op in=nn.functional
 Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& running_var,
                   const Tensor& weight /* = {} */, const Tensor& bias /* = {} */,
@@ -160,6 +175,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
 }
 
 /// Standardises each sample over its last axes, whose sizes are `normalized_shape`.
+/// @layer LayerNorm start=layer_norm_weights weights=weight,bias wrapped
 /// @op in=nn.functional,paddle
 Tensor layer_norm(const Tensor& x, const Ints& normalized_shape, const Tensor& weight /* = {} */,
                   const Tensor& bias /* = {} */, double epsilon /* = 1e-05 */) {
@@ -170,6 +186,8 @@ Tensor layer_norm(const Tensor& x, const Ints& normalized_shape, const Tensor& w
 }
 
 /// Standardises each of `num_groups` groups of channels in each sample.
+/// @layer GroupNorm(num_groups, num_channels, epsilon, data_format)
+///   start=group_norm_weights weights=weight,bias wrapped
 /// @op in=nn.functional,paddle
 Tensor group_norm(const Tensor& x, int64_t num_groups, double epsilon /* = 1e-05 */,
                   const Tensor& weight /* = {} */, const Tensor& bias /* = {} */,
@@ -179,6 +197,9 @@ Tensor group_norm(const Tensor& x, int64_t num_groups, double epsilon /* = 1e-05
 
 /// Standardises each channel of each sample by its own moments. As in Paddle there are no running
 /// ones, so `momentum` has nothing to act on.
+/// @layer InstanceNorm(num_features, epsilon:eps, momentum, weight_attr, bias_attr, data_format)
+///   start=instance_norm_weights weights=scale:weight,bias private
+///   alias=InstanceNorm1D,InstanceNorm2D,InstanceNorm3D
 /// @op in=nn.functional
 Tensor instance_norm(const Tensor& x, const Tensor& running_mean /* = {} */,
                      const Tensor& running_var /* = {} */, const Tensor& weight /* = {} */,
@@ -209,6 +230,7 @@ Tensor rms_norm(const Tensor& input, const Ints& normalized_shape, const Tensor&
 }
 
 /// x / (k + alpha * m) ** beta, where m is the mean square over `size` neighbouring channels.
+/// @layer LocalResponseNorm
 /// @op in=nn.functional
 Tensor local_response_norm(const Tensor& x, int64_t size, double alpha /* = 0.0001 */,
                            double beta /* = 0.75 */, double k /* = 1.0 */,

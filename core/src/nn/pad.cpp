@@ -64,7 +64,7 @@ Tensor pad_with_copies(Tensor x, const Ints& amounts, const Shape& shape, const 
 /// Extends axes of `x`, or shortens them by negative amounts. `pad` holds a pair for each spatial
 /// axis, from the last one back. The `mode` is "reflect", "replicate", "circular" or "constant",
 /// which also takes pairs for any number of last axes, or for all axes from the first one on.
-/// @op in=nn.functional
+/// @op in=nn.functional flow=move,x,value
 Tensor pad(const Tensor& x, const Ints& pad, const std::string& mode /* = "constant" */,
            Scalar value /* = 0.0 */, const std::string& data_format /* = {} */,
            bool pad_from_left_axis /* = true */) {
@@ -85,6 +85,7 @@ Tensor pad(const Tensor& x, const Ints& pad, const std::string& mode /* = "const
 }
 
 /// Images with zeros around them. `padding` is [left, right, top, bottom].
+/// @layer ZeroPad2D wrapped
 /// @op in=nn.functional
 Tensor zeropad2d(const Tensor& x, const Ints& padding,
                  const std::string& data_format /* = "NCHW" */) {

@@ -71,6 +71,7 @@ struct Images {
 }  // namespace
 
 /// Each window of each image as a column: [batch, channels * window size, windows].
+/// @layer Unfold(kernel_sizes, dilations, paddings, strides)
 /// @op in=nn.functional alias=unfold
 Tensor unfold_patches(const Tensor& x, const Ints& kernel_sizes, const Ints& strides /* = {1} */,
                       const Ints& paddings /* = {0} */, const Ints& dilations /* = {1} */) {
@@ -81,6 +82,7 @@ Tensor unfold_patches(const Tensor& x, const Ints& kernel_sizes, const Ints& str
 }
 
 /// The transpose of `unfold`: adds each column to its window in images of `output_sizes`.
+/// @layer Fold(output_sizes, kernel_sizes, dilations, paddings, strides)
 /// @op in=nn.functional
 Tensor fold(const Tensor& x, const Ints& output_sizes, const Ints& kernel_sizes,
             const Ints& strides /* = {1} */, const Ints& paddings /* = {0} */,
@@ -99,6 +101,7 @@ Tensor fold(const Tensor& x, const Ints& output_sizes, const Ints& kernel_sizes,
 }
 
 /// Spreads each r * r channels over squares of r by r pixels, where r is `upscale_factor`.
+/// @layer PixelShuffle
 /// @op in=nn.functional
 Tensor pixel_shuffle(const Tensor& x, int64_t upscale_factor,
                      const std::string& data_format /* = "NCHW" */) {
@@ -113,6 +116,7 @@ Tensor pixel_shuffle(const Tensor& x, int64_t upscale_factor,
 }
 
 /// The inverse of `pixel_shuffle`.
+/// @layer PixelUnshuffle
 /// @op in=nn.functional
 Tensor pixel_unshuffle(const Tensor& x, int64_t downscale_factor,
                        const std::string& data_format /* = "NCHW" */) {
@@ -126,6 +130,7 @@ Tensor pixel_unshuffle(const Tensor& x, int64_t downscale_factor,
 }
 
 /// Interleaves the channels of `groups` equal groups.
+/// @layer ChannelShuffle
 /// @op in=nn.functional
 Tensor channel_shuffle(const Tensor& x, int64_t groups,
                        const std::string& data_format /* = "NCHW" */) {

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "nn/taps.h"
 #include "ops/precision.h"
 
 namespace sampan {
@@ -11,10 +12,12 @@ namespace {
 /// The sums of the windows over `from`, or their transpose. Each is the other's gradient.
 Tensor window_sums(std::string_view op, const Slides& slides, bool transposed, const Tensor& from,
                    const Shape& shape) {
-  const Tensor in = contiguous(from), out = filled(op, shape, in, 0);
-  if (in.size() > 0 && out.size() > 0) {
-    backend_of(in).sum_pool(slides, transposed, view_of(transposed ? out : in),
-                            view_of(transposed ? in : out));
+  const Tensor in = contiguous(from);
+  Tensor out = filled(op, shape, in, 0);
+  if (in.size() > 0 && out.size() > 0 &&
+      !backend_of(in).sum_pool(slides, transposed, view_of(transposed ? out : in),
+                               view_of(transposed ? in : out))) {
+    out = composite_sum_pool(slides, transposed, in, shape);
   }
   return record(op, out).wrt(in, [=, back = in.shape()](auto& g) {
     return window_sums(op, slides, !transposed, g, back);
@@ -74,9 +77,10 @@ Value Pool::max(bool return_mask) const {
   require(!return_mask || !format_.channels_last, op_, "return_mask needs the channels first");
   check_no_empty_window(op_, slides_);
   Backend& backend = backend_of(x_);
-  const Tensor y = allocate(op_, output_shape(), x_.dtype(), backend),
-               positions = allocate(op_, y.shape(), DType::Int64, backend);
-  if (y.size() > 0) backend.max_pool(slides_, view_of(y), view_of(positions), view_of(x_));
+  Tensor y = allocate(op_, output_shape(), x_.dtype(), backend),
+         positions = allocate(op_, y.shape(), DType::Int64, backend);
+  if (y.size() > 0 && !backend.max_pool(slides_, view_of(y), view_of(positions), view_of(x_)))
+    std::tie(y, positions) = composite_max_pool(slides_, x_, y.shape());
   const auto rule = [shape = x_.shape()](auto& g, auto& at) {
     const Tensor none = zeros({}, g.dtype());
     const Shape flat{shape[0], shape[1], count({shape.begin() + 2, shape.end()})};

@@ -17,11 +17,12 @@ Tensor unpool(std::string_view op, int64_t rank, const Tensor& x, const Tensor& 
   if (is_given) sizes = per_axis(op, "output_size", sizes, rank);
   for (int64_t axis = 0; axis < rank; ++axis) {
     const Slide& s = used(windows.slides, rank)[axis];
-    const int64_t usual = (s.length - 1) * s.stride + s.size - s.before - windows.after[axis];
-    if (!is_given) sizes.push_back(usual);
-    require(std::abs(sizes[axis] - usual) < s.stride, op,
-            "output_size must be less than a stride away from ", usual, " on axis ", axis, ", got ",
-            sizes);
+    const int64_t default_size =
+        (s.length - 1) * s.stride + s.size - s.before - windows.after[axis];
+    if (!is_given) sizes.push_back(default_size);
+    require(std::abs(sizes[axis] - default_size) < s.stride, op,
+            "output_size must be less than a stride away from ", default_size, " on axis ", axis,
+            ", got ", sizes);
   }
   const Tensor blank = filled(op, batched(x.shape(0), x.shape(1), sizes), x, 0);
   const Tensor positions = index_within(op, flatten(indices, 2), 0, count(sizes));
@@ -32,6 +33,7 @@ Tensor unpool(std::string_view op, int64_t rank, const Tensor& x, const Tensor& 
 }  // namespace
 
 /// The largest element in each window over signals. `return_mask` adds where it was.
+/// @layer MaxPool1D
 /// @op in=nn.functional
 OneOrMore max_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                      const Value& padding /* = 0 */, bool return_mask /* = false */,
@@ -40,6 +42,7 @@ OneOrMore max_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& strid
 }
 
 /// The largest element in each window over images. `return_mask` adds where it was.
+/// @layer MaxPool2D
 /// @op in=nn.functional
 OneOrMore max_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                      const Value& padding /* = 0 */, bool return_mask /* = false */,
@@ -49,6 +52,7 @@ OneOrMore max_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& strid
 }
 
 /// The largest element in each window over volumes. `return_mask` adds where it was.
+/// @layer MaxPool3D
 /// @op in=nn.functional
 OneOrMore max_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                      const Value& padding /* = 0 */, bool return_mask /* = false */,
@@ -58,6 +62,7 @@ OneOrMore max_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& strid
 }
 
 /// The mean of each window over signals. Padding counts unless `exclusive`.
+/// @layer AvgPool1D
 /// @op in=nn.functional
 Tensor avg_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                   const Value& padding /* = 0 */, bool exclusive /* = true */,
@@ -66,6 +71,7 @@ Tensor avg_pool1d(const Tensor& x, const Ints& kernel_size, const Ints& stride /
 }
 
 /// The mean of each window over images. Padding counts unless `exclusive`.
+/// @layer AvgPool2D
 /// @op in=nn.functional
 Tensor avg_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                   const Value& padding /* = 0 */, bool ceil_mode /* = false */,
@@ -76,6 +82,7 @@ Tensor avg_pool2d(const Tensor& x, const Ints& kernel_size, const Ints& stride /
 }
 
 /// The mean of each window over volumes. Padding counts unless `exclusive`.
+/// @layer AvgPool3D
 /// @op in=nn.functional
 Tensor avg_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& stride /* = {} */,
                   const Value& padding /* = 0 */, bool ceil_mode /* = false */,
@@ -86,6 +93,7 @@ Tensor avg_pool3d(const Tensor& x, const Ints& kernel_size, const Ints& stride /
 }
 
 /// The root of the sum of the powers in each window over signals.
+/// @layer LPPool1D
 /// @op in=nn.functional
 Tensor lp_pool1d(const Tensor& x, double norm_type, const Ints& kernel_size,
                  const Ints& stride /* = {} */, const Value& padding /* = 0 */,
@@ -95,6 +103,7 @@ Tensor lp_pool1d(const Tensor& x, double norm_type, const Ints& kernel_size,
 }
 
 /// The root of the sum of the powers in each window over images.
+/// @layer LPPool2D
 /// @op in=nn.functional
 Tensor lp_pool2d(const Tensor& x, double norm_type, const Ints& kernel_size,
                  const Ints& stride /* = {} */, const Value& padding /* = 0 */,
@@ -104,12 +113,14 @@ Tensor lp_pool2d(const Tensor& x, double norm_type, const Ints& kernel_size,
 }
 
 /// The means of the windows that bring signals to `output_size`.
+/// @layer AdaptiveAvgPool1D
 /// @op in=nn.functional,paddle
 Tensor adaptive_avg_pool1d(const Tensor& x, const Value& output_size) {
   return Pool("adaptive_avg_pool1d", 1, x, "NCL", output_size).mean();
 }
 
 /// The means of the windows that bring images to `output_size`.
+/// @layer AdaptiveAvgPool2D
 /// @op in=nn.functional
 Tensor adaptive_avg_pool2d(const Tensor& x, const Value& output_size,
                            const std::string& data_format /* = "NCHW" */) {
@@ -117,6 +128,7 @@ Tensor adaptive_avg_pool2d(const Tensor& x, const Value& output_size,
 }
 
 /// The means of the windows that bring volumes to `output_size`.
+/// @layer AdaptiveAvgPool3D
 /// @op in=nn.functional
 Tensor adaptive_avg_pool3d(const Tensor& x, const Value& output_size,
                            const std::string& data_format /* = "NCDHW" */) {
@@ -124,6 +136,7 @@ Tensor adaptive_avg_pool3d(const Tensor& x, const Value& output_size,
 }
 
 /// The largest elements in the windows that bring signals to `output_size`.
+/// @layer AdaptiveMaxPool1D
 /// @op in=nn.functional
 OneOrMore adaptive_max_pool1d(const Tensor& x, const Value& output_size,
                               bool return_mask /* = false */) {
@@ -131,6 +144,7 @@ OneOrMore adaptive_max_pool1d(const Tensor& x, const Value& output_size,
 }
 
 /// The largest elements in the windows that bring images to `output_size`.
+/// @layer AdaptiveMaxPool2D
 /// @op in=nn.functional
 OneOrMore adaptive_max_pool2d(const Tensor& x, const Value& output_size,
                               bool return_mask /* = false */) {
@@ -138,6 +152,7 @@ OneOrMore adaptive_max_pool2d(const Tensor& x, const Value& output_size,
 }
 
 /// The largest elements in the windows that bring volumes to `output_size`.
+/// @layer AdaptiveMaxPool3D
 /// @op in=nn.functional
 OneOrMore adaptive_max_pool3d(const Tensor& x, const Value& output_size,
                               bool return_mask /* = false */) {
@@ -145,6 +160,7 @@ OneOrMore adaptive_max_pool3d(const Tensor& x, const Value& output_size,
 }
 
 /// Zeros, with `x` put back at the `indices` that `max_pool1d` gave.
+/// @layer MaxUnPool1D
 /// @op in=nn.functional
 Tensor max_unpool1d(const Tensor& x, const Tensor& indices, const Ints& kernel_size,
                     const Ints& stride /* = {} */, const Value& padding /* = 0 */,
@@ -155,6 +171,7 @@ Tensor max_unpool1d(const Tensor& x, const Tensor& indices, const Ints& kernel_s
 }
 
 /// Zeros, with `x` put back at the `indices` that `max_pool2d` gave.
+/// @layer MaxUnPool2D
 /// @op in=nn.functional
 Tensor max_unpool2d(const Tensor& x, const Tensor& indices, const Ints& kernel_size,
                     const Ints& stride /* = {} */, const Value& padding /* = 0 */,
@@ -165,6 +182,7 @@ Tensor max_unpool2d(const Tensor& x, const Tensor& indices, const Ints& kernel_s
 }
 
 /// Zeros, with `x` put back at the `indices` that `max_pool3d` gave.
+/// @layer MaxUnPool3D
 /// @op in=nn.functional
 Tensor max_unpool3d(const Tensor& x, const Tensor& indices, const Ints& kernel_size,
                     const Ints& stride /* = {} */, const Value& padding /* = 0 */,

@@ -1,4 +1,4 @@
-// The activations that are made of straight pieces. NaN passes through each.
+// The piecewise linear activations. NaN passes through each.
 #include "nn/gate.h"
 #include "ops/random.h"
 
@@ -24,7 +24,8 @@ Tensor bounded(std::string_view op, const Tensor& x, double low, double high) {
 }  // namespace
 
 /// Each element if it is positive, and zero if not.
-/// @op inplace in=nn.functional
+/// @layer ReLU
+/// @op inplace in=nn.functional flow=elementwise
 Tensor relu(const Tensor& x) {
   const Tensor y = map("relu", fn::Relu(), x);
   const auto rule = [](auto& g, auto& y) { return steered("relu", fn::IfPositive(), g, y); };
@@ -32,16 +33,20 @@ Tensor relu(const Tensor& x) {
 }
 
 /// `relu`, but at most 6.
-/// @op in=nn.functional
+/// @layer ReLU6
+/// @op in=nn.functional flow=elementwise
 Tensor relu6(const Tensor& x) { return bounded("relu6", x, 0, 6); }
 
 /// Each element, times `negative_slope` if it is negative.
-/// @op inplace in=nn.functional
+/// @layer LeakyReLU
+/// @op inplace in=nn.functional flow=elementwise
 Tensor leaky_relu(const Tensor& x, double negative_slope /* = 0.01 */) {
   return steered("leaky_relu", fn::Leak{negative_slope}, floats("leaky_relu", x), x);
 }
 
 /// `leaky_relu` with slopes that can be learnt: one for all elements, or one for each channel.
+/// @layer PReLU(num_parameters, init, weight_attr, data_format)
+///   start=prelu_weights weights=_weight:weight
 /// @op in=nn.functional
 Tensor prelu(const Tensor& x, const Tensor& weight, const std::string& data_format /* = "NCHW" */) {
   constexpr std::string_view op = "prelu";
@@ -66,6 +71,7 @@ Tensor prelu(const Tensor& x, const Tensor& weight, const std::string& data_form
 
 /// `leaky_relu` with a slope from `lower` to `upper`: drawn for each element in training, and
 /// midway if not.
+/// @layer RReLU
 /// @op in=nn.functional
 Tensor rrelu(const Tensor& x, double lower /* = 0.125 */, double upper /* = 0.3333333333333333 */,
              bool training /* = true */) {
@@ -82,44 +88,51 @@ Tensor rrelu(const Tensor& x, double lower /* = 0.125 */, double upper /* = 0.33
 }
 
 /// Each element if it is above `threshold`, and `value` if not.
+/// @layer ThresholdedReLU
 /// @op inplace in=nn.functional
 Tensor thresholded_relu(const Tensor& x, double threshold /* = 1.0 */, double value /* = 0.0 */) {
   return where(floats("thresholded_relu", x) <= threshold, value, x);
 }
 
 /// Each element brought within [min, max].
-/// @op inplace widens in=nn.functional
+/// @layer Hardtanh
+/// @op inplace widens in=nn.functional flow=elementwise
 Tensor hardtanh(const Tensor& x, double min /* = -1.0 */, double max /* = 1.0 */) {
   require(min <= max, "hardtanh", "min must not exceed max, got ", min, " and ", max);
   return bounded("hardtanh", x, min, max);
 }
 
 /// `slope` times `x` plus `offset`, brought within [0, 1].
-/// @op widens in=nn.functional
+/// @layer Hardsigmoid()
+/// @op widens in=nn.functional flow=elementwise
 Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offset /* = 0.5 */) {
   return bounded("hardsigmoid", floats("hardsigmoid", x) * slope + offset, 0, 1);
 }
 
 /// x * relu6(x + 3) / 6.
-/// @op widens in=nn.functional
+/// @layer Hardswish
+/// @op widens in=nn.functional flow=elementwise
 Tensor hardswish(const Tensor& x) {
   return maximum(floats("hardswish", x), -3) * (relu6(x + 3) / 6);
 }
 
 /// Zero for each element that is nearer to zero than `threshold`, and the element for the others.
-/// @op in=nn.functional
+/// @layer Hardshrink
+/// @op in=nn.functional flow=elementwise
 Tensor hardshrink(const Tensor& x, double threshold /* = 0.5 */) {
   return where(abs(detach(floats("hardshrink", x))) < threshold, 0, x);
 }
 
 /// Each element moved towards zero by `threshold`, but not past it.
-/// @op widens in=nn.functional
+/// @layer Softshrink
+/// @op widens in=nn.functional flow=elementwise
 Tensor softshrink(const Tensor& x, double threshold /* = 0.5 */) {
   require(threshold >= 0, "softshrink", "threshold must not be negative, got ", threshold);
   return relu(floats("softshrink", x) - threshold) - relu(-threshold - x);
 }
 
 /// The largest of each `groups` neighbouring channels of an image, whose channels are at `axis`.
+/// @layer Maxout
 /// @op in=nn.functional
 Tensor maxout(const Tensor& x, int64_t groups, int64_t axis /* = 1 */) {
   constexpr std::string_view op = "maxout";

@@ -2,6 +2,8 @@
 //
 // `mode` is "RNN_TANH", "RNN_RELU", "GRU" or "LSTM". The states are h, and for an LSTM also c. A
 // cell's weights are weight_ih, weight_hh, bias_ih and bias_hh, and for an LSTM perhaps weight_ho.
+#include "nn/recurrent.h"
+
 #include <span>
 
 #include "nn/lstm.h"
@@ -30,13 +32,7 @@ Tensors lstm_steps(const Tensors& inputs) {
 class Cell {
  public:
   Cell(std::string_view op, std::string_view mode, std::span<const Tensor> weights)
-      : op_(op),
-        mode_(mode),
-        gates_(mode == "LSTM"  ? 4
-               : mode == "GRU" ? 3
-                               : 1) {
-    require(gates_ > 1 || mode == "RNN_TANH" || mode == "RNN_RELU", op,
-            "mode must be RNN_TANH, RNN_RELU, GRU or LSTM, got ", mode);
+      : op_(op), mode_(mode), gates_(gate_count(op, mode)) {
     require(weights.size() == 4 || (weights.size() == 5 && is_lstm()), op,
             "a cell has 4 weights, or 5 if it is an LSTM that projects, got ", weights.size());
     require(weights[0].ndim() == 2 && weights[1].ndim() == 2, op,
@@ -102,6 +98,7 @@ class Cell {
     const auto in_order = [&](const Tensor& x) { return backwards ? flip(x, 0) : x; };
     const Tensors all =
         fused_lstm({in_order(driven), from_state_, states[0], states[1]}, lstm_steps);
+    if (all.empty()) return {};
     states = {all[1], all[2]};
     return in_order(all[0]);
   }
@@ -207,6 +204,24 @@ Tensors rnn(const Tensor& inputs, const Tensors& initial_states, const Tensors& 
   Tensors results{time_major ? x : transpose(x, {1, 0, 2})};
   for (const Tensors& kind : kinds) results.push_back(stack(kind));
   return results;
+}
+
+/// The second names that Paddle's checkpoints have for the weights of `rnn`. It deals them out in
+/// order, which after a projection gives them to other weights than they name.
+/// @op state internal
+Value rnn_weight_names(const std::string& layer, int64_t num_layers, const std::string& direction) {
+  require(direction == "forward" || direction == "bidirect" || direction == "bidirectional", layer,
+          "direction must be forward or bidirect, got ", direction);
+  require(0 < num_layers && num_layers <= 1024, layer, "num_layers must be from 1 to 1024, got ",
+          num_layers);
+  Values names;
+  for (int64_t depth = 0; depth < num_layers; ++depth) {
+    for (int way = 0; way < (direction == "forward" ? 1 : 2); ++way) {
+      for (const char* kind : {"weight_ih", "weight_hh", "bias_ih", "bias_hh"})
+        names.emplace_back(sentence({kind, "_l", depth, way == 0 ? "" : "_reverse"}));
+    }
+  }
+  return names;
 }
 
 }  // namespace sampan

@@ -20,7 +20,7 @@ Tensor activate(const Tensor& x, const std::string& act) {
 }  // namespace
 
 /// `x * scale + bias`, or `(x + bias) * scale`, in the dtype of `x`, and then the activation `act`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor scale(const Tensor& x, const Operand& scale /* = 1.0 */, Scalar bias /* = 0.0 */,
              bool bias_after_scale /* = true */, const std::string& act /* = {} */) {
   const auto is_whole = [](const Operand& number) {
@@ -46,7 +46,7 @@ Tensor stanh(const Tensor& x, double scale_a /* = 0.67 */, double scale_b /* = 1
 }
 
 /// The point that lies `weight` of the way from `x` to `y`.
-/// @op method inplace widens
+/// @op method inplace widens flow=elementwise
 Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
   const Tensor gap = inexact(for_totals(y) - for_totals(x)), share = as_dtype(weight, gap.dtype());
   // Starting from the nearer end makes both ends exact.
@@ -54,11 +54,11 @@ Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
 }
 
 /// Angles in degrees, turned into radians.
-/// @op method
+/// @op method flow=elementwise
 Tensor deg2rad(const Tensor& x) { return x * (std::numbers::pi / 180); }
 
 /// Angles in radians, turned into degrees.
-/// @op method
+/// @op method flow=elementwise
 Tensor rad2deg(const Tensor& x) { return x * (180 / std::numbers::pi); }
 
 /// Adds `value` in place to a tensor of one element, and gives that tensor.

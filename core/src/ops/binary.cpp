@@ -51,7 +51,7 @@ Tensor rounded_quotient(const Operand& x, const Operand& y, const std::string& m
 }  // namespace
 
 /// `x` plus `alpha` times `y`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor add(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
   if (!is_one(alpha)) return add_scaled(x, y, alpha, false);
   const auto [a, b] = operands("add", x, y);
@@ -59,7 +59,7 @@ Tensor add(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
 }
 
 /// `x` minus `alpha` times `y`.
-/// @op method inplace alias=sub
+/// @op method inplace alias=sub flow=elementwise
 Tensor subtract(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
   if (!is_one(alpha)) return add_scaled(x, y, alpha, true);
   const auto [a, b] = operands("subtract", x, y);
@@ -69,7 +69,7 @@ Tensor subtract(const Operand& x, const Operand& y, const Operand& alpha /* = 1 
 }
 
 /// The elementwise product of `x` and `y`.
-/// @op method inplace alias=mul
+/// @op method inplace alias=mul flow=elementwise
 Tensor multiply(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("multiply", x, y);
   const auto times_other = [](auto& g, auto& other) { return g * astype(other, g.dtype()); };
@@ -79,7 +79,7 @@ Tensor multiply(const Operand& x, const Operand& y) {
 }
 
 /// `x` divided by `y`. Integers give floats, unless `rounding_mode` is "trunc" or "floor".
-/// @op method inplace alias=div,true_divide
+/// @op method inplace alias=div,true_divide flow=elementwise
 Tensor divide(const Operand& x, const Operand& y, const std::string& rounding_mode /* = {} */) {
   if (!rounding_mode.empty()) return rounded_quotient(x, y, rounding_mode);
   const auto [a, b] = operands("divide", x, y, Kind::Float);
@@ -90,14 +90,14 @@ Tensor divide(const Operand& x, const Operand& y, const std::string& rounding_mo
 }
 
 /// `x` divided by `y`, rounded down.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor floor_divide(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("floor_divide", x, y);
   return map("floor_divide", fn::FloorDivide(), a, b);
 }
 
 /// What `floor_divide` leaves over. It has the sign of `y`.
-/// @op method inplace alias=mod,floor_mod
+/// @op method inplace alias=mod,floor_mod flow=elementwise
 Tensor remainder(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("remainder", x, y);
   return record("remainder", map("remainder", fn::Remainder(), a, b))
@@ -106,12 +106,12 @@ Tensor remainder(const Operand& x, const Operand& y) {
 }
 
 /// `x` to the power `y`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor pow(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("pow", x, y);
   if (!y.is_tensor() && y.number().complex() == 2.0) return a * a;
   const Tensor power = map("pow", fn::Pow(), a, b);
-  // Both rules step around 0 * inf, where the function itself is flat.
+  // Both rules avoid 0 * inf where the function is constant.
   return record("pow", power)
       .wrt(
           a, [](auto& g, auto& a, auto& b) { return g * b * pow(a, where(b == 0, 0, b - 1)); }, a,
@@ -122,45 +122,45 @@ Tensor pow(const Operand& x, const Operand& y) {
 }
 
 /// The larger of `x` and `y`, or NaN if either is.
-/// @op method
+/// @op method flow=elementwise
 Tensor maximum(const Operand& x, const Operand& y) { return choose_extreme("maximum", true, x, y); }
 
 /// The smaller of `x` and `y`, or NaN if either is.
-/// @op method
+/// @op method flow=elementwise
 Tensor minimum(const Operand& x, const Operand& y) {
   return choose_extreme("minimum", false, x, y);
 }
 
 /// The larger of `x` and `y`, or the other if one is NaN.
-/// @op method
+/// @op method flow=elementwise
 Tensor fmax(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("fmax", x, y);
   return where((a >= b) | isnan(b), a, b);
 }
 
 /// The smaller of `x` and `y`, or the other if one is NaN.
-/// @op method
+/// @op method flow=elementwise
 Tensor fmin(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("fmin", x, y);
   return where((a <= b) | isnan(b), a, b);
 }
 
 /// 1 where `x` is positive, `y` where it is zero, and 0 elsewhere.
-/// @op method
+/// @op method flow=elementwise
 Tensor heaviside(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("heaviside", x, y);
   return where(a > 0, sign(a), where(a == 0, b, false));
 }
 
 /// The greatest common divisor of integers.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor gcd(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("gcd", x, y);
   return map("gcd", fn::Gcd(), a, b);
 }
 
 /// The least common multiple of integers.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor lcm(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("lcm", x, y);
   const Tensor divisor = map("lcm", fn::Gcd(), a, b);
@@ -168,7 +168,7 @@ Tensor lcm(const Operand& x, const Operand& y) {
 }
 
 /// The angle of the point whose ordinate is `x` and whose abscissa is `y`.
-/// @op method
+/// @op method flow=elementwise
 Tensor atan2(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("atan2", x, y, Kind::Float);
   // side / (a² + b²), without the squares. It is zero at the origin, as in PyTorch.
@@ -182,7 +182,7 @@ Tensor atan2(const Operand& x, const Operand& y) {
 }
 
 /// The length of the vector (`x`, `y`), without overflow on the way.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor hypot(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("hypot", x, y, Kind::Float);
   const auto cosine = [](auto& g, auto& side, auto& other) {
@@ -193,7 +193,7 @@ Tensor hypot(const Operand& x, const Operand& y) {
 }
 
 /// log(exp(x) + exp(y)), without overflow on the way.
-/// @op method
+/// @op method flow=elementwise
 Tensor logaddexp(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("logaddexp", x, y, Kind::Float);
   const auto weight = [](auto& g, auto& mine, auto& other) {

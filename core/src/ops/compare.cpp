@@ -46,35 +46,35 @@ Tensor closeness(std::string_view op, const Tensor& x, const Tensor& y, double r
 }  // namespace
 
 /// Where `x` equals `y`.
-/// @op method inplace alias=eq
+/// @op method inplace alias=eq flow=elementwise
 Tensor equal(const Operand& x, const Operand& y) { return compare("equal", fn::Equal(), x, y); }
 
 /// Where `x` differs from `y`.
-/// @op method inplace alias=ne
+/// @op method inplace alias=ne flow=elementwise
 Tensor not_equal(const Operand& x, const Operand& y) {
   return compare("not_equal", fn::NotEqual(), x, y);
 }
 
 /// Where `x` is below `y`.
-/// @op method inplace alias=less,lt
+/// @op method inplace alias=less,lt flow=elementwise
 Tensor less_than(const Operand& x, const Operand& y) {
   return compare("less_than", fn::Less(), x, y);
 }
 
 /// Where `x` is at most `y`.
-/// @op method inplace alias=le
+/// @op method inplace alias=le flow=elementwise
 Tensor less_equal(const Operand& x, const Operand& y) {
   return compare("less_equal", fn::LessEqual(), x, y);
 }
 
 /// Where `x` is above `y`.
-/// @op method inplace alias=greater,gt
+/// @op method inplace alias=greater,gt flow=elementwise
 Tensor greater_than(const Operand& x, const Operand& y) {
   return compare("greater_than", fn::Less(), x, y, true);
 }
 
 /// Where `x` is at least `y`.
-/// @op method inplace alias=ge
+/// @op method inplace alias=ge flow=elementwise
 Tensor greater_equal(const Operand& x, const Operand& y) {
   return compare("greater_equal", fn::LessEqual(), x, y, true);
 }
@@ -88,7 +88,7 @@ Tensor equal_all(const Tensor& x, const Tensor& y) {
 }
 
 /// Where |x - y| is at most `atol + rtol * |y|`.
-/// @op method
+/// @op method flow=elementwise
 Tensor isclose(const Tensor& x, const Tensor& y, double rtol /* = 1e-5 */, double atol /* = 1e-8 */,
                bool equal_nan /* = false */) {
   return closeness("isclose", x, y, rtol, atol, equal_nan);

@@ -39,7 +39,7 @@ std::optional<Layout> layout_of_pairs(Layout layout) {
 }  // namespace
 
 /// Complex numbers from their real and imaginary parts.
-/// @op
+/// @op flow=elementwise
 Tensor complex(const Operand& real, const Operand& imag) {
   const auto [re, im] = promote("complex", real, imag, Kind::Float);
   require<TypeError>(!is_complex(re), "complex", "the parts must be real, got ", re.dtype());
@@ -53,18 +53,18 @@ Tensor complex(const Operand& real, const Operand& imag) {
 }
 
 /// The real part of each element.
-/// @op method
+/// @op method flow=elementwise
 Tensor real(const Tensor& x) { return cast(x, real_dtype(x.dtype())); }
 
 /// The imaginary part of each element.
-/// @op method
+/// @op method flow=elementwise
 Tensor imag(const Tensor& x) {
   if (!is_complex(x)) return zeros_like(x);
   return record("imag", clone(parts(x, 1))).wrt(x, [](auto& g) { return complex(0, g); });
 }
 
 /// The complex conjugate of each element.
-/// @op method
+/// @op method flow=elementwise
 Tensor conj(const Tensor& x) {
   if (!is_complex(x)) return clone(x);
   return record("conj", map("conj", fn::Conj(), x)).wrt(x, [](auto& g) { return conj(g); });
@@ -75,7 +75,7 @@ Tensor conj(const Tensor& x) {
 Tensor isreal(const Tensor& x) { return imag(detach(x)) == 0; }
 
 /// The angle of each element from the positive real axis, in radians.
-/// @op method
+/// @op method flow=elementwise
 Tensor angle(const Tensor& x) {
   const Tensor at_zero = x == 0;
   return where(at_zero, 0, atan2(imag(x), where(at_zero, 1, real(x))));

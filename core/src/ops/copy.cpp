@@ -6,7 +6,7 @@
 namespace sampan {
 
 /// A copy of `x` in another dtype.
-/// @op method rebinds
+/// @op method rebinds flow=elementwise
 Tensor cast(const Tensor& x, DType dtype) {
   Tensor out = allocate("cast", x.shape(), dtype, backend_of(x));
   backend_of(x).copy(view_of(out), view_of(x));
@@ -15,15 +15,15 @@ Tensor cast(const Tensor& x, DType dtype) {
 }
 
 /// `x` itself if it has the dtype, and otherwise a copy that has.
-/// @op method internal
+/// @op method internal flow=elementwise
 Tensor astype(const Tensor& x, DType dtype) { return x.dtype() == dtype ? x : cast(x, dtype); }
 
 /// A copy of `x`, through which gradients flow.
-/// @op method
+/// @op method flow=elementwise
 Tensor clone(const Tensor& x) { return cast(x, x.dtype()); }
 
 /// `x` itself if its elements lie in row-major order, and otherwise a copy in which they do.
-/// @op method internal
+/// @op method internal flow=elementwise
 Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
 
 /// Sets every element to `value`.
@@ -61,7 +61,7 @@ void set_data(const Tensor& x, const Tensor& value) {
   x.impl().storage = value.impl().storage;
   x.impl().layout = value.layout();
   x.impl().base = {};
-  // What made any other tensor still wants its gradient where that was.
+  // The node that made a non-leaf still needs its gradient at the old place.
   if (!x.impl().history.node || !is_leaf(x)) return;
   Slot& slot = slot_of(x.impl().history);
   slot.backend = &backend_of(x);

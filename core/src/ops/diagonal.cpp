@@ -60,7 +60,7 @@ Tensor with_diagonal(std::string_view op, const Tensor& x, const Tensor& y, int6
 
 /// A view of the diagonal of the matrices in `axis1` and `axis2`, which becomes the last axis.
 /// A positive `offset` is above the main diagonal.
-/// @op method in=paddle,linalg
+/// @op method in=paddle,linalg flow=move
 Tensor diagonal(const Tensor& x, int64_t offset /* = 0 */, int64_t axis1 /* = 0 */,
                 int64_t axis2 /* = 1 */) {
   return diagonal_view("diagonal", x, offset, {axis1, axis2});
@@ -87,7 +87,7 @@ Tensor eye(int64_t num_rows, std::optional<int64_t> num_columns /* = {} */,
 }
 
 /// The diagonal of a matrix, or the matrix that has a vector as its diagonal.
-/// @op method
+/// @op method flow=move,x,padding_value
 Tensor diag(const Tensor& x, int64_t offset /* = 0 */, Scalar padding_value /* = 0 */) {
   require(x.ndim() <= 2, "diag", "x may have at most 2 axes, got the shape ", x.shape());
   if (x.ndim() == 2) return clone(diagonal(x, offset));
@@ -95,13 +95,13 @@ Tensor diag(const Tensor& x, int64_t offset /* = 0 */, Scalar padding_value /* =
 }
 
 /// The matrix that has the flattened `x` as its diagonal.
-/// @op method
+/// @op method flow=move
 Tensor diagflat(const Tensor& x, int64_t offset /* = 0 */) {
   return embed("diagflat", flatten(x), offset, {0, 1}, 0);
 }
 
 /// Matrices in the axes `dim1` and `dim2` that have the last axis of `input` as their diagonal.
-/// @op method in=paddle,nn.functional
+/// @op method in=paddle,nn.functional flow=move
 Tensor diag_embed(const Tensor& input, int64_t offset /* = 0 */, int64_t dim1 /* = -2 */,
                   int64_t dim2 /* = -1 */) {
   require(input.ndim() > 0, "diag_embed", "a 0-D tensor has no axis to lay on a diagonal");
@@ -166,13 +166,13 @@ Tensor fill_diagonal_(const Tensor& x, Scalar value, int64_t offset /* = 0 */,
 }
 
 /// The lower triangle of each matrix, up to and including a diagonal. The rest is zero.
-/// @op method inplace
+/// @op method inplace flow=move
 Tensor tril(const Tensor& x, int64_t diagonal /* = 0 */) {
   return masked_fill(x, diagonal_offsets("tril", x) > diagonal, 0);
 }
 
 /// The upper triangle of each matrix, from a diagonal on. The rest is zero.
-/// @op method inplace
+/// @op method inplace flow=move
 Tensor triu(const Tensor& x, int64_t diagonal /* = 0 */) {
   return masked_fill(x, diagonal_offsets("triu", x) < diagonal, 0);
 }

@@ -4,7 +4,7 @@
 namespace sampan {
 
 /// A copy of `x` in reverse order along each of `axis`.
-/// @op method alias=reverse
+/// @op method alias=reverse flow=move
 Tensor flip(const Tensor& x, const Axes& axis) {
   Values key(x.ndim(), Slice{});
   for (const int64_t flipped : resolve_axes("flip", axis, x.ndim())) {
@@ -15,7 +15,7 @@ Tensor flip(const Tensor& x, const Axes& axis) {
 
 /// `x` moved `shifts` places along each of `axis`, or along its flattened elements. What leaves one
 /// end comes back at the other.
-/// @op method
+/// @op method flow=move
 Tensor roll(const Tensor& x, const Ints& shifts, const Axes& axis /* = {} */) {
   require(shifts.size() == std::max<size_t>(axis.size(), 1), "roll",
           "each axis needs one shift, got ", shifts, " for the axes ", axis);
@@ -34,7 +34,7 @@ Tensor roll(const Tensor& x, const Ints& shifts, const Axes& axis /* = {} */) {
 }
 
 /// `x` turned by `k` quarters, from the first of `axes` towards the second.
-/// @op method
+/// @op method flow=move
 Tensor rot90(const Tensor& x, int64_t k /* = 1 */, const Axes& axes /* = {0, 1} */) {
   require(axes.size() == 2 && x.ndim() >= 2, "rot90", "a turn takes 2 axes, got ", axes,
           " of the shape ", x.shape());

@@ -25,31 +25,31 @@ Tensor times_power_of_two(const Tensor& x, const Tensor& exponent) {
 }  // namespace
 
 /// Where `x` is NaN.
-/// @op method
+/// @op method flow=elementwise
 Tensor isnan(const Tensor& x) { return x != x; }
 
 /// Where `x`, or either of its parts, is infinite.
-/// @op method
+/// @op method flow=elementwise
 Tensor isinf(const Tensor& x) {
   return is_complex(x) ? isinf(real(x)) | isinf(imag(x)) : abs(detach(x)) == kInfinity;
 }
 
 /// Where `x` is neither infinite nor NaN.
-/// @op method
+/// @op method flow=elementwise
 Tensor isfinite(const Tensor& x) {
   return is_complex(x) ? isfinite(real(x)) & isfinite(imag(x)) : abs(detach(x)) < kInfinity;
 }
 
 /// Where `x` is positive infinity.
-/// @op method
+/// @op method flow=elementwise
 Tensor isposinf(const Tensor& x) { return isinf(x) & (x > 0); }
 
 /// Where `x` is negative infinity.
-/// @op method
+/// @op method flow=elementwise
 Tensor isneginf(const Tensor& x) { return isinf(x) & (x < 0); }
 
 /// `x` with NaN and the infinities replaced: by default with 0 and the ends of the dtype's range.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor nan_to_num(const Tensor& x, double nan /* = 0.0 */, std::optional<double> posinf /* = {} */,
                   std::optional<double> neginf /* = {} */) {
   if (!is_inexact(x.dtype())) return clone(x);
@@ -63,7 +63,7 @@ Tensor nan_to_num(const Tensor& x, double nan /* = 0.0 */, std::optional<double>
 }
 
 /// The size of `x` with the sign of `y`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor copysign(const Tensor& x, const Operand& y) {
   if (!is_inexact(x.dtype())) {
     // The sign of a number such as -0.5 must not be lost in a cast to an integer.
@@ -78,14 +78,14 @@ Tensor copysign(const Tensor& x, const Operand& y) {
 }
 
 /// Where the sign bit is set, as it is in -0.0.
-/// @op method
+/// @op method flow=elementwise
 Tensor signbit(const Tensor& x) {
   if (!is_inexact(x.dtype())) return x < 0;
   return map("signbit", fn::CopySign(), ones({}, x.dtype()), x) < 0;
 }
 
 /// The float that follows `x` in the direction of `y`.
-/// @op method
+/// @op method flow=elementwise
 Tensor nextafter(const Operand& x, const Operand& y) {
   const auto [a, b] = promote("nextafter", x, y, Kind::Float);
   require<TypeError>(size_of(a.dtype()) >= 4, "nextafter", "tensors of ", a.dtype(),
@@ -101,7 +101,7 @@ std::tuple<Tensor, Tensor> frexp(const Tensor& x) {
 }
 
 /// `x` times 2 to the power `y`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor ldexp(const Tensor& x, const Tensor& y) {
   const DType floats =
       x.dtype() == DType::Float64 || y.dtype() == DType::Float64 ? DType::Float64 : default_dtype();

@@ -7,7 +7,7 @@ namespace {
 
 /// Throws `E` unless each of `picks` is in [low, high).
 template <class E>
-void check_range(std::string_view op, const Tensor& picks, int64_t low, int64_t high) {
+void check_index_range(std::string_view op, const Tensor& picks, int64_t low, int64_t high) {
   expect_within(picks, low, high - 1, [op = std::string(op), high](Scalar index) {
     fail<E>(op, "the index ", index.integer(), " is out of range for an axis of size ", high);
   });
@@ -41,15 +41,15 @@ Tensor as_index(std::string_view op, const Tensor& index) {
 
 Tensor resolve_index(std::string_view op, const Tensor& index, int64_t size) {
   const Tensor picks = as_index(op, index);
-  check_range<IndexError>(op, picks, -size, size);
-  // A CPU would rather look than compute, and a GPU would rather not be waited for.
+  check_index_range<IndexError>(op, picks, -size, size);
+  // On a CPU, skip this when no index is negative. On a GPU, that test would force a sync.
   const bool is_plain = picks.size() == 0 || (!is_on_gpu(picks) && item(min(picks)).integer() >= 0);
   return is_plain ? picks : where(picks < 0, picks + size, picks);
 }
 
 Tensor index_within(std::string_view op, const Tensor& index, int64_t low, int64_t high) {
   Tensor picks = as_index(op, index);
-  check_range<ValueError>(op, picks, low, high);
+  check_index_range<ValueError>(op, picks, low, high);
   return picks;
 }
 
@@ -109,20 +109,20 @@ Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis) {
 }
 
 /// The slices of `x` along `axis` at the positions in the 1-D `index`.
-/// @op method
+/// @op method flow=move
 Tensor index_select(const Tensor& x, const Tensor& index, int64_t axis /* = 0 */) {
   return pick_slices<ValueError>("index_select", x, index, axis);
 }
 
 /// Like `index_select`, but a 0-D index also removes the axis.
-/// @op method
+/// @op method flow=move
 Tensor gather(const Tensor& x, const Tensor& index, int64_t axis /* = {} */) {
   const Tensor out = pick_slices<IndexError>("gather", x, index, axis);
   return index.ndim() == 0 ? squeeze(out, axis) : out;
 }
 
 /// The elements or slices of `x` whose leading coordinates lie along the last axis of `index`.
-/// @op method
+/// @op method flow=move
 Tensor gather_nd(const Tensor& x, const Tensor& index) {
   const Tensor positions = flat_positions("gather_nd", index, x.shape());
   const Tensor rows = flatten(unsqueeze(x, 0), 0, index.shape(-1));
@@ -131,7 +131,7 @@ Tensor gather_nd(const Tensor& x, const Tensor& index) {
 
 /// The elements at positions in the flattened `x`, in the shape of `index`. The `mode` for a
 /// position out of range is "raise", "wrap" or "clip".
-/// @op method
+/// @op method flow=move
 Tensor take(const Tensor& x, const Tensor& index, const std::string& mode /* = "raise" */) {
   require(mode == "raise" || mode == "wrap" || mode == "clip", "take",
           "the mode must be raise, wrap or clip, got ", mode);
@@ -143,7 +143,7 @@ Tensor take(const Tensor& x, const Tensor& index, const std::string& mode /* = "
 
 /// The elements of `arr` at `indices` along `axis`. On the other axes the two broadcast together,
 /// or without `broadcast`, `indices` may cover only the first positions.
-/// @op method alias=take_along_dim
+/// @op method alias=take_along_dim flow=move
 Tensor take_along_axis(const Tensor& arr, const Tensor& indices, int64_t axis,
                        bool broadcast /* = true */) {
   constexpr std::string_view op = "take_along_axis";
@@ -154,7 +154,7 @@ Tensor take_along_axis(const Tensor& arr, const Tensor& indices, int64_t axis,
 }
 
 /// From each row of the matrix `x`, the elements at that row of `index`.
-/// @op method
+/// @op method flow=move
 Tensor index_sample(const Tensor& x, const Tensor& index) {
   require(x.ndim() == 2 && index.ndim() == 2 && x.shape(0) == index.shape(0), "index_sample",
           "x and the index must be matrices with as many rows, got ", x.shape(), " and ",

@@ -28,7 +28,7 @@ Tensor coordinates_between(const Tensor& first, const Tensor& last, DType dtype)
 
 /// Each vector repeated over the grid that they span together. With the `indexing` "xy", the first
 /// one runs along the columns and the second along the rows.
-/// @op wrapped
+/// @op wrapped flow=move
 Tensors meshgrid(const Tensors& x, const std::string& indexing /* = "ij" */) {
   require(indexing == "ij" || indexing == "xy", "meshgrid", "indexing must be ij or xy, got ",
           indexing);

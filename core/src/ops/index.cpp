@@ -51,12 +51,12 @@ int64_t axes_used(const Value& part) {
   return part.as<Scalar>() || part.as<Slice>() ? 1 : 0;
 }
 
-struct Range {
+struct SliceRange {
   int64_t start, length, step;
 };
 
 /// Python's rule: bounds count from the end if negative, and are then clamped.
-Range resolve(const Slice& slice, int64_t size) {
+SliceRange resolve(const Slice& slice, int64_t size) {
   const int64_t step = std::clamp(slice.step.value_or(1), -size - 1, size + 1);
   require(step != 0, "index", "the step of a slice must not be 0");
   const int64_t low = step > 0 ? 0 : -1, high = low + size;
@@ -131,7 +131,7 @@ class Selection {
                             " is out of range for axis ", axis, " of the shape ", from.shape);
         to.offset += (i < 0 ? i + size : i) * from.strides[axis++];
       } else if (const auto* slice = part.as<Slice>()) {
-        const Range range = resolve(*slice, from.shape[axis]);
+        const SliceRange range = resolve(*slice, from.shape[axis]);
         to.offset += range.start * from.strides[axis];
         append(range.length, range.step * from.strides[axis++]);
       } else if (part.as<Tensor>()) {
@@ -187,7 +187,7 @@ class Selection {
 }  // namespace
 
 /// The elements that `key` selects. Without masks and index tensors it is a view.
-/// @op internal
+/// @op internal flow=move
 Tensor index(const Tensor& x, const Values& key) {
   const Selection selection(x, key);
   return selection.positions.defined() ? selection.read() : selection.view;

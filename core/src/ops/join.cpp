@@ -9,12 +9,12 @@ Tensors each(Tensors x, Tensor (*change)(const Tensor&)) {
   return x;
 }
 
-Tensor as_columns(const Tensor& x) { return x.ndim() >= 2 ? x : along_axis(x, 0, 2); }
+Tensor at_least_column(const Tensor& x) { return x.ndim() >= 2 ? x : along_axis(x, 0, 2); }
 
 }  // namespace
 
 /// The tensors joined along an axis that they already have.
-/// @op alias=cat,concatenate
+/// @op alias=cat,concatenate flow=move
 Tensor concat(const Tensors& x, int64_t axis /* = 0 */) {
   require(!x.empty(), "concat", "there must be at least one tensor");
   const Tensor& first = x.front();
@@ -46,7 +46,7 @@ Tensor concat(const Tensors& x, int64_t axis /* = 0 */) {
 }
 
 /// Tensors of one shape joined along a new axis.
-/// @op
+/// @op flow=move
 Tensor stack(const Tensors& x, int64_t axis /* = 0 */) {
   require(!x.empty(), "stack", "there must be at least one tensor");
   axis = resolve_axis("stack", axis, x.front().ndim() + 1);
@@ -60,21 +60,21 @@ Tensor stack(const Tensors& x, int64_t axis /* = 0 */) {
 }
 
 /// The tensors side by side: vectors end to end, and others along axis 1.
-/// @op
+/// @op flow=move
 Tensor hstack(const Tensors& x) {
   return concat(each(x, atleast_1d), !x.empty() && x.front().ndim() > 1 ? 1 : 0);
 }
 
 /// The tensors one below another. A vector counts as a row.
-/// @op alias=row_stack
+/// @op alias=row_stack flow=move
 Tensor vstack(const Tensors& x) { return concat(each(x, atleast_2d), 0); }
 
 /// The tensors one behind another, along axis 2.
-/// @op
+/// @op flow=move
 Tensor dstack(const Tensors& x) { return concat(each(x, atleast_3d), 2); }
 
 /// The tensors side by side. A vector counts as a column.
-/// @op
-Tensor column_stack(const Tensors& x) { return concat(each(x, as_columns), 1); }
+/// @op flow=move
+Tensor column_stack(const Tensors& x) { return concat(each(x, at_least_column), 1); }
 
 }  // namespace sampan

@@ -26,7 +26,7 @@ Tensor gemm(const Tensor& a, const Tensor& b) {
 }  // namespace
 
 /// The matrix product over the last two axes; the others broadcast. A vector is a row or a column.
-/// @op method in=paddle,linalg
+/// @op method in=paddle,linalg flow=product
 Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
               bool transpose_y /* = false */) {
   require(x.ndim() > 0 && y.ndim() > 0, "matmul", "both sides need at least one axis, got ",
@@ -49,7 +49,7 @@ Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
 }
 
 /// The matrix product, as `matmul` gives it.
-/// @op method
+/// @op method flow=product
 Tensor mm(const Tensor& input, const Tensor& mat2) { return matmul(input, mat2); }
 
 }  // namespace sampan

@@ -101,7 +101,7 @@ Value nest(std::span<const int64_t> shape, const T*& next, bool as_bool) {
 }  // namespace
 
 /// A new leaf tensor with a copy of `data`: a number, a tensor, or nested lists of them.
-/// @op internal
+/// @op internal flow=source
 Tensor to_tensor(const Value& data, std::optional<DType> dtype /* = {} */,
                  bool stop_gradient /* = true */) {
   const NoGrad no_grad;

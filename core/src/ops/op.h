@@ -5,6 +5,7 @@
 
 #include "autograd/record.h"
 #include "autograd/views.h"
+#include "calls/dialect.h"
 #include "check.h"
 #include "ops/primitives.h"
 #include "ops/promotion.h"

@@ -33,7 +33,7 @@ Tensor as_rows(const Tensor& x) { return x.ndim() == 1 ? unsqueeze(x, 0) : flatt
 }  // namespace
 
 /// The sum of the products of two vectors, or of each pair of rows of two matrices.
-/// @op method widens
+/// @op method widens flow=dot
 Tensor dot(const Tensor& x, const Tensor& y) {
   require<RuntimeError>((x.ndim() == 1 || x.ndim() == 2) && x.shape() == y.shape(), "dot",
                         "both sides must have one shape, of 1 or 2 axes, got ", x.shape(), " and ",
@@ -63,18 +63,18 @@ Tensor inner(const Tensor& x, const Tensor& y) {
 }
 
 /// The matrix of the products of each element of `x` with each element of `y`.
-/// @op method alias=ger
+/// @op method alias=ger flow=outer
 Tensor outer(const Tensor& x, const Tensor& y) { return unsqueeze(flatten(x), 1) * flatten(y); }
 
 /// A matrix times a vector.
-/// @op method
+/// @op method flow=product
 Tensor mv(const Tensor& x, const Tensor& vec) {
   check_ranks("mv", x, 2, vec, 1);
   return matmul(x, vec);
 }
 
 /// The products of two equally long stacks of matrices.
-/// @op method
+/// @op method flow=product
 Tensor bmm(const Tensor& x, const Tensor& y) {
   check_ranks("bmm", x, 3, y, 3);
   return matmul(x, y);

@@ -18,11 +18,12 @@ DType tensors_dtype(std::string_view op, const Tensor& x, const Tensor& y) {
   if (a == b) return a;
   if ((x.ndim() == 0) != (y.ndim() == 0)) return x.ndim() == 0 ? adapt(b, a) : adapt(a, b);
   // Paddle 2 casts the right side to the left's dtype. Sampan follows unless that drops fractions.
-  if (get_dialect() == 2) return adapt(a, b);
+  if (call_dialect() == Dialect::Paddle2) return adapt(a, b);
   const DType common = promote_types(a, b);
-  require<TypeError>(
-      x.ndim() == 0 || kind_of(common) == Kind::Complex || (is_inexact(a) && is_inexact(b)), op,
-      "tensors of ", a, " and ", b, " do not mix; cast one of them with astype");
+  const bool mixes =
+      x.ndim() == 0 || kind_of(common) == Kind::Complex || (is_inexact(a) && is_inexact(b));
+  require<TypeError>(mixes || call_dialect() == Dialect::PyTorch, op, "tensors of ", a, " and ", b,
+                     " do not mix; cast one of them with astype");
   return common;
 }
 
@@ -45,6 +46,24 @@ DType result_dtype(std::string_view op, const Operand& x, const Operand& y) {
   if (x.is_tensor()) return adapt(x.tensor().dtype(), default_dtype(y.number().least_kind()));
   if (y.is_tensor()) return result_dtype(op, y, x);
   return default_dtype(std::max(x.number().kind(), y.number().kind()));
+}
+
+/// The dtype in which any number of operands meet. Tensors with axes decide. 0-D ones, and then
+/// numbers, count only by a higher kind.
+/// @op state internal
+DType result_type(const Values& operands) {
+  std::optional<DType> groups[3], found;
+  for (const Value& operand : operands) {
+    const auto* number = operand.as<Scalar>();
+    const DType own = number != nullptr ? default_dtype(number->kind()) : operand.tensor().dtype();
+    auto& group = groups[number != nullptr ? 2 : operand.tensor().ndim() == 0 ? 1 : 0];
+    group = promote_types(group.value_or(own), own);
+  }
+  for (const auto& group : groups) {
+    if (group) found = adapt(found.value_or(*group), *group);
+  }
+  require(found.has_value(), "result_type", "it needs at least one operand");
+  return *found;
 }
 
 void check_fits(std::string_view op, Scalar number, DType dtype) {

@@ -90,7 +90,7 @@ Tensor quantiles(std::string_view op, const Tensor& x, const std::vector<double>
 
 /// The middle element along `axis`, or of all, or NaN if there is one. Of two it takes the mean, or
 /// in the mode "min" the lower, and then with an axis it also gives the positions.
-/// @op method
+/// @op method flow=reduction
 OneOrMore median(const Tensor& x, std::optional<int64_t> axis /* = {} */,
                  bool keepdim /* = false */, const std::string& mode /* = "avg" */) {
   check_ordered("median", x);
@@ -101,7 +101,7 @@ OneOrMore median(const Tensor& x, std::optional<int64_t> axis /* = {} */,
 
 /// `median` of the elements that are not NaN. A lane without one has the position -1. `axis` may be
 /// a list, which gives no positions.
-/// @op method
+/// @op method flow=reduction
 OneOrMore nanmedian(const Tensor& x, const Value& axis /* = {} */, bool keepdim /* = false */,
                     const std::string& mode /* = "avg" */) {
   Axes axes;

@@ -96,7 +96,7 @@ void set_rng_state(const Tensors& state_list) {
 Tensor uniform(const Shape& shape, std::optional<DType> dtype /* = {} */,
                std::optional<double> min /* = {} */, double max /* = 1.0 */,
                int64_t seed /* = 0 */) {
-  const double low = min.value_or(get_dialect() == 2 ? -1 : 0);
+  const double low = min.value_or(call_dialect() == Dialect::Paddle2 ? -1 : 0);
   return evenly("uniform", {narrowed(low), narrowed(max), seed}, shape, dtype);
 }
 

@@ -22,6 +22,11 @@ Tensor extreme(std::string_view op, const fn::Fold& f, const Tensor& x, const Ax
   return drop_axes(shared_by_ties(op, best, x, axes), axes, keepdim);
 }
 
+Tensor composite_arg_extreme(const Tensor& x, bool largest) {
+  const Tensor best = largest ? max(x, -1, true) : min(x, -1, true);
+  return min(where((x == best) | isnan(x), positions_along(x), x.shape(-1)), -1, true);
+}
+
 Tensor arg_extreme(std::string_view op, const Tensor& x, std::optional<int64_t> axis, bool keepdim,
                    DType dtype, bool largest) {
   check_ordered(op, x);
@@ -31,8 +36,9 @@ Tensor arg_extreme(std::string_view op, const Tensor& x, std::optional<int64_t> 
   const Lanes lanes(op, detach(x), axes);
   Shape shape = lanes.elements().shape();
   shape.back() = 1;
-  const Tensor positions = allocate(op, shape, DType::Int64, backend_of(x));
-  backend_of(x).arg_extreme(view_of(positions), view_of(lanes.elements()), largest);
+  Tensor positions = allocate(op, shape, DType::Int64, backend_of(x));
+  if (!backend_of(x).arg_extreme(view_of(positions), view_of(lanes.elements()), largest))
+    positions = composite_arg_extreme(lanes.elements(), largest);
   return astype(lanes.reduced(positions, keepdim), dtype);
 }
 
@@ -65,7 +71,7 @@ Tensor drop_axes(const Tensor& reduced, const Axes& axes, bool keepdim) {
 }
 
 /// The sum over `axis`, or of all elements. Bools and integers add up in int64.
-/// @op method
+/// @op method flow=reduction
 Tensor sum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dtype /* = {} */,
            bool keepdim /* = false */) {
   const Axes axes = reduced_axes("sum", x, axis);
@@ -76,7 +82,7 @@ Tensor sum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dt
 }
 
 /// The mean over `axis`, or of all elements. That of integers is rounded towards zero.
-/// @op method
+/// @op method flow=reduction
 Tensor mean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */,
             std::optional<DType> dtype /* = {} */) {
   const Axes axes = reduced_axes("mean", x, axis);
@@ -90,14 +96,14 @@ Tensor mean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
 }
 
 /// `sum`, with NaN counted as zero.
-/// @op method
+/// @op method flow=reduction
 Tensor nansum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dtype /* = {} */,
               bool keepdim /* = false */) {
   return sum(where(isnan(x), false, x), reduced_axes("nansum", x, axis), dtype, keepdim);
 }
 
 /// The mean of the elements that are not NaN, over `axis` or of all.
-/// @op method
+/// @op method flow=reduction
 Tensor nanmean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   const Axes axes = reduced_axes("nanmean", x, axis);
   const Tensor wide = widened(x), terms = sum(!isnan(x), axes, wide.dtype(), true);
@@ -109,7 +115,7 @@ Tensor nanmean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = f
 }
 
 /// The number of elements that are not zero, over `axis` or of all.
-/// @op method
+/// @op method flow=reduction
 Tensor count_nonzero(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   return sum(astype(x, DType::Bool), reduced_axes("count_nonzero", x, axis), {}, keepdim);
 }
@@ -129,7 +135,7 @@ Tensor reduce_as(const Tensor& x, const Tensor& target) {
 }
 
 /// The product over `axis`, or of all elements.
-/// @op method
+/// @op method flow=reduction
 Tensor prod(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */,
             std::optional<DType> dtype /* = {} */) {
   const Axes axes = reduced_axes("prod", x, axis);
@@ -146,39 +152,39 @@ Tensor prod(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
 }
 
 /// The largest element over `axis`, or of all. NaN wins.
-/// @op method alias=amax
+/// @op method alias=amax flow=reduction
 Tensor max(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   return extreme("max", fn::Maximum(), x, axis, keepdim);
 }
 
 /// The smallest element over `axis`, or of all. NaN wins.
-/// @op method alias=amin
+/// @op method alias=amin flow=reduction
 Tensor min(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   return extreme("min", fn::Minimum(), x, axis, keepdim);
 }
 
 /// The position of the first largest element along `axis`, or in the flattened tensor.
-/// @op method
+/// @op method flow=reduction
 Tensor argmax(const Tensor& x, std::optional<int64_t> axis /* = {} */, bool keepdim /* = false */,
               DType dtype /* = DType::Int64 */) {
   return arg_extreme("argmax", x, axis, keepdim, dtype, true);
 }
 
 /// The position of the first smallest element along `axis`, or in the flattened tensor.
-/// @op method
+/// @op method flow=reduction
 Tensor argmin(const Tensor& x, std::optional<int64_t> axis /* = {} */, bool keepdim /* = false */,
               DType dtype /* = DType::Int64 */) {
   return arg_extreme("argmin", x, axis, keepdim, dtype, false);
 }
 
 /// Whether every element is true, over `axis` or of all.
-/// @op method
+/// @op method flow=reduction
 Tensor all(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   return truth("all", fn::Multiply(), x, axis, keepdim);
 }
 
 /// Whether some element is true, over `axis` or of all.
-/// @op method
+/// @op method flow=reduction
 Tensor any(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   return truth("any", fn::Add(), x, axis, keepdim);
 }

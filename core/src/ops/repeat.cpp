@@ -43,7 +43,7 @@ Tensor broadcast(std::string_view op, const Tensor& x, const Shape& shape) {
 }
 
 /// `x` repeated along its axes of size 1, and new leading ones, to fill `shape`. -1 keeps a size.
-/// @op method varargs alias=broadcast_to
+/// @op method varargs alias=broadcast_to flow=move
 Tensor expand(const Tensor& x, const Shape& shape) {
   Shape sizes = shape;
   for (int64_t back = 1; back <= std::min<int64_t>(x.ndim(), std::ssize(sizes)); ++back) {
@@ -53,7 +53,7 @@ Tensor expand(const Tensor& x, const Shape& shape) {
 }
 
 /// `x` expanded to the shape of `y`.
-/// @op method
+/// @op method flow=move
 Tensor expand_as(const Tensor& x, const Tensor& y) {
   return clone(broadcast("expand_as", x, y.shape()));
 }
@@ -73,7 +73,7 @@ Shape broadcast_shape(const Shape& x_shape, const Shape& y_shape) {
 }
 
 /// Each tensor expanded to the shape that they have in common.
-/// @op
+/// @op flow=move
 Tensors broadcast_tensors(const Tensors& input) {
   require(!input.empty(), "broadcast_tensors", "there must be at least one tensor");
   Shape shape;
@@ -84,7 +84,7 @@ Tensors broadcast_tensors(const Tensors& input) {
 }
 
 /// The whole of `x`, `repeat_times` times along each of the last axes.
-/// @op method
+/// @op method flow=move
 Tensor tile(const Tensor& x, const Ints& repeat_times) {
   Tensor out = x;
   while (out.ndim() < std::ssize(repeat_times)) out = unsqueeze(out, 0);
@@ -97,12 +97,12 @@ Tensor tile(const Tensor& x, const Ints& repeat_times) {
 }
 
 /// `tile` under PyTorch's name.
-/// @op method internal varargs
+/// @op method internal varargs flow=move
 Tensor repeat(const Tensor& x, const Ints& repeats) { return tile(x, repeats); }
 
 /// Each slice along `axis`, or each element, `repeats` times in a row. A tensor gives each its own
 /// count. `output_size`, if given, must be the resulting size of the axis.
-/// @op method
+/// @op method flow=move
 Tensor repeat_interleave(const Tensor& x, const Operand& repeats,
                          std::optional<int64_t> axis /* = {} */,
                          std::optional<int64_t> output_size /* = {} */) {

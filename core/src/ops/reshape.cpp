@@ -58,7 +58,7 @@ Tensor along_axis(const Tensor& x, int64_t axis, int64_t rank) {
 }
 
 /// `x` under a new shape, as a view if possible. One size may be -1, and 0 keeps that axis's size.
-/// @op method rebinds varargs
+/// @op method rebinds varargs flow=move
 Tensor reshape(const Tensor& x, const Shape& shape) {
   Shape sizes = shape;
   for (int64_t axis = 0; axis < std::min<int64_t>(x.ndim(), std::ssize(sizes)); ++axis) {
@@ -68,7 +68,8 @@ Tensor reshape(const Tensor& x, const Shape& shape) {
 }
 
 /// `x` with the axes from `start_axis` to `stop_axis` merged into one.
-/// @op method rebinds
+/// @layer Flatten(start_axis=1, stop_axis)
+/// @op method rebinds flow=move
 Tensor flatten(const Tensor& x, int64_t start_axis /* = 0 */, int64_t stop_axis /* = -1 */) {
   const int64_t start = resolve_axis("flatten", start_axis, x.ndim());
   const int64_t stop = resolve_axis("flatten", stop_axis, x.ndim());
@@ -81,11 +82,12 @@ Tensor flatten(const Tensor& x, int64_t start_axis /* = 0 */, int64_t stop_axis 
 }
 
 /// The elements of `x` along one axis.
-/// @op method
+/// @op method flow=move
 Tensor ravel(const Tensor& x) { return flatten(x); }
 
 /// `x` with `axis` divided into axes of `shape`, in which one size may be -1.
-/// @op method
+/// @layer Unflatten
+/// @op method flow=move
 Tensor unflatten(const Tensor& x, int64_t axis, const Shape& shape) {
   require(x.ndim() > 0, "unflatten", "a 0-D tensor has no axis to divide");
   axis = resolve_axis("unflatten", axis, x.ndim());
@@ -96,7 +98,7 @@ Tensor unflatten(const Tensor& x, int64_t axis, const Shape& shape) {
 }
 
 /// `x` without its axes of size 1: those among `axis`, or all of them.
-/// @op method rebinds
+/// @op method rebinds flow=move
 Tensor squeeze(const Tensor& x, const Axes& axis /* = {} */) {
   const Axes axes = reduced_axes("squeeze", x, axis);
   Shape shape;
@@ -107,7 +109,7 @@ Tensor squeeze(const Tensor& x, const Axes& axis /* = {} */) {
 }
 
 /// `x` with a new axis of size 1 at each of `axis`, inserted one after another.
-/// @op method rebinds
+/// @op method rebinds flow=move
 Tensor unsqueeze(const Tensor& x, const Axes& axis) {
   Shape shape = x.shape();
   for (const int64_t given : axis) {
@@ -117,15 +119,15 @@ Tensor unsqueeze(const Tensor& x, const Axes& axis) {
 }
 
 /// `x`, as a vector if it is a single number.
-/// @op method
+/// @op method flow=move
 Tensor atleast_1d(const Tensor& x) { return x.ndim() >= 1 ? x : unsqueeze(x, 0); }
 
 /// `x`, as a row if it has fewer than 2 axes.
-/// @op method
+/// @op method flow=move
 Tensor atleast_2d(const Tensor& x) { return x.ndim() >= 2 ? x : unsqueeze(atleast_1d(x), 0); }
 
 /// `x`, as a matrix of depth 1 if it has fewer than 3 axes.
-/// @op method
+/// @op method flow=move
 Tensor atleast_3d(const Tensor& x) { return x.ndim() >= 3 ? x : unsqueeze(atleast_2d(x), 2); }
 
 }  // namespace sampan

@@ -25,11 +25,12 @@ Tensor bound_of(const Operand& bound) {
 
 /// Each element rounded to `decimals` places. Halves go to the even neighbour, but away from zero
 /// in Paddle 2.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor round(const Tensor& x, int64_t decimals /* = 0 */) {
   if (is_complex(x)) return complex(round(real(x), decimals), round(imag(x), decimals));
   if (decimals == 0 || (decimals > 0 && !is_inexact(x.dtype())))
-    return stepwise("round", get_dialect() == 2 ? fn::Unary(fn::RoundAway()) : fn::Round(), x);
+    return stepwise(
+        "round", call_dialect() == Dialect::Paddle2 ? fn::Unary(fn::RoundAway()) : fn::Round(), x);
   const double unit = std::pow(10.0, std::min(std::abs(static_cast<double>(decimals)), 308.0));
   const bool fits = x.dtype() == DType::Float32 && unit < 1e38;
   const Tensor wide = fits ? x : astype(x, DType::Float64);
@@ -40,23 +41,23 @@ Tensor round(const Tensor& x, int64_t decimals /* = 0 */) {
 }
 
 /// Each element rounded up.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor ceil(const Tensor& x) { return stepwise("ceil", fn::Ceil(), x); }
 
 /// Each element rounded down.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor floor(const Tensor& x) { return stepwise("floor", fn::Floor(), x); }
 
 /// Each element rounded towards zero.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor trunc(const Tensor& x) { return stepwise("trunc", fn::Trunc(), x); }
 
 /// What `trunc` takes off each element.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor frac(const Tensor& x) { return x - trunc(x); }
 
 /// Each element raised to `min` and lowered to `max`. Integers with a float bound give floats.
-/// @op method inplace alias=clamp
+/// @op method inplace alias=clamp flow=elementwise
 Tensor clip(const Tensor& x, const Operand& min /* = {} */, const Operand& max /* = {} */) {
   const Tensor low = min.defined() ? bound_of(min) : Tensor();
   const Tensor high = max.defined() ? bound_of(max) : Tensor();

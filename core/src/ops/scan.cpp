@@ -60,7 +60,7 @@ Tensor doubled_areas(std::string_view op, const Lanes& heights, const Tensor& x,
 }  // namespace
 
 /// The running sum along `axis`, or through the flattened tensor. Integers add up in int64.
-/// @op method
+/// @op method flow=scan
 Tensor cumsum(const Tensor& x, std::optional<int64_t> axis /* = {} */,
               std::optional<DType> dtype /* = {} */) {
   const DType natural = is_inexact(x.dtype()) ? x.dtype() : DType::Int64;
@@ -81,7 +81,7 @@ Tensor cumsum_(const Tensor& x, std::optional<int64_t> axis /* = {} */,
 }
 
 /// The running product along `dim`, or through the flattened tensor.
-/// @op method
+/// @op method flow=scan
 Tensor cumprod(const Tensor& x, std::optional<int64_t> dim /* = {} */,
                std::optional<DType> dtype /* = {} */) {
   const Tensor given = astype(x, dtype.value_or(x.dtype()));
@@ -105,21 +105,21 @@ Tensor cumprod_(const Tensor& x, std::optional<int64_t> dim /* = {} */,
 }
 
 /// The largest element so far along `axis`, or through the flattened tensor, and its position.
-/// @op method
+/// @op method flow=scan
 std::tuple<Tensor, Tensor> cummax(const Tensor& x, std::optional<int64_t> axis /* = {} */,
                                   DType dtype /* = DType::Int64 */) {
   return running_extreme("cummax", fn::Maximum(), x, axis, dtype);
 }
 
 /// The smallest element so far along `axis`, or through the flattened tensor, and its position.
-/// @op method
+/// @op method flow=scan
 std::tuple<Tensor, Tensor> cummin(const Tensor& x, std::optional<int64_t> axis /* = {} */,
                                   DType dtype /* = DType::Int64 */) {
   return running_extreme("cummin", fn::Minimum(), x, axis, dtype);
 }
 
 /// log(cumsum(exp(x))), without overflow on the way.
-/// @op method
+/// @op method flow=scan
 Tensor logcumsumexp(const Tensor& x, std::optional<int64_t> axis /* = {} */,
                     std::optional<DType> dtype /* = {} */) {
   const Tensor given = astype(x, dtype.value_or(x.dtype()));

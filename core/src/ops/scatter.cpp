@@ -19,7 +19,7 @@ void check_updates(std::string_view op, const Tensor& x, const Tensor& updates,
 
 /// The dtype in which to add `updates` slices to `x` along `axis`. float64 is for so many that they
 /// must pile up, beside which the cast costs little.
-DType sum_dtype(const Tensor& x, int64_t updates, int64_t axis) {
+DType scattered_sum_dtype(const Tensor& x, int64_t updates, int64_t axis) {
   const bool piles_up = is_inexact(x.dtype()) && updates > std::max<int64_t>(x.shape(axis), 1024);
   return piles_up ? promote_types(x.dtype(), DType::Float64) : without_half(x.dtype());
 }
@@ -39,7 +39,7 @@ Tensor scatter_along(const Tensor& x, const Tensor& index, const Tensor& updates
   require(picks.ndim() == x.ndim() && x.ndim() > 0, "scatter",
           "the index needs as many axes as x, got ", picks.shape(), " for ", x.shape());
   shape[axis] = picks.shape(axis);
-  if (const DType wide = sum_dtype(x, shape[axis], axis); add && wide != x.dtype())
+  if (const DType wide = scattered_sum_dtype(x, shape[axis], axis); add && wide != x.dtype())
     return cast(scatter_along(cast(x, wide), picks, updates, axis, true), x.dtype());
   const Tensor places = broadcast("scatter", picks, shape);
   const Tensor values = broadcast("scatter", astype(updates, x.dtype()), shape);

@@ -1,9 +1,27 @@
 // Finding values in a sorted sequence.
+#include <bit>
+
 #include "backend/backend.h"
 #include "ops/lanes.h"
 
 namespace sampan {
 namespace {
+
+/// A binary search for all of `values` at once, which settles one bit of each place in turn.
+Tensor bisect(const Tensor& sorted, const Tensor& values, bool after) {
+  const auto is_before = [](const Tensor& a, const Tensor& b) {
+    return (a < b) | (isnan(b) & !isnan(a));
+  };
+  const Tensor keys = astype(sorted, values.dtype());
+  const int64_t length = keys.shape(-1);
+  Tensor places = zeros(values.shape(), DType::Int64);
+  for (auto step = static_cast<int64_t>(std::bit_floor<uint64_t>(length)); step > 0; step /= 2) {
+    const Tensor next = places + step, key = pick_in_lanes(keys, minimum(next, length) - 1);
+    const Tensor passes = after ? !is_before(values, key) : is_before(key, values);
+    places = where((next <= length) & passes, next, places);
+  }
+  return places;
+}
 
 Tensor places_in(std::string_view op, const Tensor& sequence, const Tensor& values, bool out_int32,
                  bool right) {
@@ -19,8 +37,9 @@ Tensor places_in(std::string_view op, const Tensor& sequence, const Tensor& valu
   // The kernel compares in the sequence's kind of number, which must hold the values too.
   const bool agree = compute_dtype(values.dtype()) == compute_dtype(sequence.dtype());
   const Tensor keys = agree ? sequence : astype(sequence, DType::Float64);
-  const Tensor places = allocate(op, sought.shape(), DType::Int64, backend_of(keys));
-  backend_of(keys).search_sorted(view_of(places), view_of(keys), view_of(sought), right);
+  Tensor places = allocate(op, sought.shape(), DType::Int64, backend_of(keys));
+  if (!backend_of(keys).search_sorted(view_of(places), view_of(keys), view_of(sought), right))
+    places = bisect(detach(keys), astype(detach(sought), compute_dtype(keys.dtype())), right);
   return astype(reshape_exactly(places, values.shape()), out_int32 ? DType::Int32 : DType::Int64);
 }
 

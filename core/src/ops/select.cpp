@@ -8,12 +8,12 @@ Tensor true_positions(const Tensor& mask) {
   const Tensor flat = flatten(astype(detach(mask), DType::Bool));
   Tensor positions =
       allocate("nonzero", {item(sum(flat)).integer()}, DType::Int64, backend_of(mask));
-  backend_of(mask).nonzero(view_of(positions), view_of(flat));
-  return positions;
+  if (backend_of(mask).nonzero(view_of(positions), view_of(flat))) return positions;
+  return clone(narrow(argsort(astype(flat, DType::Int8), -1, true, true), 0, 0, positions.size()));
 }
 
 /// `x` where `condition` holds, and `y` elsewhere.
-/// @op method
+/// @op method flow=choice,x,y
 Tensor where(const Tensor& condition, const Operand& x, const Operand& y) {
   require(condition.dtype() == DType::Bool, "where", "the condition must be bool, got ",
           condition.dtype());
@@ -38,7 +38,7 @@ Tensor nonzero(const Tensor& x) {
 }
 
 /// The elements of `x` where `mask` holds, as a vector.
-/// @op method
+/// @op method flow=move
 Tensor masked_select(const Tensor& x, const Tensor& mask) {
   require(mask.dtype() == DType::Bool, "masked_select", "the mask must be bool, got ",
           mask.dtype());
@@ -48,7 +48,7 @@ Tensor masked_select(const Tensor& x, const Tensor& mask) {
 }
 
 /// `x` with `value` wherever `mask` holds.
-/// @op method inplace
+/// @op method inplace flow=choice,x,value
 Tensor masked_fill(const Tensor& x, const Tensor& mask, const Operand& value) {
   common_shape("masked_fill", x.shape(), mask.shape());
   return where(astype(mask, DType::Bool), as_dtype(value, x.dtype()), x);

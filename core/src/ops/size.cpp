@@ -1,4 +1,4 @@
-// A tensor's own measures, as tensors.
+// A tensor's shape, rank and size, as tensors.
 #include "ops/op.h"
 
 namespace sampan {
@@ -6,7 +6,8 @@ namespace sampan {
 /// The size of each axis: in int64, or in int32 in Paddle 2.
 /// @op name=shape
 Tensor shape_tensor(const Tensor& x) {
-  return astype(Tensor::from(x.shape()), get_dialect() == 2 ? DType::Int32 : DType::Int64);
+  return astype(Tensor::from(x.shape()),
+                call_dialect() == Dialect::Paddle2 ? DType::Int32 : DType::Int64);
 }
 
 /// The number of axes.

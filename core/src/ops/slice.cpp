@@ -28,7 +28,7 @@ Tensor corner(const Tensor& x, const Shape& shape, int64_t whole_axis) {
 }
 
 /// A view of `length` positions along `axis`, from `start` on.
-/// @op method
+/// @op method flow=move
 Tensor narrow(const Tensor& x, int64_t axis, int64_t start, int64_t length) {
   require<AssertionError>(x.ndim() > 0, "narrow", "a 0-D tensor has no axis to narrow");
   axis = resolve_axis("narrow", axis, x.ndim());
@@ -43,20 +43,20 @@ Tensor narrow(const Tensor& x, int64_t axis, int64_t start, int64_t length) {
 }
 
 /// A view of `starts[i]:ends[i]` along each of `axes`, by the rules of Python's slices.
-/// @op method
+/// @op method flow=move
 Tensor slice(const Tensor& input, const Axes& axes, const Ints& starts, const Ints& ends) {
   return sliced("slice", input, axes, starts, ends, Ints(axes.size(), 1));
 }
 
 /// A view of `starts[i]:ends[i]:strides[i]` along each of `axes`.
-/// @op method
+/// @op method flow=move
 Tensor strided_slice(const Tensor& x, const Axes& axes, const Ints& starts, const Ints& ends,
                      const Ints& strides) {
   return sliced("strided_slice", x, axes, starts, ends, strides);
 }
 
 /// A copy of the block of `shape` that starts at `offsets`. A size of -1 reaches to the end.
-/// @op
+/// @op flow=move
 Tensor crop(const Tensor& x, const Shape& shape /* = {} */, const Ints& offsets /* = {} */) {
   const Shape sizes = shape.empty() ? x.shape() : shape;
   const Ints starts = offsets.empty() ? Ints(x.ndim()) : offsets;

@@ -14,8 +14,7 @@ Tensor normalised(std::string_view op, const Tensor& scores, int64_t axis, bool 
   const Tensor x = detach(scores);
   if (resolve_axis(op, axis, x.ndim()) == x.ndim() - 1 && x.size() > 0) {
     Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
-    backend_of(y).softmax(view_of(y), view_of(contiguous(x)), logarithm);
-    return y;
+    if (backend_of(y).softmax(view_of(y), view_of(contiguous(x)), logarithm)) return y;
   }
   const Tensor shifted = x - peak(op, x, reduced_axes(op, x, axis));
   const Tensor weights = exp(shifted), total = sum(weights, axis, {}, true);
@@ -36,7 +35,7 @@ Tensor softmax_of(std::string_view op, const Tensor& x, int64_t axis, bool logar
 }  // namespace
 
 /// log(sum(exp(x))) over `axis`, or of all elements.
-/// @op method
+/// @op method flow=reduction
 Tensor logsumexp(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = false */) {
   const Axes axes = reduced_axes("logsumexp", x, axis);
   const Tensor wide = widened(x);
@@ -49,13 +48,15 @@ Tensor logsumexp(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* =
 }
 
 /// exp(x), scaled to add up to one along `axis`.
-/// @op method inplace in=nn.functional
+/// @layer Softmax(axis)
+/// @op method inplace in=nn.functional flow=lane
 Tensor softmax(const Tensor& x, int64_t axis /* = -1 */, std::optional<DType> dtype /* = {} */) {
   return softmax_of("softmax", astype(x, dtype.value_or(x.dtype())), axis, false);
 }
 
 /// The logarithm of `softmax`, which stays finite where that rounds to zero.
-/// @op in=nn.functional
+/// @layer LogSoftmax(axis)
+/// @op in=nn.functional flow=lane
 Tensor log_softmax(const Tensor& x, int64_t axis /* = -1 */,
                    std::optional<DType> dtype /* = {} */) {
   return softmax_of("log_softmax", astype(x, dtype.value_or(x.dtype())), axis, true);

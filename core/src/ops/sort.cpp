@@ -25,7 +25,8 @@ Tensor order_of(std::string_view op, const Lanes& lanes, Ordering ordering,
                 bool descending = false) {
   const Tensor x = detach(lanes.elements());
   Tensor order = stable_order(op, x, descending);
-  if (ordering.goal == Ordering::Stable || get_dialect() == 2 || is_on_gpu(x) || x.size() == 0)
+  if (ordering.goal == Ordering::Stable || call_dialect() == Dialect::Paddle2 || is_on_gpu(x) ||
+      x.size() == 0)
     return order;
   const Tensor ranked = pick_in_lanes(x, order);
   const int64_t shown = ordering.goal == Ordering::Whole ? lanes.length() : ordering.k;
@@ -51,7 +52,7 @@ std::tuple<Tensor, Tensor> chosen(const Lanes& lanes, const Tensor& places, bool
 }  // namespace
 
 /// The positions that sort `x` along `axis`. If `stable`, equal elements keep their order.
-/// @op method
+/// @op method flow=ordering
 Tensor argsort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = false */,
                bool stable /* = false */) {
   const Lanes lanes("argsort", x, axis);
@@ -60,7 +61,7 @@ Tensor argsort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = fa
 }
 
 /// `x` sorted along `axis`. If `stable`, equal elements keep their order.
-/// @op method
+/// @op method flow=ordering
 Tensor sort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = false */,
             bool stable /* = false */) {
   const Lanes lanes("sort", x, axis);
@@ -75,7 +76,7 @@ Tensor sort(const Tensor& x, int64_t axis /* = -1 */, bool descending /* = false
 Tensor msort(const Tensor& x) { return sort(x, 0); }
 
 /// The `k` largest or smallest elements along `axis`, or the last one, and their positions.
-/// @op method
+/// @op method flow=ordering
 std::tuple<Tensor, Tensor> topk(const Tensor& x, int64_t k, std::optional<int64_t> axis /* = {} */,
                                 bool largest /* = true */, bool sorted /* = true */) {
   const Lanes lanes("topk", x, axis.value_or(-1));
@@ -86,7 +87,7 @@ std::tuple<Tensor, Tensor> topk(const Tensor& x, int64_t k, std::optional<int64_
 }
 
 /// The `k`th smallest element along `axis`, or the last one, and its position. `k` counts from 1.
-/// @op method
+/// @op method flow=reduction
 std::tuple<Tensor, Tensor> kthvalue(const Tensor& x, int64_t k,
                                     std::optional<int64_t> axis /* = {} */,
                                     bool keepdim /* = false */) {
@@ -97,7 +98,7 @@ std::tuple<Tensor, Tensor> kthvalue(const Tensor& x, int64_t k,
 }
 
 /// The commonest element along `axis`, the smallest if several are, and one of its positions.
-/// @op method
+/// @op method flow=reduction
 std::tuple<Tensor, Tensor> mode(const Tensor& x, int64_t axis /* = -1 */,
                                 bool keepdim /* = false */) {
   const Lanes lanes("mode", x, axis);

@@ -29,7 +29,7 @@ Tensor over_argument(const Tensor& y, const Tensor& x) {
 }  // namespace
 
 /// The error function of each element.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor erf(const Tensor& x) {
   return from_input("erf", fn::Erf(), x, [](auto& g, auto& x) {
     return g * exp(-x * x) * (2 * std::numbers::inv_sqrtpi);
@@ -37,7 +37,7 @@ Tensor erf(const Tensor& x) {
 }
 
 /// The inverse of the error function.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor erfinv(const Tensor& x) {
   return from_output("erfinv", fn::ErfInv(), x, [](auto& g, auto& y) {
     return g * exp(y * y) / (2 * std::numbers::inv_sqrtpi);
@@ -45,7 +45,7 @@ Tensor erfinv(const Tensor& x) {
 }
 
 /// The inverse of `sigmoid`. With `eps`, `x` is first clipped to [eps, 1 - eps].
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor logit(const Tensor& x, std::optional<double> eps /* = {} */) {
   const double margin = eps.value_or(0);
   require(margin <= 0.5, "logit", "eps must be at most 0.5, got ", margin);
@@ -56,7 +56,7 @@ Tensor logit(const Tensor& x, std::optional<double> eps /* = {} */) {
 }
 
 /// sin(πx) / (πx), which is 1 at zero.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor sinc(const Tensor& x) {
   const Tensor angle = widened(x) * std::numbers::pi, is_small = abs(angle) < 0.1;
   const Tensor safe = where(is_small, 1, angle), squared = square(where(is_small, angle, 0));
@@ -67,7 +67,7 @@ Tensor sinc(const Tensor& x) {
 }
 
 /// The logarithm of the absolute value of the gamma function.
-/// @op method inplace alias=gammaln
+/// @op method inplace alias=gammaln flow=elementwise
 Tensor lgamma(const Tensor& x) {
   return from_input("lgamma", fn::LogGamma(), x, [](auto& g, auto& x) { return g * digamma(x); });
 }
@@ -83,7 +83,7 @@ Tensor multigammaln(const Tensor& x, int64_t p) {
 }
 
 /// The derivative of `lgamma`.
-/// @op method inplace
+/// @op method inplace flow=elementwise
 Tensor digamma(const Tensor& x) { return polygamma(x, 0); }
 
 /// The `n`th derivative of `digamma`.

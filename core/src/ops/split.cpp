@@ -4,7 +4,7 @@
 namespace sampan {
 namespace {
 
-enum class Parts : uint8_t { Views, Copies };
+enum class PartKind : uint8_t { Views, Copies };
 
 int64_t axis_to_cut(std::string_view op, const Tensor& x, int64_t axis) {
   require(x.ndim() > 0, op, "a 0-D tensor has no axis to cut");
@@ -44,7 +44,7 @@ Ints near_equal_sizes(std::string_view op, int64_t length, int64_t parts) {
 }
 
 /// All parts share one gradient rule, which keeps the backward pass linear in the size of `x`.
-Tensors cut(std::string_view op, const Tensor& x, int64_t axis, const Ints& sizes, Parts kind) {
+Tensors cut(std::string_view op, const Tensor& x, int64_t axis, const Ints& sizes, PartKind kind) {
   const Tensor plain = detach(x);
   const int64_t length = x.shape(axis);
   const auto refuse = [&] {
@@ -55,7 +55,7 @@ Tensors cut(std::string_view op, const Tensor& x, int64_t axis, const Ints& size
   for (const int64_t size : sizes) {
     if (size < 0 || size > length - start) refuse();
     const Tensor part = narrow(plain, axis, start, size);
-    parts.push_back(kind == Parts::Copies ? clone(part) : share(x, part.layout()));
+    parts.push_back(kind == PartKind::Copies ? clone(part) : share(x, part.layout()));
     start += size;
   }
   if (start != length) refuse();
@@ -67,7 +67,7 @@ Tensors cut(std::string_view op, const Tensor& x, int64_t axis, const Ints& size
   return parts;
 }
 
-Tensors slices(std::string_view op, const Tensor& x, int64_t axis, Parts kind) {
+Tensors slices(std::string_view op, const Tensor& x, int64_t axis, PartKind kind) {
   axis = axis_to_cut(op, x, axis);
   Tensors parts = cut(op, x, axis, same_sizes(op, x.shape(axis), 1), kind);
   for (Tensor& part : parts) part = squeeze(part, axis);
@@ -90,14 +90,14 @@ Tensors split_evenly_or_by_sizes(std::string_view op, const Tensor& x, const Val
     require(sizes.front() == sizes.back(), op, "an axis of size ", length, " does not divide into ",
             sizes.size(), " equal parts");
   }
-  return cut(op, x, axis, sizes, Parts::Copies);
+  return cut(op, x, axis, sizes, PartKind::Copies);
 }
 
 Tensors split_at(std::string_view op, const Tensor& x, const Value& how, int64_t axis) {
   axis = axis_to_cut(op, x, axis);
   const int64_t length = x.shape(axis);
   if (!how.as<Values>()) {
-    return cut(op, x, axis, near_equal_sizes(op, length, whole_number(op, how)), Parts::Copies);
+    return cut(op, x, axis, near_equal_sizes(op, length, whole_number(op, how)), PartKind::Copies);
   }
   // These parts overlap if the positions are out of order.
   Tensors parts;
@@ -113,64 +113,64 @@ Tensors split_at(std::string_view op, const Tensor& x, const Value& how, int64_t
 
 /// Copies of the parts of `x` along `axis`: a number of equal ones, or those of the sizes in a
 /// list, in which -1 takes the rest.
-/// @op method
+/// @op method flow=move
 Tensors split(const Tensor& x, const Value& num_or_sections, int64_t axis /* = 0 */) {
   return split_evenly_or_by_sizes("split", x, num_or_sections, axis);
 }
 
 /// Copies of `chunks` equal parts of `x` along `axis`. Paddle 2 also takes a list of sizes.
-/// @op method
+/// @op method flow=move
 Tensors chunk(const Tensor& x, const Value& chunks, int64_t axis /* = 0 */) {
-  require<TypeError>(!chunks.as<Values>() || get_dialect() == 2, "chunk",
+  require<TypeError>(!chunks.as<Values>() || call_dialect() == Dialect::Paddle2, "chunk",
                      "chunks must be an integer; use split for a list of sizes, or run Paddle 2 "
                      "code with --paddle 2");
   return split_evenly_or_by_sizes("chunk", x, chunks, axis);
 }
 
 /// Views of the parts of `x` along `dim` that have the given sizes.
-/// @op method internal
+/// @op method internal flow=move
 Tensors split_with_sizes(const Tensor& x, const Ints& split_sizes, int64_t dim /* = 0 */) {
   return cut("split_with_sizes", x, axis_to_cut("split_with_sizes", x, dim), split_sizes,
-             Parts::Views);
+             PartKind::Views);
 }
 
 /// Copies of a number of nearly equal parts of `x` along `axis`, or views of the parts between the
 /// positions in a list.
-/// @op method
+/// @op method flow=move
 Tensors tensor_split(const Tensor& x, const Value& num_or_indices, int64_t axis /* = 0 */) {
   return split_at("tensor_split", x, num_or_indices, axis);
 }
 
 /// `tensor_split` along the columns, or along a vector.
-/// @op method
+/// @op method flow=move
 Tensors hsplit(const Tensor& x, const Value& num_or_indices) {
   return split_at("hsplit", x, num_or_indices, x.ndim() > 1 ? 1 : 0);
 }
 
 /// `tensor_split` along the rows.
-/// @op method
+/// @op method flow=move
 Tensors vsplit(const Tensor& x, const Value& num_or_indices) {
   require(x.ndim() >= 2, "vsplit", "x needs at least 2 axes, got the shape ", x.shape());
   return split_at("vsplit", x, num_or_indices, 0);
 }
 
 /// `tensor_split` along axis 2.
-/// @op method
+/// @op method flow=move
 Tensors dsplit(const Tensor& x, const Value& num_or_indices) {
   require(x.ndim() >= 3, "dsplit", "x needs at least 3 axes, got the shape ", x.shape());
   return split_at("dsplit", x, num_or_indices, 2);
 }
 
 /// A view of each slice of `input` along `axis`.
-/// @op method
+/// @op method flow=move
 Tensors unbind(const Tensor& input, int64_t axis /* = 0 */) {
-  return slices("unbind", input, axis, Parts::Views);
+  return slices("unbind", input, axis, PartKind::Views);
 }
 
 /// A copy of each slice of `x` along `axis`. `num`, if given, must be their number.
-/// @op method
+/// @op method flow=move
 Tensors unstack(const Tensor& x, int64_t axis /* = 0 */, std::optional<int64_t> num /* = {} */) {
-  Tensors parts = slices("unstack", x, axis, Parts::Copies);
+  Tensors parts = slices("unstack", x, axis, PartKind::Copies);
   require(!num || *num == std::ssize(parts), "unstack", "num is ", num.value_or(0),
           ", but the axis has size ", parts.size());
   return parts;

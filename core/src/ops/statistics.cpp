@@ -43,7 +43,7 @@ Tensor as_floats(const Tensor& x) { return is_integer(x) ? cast(x, DType::Float6
 
 /// The variance over `axis`, or of all elements. It divides by their number less `correction`,
 /// which `unbiased` may set to 1 or 0 instead.
-/// @op method
+/// @op method flow=reduction
 Tensor var(const Tensor& x, const Axes& axis /* = {} */, std::optional<bool> unbiased /* = {} */,
            bool keepdim /* = false */, double correction /* = 1 */) {
   const Spread spread("var", x, axis, unbiased, correction);
@@ -53,7 +53,7 @@ Tensor var(const Tensor& x, const Axes& axis /* = {} */, std::optional<bool> unb
 }
 
 /// The standard deviation: the square root of `var`. Where it is 0, so is its gradient.
-/// @op method name=std
+/// @op method name=std flow=reduction
 Tensor stddev(const Tensor& x, const Axes& axis /* = {} */, std::optional<bool> unbiased /* = {} */,
               bool keepdim /* = false */, double correction /* = 1 */) {
   const Spread spread("std", x, axis, unbiased, correction);

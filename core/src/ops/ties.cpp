@@ -12,11 +12,11 @@ struct Item {
   int64_t key, position;
   bool operator<(const Item& other) const { return key < other.key; }
 };
-using Items = std::span<Item>;
+using RankedItems = std::span<Item>;
 
 /// Puts `item` in the place of the heap's node `top`: the hole sinks to a leaf, and the item climbs
 /// back from there.
-void sift(Items heap, size_t top, Item item) {
+void sift(RankedItems heap, size_t top, Item item) {
   size_t hole = top;
   for (size_t child = 2 * hole + 1; child < heap.size(); child = 2 * hole + 1) {
     if (child + 1 < heap.size() && !(heap[child + 1] < heap[child])) ++child;
@@ -30,8 +30,8 @@ void sift(Items heap, size_t top, Item item) {
 }
 
 /// Sorts the `k` lowest items to the front.
-void heap_sort(Items items, size_t k) {
-  const Items heap = items.first(k);
+void heap_sort(RankedItems items, size_t k) {
+  const RankedItems heap = items.first(k);
   for (size_t node = k / 2; node-- > 0;) sift(heap, node, heap[node]);
   for (Item& item : items.subspan(k)) {
     if (item < heap[0]) sift(heap, 0, std::exchange(item, heap[0]));
@@ -40,7 +40,7 @@ void heap_sort(Items items, size_t k) {
 }
 
 /// Hoare's partition about the median of three. Gives the size of the lower part.
-size_t partition(Items items) {
+size_t partition(RankedItems items) {
   Item &a = items[1], &b = items[items.size() / 2], &c = items.back();
   std::swap(items[0], a < b ? (b < c ? b : (a < c ? c : a)) : (a < c ? a : (b < c ? c : b)));
   for (size_t low = 1, high = items.size() - 1;; ++low, --high) {
@@ -52,33 +52,33 @@ size_t partition(Items items) {
 }
 
 /// How many partitions may nest before the input counts as adverse, and a heap takes over.
-int patience_for(Items items) {
+int depth_limit(RankedItems items) {
   return 2 * (static_cast<int>(std::bit_width(items.size() | 1)) - 1);
 }
 
-void quick_sort(Items items, int patience) {
+void quick_sort(RankedItems items, int depth_left) {
   if (items.size() <= 16) return std::stable_sort(items.begin(), items.end());
-  if (patience == 0) return heap_sort(items, items.size());
+  if (depth_left == 0) return heap_sort(items, items.size());
   const size_t cut = partition(items);
-  quick_sort(items.first(cut), patience - 1);
-  quick_sort(items.subspan(cut), patience - 1);
+  quick_sort(items.first(cut), depth_left - 1);
+  quick_sort(items.subspan(cut), depth_left - 1);
 }
 
-void quick_select(Items items, size_t k, int patience) {
+void quick_select(RankedItems items, size_t k, int depth_left) {
   if (items.size() <= 3) return std::stable_sort(items.begin(), items.end());
-  if (patience == 0) return heap_sort(items, k);
+  if (depth_left == 0) return heap_sort(items, k);
   const size_t cut = partition(items);
-  if (k <= cut) return quick_select(items.first(cut), k, patience - 1);
-  quick_select(items.subspan(cut), k - cut, patience - 1);
+  if (k <= cut) return quick_select(items.first(cut), k, depth_left - 1);
+  quick_select(items.subspan(cut), k - cut, depth_left - 1);
 }
 
-void arrange(Items items, Ordering ordering) {
+void arrange_ties(RankedItems items, Ordering ordering) {
   const auto k = static_cast<size_t>(ordering.k);
-  if (ordering.goal == Ordering::Whole) return quick_sort(items, patience_for(items));
+  if (ordering.goal == Ordering::Whole) return quick_sort(items, depth_limit(items));
   if (ordering.k * 64 < std::ssize(items)) return heap_sort(items, k);
-  quick_select(items, k, patience_for(items));
-  const Items lower = items.first(k - 1);
-  if (ordering.goal == Ordering::Leaders) quick_sort(lower, patience_for(lower));
+  quick_select(items, k, depth_limit(items));
+  const RankedItems lower = items.first(k - 1);
+  if (ordering.goal == Ordering::Leaders) quick_sort(lower, depth_limit(lower));
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ Ints unstable_order(const Ints& keys, int64_t length, Ordering ordering) {
   std::vector<Item> lane(static_cast<size_t>(length));
   for (auto key = keys.begin(); key != keys.end();) {
     for (int64_t i = 0; i < length; ++i) lane[i] = {*key++, i};
-    arrange(lane, ordering);
+    arrange_ties(lane, ordering);
     for (const Item& item : lane) order.push_back(item.position);
   }
   return order;

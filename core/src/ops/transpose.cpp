@@ -4,7 +4,7 @@
 namespace sampan {
 
 /// A view whose axis `i` is axis `perm[i]` of `x`.
-/// @op method rebinds
+/// @op method rebinds flow=move
 Tensor transpose(const Tensor& x, const Ints& perm) {
   require(std::ssize(perm) == x.ndim(), "transpose", "perm must name each axis of the shape ",
           x.shape(), " once, got ", perm);
@@ -22,11 +22,11 @@ Tensor transpose(const Tensor& x, const Ints& perm) {
 }
 
 /// `transpose` under PyTorch's name.
-/// @op method varargs
+/// @op method varargs flow=move
 Tensor permute(const Tensor& x, const Ints& dims) { return transpose(x, dims); }
 
 /// A view with two axes exchanged.
-/// @op method alias=swapdims
+/// @op method alias=swapdims flow=move
 Tensor swapaxes(const Tensor& x, int64_t axis0, int64_t axis1) {
   const int64_t a = resolve_axis("swapaxes", axis0, x.ndim());
   const int64_t b = resolve_axis("swapaxes", axis1, x.ndim());
@@ -36,7 +36,7 @@ Tensor swapaxes(const Tensor& x, int64_t axis0, int64_t axis1) {
 }
 
 /// A view in which the axes `source` stand at `destination`, and the others keep their order.
-/// @op method
+/// @op method flow=move
 Tensor moveaxis(const Tensor& x, const Axes& source, const Axes& destination) {
   require<AssertionError>(source.size() == destination.size(), "moveaxis",
                           "each source needs one destination, got ", source, " and ", destination);
@@ -53,7 +53,7 @@ Tensor moveaxis(const Tensor& x, const Axes& source, const Axes& destination) {
 }
 
 /// A view with the last two axes exchanged.
-/// @op method in=paddle,linalg
+/// @op method in=paddle,linalg flow=move
 Tensor matrix_transpose(const Tensor& x) {
   require(x.ndim() >= 2, "matrix_transpose", "x needs at least 2 axes, got the shape ", x.shape());
   // Every product's gradient comes here, so it skips the lists that `transpose` would build.
@@ -64,7 +64,7 @@ Tensor matrix_transpose(const Tensor& x) {
 }
 
 /// The transpose of a matrix. A vector or a single number stays as it is.
-/// @op method rebinds
+/// @op method rebinds flow=move
 Tensor t(const Tensor& x) {
   require(x.ndim() <= 2, "t", "x may have at most 2 axes, got the shape ", x.shape(),
           "; use transpose");

@@ -5,7 +5,7 @@ namespace sampan {
 namespace {
 
 /// A matrix with a column for each item: an element of `x`, or a slice along `axis`.
-Tensor items_of(std::string_view op, const Tensor& x, std::optional<int64_t> axis) {
+Tensor unique_items(std::string_view op, const Tensor& x, std::optional<int64_t> axis) {
   if (!axis) return reshape_exactly(detach(x), {1, x.size()});
   const Tensor lanes = Lanes(op, detach(x), *axis).elements();
   const Shape rest(lanes.shape().begin(), lanes.shape().end() - 1);
@@ -64,7 +64,7 @@ OneOrMore unique(const Tensor& x, bool return_index /* = false */,
   static_cast<void>(sorted);
   check_ordered("unique", x);
   check_position_dtype("unique", dtype);
-  const Tensor items = items_of("unique", x, axis);
+  const Tensor items = unique_items("unique", x, axis);
   const auto [first, inverse, counts] = Groups(items, dictionary_order(items));
   return report(x, axis, first, dtype,
                 {{return_index, first}, {return_inverse, inverse}, {return_counts, counts}});
@@ -78,7 +78,7 @@ OneOrMore unique_consecutive(const Tensor& x, bool return_inverse /* = false */,
                              std::optional<int64_t> axis /* = {} */,
                              DType dtype /* = DType::Int64 */) {
   check_position_dtype("unique_consecutive", dtype);
-  const Tensor items = items_of("unique_consecutive", x, axis);
+  const Tensor items = unique_items("unique_consecutive", x, axis);
   const auto [first, inverse, counts] = Groups(items, arange(items.shape(1)));
   return report(x, axis, first, dtype, {{return_inverse, inverse}, {return_counts, counts}});
 }

@@ -1,4 +1,4 @@
-// Other readings of the same memory. None of them ever copies.
+// Views that reinterpret the same memory. None of them ever copies.
 #include "ops/op.h"
 
 namespace sampan {
@@ -23,7 +23,7 @@ bool lies_within(const Layout& layout, int64_t start, int64_t length) {
 }  // namespace
 
 /// `reshape`, but an error where that would copy.
-/// @op method varargs wrapped
+/// @op method varargs wrapped flow=move
 Tensor view(const Tensor& x, const Shape& shape) {
   Tensor out = reshape(x, shape);
   require(shares_storage(out, x), "view", "the shape ", x.shape(), " with the strides ",
@@ -32,7 +32,7 @@ Tensor view(const Tensor& x, const Shape& shape) {
 }
 
 /// A view of `x` in the shape of `other`.
-/// @op method
+/// @op method flow=move
 Tensor view_as(const Tensor& x, const Tensor& other) { return view(x, other.shape()); }
 
 /// The bytes of `x` read as another dtype. The last axis grows or shrinks to hold them.
@@ -101,7 +101,7 @@ Tensor as_strided(const Tensor& x, const Shape& shape, const Ints& stride,
 
 /// A view of the windows of `size` positions along `axis`, `step` apart. Each window lies along a
 /// new last axis.
-/// @op method
+/// @op method flow=move
 Tensor unfold(const Tensor& x, int64_t axis, int64_t size, int64_t step) {
   if (x.ndim() == 0) return squeeze(unfold(atleast_1d(x), axis, size, step), 0);
   axis = resolve_axis("unfold", axis, x.ndim());

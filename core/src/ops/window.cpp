@@ -1,4 +1,4 @@
-// Tapers for signal processing.
+// Window functions for signal processing.
 #include <numbers>
 
 #include "ops/op.h"

@@ -1,62 +1,44 @@
 #include "places/placement.h"
 
-#include <exception>
-
 #include "ops/op.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
 
-void Placement::notice(const Tensor& x) {
-  if (!x.defined()) return;
-  const bool is_bound_for_gpu = rule_ == kFastest && x.impl().storage->pinned;
-  Backend& wanted = is_bound_for_gpu ? backend_at(CUDAPlace(own_gpu())) : backend_of(x);
-  is_mixed_ |= is_bound_for_gpu || (backend_ != nullptr && backend_ != &wanted);
-  if (backend_ == nullptr || (rule_ == kFastest && backend_->device == kHost)) backend_ = &wanted;
+Placement::Placement(const Op& op, const Values& arguments)
+    : given_(arguments), follows_first_(op.stateful || op.is_in_place()) {
+  const size_t count = std::min(arguments.size(), op.parameters.size());
+  for (size_t i = 0; i < count; ++i) {
+    if (op.parameters[i].holds_tensors()) notice(arguments[i]);
+  }
+  if (backend_ != nullptr) scope_.emplace(*backend_);
+  if (!is_mixed_ || op.stateful) return;
+  moved_ = arguments;
+  for (size_t i = 0; i < count; ++i) {
+    if (op.parameters[i].holds_tensors()) bring(moved_[i]);
+  }
 }
 
-void Placement::notice(const Operand& x) {
-  if (x.is_tensor()) notice(x.tensor());
+void Placement::notice(const Value& argument) {
+  if (const auto* items = argument.as<Values>()) {
+    for (const Value& item : *items) notice(item);
+  } else if (const auto* x = argument.as<Tensor>()) {
+    const bool is_bound_for_gpu = !follows_first_ && x->impl().storage->pinned;
+    Backend& wanted = is_bound_for_gpu ? backend_at(CUDAPlace(own_gpu())) : backend_of(*x);
+    is_mixed_ |= is_bound_for_gpu || (backend_ != nullptr && backend_ != &wanted);
+    if (backend_ == nullptr || (!follows_first_ && backend_->device == kHost)) backend_ = &wanted;
+  }
 }
 
-void Placement::notice(const Value& x) {
-  if (const auto* tensor = x.as<Tensor>()) notice(*tensor);
-  if (const auto* items = x.as<Values>()) notice(*items);
+void Placement::bring(Value& argument) {
+  if (auto* items = std::get_if<Values>(&argument.held)) {
+    for (Value& item : *items) bring(item);
+  } else if (auto* x = std::get_if<Tensor>(&argument.held); x && !is_at(*x, *backend_)) {
+    *x = copies_.emplace_back(*x, brought(*x, *backend_)).second;
+  }
 }
 
-const Tensor& Placement::bring(const Tensor& x) {
-  if (!x.defined() || is_at(x, *backend_)) return x;
-  return copies_.emplace_front(x, brought(x, *backend_)).second;
-}
-
-const Operand& Placement::bring(const Operand& x) {
-  if (!x.is_tensor()) return x;
-  return std::get<Operand>(
-      arguments_.emplace_front(std::in_place_type<Operand>, bring(x.tensor())));
-}
-
-const Value& Placement::bring(const Value& x) {
-  const auto keep = [&](const auto& held) -> const Value& {
-    return std::get<Value>(arguments_.emplace_front(std::in_place_type<Value>, held));
-  };
-  if (const auto* tensor = x.as<Tensor>()) return keep(bring(*tensor));
-  return x.as<Values>() ? keep(bring(*x.as<Values>())) : x;
-}
-
-const Values& Placement::bring(const Values& items) {
-  auto& list = std::get<Values>(arguments_.emplace_front(std::in_place_type<Values>));
-  for (const Value& item : items) list.push_back(bring(item));
-  return list;
-}
-
-const Tensors& Placement::bring(const Tensors& items) {
-  auto& list = std::get<Tensors>(arguments_.emplace_front(std::in_place_type<Tensors>));
-  for (const Tensor& item : items) list.push_back(bring(item));
-  return list;
-}
-
-void Placement::write_back() {
-  if (std::uncaught_exceptions() > 0) return;
+void Placement::write_back() const {
   const NoGrad no_grad;
   for (const auto& [original, copy] : copies_) {
     if (inplace_version(copy) > 0) overwrite("to", original, copy);

@@ -1,6 +1,7 @@
 #include "places/places.h"
 
 #include <charconv>
+#include "calls/call.h"
 
 #include "backend/cpu/cpu.h"
 #include "distributed/group.h"
@@ -51,7 +52,7 @@ Backend& backend_at(Place place) {
   require<RuntimeError>(gpus != nullptr, place.name(),
                         "this build has no GPU back end; build it with -DSAMPAN_CUDA=ON");
   Backend& gpu = gpus->backend(place.kind == Place::Gpu ? place.index : own_gpu());
-  gpu_in_use = true;
+  if (!gpu_in_use && !gpu_in_use.exchange(true)) ++interceptors;
   return place.kind == Place::Gpu ? gpu : cpu_backend();
 }
 

@@ -11,8 +11,7 @@ namespace sampan {
 /// Whether a GPU has been asked for. Until then every tensor is on the CPU, and no op need look.
 inline std::atomic<bool> gpu_in_use = false;
 
-/// `gpu_in_use`, as a constant where there is no GPU back end, so that entries compile to no more
-/// than a call.
+/// `gpu_in_use`, as a constant where there is no GPU back end, so that placement is left out.
 inline bool needs_placement() {
 #ifdef __wasm__
   return false;

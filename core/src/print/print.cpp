@@ -39,7 +39,7 @@ std::string shortest(double x, DType dtype) {
 }
 
 std::string complex_text(std::complex<double> z, DType dtype) {
-  const bool old = get_dialect() == 2;
+  const bool old = call_dialect() == Dialect::Paddle2;
   const auto part = [&](double x) {
     return old ? shortest(x, dtype) : digits(x, options.precision, options.sci_mode);
   };
@@ -48,12 +48,12 @@ std::string complex_text(std::complex<double> z, DType dtype) {
   return sentence({"(", part(z.real()), plus ? "+" : "", part(z.imag()), "j)"});
 }
 
-struct Cell {
+struct PrintedCell {
   std::string text;
   bool negative;
 };
 
-Cell cell_of(const Scalar& number, DType dtype) {
+PrintedCell cell_of(const Scalar& number, DType dtype) {
   const double x = number.real();
   if (number.kind() == Kind::Bool) return {x != 0 ? "True" : "False", false};
   if (number.kind() == Kind::Integer) return {std::to_string(number.integer()), x < 0};
@@ -84,7 +84,7 @@ class Printer {
     // Even when all is printed, Paddle takes the width of the columns from the edges alone.
     const Value edges = tolist(flatten(edges_of(x)));
     for (const Value& number : *edges.as<Values>()) {
-      const Cell cell = cell_of(*number.as<Scalar>(), x.dtype());
+      const PrintedCell cell = cell_of(*number.as<Scalar>(), x.dtype());
       width_ = std::max(width_, cell.text.size());
       signed_ |= cell.negative;
     }

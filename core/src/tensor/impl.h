@@ -33,6 +33,8 @@ struct TensorImpl {
   uint64_t rewrites = 0;
   /// The views of this tensor that gradients will need. A write first gives each its own copy.
   std::vector<std::weak_ptr<TensorImpl>> saved_views;
+  /// 0 until `tensor_id` is asked for it.
+  int64_t id = 0;
 };
 
 /// A new dense tensor whose elements are not yet written.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "calls/dialect.h"
 #include "check.h"
 
 namespace sampan {
@@ -75,9 +76,11 @@ Shape common_shape(std::string_view op, const Shape& a, const Shape& b) {
 
 int64_t resolve_axis(std::string_view op, int64_t axis, int64_t rank) {
   const int64_t span = std::max<int64_t>(rank, 1);
-  require(-span <= axis && axis < span, op, "the axis must be in [", -span, ", ", span - 1,
-          "], got ", axis);
-  return axis < 0 ? axis + span : axis;
+  if (-span <= axis && axis < span) return axis < 0 ? axis + span : axis;
+  const std::string reason =
+      sentence({"the axis must be in [", -span, ", ", span - 1, "], got ", axis});
+  if (call_dialect() == Dialect::PyTorch) throw IndexError(op, reason);
+  throw ValueError(op, reason);
 }
 
 Axes resolve_axes(std::string_view op, const Axes& axes, int64_t rank) {

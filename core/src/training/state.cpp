@@ -5,21 +5,40 @@
 namespace sampan {
 
 /// Copies a saved state into the tensors that a layer or an optimizer holds. Both are [name,
-/// tensor] entries. Nothing changes unless every name, shape and dtype agrees.
+/// tensor] entries, and a held tensor with several names needs only one of them. With `strict`,
+/// every name and shape must agree, and without `cast` every dtype, or nothing changes. Gives the
+/// held names that got no value, and the saved ones that were not used.
 /// @op state internal
-void load_state(const Values& held, const Values& saved) {
+Value load_state(const Values& held, const Values& saved, bool strict /* = true */,
+                 bool cast /* = false */) {
   constexpr std::string_view op = "set_state_dict";
-  const auto targets = from_entries<Tensor>(op, held), sources = from_entries<Tensor>(op, saved);
+  const auto targets = from_entries<Tensor>(op, held);
+  auto unused = from_entries<Tensor>(op, saved);
+  std::map<const TensorImpl*, std::pair<Tensor, Tensor>> copies;
   for (const auto& [name, x] : targets) {
-    require(sources.contains(name), op, "the state lacks \"", name, "\"");
-    const Tensor& value = sources.at(name);
-    require(value.shape() == x.shape() && value.dtype() == x.dtype(), op, "\"", name, "\" must be ",
+    if (!unused.contains(name)) continue;
+    const Tensor value = unused.at(name);
+    const bool fits = value.shape() == x.shape();
+    if (!fits && !strict) continue;
+    require(fits && (value.dtype() == x.dtype() || cast), op, "\"", name, "\" must be ",
             describe(x), ", got ", describe(value));
+    require<TypeError>(kind_of(value.dtype()) <= kind_of(x.dtype()), op, "\"", name, "\" is ",
+                       x.dtype(), ", which cannot hold the saved ", value.dtype());
+    copies[&x.impl()] = {x, astype(detach(value), x.dtype())};
+    unused.erase(name);
   }
-  for (const auto& [name, value] : sources) {
-    require(targets.contains(name), op, "there is no place for \"", name, "\"");
+  Values missing, unexpected;
+  for (const auto& [name, x] : targets) {
+    if (copies.contains(&x.impl())) continue;
+    require(!strict, op, "the state lacks \"", name, "\"");
+    missing.emplace_back(name);
   }
-  for (const auto& [name, x] : targets) set_value(x, sources.at(name));
+  for (const auto& [name, value] : unused) {
+    require(!strict, op, "there is no place for \"", name, "\"");
+    unexpected.emplace_back(name);
+  }
+  for (const auto& [address, copy] : copies) set_value(copy.first, copy.second);
+  return {missing, unexpected};
 }
 
 /// `load_state` for an optimizer, whose names start with a parameter's position, as "0.moment1"

@@ -3,6 +3,7 @@
 #include "backend/cpu/cpu.h"
 #include "ops/op.h"
 #include "places/places.h"
+#include "training/composite_update.h"
 
 namespace sampan {
 namespace {
@@ -25,14 +26,14 @@ const Tensor& counter(const StepContext& t, size_t position) {
 }
 
 /// Writes `value` into the piece of state at `position`, and gives it back.
-Tensor put(const StepContext& t, size_t position, const Tensor& value) {
+Tensor put_state(const StepContext& t, size_t position, const Tensor& value) {
   overwrite("step", state_at(t, position), value);
   return value;
 }
 
 /// Brings `sample` into a running average.
-Tensor average(const StepContext& t, size_t position, const Tensor& sample, double decay) {
-  return put(t, position, state_at(t, position) * decay + sample * (1 - decay));
+Tensor update_average(const StepContext& t, size_t position, const Tensor& sample, double decay) {
+  return put_state(t, position, state_at(t, position) * decay + sample * (1 - decay));
 }
 
 double number(const StepContext& t, size_t position) {
@@ -53,7 +54,7 @@ NamedState filled(const StepContext& t, std::initializer_list<const char*> names
   return state;
 }
 
-NamedState joined(NamedState first, const NamedState& second) {
+NamedState joined_states(NamedState first, const NamedState& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
@@ -77,12 +78,14 @@ Tensor fused(const StepContext& t, const fn::Update& f, size_t pieces, double sc
   Tensor state[fn::kMaxStates];
   View views[fn::kMaxStates];
   for (size_t i = 0; i < pieces; ++i) views[i] = view_of(state[i] = writable(state_at(t, i)));
-  backend_of(x).update(f, t.l2, view_of(x), view_of(shares_storage(x, g) ? clone(g) : g),
-                       {views, pieces});
+  if (!backend_of(x).update(f, t.l2, view_of(x), view_of(shares_storage(x, g) ? clone(g) : g),
+                            {views, pieces})) {
+    composite_update(f, t.l2, x, g, {state, pieces});
+  }
   end_write(x);
   for (size_t i = 0; i < pieces; ++i) {
     end_write(state[i]);
-    if (!shares_storage(state[i], state_at(t, i))) put(t, i, state[i]);
+    if (!shares_storage(state[i], state_at(t, i))) put_state(t, i, state[i]);
   }
   return x;
 }
@@ -108,7 +111,7 @@ Tensor rmsprop(const StepContext& t) {
 NamedState adam_state(const StepContext& t) {
   NamedState moments = filled(t, {"moment1", "moment2"});
   if (t["amsgrad"] != 0) moments.emplace_back("moment2_max", zeros_like(t.x));
-  return joined(moments, beta_powers(t));
+  return joined_states(moments, beta_powers(t));
 }
 
 /// `x` times `shrink`, less the rate times the gradient's running mean over its root mean square.
@@ -137,8 +140,8 @@ Tensor lamb(const StepContext& t) {
 }
 
 Tensor adamax(const StepContext& t) {
-  const Tensor g = t.gradient(), mean = average(t, 0, g, t["beta1"]);
-  const Tensor peak = put(t, 1, maximum(abs(g), state_at(t, 1) * t["beta2"] + t["epsilon"]));
+  const Tensor g = t.gradient(), mean = update_average(t, 0, g, t["beta1"]);
+  const Tensor peak = put_state(t, 1, maximum(abs(g), state_at(t, 1) * t["beta2"] + t["epsilon"]));
   return t.x - mean / peak * (t.rate / (1 - compound(t, 2, t["beta1"])));
 }
 
@@ -152,9 +155,10 @@ Tensor nadam(const StepContext& t) {
   const double weight = 1 - compound(t, 1, t["beta2"]) * t["beta2"];
   const double product = compound(t, 2, now) * now;
   const Tensor g = t.gradient();
-  const Tensor ahead = average(t, 3, g, t["beta1"]) * (next / (1 - product * next)) +
+  const Tensor ahead = update_average(t, 3, g, t["beta1"]) * (next / (1 - product * next)) +
                        g * ((1 - now) / (1 - product));
-  return t.x - ahead * t.rate / (sqrt(average(t, 4, g * g, t["beta2"]) / weight) + t["epsilon"]);
+  return t.x -
+         ahead * t.rate / (sqrt(update_average(t, 4, g * g, t["beta2"]) / weight) + t["epsilon"]);
 }
 
 Tensor radam(const StepContext& t) {
@@ -163,8 +167,8 @@ Tensor radam(const StepContext& t) {
   // After n steps this is n beta2^n / (1 - beta2^n).
   const double shortfall = (number(t, 2) * (beta2 - power) + power) / (1 - power);
   fill_(counter(t, 2), shortfall);
-  const Tensor g = t.gradient(), mean = average(t, 3, g, t["beta1"]);
-  const Tensor squares = average(t, 4, g * g, beta2);
+  const Tensor g = t.gradient(), mean = update_average(t, 3, g, t["beta1"]);
+  const Tensor squares = update_average(t, 4, g * g, beta2);
   // The squares are trusted once they stand for more than five samples.
   const double most = 2 / (1 - beta2) - 1, samples = most - 2 * shortfall;
   if (samples <= 5) return t.x - mean * rate;
@@ -177,8 +181,8 @@ Tensor rprop(const StepContext& t) {
   const Tensor g = t.gradient(), agreement = g * state_at(t, 0), before = state_at(t, 1);
   const Tensor changed = where(agreement > 0, before * t["eta_plus"],
                                where(agreement < 0, before * t["eta_minus"], before));
-  const Tensor rates = put(t, 1, clip(changed, t["min_rate"], t["max_rate"]));
-  return t.x - sign(put(t, 0, where(agreement < 0, 0, g))) * rates;
+  const Tensor rates = put_state(t, 1, clip(changed, t["min_rate"], t["max_rate"]));
+  return t.x - sign(put_state(t, 0, where(agreement < 0, 0, g))) * rates;
 }
 
 NamedState asgd_state(const StepContext& t) {
@@ -192,7 +196,7 @@ Tensor asgd(const StepContext& t) {
   const int64_t steps = item(counter(t, 2)).integer(), window = state_at(t, 1).shape(0);
   require(window > 0, "ASGD", "batch_num must be positive");
   const Tensor g = t.gradient(), oldest = index(state_at(t, 1), Values(1, steps % window));
-  const Tensor total = put(t, 0, state_at(t, 0) - oldest + g);
+  const Tensor total = put_state(t, 0, state_at(t, 0) - oldest + g);
   overwrite("step", oldest, g);
   fill_(counter(t, 2), steps + 1);
   return t.x - total * (t.rate / static_cast<double>(std::min(steps, window - 1) + 1));
@@ -224,29 +228,31 @@ std::vector<UpdateRule> make_rules() {
       {"AdamW", {beta1, beta2, epsilon, amsgrad, {"weight_decay", 0.01}}, adam_state, adamw, true},
       {"Adamax",
        {beta1, beta2, epsilon},
-       [](T t) { return joined(filled(t, {"moment", "inf_norm"}), {beta_powers(t)[0]}); },
+       [](T t) { return joined_states(filled(t, {"moment", "inf_norm"}), {beta_powers(t)[0]}); },
        adamax},
       {"Lamb",
        {{"lamb_weight_decay", 0.01}, beta1, beta2, wide_epsilon, {"always_adapt", 0}},
-       [](T t) { return joined(filled(t, {"moment1", "moment2"}), beta_powers(t)); },
+       [](T t) { return joined_states(filled(t, {"moment1", "moment2"}), beta_powers(t)); },
        lamb},
       {"NAdam",
        {beta1, beta2, epsilon, {"momentum_decay", 0.004}},
        [](T t) {
-         return joined(filled(t, {"momentum_decay_pow", "beta2_pow", "mu_product"}, 1),
-                       filled(t, {"moment1", "moment2"}));
+         return joined_states(filled(t, {"momentum_decay_pow", "beta2_pow", "mu_product"}, 1),
+                              filled(t, {"moment1", "moment2"}));
        },
        nadam},
       {"RAdam",
        {beta1, beta2, epsilon},
        [](T t) {
-         return joined(filled(t, {"beta1_pow", "beta2_pow", "rho"}, 1),
-                       filled(t, {"moment1", "moment2"}));
+         return joined_states(filled(t, {"beta1_pow", "beta2_pow", "rho"}, 1),
+                              filled(t, {"moment1", "moment2"}));
        },
        radam},
       {"Rprop",
        {{"min_rate", 1e-5}, {"max_rate", 50}, {"eta_minus", 0.5, 1}, {"eta_plus", 1.2}},
-       [](T t) { return joined(filled(t, {"prevs"}), filled(t, {"learning_rates"}, t.rate)); },
+       [](T t) {
+         return joined_states(filled(t, {"prevs"}), filled(t, {"learning_rates"}, t.rate));
+       },
        rprop},
       {"ASGD", {{"batch_num", 1, 0x1p24}}, asgd_state, asgd},
   };

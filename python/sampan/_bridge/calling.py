@@ -6,6 +6,7 @@ from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 from sampan._bridge.dtype import spelled
+from sampan._bridge.errors import ArgumentError
 from sampan._bridge.place import making_on, moved
 from sampan._bridge.wire import Handle, call
 from sampan._generated.enums import Op
@@ -85,6 +86,28 @@ def paddle_style(spread: int | None = None) -> Callable[[Function], Function]:
     return decorate
 
 
+def with_synonyms(method: Function) -> Function:
+    """Adds the synonyms alone."""
+    code = method.__code__
+    parameters = frozenset(code.co_varnames[: code.co_argcount])
+
+    @wraps(method)
+    def renaming(*args: Any, **kwargs: Any) -> Any:
+        if kwargs:
+            _rename_synonyms(method.__qualname__, parameters, kwargs)
+        return method(*args, **kwargs)
+
+    return cast(Function, renaming)
+
+
+def _rename_synonyms(name: str, parameters: frozenset[str], kwargs: dict[str, Any]) -> None:
+    for keyword in kwargs.keys() - parameters:
+        if meant := next((p for p in SYNONYMS.get(keyword, ()) if p in parameters), None):
+            if meant in kwargs:
+                raise ArgumentError(f"{name}: give {meant} or its synonym {keyword}, not both")
+            kwargs[meant] = kwargs.pop(keyword)
+
+
 def _call_with_extras(
     op: Callable[..., Any], parameters: frozenset[str], args: Sequence[Any], kwargs: dict[str, Any]
 ) -> Any:
@@ -92,11 +115,7 @@ def _call_with_extras(
         None if k in parameters else kwargs.pop(k, None) for k in AFTERWARDS
     )
     place = "gpu_pinned" if pinned else device or place
-    for keyword in kwargs.keys() - parameters:
-        if meant := next((p for p in SYNONYMS.get(keyword, ()) if p in parameters), None):
-            if meant in kwargs:
-                raise ValueError(f"{op.__name__}: give {meant} or its synonym {keyword}, not both")
-            kwargs[meant] = kwargs.pop(keyword)
+    _rename_synonyms(op.__name__, parameters, kwargs)
 
     if place is None:
         result = op(*args, **kwargs)

@@ -2,6 +2,7 @@ from enum import Enum
 from types import DynamicClassAttribute
 from typing import Any, cast
 
+from sampan._bridge.dialect import dialect_bits
 from sampan._bridge.transport import Words, transport
 from sampan._generated.enums import DTYPES, Op
 
@@ -31,7 +32,7 @@ class DType(Enum):
 
     def __repr__(self) -> str:
         # The wire format needs this class, so the reply is read here: a tag, and then the number.
-        if cast(Words, transport.call(Op.GET_DIALECT, []))[1] == 2:
+        if cast(Words, transport.call(Op.GET_DIALECT + dialect_bits.get(), []))[1] == 2:
             return str(self)
         return f"<DataType.{self.name}: {_PADDLE_NUMBERS[BY_CODE.index(self)]}>"
 

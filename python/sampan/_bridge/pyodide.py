@@ -36,7 +36,7 @@ def call(op: int, words: list[float]) -> Any:
     return array("d", reply.to_bytes()).tolist()
 
 
-def shortcut(general: Any, decode: Any) -> Any:
+def shortcut(general: Any, decode: Any, dialect: Any) -> Any:
     return general
 
 

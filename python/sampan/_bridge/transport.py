@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, ClassVar, Protocol
 
@@ -24,7 +25,7 @@ class Transport(Protocol):
         """Runs an op. The result is a tensor's handle, or else an encoded reply."""
 
     def shortcut(
-        self, general: Callable[..., Any], decode: Callable[[Words], Any]
+        self, general: Callable[..., Any], decode: Callable[[Words], Any], dialect: ContextVar[int]
     ) -> Callable[..., Any]:
         """A function that does what `general` does, more quickly where it can."""
 

@@ -10,6 +10,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sampan._bridge.arrays import is_array
+from sampan._bridge.dialect import dialect_bits
 from sampan._bridge.dtype import BY_CODE, DType
 from sampan._bridge.errors import EXCEPTIONS, ArgumentError
 from sampan._bridge.transport import Words, transport
@@ -43,7 +44,7 @@ def _call(op: int, *arguments: object) -> Any:
     _encode_each(arguments, words, held, 0)
     if held:
         _register_callbacks(words, held)
-    reply = transport.call(op, words)
+    reply = transport.call(op + dialect_bits.get(), words)
     return _result(reply) if isinstance(reply, list) else adopt(reply)
 
 
@@ -74,7 +75,7 @@ def _result(reply: Words) -> Any:
 
 
 #: `call(op, *arguments)` runs op number `op`.
-call = transport.shortcut(_call, _result)
+call = transport.shortcut(_call, _result, dialect_bits)
 
 
 def from_bytes(
@@ -205,6 +206,10 @@ def _decode(words: Iterator[float]) -> Any:
     tag = next(words)
     if tag == Tag.NONE:
         return None
+    if tag == Tag.ELLIPSIS:
+        return ...
+    if tag == Tag.SLICE:
+        return slice(_decode(words), _decode(words), _decode(words))
     if tag == Tag.HOSTERROR:
         raise _raised.pop(get_ident())
     word = next(words)

@@ -11,10 +11,10 @@ from typing import Any
 
 from sampan._bridge.dtype import DType
 from sampan._bridge.place import moved
-from sampan._bridge.transport import transport
 from sampan._bridge.wire import from_array, from_bytes
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan._tensor.base import to_bytes
 
 #: NumPy has no bfloat16, so Paddle keeps its bits in uint16.
 _CODES = {
@@ -33,13 +33,6 @@ _CODES = {
 }
 _DTYPES = {code: dtype for dtype, code in _CODES.items()}
 _PLAIN_CODE = re.compile(r"([<>|=]?)(b1|[iu][1248]|f[248]|c8|c16|[SU][1-9]\d{0,8})")
-
-
-def to_bytes(tensor: Tensor) -> bytearray:
-    dense = ops.contiguous(ops.detach(tensor).cpu())
-    data = bytearray(tensor.size * tensor.itemsize)
-    transport.read(dense._handle, memoryview(data))
-    return data
 
 
 #: NumPy's pickle first makes an empty array of any dtype. Sampan's choice of it marks `is_bare`.

@@ -6,9 +6,9 @@ from typing import Any
 from sampan._bridge.arrays import is_numpy
 from sampan._bridge.place import moved
 from sampan._bridge.wire import from_bytes
-from sampan._files.arrays import to_bytes
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan._tensor.base import to_bytes
 from sampan._tensor.data import from_data
 
 

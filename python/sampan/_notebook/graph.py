@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from sampan._notebook.recorder import MAX_STEPS, State, Step, few_values, steps_in
-from sampan._notebook.rules import ARITHMETIC
 from sampan._notebook.variables import tensor_in
 from sampan._tensor import Tensor
 
@@ -37,10 +36,9 @@ def _written(shape: list[int], values: list[Any] | None) -> str:
 
 def _gradient(step: Step) -> str | None:
     # A leaf's gradient is the one that the learner would see, summed or cleared as it may be.
-    if step.state.tracked and not step.has_history:
-        for tensor in step.tensors():
-            if State.of(tensor) == step.state:
-                step.note_gradient(tensor.grad)
+    leaf = step.tensor() if step.state.tracked and not step.has_history else None
+    if leaf is not None and State.of(leaf) == step.state:
+        step.note_gradient(leaf.grad)
     return _written(step.shape, step.gradient) if step.has_gradient else None
 
 
@@ -48,7 +46,7 @@ def _operands(step: Step) -> list[Step | complex]:
     """Numbers count where a tensor could have stood, but not as axes or options."""
     found: list[Step | complex] = []
     for name, value in step.arguments.items():
-        is_operand = step.op.rstrip("_") in ARITHMETIC and name in ("x", "y")
+        is_operand = step.op is not None and step.op.parameters[name] == "Operand"
         is_number = isinstance(value, (int, float, complex))
         found += [value] if is_operand and is_number else steps_in(value)
     return found

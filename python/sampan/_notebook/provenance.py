@@ -42,7 +42,7 @@ def provenance(result: Step, names: Mapping[int, str]) -> dict[str, object]:
     count = sum(len(sources) for made in inputs.values() for sources in made)
     if not 0 < len(passed) <= _MAX_OPS or len(inputs) > _MAX_INPUTS or count > _MAX_LINKS:
         return {}
-    if any(State.of(tensor) != step.state for step in inputs for tensor in step.tensors()):
+    if any((x := step.tensor()) is not None and State.of(x) != step.state for step in inputs):
         return {}
     described = [
         {

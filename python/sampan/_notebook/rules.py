@@ -1,7 +1,8 @@
-"""For each family of ops, which elements of the operands make each element of the result."""
+"""For each `flow` of an op, which elements of the operands make each element of the result."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from sampan._generated import ops
@@ -12,42 +13,6 @@ from sampan._tensor import Tensor
 #: For each element of a result, some elements of an operand. All are counted in row-major order.
 Links = Sequence[Sequence[int]]
 Traced = list[tuple[Step, Links]]
-
-ARITHMETIC = str.split("""
-    add subtract multiply divide floor_divide remainder pow maximum minimum fmax fmin heaviside gcd
-    lcm atan2 hypot logaddexp copysign nextafter ldexp equal not_equal less_than less_equal
-    greater_than greater_equal logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor
-    bitwise_left_shift bitwise_right_shift where
-""")
-_ELEMENTWISE = str.split("""
-    abs acos acosh angle asin asinh astype atan atanh bitwise_not cast ceil celu clip clone complex
-    conj contiguous cos cosh deg2rad detach digamma elu erf erfinv exp expm1 floor frac gelu
-    hardshrink hardsigmoid hardswish hardtanh imag isclose isfinite isinf isnan isneginf isposinf
-    leaky_relu lerp lgamma log log10 log1p log2 log_sigmoid logical_not logit mish nan_to_num neg
-    positive rad2deg real reciprocal relu relu6 round rsqrt scale selu sigmoid sign signbit silu sin
-    sinc sinh softplus softshrink softsign sqrt square square_error_cost swish tan tanh tanhshrink
-    trunc
-""")
-_REDUCTIONS = str.split("""
-    all any argmax argmin count_nonzero logsumexp matrix_norm max mean median min nanmean nanmedian
-    nansum norm prod stddev sum var vector_norm
-""")
-#: These only move the elements of their first argument.
-_MOVES = str.split("""
-    atleast_1d atleast_2d atleast_3d broadcast_tensors chunk column_stack concat crop diag_embed
-    diagflat diagonal dsplit dstack expand expand_as flatten flip gather gather_nd hsplit hstack
-    index index_sample index_select masked_select matrix_transpose meshgrid moveaxis narrow permute
-    ravel repeat repeat_interleave reshape roll rot90 slice split split_with_sizes squeeze stack
-    strided_slice swapaxes t take take_along_axis tensor_split tile transpose tril triu unbind
-    unflatten unfold unsqueeze unstack view view_as vsplit vstack
-""")
-#: These choose between the elements of two arguments, of which either may be a number.
-_CHOICES = {
-    "diag": ("x", "padding_value"),
-    "masked_fill": ("x", "value"),
-    "pad": ("x", "value"),
-    "where": ("x", "y"),
-}
 
 
 def _restored(argument: Any, tensor_for: Callable[[Step], Tensor]) -> Any:
@@ -62,8 +27,8 @@ def _actual(argument: Any) -> Any:
     return _restored(argument, lambda step: step.state.tensor())
 
 
-def _replay(op: str, arguments: dict[str, Any], output: int) -> Tensor:
-    result = getattr(ops, op)(**arguments)
+def _replay(op: Callable[..., Any], arguments: dict[str, Any], output: int) -> Tensor:
+    result = op(**arguments)
     tensor: Tensor = result if isinstance(result, Tensor) else result[output]
     return tensor
 
@@ -90,7 +55,8 @@ def _elementwise(step: Step) -> Traced:
 
 def _move(step: Step) -> Traced:
     """Runs the op again on tensors in which every element is a number of its own, from 1."""
-    moved = _CHOICES.get(step.op) or (next(iter(step.arguments)),)
+    assert step.op
+    moved = step.op.flowing or [next(iter(step.arguments))]
     firsts, following = {}, 1
     for operand in dict.fromkeys(steps_in([step.arguments[name] for name in moved])):
         firsts[operand], following = following, following + operand.size
@@ -105,13 +71,13 @@ def _move(step: Step) -> Traced:
         raise ValueError("only the elements of tensors can be followed")
 
     arguments = {k: numbered(v) if k in moved else _actual(v) for k, v in step.arguments.items()}
-    landed = flat_values(_replay(step.op, arguments, step.output))
+    landed = flat_values(_replay(step.op.function, arguments, step.output))
     traced: Traced = [
         (operand, [(n - first,) if 0 <= n - first < operand.size else () for n in landed])
         for operand, first in firsts.items()
     ]
-    if step.op in ("where", "masked_fill"):
-        deciders = steps_in([step.arguments.get("condition"), step.arguments.get("mask")])
+    if step.op.flow == "choice":
+        deciders = steps_in([value for name, value in step.arguments.items() if name not in moved])
         traced += [_aligned(decider, step) for decider in deciders]
     return traced
 
@@ -119,7 +85,7 @@ def _move(step: Step) -> Traced:
 def _ordering(step: Step) -> Traced:
     """A value and its position both lead to the element that was picked."""
     x, arguments = step.arguments["x"], {k: _actual(v) for k, v in step.arguments.items()}
-    positions = _replay("topk" if step.op == "topk" else "argsort", arguments, 1)
+    positions = _replay(ops.topk if "k" in arguments else ops.argsort, arguments, 1)
     axis = -1 if arguments["axis"] is None else int(arguments["axis"])
     picked = ops.take_along_axis(_numbered(x), positions, axis, False)
     return [(x, [(i,) for i in flat_values(picked)])]
@@ -129,7 +95,7 @@ def _lanes(step: Step) -> list[list[int]]:
     """The elements of `x`, in groups that differ only along the op's axes."""
     x = step.arguments["x"]
     axis = _actual(step.arguments.get("axis", step.arguments.get("dim")))
-    if axis is None and step.op == "kthvalue":
+    if axis is None and "k" in step.arguments:
         axis = -1
     given = flat_values(axis) if isinstance(axis, Tensor) else axis
     if given is None or given == [] or x.size == 1:
@@ -145,14 +111,14 @@ def _reduction(step: Step) -> Traced:
     return [(step.arguments["x"], _lanes(step))]
 
 
-def _within_lanes(step: Step) -> Traced:
+def _within_lanes(step: Step, is_scan: bool) -> Traced:
     """A scan reaches back to the start of its lane, and a softmax to both ends."""
     links: list[Sequence[int]] = [()] * step.size
     for lane in _lanes(step):
         # Along one axis the numbers are evenly spaced, and a range costs nothing to hold.
         whole = range(lane[0], lane[-1] + 1, lane[1] - lane[0] if len(lane) > 1 else 1)
         for reached, i in enumerate(lane, 1):
-            links[i] = whole if "softmax" in step.op else whole[:reached]
+            links[i] = whole[:reached] if is_scan else whole
     return [(step.arguments["x"], links)]
 
 
@@ -164,11 +130,11 @@ def _vectors(matrices: Sequence[int], are_rows: bool) -> list[range]:
     return [range(j, rows * columns, columns) for j in range(columns)]
 
 
-def _product(step: Step) -> Traced:
+def _product(step: Step, is_outer: bool) -> Traced:
     x, y = list(step.arguments.values())[:2]
     left = x.shape if len(x.shape) > 1 else [1, x.size]
     right = y.shape if len(y.shape) > 1 else [y.size, 1]
-    if step.op == "outer":
+    if is_outer:
         left, right = [x.size, 1], [1, y.size]
     rows = _vectors(left, not (step.arguments.get("transpose_x") and len(x.shape) > 1))
     columns = _vectors(right, bool(step.arguments.get("transpose_y") and len(y.shape) > 1))
@@ -190,26 +156,31 @@ def _dot(step: Step) -> Traced:
     return list(zip(step.inputs, rows, strict=True))
 
 
+#: The recorder sees to the other flows: a `source` starts a story whatever it was given, `backward`
+#: changes gradients, and a `custom` op has the name that it is given.
 RULES: dict[str, Callable[[Step], Traced]] = {
-    **dict.fromkeys((*ARITHMETIC, *_ELEMENTWISE), _elementwise),
-    **dict.fromkeys((*_MOVES, *_CHOICES), _move),
-    **dict.fromkeys(("argsort", "sort", "topk"), _ordering),
-    **dict.fromkeys((*_REDUCTIONS, "kthvalue", "mode"), _reduction),
-    **dict.fromkeys(("cummax", "cummin", "cumprod", "cumsum", "logcumsumexp"), _within_lanes),
-    **dict.fromkeys(("log_softmax", "softmax"), _within_lanes),
-    **dict.fromkeys(("bmm", "linear", "matmul", "mm", "mv", "outer"), _product),
+    "elementwise": _elementwise,
+    "move": _move,
+    "choice": _move,
+    "ordering": _ordering,
+    "reduction": _reduction,
+    "scan": partial(_within_lanes, is_scan=True),
+    "lane": partial(_within_lanes, is_scan=False),
+    "product": partial(_product, is_outer=False),
+    "outer": partial(_product, is_outer=True),
     "dot": _dot,
 }
 
 
 def trace(step: Step) -> Traced | None:
     """None wherever there is doubt, since a wrong highlight is worse than none."""
-    if step.op not in RULES or not all(0 < x.size <= WHOLE for x in (step, *step.inputs)):
+    rule = RULES.get(step.op.flow) if step.op else None
+    if rule is None or not all(0 < x.size <= WHOLE for x in (step, *step.inputs)):
         return None
     if step.arguments.get("inplace") or any(x is UNKNOWN for x in step.arguments.values()):
         return None
     try:
-        traced = RULES[step.op](step)
+        traced = rule(step)
     except Exception:
         return None
     return traced if all(len(links) == step.size for _, links in traced) else None

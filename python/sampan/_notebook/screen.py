@@ -8,7 +8,7 @@ from typing import Any, SupportsFloat, TypeVar
 
 from sampan._notebook.bundles import PICTURE, Bundle, bundle_of
 from sampan._notebook.grids import WHOLE, Windows, grid_of
-from sampan._notebook.recorder import Recorder, unrecorded
+from sampan._notebook.recorder import Recorder
 from sampan._notebook.variables import tensor_in, tensor_names
 from sampan._tensor import Tensor
 
@@ -32,7 +32,7 @@ class Screen:
         self.pads: dict[str, Callable[[Tensor], object]] = {}
 
     def bundle(self, value: Any) -> Bundle:
-        with unrecorded():
+        with self.recorder.paused():
             bundle = bundle_of(value)
             is_several = isinstance(value, (list, tuple)) and 0 < len(value) <= _MAX_SIDE_BY_SIDE
             items = value if is_several else [value]
@@ -80,7 +80,7 @@ class Screen:
         """Draws the ops that led to a tensor, with their values and, after backward, gradients."""
         from sampan._notebook.graph import graph_of, subject
 
-        with unrecorded():
+        with self.recorder.paused():
             step = self.recorder.step_of(subject(tensor))
             self._send(repr(tensor), graph_of(step, tensor_names(self._variables)))
 
@@ -88,7 +88,7 @@ class Screen:
         """Draws images of shape [H, W], [N, H, W], [N, C, H, W] or [N, H, W, C], with labels."""
         from sampan._notebook.images import gallery
 
-        with unrecorded():
+        with self.recorder.paused():
             self._send(*gallery(images, labels))
 
     def draw_pad(self, function: Callable[[Tensor], object]) -> None:

@@ -31,9 +31,9 @@ def size_in_bytes(tensor: Tensor) -> int:
 
 
 def tensor_names(variables: Mapping[str, object]) -> dict[int, str]:
-    """The first variable that holds each tensor, by the tensor's `id`."""
+    """The first variable that holds each tensor, by the tensor's id."""
     found = ((tensor_in(value), name) for name, value in reversed(list(variables.items())))
-    return {id(tensor): name for tensor, name in found if tensor is not None}
+    return {ops.tensor_id(tensor): name for tensor, name in found if tensor is not None}
 
 
 def live_tensors(variables: Mapping[str, Any]) -> dict[str, object]:

@@ -69,14 +69,19 @@ class AnyTensor(Handle):
         return (_DLPACK_CUDA, self.get_device()) if self.is_cuda else (_DLPACK_CPU, 0)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
-        dense = ops.contiguous(moved(ops.detach(self), "cpu"))
-        elements = bytearray(math.prod(ops.shape_of(self)) * ops.element_size(self))
-        transport.read(dense._handle, memoryview(elements))
         described = (ops.shape_of(self), ops.element_type(self).value, ops.stop_gradient(self))
         # Copying every attribute would give one handle two owners.
         state = {key: value for key, value in vars(self).items() if key != "_handle"}
         gpu = [self.get_device()] if self.is_cuda else []
-        return _rebuild, (type(self), bytes(elements), *described, *gpu), state
+        return _rebuild, (type(self), bytes(to_bytes(self)), *described, *gpu), state
+
+
+def to_bytes(tensor: Any) -> bytearray:
+    """A copy of the elements in row-major order."""
+    dense = ops.contiguous(moved(ops.detach(tensor), "cpu"))
+    elements = bytearray(math.prod(ops.shape_of(tensor)) * ops.element_size(tensor))
+    transport.read(dense._handle, memoryview(elements))
+    return elements
 
 
 def _rebuild(

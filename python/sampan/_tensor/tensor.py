@@ -22,9 +22,6 @@ from sampan._tensor.maths import Maths
 from sampan._tensor.operators import Operators
 from sampan._tensor.size import Count, Size
 
-if TYPE_CHECKING:
-    pass
-
 
 class VarType(Enum):
     """The kind of a variable. Paddle 3 renamed the only one that Sampan has."""

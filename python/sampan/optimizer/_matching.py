@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sampan._files.arrays import to_bytes
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan._tensor.base import to_bytes
 from sampan.nn._parameter import checkpoint_name
 
 _COUNTS = re.compile(r"_deepcopy_\d+|(?<=_)\d+")

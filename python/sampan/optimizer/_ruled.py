@@ -28,7 +28,7 @@ class RuledOptimizer(Optimizer):
             ops.check_optimizer(rule, list(self._settings_of(group).values()))
 
     def _settings_of(self, group: Group) -> dict[str, Any]:
-        return {name: group.get(name, usual) for name, usual in self._settings.items()}
+        return {name: group.get(name, default) for name, default in self._settings.items()}
 
     def _tailor(
         self, parameter: Tensor, rate: float, settings: dict[str, Any], group: Group
@@ -40,17 +40,14 @@ class RuledOptimizer(Optimizer):
         if self._loaded:
             self._resume()
         shared_rate, shared = self.get_lr(), self._settings_of(group)
-        new = with_gradients(p for p, g in pairs if g is None and p not in self._states)
-        for p, g in new + pairs:
-            if g is not None and p not in self._states:
-                self._states[p] = self._fresh_state(p, group)
-                self._layout.keys(p, self._states[p])
-
         # Parameters that are treated alike share one call, and usually all are.
         alike: list[tuple[Any, list[Tensor], list[Tensor], list[Tensor | None]]] = []
         for p, gradient in pairs:
             if (state := self._states.get(p)) is None:
-                continue
+                if gradient is None and not with_gradients([p]):
+                    continue
+                state = self._states[p] = self._fresh_state(p, group)
+                self._layout.keys(p, state)
             factor = setting_of(p, "optimize_attr", {}).get("learning_rate", 1.0)
             l1, l2, gradient = self._penalty(p, gradient)
             treatment = (*self._tailor(p, shared_rate * factor, shared, group), l1, l2)

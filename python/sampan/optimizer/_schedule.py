@@ -1,13 +1,13 @@
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
+from sampan._generated import ops
 from sampan._tensor import Tensor
-
-__all__ = ["LRScheduler", "ReduceOnPlateau"]
 
 
 class LRScheduler:
@@ -28,11 +28,6 @@ class LRScheduler:
     def _require(self, ok: bool, rule: str, error: type[Exception] = ValueError) -> None:
         if not ok:
             raise error(f"{type(self).__name__}: {rule}")
-
-    def _require_count(self, name: str, count: int, error: type[Exception] | None = None) -> None:
-        rule = f"{name} must be a positive integer, got {count!r}"
-        self._require(isinstance(count, Integral), rule, error or TypeError)
-        self._require(count > 0, rule, error or AssertionError)
 
     def _announce(self) -> None:
         if self.verbose:
@@ -89,26 +84,25 @@ class ReduceOnPlateau(LRScheduler):
         verbose: bool = False,
     ) -> None:
         self.mode, self.threshold_mode = mode.lower(), threshold_mode.lower()
-        self._require(self.mode in ("min", "max"), f"mode must be 'min' or 'max', got {mode!r}")
-        self._require(
-            self.threshold_mode in ("rel", "abs"),
-            f"threshold_mode must be 'rel' or 'abs', got {threshold_mode!r}",
-        )
-        self._require(factor < 1, f"factor must be less than 1, got {factor}")
         self.factor, self.patience, self.threshold = factor, patience, threshold
         self.cooldown, self.min_lr, self.epsilon = cooldown, min_lr, epsilon
         self.cooldown_counter = self.num_bad_epochs = 0
         self.best: float | None = None
         self._begin(learning_rate, 0, verbose)
+        self._advance(None)
 
     def state_keys(self) -> None:
         self.keys = ["cooldown_counter", "best", "num_bad_epochs", "last_epoch", "last_lr"]
 
-    def _improves(self, value: float) -> bool:
-        if self.best is None:
-            return True
-        margin = self.threshold * (self.best if self.threshold_mode == "rel" else 1)
-        return value < self.best - margin if self.mode == "min" else value > self.best + margin
+    def _advance(self, metric: float | None) -> None:
+        best = math.nan if self.best is None else self.best
+        state = self.last_lr, best, self.num_bad_epochs, self.cooldown_counter
+        judging = self.mode, self.factor, self.patience, self.threshold, self.threshold_mode
+        self.last_lr, best, bad_epochs, wait = ops.plateau_step(
+            state, metric, *judging, self.cooldown, self.min_lr, self.epsilon
+        )
+        self.best = None if math.isnan(best) else best
+        self.num_bad_epochs, self.cooldown_counter = int(bad_epochs), int(wait)
 
     def step(self, metrics: Any, epoch: int | None = None) -> None:  # type: ignore[override]
         """Takes this epoch's metric: a number, or a tensor or an array that holds one."""
@@ -117,16 +111,7 @@ class ReduceOnPlateau(LRScheduler):
         self._require(getattr(metrics, "size", 1) == 1, f"{rule} of several", AssertionError)
         value = metrics.item() if hasattr(metrics, "item") else metrics
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        if self.cooldown_counter > 0:
-            self.cooldown_counter -= 1
-            return
-        if self._improves(value):
-            self.best, self.num_bad_epochs = value, 0
-        else:
-            self.num_bad_epochs += 1
-        if self.num_bad_epochs > self.patience:
-            self.cooldown_counter, self.num_bad_epochs = self.cooldown, 0
-            lower = max(self.last_lr * self.factor, self.min_lr)
-            if self.last_lr - lower > self.epsilon:
-                self.last_lr = lower
-                self._announce()
+        rate_before = self.last_lr
+        self._advance(value)
+        if self.last_lr != rate_before:
+            self._announce()

@@ -1,11 +1,11 @@
 """Turns a function written in Paddle's terms into one on PyTorch's tensors."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, ClassVar, TypeVar
 
 import sampan as paddle
+from sampan._bridge.dialect import PYTORCH, dialect_bits
 from sampan._generated import ops
 from sampan.torch._promotion import kind_of
 
@@ -26,22 +26,6 @@ class Wrapper:
     _inner: paddle.Tensor
     #: The class that results have.
     result_type: ClassVar[type["Wrapper"]]
-
-
-@contextmanager
-def _as_pytorch() -> Iterator[None]:
-    """PyTorch has 0-D tensors whatever the dialect, and its own type for most errors."""
-    before = ops.exchange_thread_dialect(3) if ops.get_dialect() != 3 else None
-    try:
-        yield
-    except (ValueError, AssertionError, ZeroDivisionError) as error:
-        if isinstance(error, TypeError):
-            raise
-        kind = IndexError if "the axis must be in" in str(error) else RuntimeError
-        raise kind(*error.args).with_traceback(error.__traceback__) from None
-    finally:
-        if before is not None:
-            ops.exchange_thread_dialect(before)
 
 
 def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
@@ -103,13 +87,21 @@ def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
             raise TypeError(f"give dim or axis, and keepdim or keepdims, not both: {list(kwargs)}")
         if isinstance(out, Wrapper) and body in CREATORS:
             options.setdefault("dtype", out._inner.dtype)
-        with _as_pytorch():
+        token = dialect_bits.set(PYTORCH)
+        try:
             result = body(*map(unwrap, args), **options)
             if out is not None:
                 pairs = zip(out, result, strict=True) if isinstance(out, tuple) else [(out, result)]
                 for target, value in pairs:
                     _write_out(target._inner, value)
                 return out
+        except (ValueError, AssertionError, ZeroDivisionError) as error:
+            # Paddle's own Python raises these too, so they are translated here and not in the core.
+            if isinstance(error, TypeError):
+                raise
+            raise RuntimeError(*error.args).with_traceback(error.__traceback__) from None
+        finally:
+            dialect_bits.reset(token)
         # What works in place gives its tensor back.
         if args and isinstance(args[0], Wrapper) and result is args[0]._inner:
             return args[0]

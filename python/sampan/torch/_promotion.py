@@ -1,7 +1,6 @@
 """PyTorch's promotion, which unlike Paddle's mixes any two dtypes."""
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 import sampan as paddle
@@ -19,23 +18,15 @@ def kind_of(dtype: DType) -> int:
     )
 
 
-def _tensor_of(operand: Any) -> paddle.Tensor:
-    if is_numpy(operand) and operand.ndim == 0:
-        operand = operand.item()
-    return operand if isinstance(operand, paddle.Tensor) else ops.to_tensor(as_numbers(operand))
-
-
 def result_dtype(*operands: Any) -> DType:
-    """Tensors with axes decide. 0-D ones, and then numbers, count only by a higher kind."""
-    groups: list[list[DType]] = [[], [], []]
-    for operand in operands:
-        x = _tensor_of(operand)
-        groups[0 if x.ndim > 0 else 1 if x is operand else 2].append(x.dtype)
-    dtype, *weaker = (reduce(ops.common_dtype, group) for group in groups if group)
-    for other in weaker:
-        if kind_of(other) > kind_of(dtype):
-            dtype = ops.common_dtype(dtype, "complex64") if "float" in dtype.value else other
-    return dtype
+    return ops.result_type([_as_operand(operand) for operand in operands])
+
+
+def _as_operand(operand: Any) -> Any:
+    if is_numpy(operand) and operand.ndim == 0:
+        return operand.item()
+    is_ready = isinstance(operand, (paddle.Tensor, int, float, complex))
+    return operand if is_ready else ops.to_tensor(as_numbers(operand))
 
 
 def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:

@@ -38,4 +38,14 @@ RECORDS = [
             Case(X(2, 4, 4), X(3, 2, 4), X(3, 2, 4)),
         ],
     ),
+    Record(
+        "split_heads",
+        [Case(X(2, 3, 4), 2)],
+        reference=lambda x, heads: x.reshape([0, 0, heads, -1]).transpose([0, 2, 1, 3]),
+    ),
+    Record(
+        "subsequent_mask",
+        [Case(3)],
+        reference=lambda n: nn.Transformer(2, 1, 1, 1, 1).generate_square_subsequent_mask(n),
+    ),
 ]

@@ -1,5 +1,7 @@
+export * from "../generated/layers.js";
 export * as functional from "../generated/nn-functional.js";
 export { clipGradNorm } from "./clip.js";
-export { buffer, Layer, parameter } from "./layer.js";
-export * from "./stateless.js";
-export * from "./weighted.js";
+export * from "./containers.js";
+export { buffer, Layer, type LoadOptions, parameter } from "./layer.js";
+export * from "./recurrent.js";
+export * from "./transformer.js";

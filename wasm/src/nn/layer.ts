@@ -1,8 +1,8 @@
-import { checkCount, checkType } from "../arguments.js";
+import { checkArguments, checkCount, checkType } from "../arguments.js";
 import { entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
 import { $loadState } from "../generated/ops.js";
-import { checkTensor } from "../handles.js";
+import { checkTensor, isTensor } from "../handles.js";
 import { keep } from "../scope.js";
 import { Tensor } from "../tensor.js";
 import { findMembers, pathOf } from "./members.js";
@@ -24,6 +24,18 @@ export function buffer(tensor: Tensor): Tensor {
   checkTensor("buffer", tensor);
   roles.set(tensor, "buffer");
   return keep(tensor);
+}
+
+/** A layer's options may hold tensors, such as the weights of classes, which must outlive scopes. */
+export function keepTensors(options: object): void {
+  for (const value of Object.values(options)) if (isTensor(value)) keep(value);
+}
+
+export interface LoadOptions {
+  /** If false, what is missing, left over or of another shape is skipped and reported. */
+  strict?: boolean;
+  /** Whether a saved tensor may have another dtype, if that is not of a higher kind. */
+  cast?: boolean;
 }
 
 /**
@@ -77,16 +89,21 @@ export abstract class Layer {
   }
 
   /**
-   * Copies a state in. Throws, and changes nothing, unless it fits exactly. A tensor with several
-   * names needs only one of them.
+   * Copies a state in. Throws, and changes nothing, unless it fits as `options` ask. A tensor with
+   * several names needs only one of them.
    */
-  setStateDict(state: Named<Tensor>): void {
-    checkCount("setStateDict", arguments, 1);
-    const saved = new Map(entriesOf("setStateDict", state));
-    const held = Object.entries(this.stateDict());
-    const covered = new Set(held.flatMap(([name, tensor]) => (saved.has(name) ? [tensor] : [])));
-    const needed = held.filter(([name, tensor]) => saved.has(name) || !covered.has(tensor));
-    $loadState(needed, [...saved]);
+  setStateDict(
+    state: Named<Tensor>,
+    options: LoadOptions = {},
+  ): { missingKeys: string[]; unexpectedKeys: string[] } {
+    checkArguments("setStateDict", arguments, 1, ["strict", "cast"]);
+    const lists = $loadState(
+      Object.entries(this.stateDict()),
+      entriesOf("setStateDict", state),
+      options,
+    );
+    const [missingKeys, unexpectedKeys] = lists as string[][];
+    return { missingKeys, unexpectedKeys };
   }
 
   /** Frees the parameters and the buffers. */

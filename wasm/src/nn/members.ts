@@ -1,7 +1,7 @@
 /** Finds the tensors and sublayers of a layer, wherever its fields hold them. */
 import { classOf } from "../entries.js";
 import { SampanError } from "../errors.js";
-import { Optimizer } from "../optimizer.js";
+import { Optimizer } from "../optimizer/optimizer.js";
 import { Tensor } from "../tensor.js";
 import type { Layer } from "./layer.js";
 

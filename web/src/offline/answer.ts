@@ -3,7 +3,7 @@ import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./store.js";
 import { currentFirst, PAGE } from "./versions.js";
 
 /** How long a silent host may hold up a file that is stored. */
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 
 function pathOf(site: Site, url: URL): string | undefined {
   try {
@@ -26,7 +26,7 @@ async function findStored(site: Site, path: string, hash: string | null, worker?
 async function preferHost(request: Request, stored: Response): Promise<Response> {
   const fresh = await Promise.race([
     fetch(request, { cache: "no-cache" }).catch(() => undefined),
-    new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS)),
+    new Promise<undefined>((resolve) => setTimeout(resolve, TIMEOUT_MS)),
   ]);
   // A site that was moved or taken down must not live on, but an open page keeps its files.
   const counts = fresh && (request.mode === "navigate" ? fresh.status < 500 : fresh.ok);

@@ -22,20 +22,20 @@ class CpuBackend : public Backend {
 
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
-  void swap_rows(View order, View swaps) override;
+  bool swap_rows(View order, View swaps) override;
 
-  void max_pool(const Slides& slides, View y, View positions, View x) override;
-  void sum_pool(const Slides& slides, bool transposed, View x, View y) override;
+  bool max_pool(const Slides& slides, View y, View positions, View x) override;
+  bool sum_pool(const Slides& slides, bool transposed, View x, View y) override;
 
   void scan(const fn::Fold& f, View out, View x) override;
-  void arg_extreme(View out, View x, bool largest) override;
+  bool arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;
-  void search_sorted(View out, View sorted, View values, bool after) override;
+  bool search_sorted(View out, View sorted, View values, bool after) override;
 
   void gather(View out, View x, View index, int64_t axis) override;
   void scatter(const std::optional<fn::Fold>& f, View out, View index, View updates,
                int64_t axis) override;
-  void nonzero(View out, View mask) override;
+  bool nonzero(View out, View mask) override;
 
   void seed(uint64_t seed) override;
   RandomState random_state() override;

@@ -119,12 +119,13 @@ void CpuBackend::substitute(View b, View triangle, bool upper) {
   });
 }
 
-void CpuBackend::swap_rows(View order, View swaps) {
+bool CpuBackend::swap_rows(View order, View swaps) {
   const int64_t m = order.shape.back(), k = swaps.shape.back();
   for (int64_t item = 0; item * m < order.size(); ++item) {
     apply_swaps(reinterpret_cast<int64_t*>(order.data) + item * m, m,
                 reinterpret_cast<int64_t*>(swaps.data) + item * k, k);
   }
+  return true;
 }
 
 }  // namespace sampan

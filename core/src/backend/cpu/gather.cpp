@@ -79,13 +79,14 @@ void CpuBackend::scatter(const std::optional<fn::Fold>& fold, View out, View ind
   });
 }
 
-void CpuBackend::nonzero(View out, View mask) {
+bool CpuBackend::nonzero(View out, View mask) {
   auto* position = &element<int64_t>(out.data);
   // Another library may have written to a shared mask since it was counted.
   const int64_t* const end = position + out.size();
   for (int64_t i = 0; i < mask.shape[0] && position != end; ++i) {
     if (element<bool>(mask.data + i * mask.lane_step())) *position++ = i;
   }
+  return true;
 }
 
 }  // namespace sampan

@@ -46,7 +46,7 @@ void to_system(void* block) {
 #else
 void* from_system(size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  // Fewer pages make the first touch cheaper, and every later one that strides far.
+  // Huge pages make page faults fewer, and strided access cheaper.
   if (constexpr size_t kHugePage = 2 * kMiB; bytes >= 2 * kHugePage) {
     void* block = nullptr;
     if (posix_memalign(&block, kHugePage, bytes) == 0) madvise(block, bytes, MADV_HUGEPAGE);

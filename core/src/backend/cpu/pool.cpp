@@ -55,7 +55,7 @@ class Sweeps {
     each_range(channels, 4 * channels * taps_, [&](size_t channel, size_t end) {
       for (; channel < end; ++channel) {
         for (const Sweep& s : sweeps_) {
-          // The usual sizes get loops that the compiler unrolls.
+          // Common sizes get loops that the compiler unrolls.
           const size_t side = s.depth == 1 && s.height == s.width ? s.width : 0;
           (side == 2   ? run<2, Visit>
            : side == 3 ? run<3, Visit>
@@ -91,7 +91,7 @@ class Sweeps {
 
 }  // namespace
 
-void CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) {
+bool CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) {
   auto* found = &element<int64_t>(positions.data);
   const auto run = [&]<class T>(T* out, T* in) {
     Sweeps(slides).each_window(x, [=](const auto& window, size_t channel, size_t i) {
@@ -105,7 +105,7 @@ void CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) 
         best = value > best ? value : best;
         total += value;
       });
-      // The comparisons miss NaN and -inf, but the first spoils the sum and the second leaves -1.
+      // The comparisons miss NaN and -inf, but NaN shows in the sum, and -inf leaves -1.
       if (total != total || at < 0) [[unlikely]] {
         window([&](ptrdiff_t position) {
           if (at < 0 || (values[position] != values[position] && best == best))
@@ -117,9 +117,10 @@ void CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) 
     });
   };
   with_floats(run, y, x);
+  return true;
 }
 
-void CpuBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
+bool CpuBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
   const auto run = [&]<class T>(T* in, T* out) {
     Sweeps(slides).each_window(x, [=](const auto& window, size_t channel, size_t i) {
       T* values = in + channel;
@@ -130,6 +131,7 @@ void CpuBackend::sum_pool(const Slides& slides, bool transposed, View x, View y)
     });
   };
   with_floats(run, x, y);
+  return true;
 }
 
 }  // namespace sampan

@@ -14,7 +14,7 @@ struct Ranked {
 /// whichever of the two arrays it returns.
 template <class Key>
 Ranked<Key>* radix_sort(Ranked<Key>* items, Ranked<Key>* spare, size_t n) {
-  // So few are sooner sorted by insertion than their digits are counted.
+  // For so few elements, insertion sort is faster than radix sort.
   if (n < 16 * sizeof(Key)) {
     for (size_t i = 1; i < n; ++i) {
       const Ranked<Key> item = items[i];

@@ -30,7 +30,7 @@ void argsort_as(Runs& lanes, View out, View x, bool descending) {
 
 }  // namespace
 
-void CpuBackend::arg_extreme(View out, View x, bool largest) {
+bool CpuBackend::arg_extreme(View out, View x, bool largest) {
   Runs whole({out.lane_heads(), x.lane_heads()});
   each_piece(whole, 0, 6 * x.shape.back(), [&](Runs& lanes) {
     with_key_type(x.dtype, [&]<class T> {
@@ -46,6 +46,7 @@ void CpuBackend::arg_extreme(View out, View x, bool largest) {
       });
     });
   });
+  return true;
 }
 
 void CpuBackend::argsort(View out, View x, bool descending) {
@@ -59,7 +60,7 @@ void CpuBackend::argsort(View out, View x, bool descending) {
   each_piece(whole, 0, 50 * x.shape.back(), [&](Runs& lanes) { sort(lanes, out, x, descending); });
 }
 
-void CpuBackend::search_sorted(View out, View sorted, View values, bool after) {
+bool CpuBackend::search_sorted(View out, View sorted, View values, bool after) {
   Runs whole({out.lane_heads(), sorted.lane_heads(), values.lane_heads()});
   each_piece(whole, 0, 50 * values.shape.back(), [&](Runs& lanes) {
     with_key_type(sorted.dtype, [&]<class T> {
@@ -76,6 +77,7 @@ void CpuBackend::search_sorted(View out, View sorted, View values, bool after) {
       });
     });
   });
+  return true;
 }
 
 }  // namespace sampan

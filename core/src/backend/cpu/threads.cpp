@@ -154,7 +154,7 @@ Pool& pool() {
   return *current;
 }
 
-int usual_count() {
+int default_count() {
 #ifdef __wasm__
   return 1;  // The loader knows how many workers it has prepared.
 #else
@@ -180,7 +180,7 @@ std::atomic<int> chosen_count = 0;
 }  // namespace
 
 int thread_count() {
-  if (chosen_count == 0) chosen_count = usual_count();
+  if (chosen_count == 0) chosen_count = default_count();
   return chosen_count;
 }
 

@@ -39,7 +39,7 @@ inline int64_t part_start(int64_t count, int part, int parts) {
 template <class Body>
 void each_range(int64_t count, int64_t cost, const Body& body) {
   const int threads = cost < 2 * kGrain ? 1 : threads_for(cost);
-  // With several parts each, quick threads can relieve slow ones.
+  // Several parts for each thread balance the load.
   const int64_t each = std::min<int64_t>(cost / kGrain / threads, 4);
   const int parts = threads == 1 ? 1 : std::clamp<int64_t>(count, 1, threads * each);
   each_part(parts, [&](int part) {

@@ -1,5 +1,9 @@
 """The layers, one family to a module."""
 
+# Type checkers find the generated names here. The modules below then replace some with subclasses.
+from sampan.nn.layer._generated import *  # noqa: F403
+
+# isort: split
 from sampan.nn.layer._dropout import *  # noqa: F403
 from sampan.nn.layer._many_classes import *  # noqa: F403
 from sampan.nn.layer._padding import *  # noqa: F403

@@ -36,11 +36,7 @@ class MultiHeadAttention(Layer):
         bias_attr: ParamAttrLike = None,
     ) -> None:
         super().__init__()
-        if embed_dim <= 0 or num_heads <= 0 or embed_dim % num_heads:
-            raise AssertionError(
-                "MultiHeadAttention: embed_dim must be a positive multiple of num_heads, "
-                f"got {embed_dim} and {num_heads}"
-            )
+        ops.check_heads(embed_dim, num_heads)
         self.embed_dim, self.num_heads, self.head_dim = embed_dim, num_heads, embed_dim // num_heads
         self.kdim, self.vdim = kdim or embed_dim, vdim or embed_dim
         self.dropout, self.need_weights = dropout, need_weights
@@ -50,12 +46,7 @@ class MultiHeadAttention(Layer):
         )
 
     def _by_head(self, projection: Layer, x: Tensor) -> Tensor:
-        if x.ndim != 3:
-            raise ValueError(
-                f"MultiHeadAttention: each input must be [batch, steps, size], got {[*x.shape]}"
-            )
-        heads = ops.unflatten(projection(x), 2, [self.num_heads, self.head_dim])
-        return ops.transpose(heads, [0, 2, 1, 3])
+        return ops.split_heads(projection(x), self.num_heads)
 
     def compute_kv(self, key: Tensor, value: Tensor) -> tuple[Tensor, Tensor]:
         """The projected keys and values, as [batch, heads, steps, head_dim]."""

@@ -50,9 +50,9 @@ class _Running(Layer):
 
 
 class _BatchNormBase(_Running):
-    #: The ranks of input that it takes, if not all, and its usual format.
+    #: The ranks of input that it takes, if not all, and its default format.
     _ranks: ClassVar[tuple[int, ...]] = ()
-    _usual_format: ClassVar[str] = "NCHW"
+    _default_format: ClassVar[str] = "NCHW"
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class _BatchNormBase(_Running):
         names = (name and f"{name}_mean", name and f"{name}_variance")
         super().__init__(num_features, ops.get_default_dtype(), weight_attr, bias_attr, *names)
         self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
-        self._data_format = data_format or self._usual_format
+        self._data_format = data_format or self._default_format
         self._use_global_stats, self._name = use_global_stats, name
 
     def forward(self, input: Tensor) -> Tensor:
@@ -86,7 +86,7 @@ class _BatchNormBase(_Running):
 class BatchNorm1D(_BatchNormBase):
     """Standardises each feature of vectors, or each channel of signals, over the batch."""
 
-    _ranks, _usual_format = (2, 3), "NCL"
+    _ranks, _default_format = (2, 3), "NCL"
 
 
 class BatchNorm2D(_BatchNormBase):
@@ -98,7 +98,7 @@ class BatchNorm2D(_BatchNormBase):
 class BatchNorm3D(_BatchNormBase):
     """Standardises each channel of volumes over the batch."""
 
-    _ranks, _usual_format = (5,), "NCDHW"
+    _ranks, _default_format = (5,), "NCDHW"
 
 
 class SyncBatchNorm(_BatchNormBase):

@@ -29,7 +29,7 @@ class _Pad(FunctionLayer):
         )
 
     def forward(self, x: Tensor) -> Tensor:
-        return ops.pad(x, *self._arguments().values())
+        return ops.pad(x, *self._settings().values())
 
 
 class Pad1D(_Pad):

@@ -10,14 +10,17 @@ from sampan.nn._parameter import ParamAttrLike
 
 # Paddle has the layers that the stars bring in this module too.
 from sampan.nn.layer._dropout import *  # noqa: F403
+from sampan.nn.layer._generated import common as generated
+from sampan.nn.layer._generated.common import *  # noqa: F403
 from sampan.nn.layer._padding import *  # noqa: F403
 from sampan.nn.layer.layers import Layer
 from sampan.nn.layer.vision import *  # noqa: F403
 
 if TYPE_CHECKING:
-    from sampan._tensor.typing import DTypeLike, Ints
+    from sampan._tensor.typing import DTypeLike
 
-__all__ = ["Bilinear", "Embedding", "Flatten", "Identity", "Linear", "Unflatten"]
+__all__ = ["Bilinear", "Embedding", "Identity", "Linear"]
+__all__ += generated.__all__
 
 
 def _named(name: str | None) -> str:
@@ -139,26 +142,8 @@ class Embedding(Layer):
         )
 
 
-class Flatten(Layer):
+class Flatten(generated.Flatten):  # type: ignore[no-redef]
     """Merges the axes from `start_axis` to `stop_axis`: by default, all but the batch's."""
 
-    def __init__(self, start_axis: int = 1, stop_axis: int = -1) -> None:
-        super().__init__()
-        self.start_axis, self.stop_axis = start_axis, stop_axis
-
-    def forward(self, input: Tensor) -> Tensor:
-        return ops.flatten(input, self.start_axis, self.stop_axis)
-
-
-class Unflatten(Layer):
-    """Splits `axis` into axes of the sizes in `shape`."""
-
-    def __init__(self, axis: int, shape: Ints, name: str | None = None) -> None:
-        super().__init__()
-        self.axis, self.shape, self.name = axis, shape, name
-
-    def forward(self, input: Tensor) -> Tensor:
-        return ops.unflatten(input, self.axis, self.shape)
-
     def extra_repr(self) -> str:
-        return f"axis={self.axis}, shape={self.shape}{_named(self.name)}"
+        return ""

@@ -98,7 +98,9 @@ class _ConvNd(Layer):
             ("groups", self._groups, 1),
             ("data_format", self._data_format, None),
         )
-        shown = ", ".join(f"{name}={value}" for name, value, usual in settings if value != usual)
+        shown = ", ".join(
+            f"{name}={value}" for name, value, default in settings if value != default
+        )
         return f"{self._in_channels}, {self._out_channels}, {shown}"
 
 
@@ -123,12 +125,7 @@ class _Conv(_ConvNd):
     ) -> None:
         window = (kernel_size, stride, padding, dilation)
         super().__init__(in_channels, out_channels, *window, groups, data_format, dtype)
-        name = type(self).__name__
-        if padding_mode not in ("zeros", "reflect", "replicate", "circular"):
-            modes = "zeros, reflect, replicate or circular"
-            raise ValueError(f"{name}: padding_mode must be {modes}, got {padding_mode!r}")
-        if padding_mode != "zeros" and not isinstance(padding, int):
-            raise TypeError(f"{name}: {padding_mode} padding must be one int, got {padding!r}")
+        ops.check_conv_padding(type(self).__name__, padding, padding_mode)
         self._padding_mode = padding_mode
         # Paddle counts all the input channels here, whatever the groups.
         start = Normal(0.0, math.sqrt(2 / max(in_channels * math.prod(self._kernel_size), 1)))
@@ -136,10 +133,7 @@ class _Conv(_ConvNd):
         self._create(shape, weight_attr, bias_attr if bias else False, start, device)
 
     def forward(self, x: Tensor) -> Tensor:
-        if self._padding_mode == "zeros":
-            return self._convolve(x, self._padding)
-        amounts = [self._padding] * 2 * self._rank
-        return self._convolve(ops.pad(x, amounts, self._padding_mode, 0, self._data_format), 0)
+        return self._convolve(x, self._padding, padding_mode=self._padding_mode)
 
 
 class _ConvTranspose(_ConvNd):

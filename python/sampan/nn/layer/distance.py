@@ -1,40 +1,20 @@
 """Layers that compare two batches of vectors."""
 
-from sampan._bridge.calling import paddle_style
-from sampan._generated import ops
-from sampan._tensor import Tensor
-from sampan.nn.layer._function import FunctionLayer, synonym
+from sampan.nn.layer._function import synonym
+from sampan.nn.layer._generated import distance as generated
+from sampan.nn.layer._generated.distance import *  # noqa: F403
 
-__all__ = ["CosineSimilarity", "PairwiseDistance"]
+__all__ = generated.__all__
 
 
-class CosineSimilarity(FunctionLayer, of=ops.cosine_similarity):
-    _prefix = "_"
-
-    @paddle_style()
-    def __init__(self, axis: int = 1, eps: float = 1e-8) -> None:
-        super().__init__(axis=axis, eps=eps)
-
+class CosineSimilarity(generated.CosineSimilarity):  # type: ignore[no-redef]
     dim = synonym("axis")
 
-    def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
-        return self._compute(x1, x2)
 
-
-class PairwiseDistance(FunctionLayer, of=ops.pairwise_distance):
-    @paddle_style()
-    def __init__(
-        self, p: float = 2.0, epsilon: float = 1e-6, keepdim: bool = False, name: str | None = None
-    ) -> None:
-        super().__init__(name, p=p, epsilon=epsilon, keepdim=keepdim)
-
+class PairwiseDistance(generated.PairwiseDistance):  # type: ignore[no-redef]
     eps = synonym("epsilon")
     norm = synonym("p")
 
-    @paddle_style()
-    def forward(self, x: Tensor, y: Tensor) -> Tensor:
-        return self._compute(x, y)
-
     def extra_repr(self) -> str:
-        usual = {"epsilon": 1e-6, "keepdim": False}
-        return self._listing(**{k: v for k, v in self._arguments().items() if v != usual.get(k)})
+        defaults = {"epsilon": 1e-6, "keepdim": False}
+        return self._listing(**{k: v for k, v in self._settings().items() if v != defaults.get(k)})

@@ -19,7 +19,8 @@ from sampan.nn.layer._batch_norm import (
     check_rank,
 )
 from sampan.nn.layer._batch_norm import _BatchNormBase as _BatchNormBase
-from sampan.nn.layer._mirror import MirrorLayer
+from sampan.nn.layer._generated import norm as generated
+from sampan.nn.layer._generated.norm import *  # noqa: F403
 from sampan.nn.layer.layers import Layer
 
 if TYPE_CHECKING:
@@ -35,10 +36,10 @@ __all__ = [
     "InstanceNorm2D",
     "InstanceNorm3D",
     "LayerNorm",
-    "LocalResponseNorm",
     "SpectralNorm",
     "SyncBatchNorm",
 ]
+__all__ += generated.__all__
 
 
 def _affine(
@@ -116,28 +117,12 @@ class GroupNorm(Layer):
         return f"{sizes}, epsilon={self._epsilon}"
 
 
-class _InstanceNormBase(Layer):
+class _InstanceNormBase(generated.InstanceNorm):
     _ranks: ClassVar[tuple[int, ...]]
-
-    def __init__(
-        self,
-        num_features: int,
-        epsilon: float = 1e-05,
-        momentum: float = 0.9,
-        weight_attr: ParamAttrLike = None,
-        bias_attr: ParamAttrLike = None,
-        data_format: str = "NCHW",
-        name: str | None = None,
-    ) -> None:
-        super().__init__(dtype=ops.get_default_dtype())
-        self._num_features, self._epsilon, self._momentum = num_features, epsilon, momentum
-        self._data_format = data_format
-        self.scale, self.bias = _affine(self, num_features, weight_attr, bias_attr)
 
     def forward(self, input: Tensor) -> Tensor:
         check_rank(self, input, self._ranks)
-        settings = (True, self._momentum, self._epsilon, self._data_format)
-        return ops.instance_norm(input, None, None, self.scale, self.bias, *settings)
+        return super().forward(input)
 
     def extra_repr(self) -> str:
         return f"num_features={self._num_features}, epsilon={self._epsilon}"
@@ -159,9 +144,6 @@ class InstanceNorm3D(_InstanceNormBase):
     """Standardises each channel of each volume."""
 
     _ranks = (5,)
-
-
-class LocalResponseNorm(MirrorLayer, of=ops.local_response_norm): ...
 
 
 class SpectralNorm(Layer):

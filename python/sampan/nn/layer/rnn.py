@@ -164,8 +164,8 @@ class RNNBase(LayerList):
         return outputs, (tuple(states) if len(states) > 1 else states[0])
 
     def extra_repr(self) -> str:
-        usual = {"num_layers": 1, "time_major": False, "dropout": 0}
-        others = (f", {k}={getattr(self, k)}" for k in usual if getattr(self, k) != usual[k])
+        defaults = {"num_layers": 1, "time_major": False, "dropout": 0}
+        others = (f", {k}={getattr(self, k)}" for k in defaults if getattr(self, k) != defaults[k])
         return f"{self.input_size}, {self.hidden_size}{''.join(others)}"
 
 

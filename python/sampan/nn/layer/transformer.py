@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 from sampan._generated import ops
@@ -133,4 +132,4 @@ class Transformer(Layer):
 
     def generate_square_subsequent_mask(self, length: int) -> Tensor:
         """The mask that hides from each step the later ones."""
-        return ops.triu(ops.full([length, length], -math.inf, ops.get_default_dtype()), 1)
+        return ops.subsequent_mask(length)

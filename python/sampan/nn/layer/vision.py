@@ -4,38 +4,31 @@ from typing import Any
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.nn.layer._mirror import MirrorLayer
+from sampan.nn.layer._function import FunctionLayer
+from sampan.nn.layer._generated import vision as generated
+from sampan.nn.layer._generated.vision import *  # noqa: F403
 
 __all__ = [
-    "ChannelShuffle",
-    "Fold",
-    "PixelShuffle",
-    "PixelUnshuffle",
-    "Unfold",
-    "Upsample",
     "UpsamplingBilinear2D",
     "UpsamplingBilinear2d",
     "UpsamplingNearest2D",
     "UpsamplingNearest2d",
 ]
+__all__ += generated.__all__
 
 
-class _Resize(MirrorLayer, of=ops.interpolate):
+class _Resize(FunctionLayer):
     def extra_repr(self) -> str:
         target = "size" if self.scale_factor is None else "scale_factor"
-        return self._listing(**{name: getattr(self, name) for name in (target, *self._shown)})
+        shown = self._settings(target, "mode", "align_corners", "align_mode", "data_format")
+        return self._listing(**shown)
 
 
-class Upsample(_Resize):
+class Upsample(_Resize, generated.Upsample):  # type: ignore[no-redef]
     """Resizes signals, images or volumes, as `interpolate` does."""
-
-    _shown = ("mode", "align_corners", "align_mode", "data_format")
-    _settings = ("size", "scale_factor", *_shown, "recompute_scale_factor")
 
 
 class _Upsampling2D(_Resize):
-    _settings, _shown = ("size", "scale_factor", "data_format"), ("data_format",)
-
     def __init__(
         self,
         size: Any = None,
@@ -43,44 +36,36 @@ class _Upsampling2D(_Resize):
         data_format: str = "NCHW",
         name: str | None = None,
     ) -> None:
-        super().__init__(
-            [size] * 2 if isinstance(size, int) else size, scale_factor, data_format, name
-        )
+        size = [size] * 2 if isinstance(size, int) else size
+        super().__init__(name, size=size, scale_factor=scale_factor, data_format=data_format)
 
 
 class UpsamplingNearest2D(_Upsampling2D):
     """Resizes images by repeating pixels."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return ops.interpolate(x, **self._settings())
 
 
 class UpsamplingBilinear2D(_Upsampling2D):
     """Resizes images bilinearly, with their corners aligned."""
 
     def forward(self, x: Tensor) -> Tensor:
-        return self._compute(x, mode="bilinear", align_corners=True)
+        return ops.interpolate(x, **self._settings(), mode="bilinear", align_corners=True)
 
 
 UpsamplingBilinear2d, UpsamplingNearest2d = UpsamplingBilinear2D, UpsamplingNearest2D
 
-_WINDOW = ("kernel_sizes", "dilations", "paddings", "strides")
 
-
-class _Patches(MirrorLayer):
+class _Patches(FunctionLayer):
     def extra_repr(self) -> str:
-        return self._listing(**{name.removesuffix("s"): getattr(self, name) for name in _WINDOW})
+        window = self._settings("kernel_sizes", "dilations", "paddings", "strides")
+        return self._listing(**{name.removesuffix("s"): value for name, value in window.items()})
 
 
-class Unfold(_Patches, of=ops.unfold_patches):
-    _settings = _WINDOW
+class Unfold(_Patches, generated.Unfold):  # type: ignore[no-redef]
+    """Lays out the patches of images as columns."""
 
 
-class Fold(_Patches, of=ops.fold):
-    _settings = ("output_sizes", *_WINDOW)
-
-
-class PixelShuffle(MirrorLayer, of=ops.pixel_shuffle): ...
-
-
-class PixelUnshuffle(MirrorLayer, of=ops.pixel_unshuffle): ...
-
-
-class ChannelShuffle(MirrorLayer, of=ops.channel_shuffle): ...
+class Fold(_Patches, generated.Fold):  # type: ignore[no-redef]
+    """Adds up columns of patches into images."""

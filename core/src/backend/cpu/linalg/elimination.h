@@ -1,4 +1,4 @@
-// Gaussian elimination and its kin.
+// Gaussian elimination, and the Cholesky factoring.
 #pragma once
 
 #include "backend/cpu/linalg/matrix.h"

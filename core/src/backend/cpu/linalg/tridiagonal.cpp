@@ -18,7 +18,7 @@ int64_t end_of_block(const Band& b, int64_t first, double roundoff) {
 }
 
 /// Finishes a 2 by 2 block, whose value of larger magnitude comes first.
-void finish_pair(const Band& b) {
+void finish_symmetric_pair(const Band& b) {
   const double sum = b.d[0] + b.d[1], gap = b.d[0] - b.d[1], twice = 2 * b.e[0];
   const double spread = std::hypot(gap, twice), lead = gap >= 0 ? gap + spread : gap - spread;
   const double length = std::copysign(std::hypot(lead, twice), gap != 0 ? lead : -twice);
@@ -31,7 +31,7 @@ void finish_pair(const Band& b) {
 }
 
 /// Makes a bulge at the bottom, and chases it off the top.
-void sweep(const Band& b) {
+void symmetric_sweep(const Band& b) {
   const Matrix<double>&d = b.d, &e = b.e;
   const double slope = (d[1] - d[0]) / (2 * e[0]);
   double g = d[b.last()] - d[0] + e[0] / (slope + std::copysign(std::hypot(slope, 1.0), slope));
@@ -64,10 +64,10 @@ bool diagonalise_tridiagonal(const Band& band, double roundoff) {
       if (block.last() == 0) {
         ++first;
       } else if (block.last() == 1) {
-        finish_pair(reverse ? block.reversed() : block);
+        finish_symmetric_pair(reverse ? block.reversed() : block);
       } else {
         if (--sweeps < 0) return false;
-        sweep(block);
+        symmetric_sweep(block);
       }
     }
   }

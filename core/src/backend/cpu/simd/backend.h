@@ -15,14 +15,14 @@ class SimdBackend : public CpuBackend {
   void reduce(const fn::Fold& f, View out, View x) override;
   void gemm(View out, View a, View b) override;
 
-  void conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
-  void norm(const Normalization& n, View y, View x, View bias) override;
-  void norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+  bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
+  bool norm(const Normalization& n, View y, View x, View bias) override;
+  bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override;
-  void lstm(const Lstm& lstm, View driven) override;
-  void lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
-  void softmax(View y, View x, bool logarithm) override;
-  void update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
+  bool lstm(const Lstm& lstm, View driven) override;
+  bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
+  bool softmax(View y, View x, bool logarithm) override;
+  bool update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) override;
 };
 
 }  // namespace sampan

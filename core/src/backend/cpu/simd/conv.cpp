@@ -130,7 +130,7 @@ void convolve_images(const Convolution& c, Convolution::Part unknown, const View
 
 }  // namespace
 
-void SimdBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
+bool SimdBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
                        View y) {
   const int64_t batch = x.shape[0], windows = volume(c.slides, &Slide::count), size = weight.size();
   // Threads take images of their own if each gets enough windows to pay for reading the weight, and
@@ -156,6 +156,7 @@ void SimdBackend::conv(const Convolution& c, Convolution::Part unknown, View x, 
     });
   };
   with_floats(run, weight);
+  return true;
 }
 
 }  // namespace sampan

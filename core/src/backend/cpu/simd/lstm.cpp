@@ -1,4 +1,4 @@
-// Sequences do not meet, so each thread takes some of them through all the steps.
+// Sequences are independent, so each thread runs all the steps of some of them.
 #include "backend/functors/lstm.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/exp.h"
@@ -54,7 +54,7 @@ class Recurrence {
 
 }  // namespace
 
-void SimdBackend::lstm(const Lstm& lstm, View driven) {
+bool SimdBackend::lstm(const Lstm& lstm, View driven) {
   const auto run = [&]<class T>(T* drives, T* gates, T* hidden, T* cells) {
     const Recurrence<T> r(lstm, false);
     const size_t n = r.size;
@@ -79,9 +79,10 @@ void SimdBackend::lstm(const Lstm& lstm, View driven) {
     });
   };
   with_floats(run, driven, lstm.gates, lstm.hidden, lstm.cells);
+  return true;
 }
 
-void SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
+bool SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
   const auto run = [&]<class T>(T* dgates, T* dh, T* dc, T* grads, T* gates, T* cells) {
     const Recurrence<T> r(lstm, true);
     const size_t n = r.size;
@@ -104,6 +105,7 @@ void SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, Vi
     });
   };
   with_floats(run, ddriven, dhidden, dcell, g, lstm.gates, lstm.cells);
+  return true;
 }
 
 }  // namespace sampan

@@ -56,7 +56,7 @@ template <bool adds, class T>
     }
     return;
   }
-  // Dense columns are turned into rows in registers, a square at a time.
+  // Dense columns are transposed in registers, a square tile at a time.
   using Side = xsimd::make_sized_batch_t<T, std::min(Batch<T>::size, 32 / sizeof(T))>;
   constexpr size_t side = Side::size;
   const size_t rows = from.row_stride == 1 ? from.rows / side * side : 0,

@@ -36,7 +36,7 @@ struct Channel {
   double sum(auto f, const auto*... in) const {
     double total = 0;
     for (size_t i = start; i < end; i += step) {
-      // The processor cannot foresee the leap to the next image.
+      // The hardware prefetcher does not follow the stride to the next image.
       const size_t next = i + step < end ? i + step : i;
       total += sum_of<T>(length, [=](auto at) {
         (__builtin_prefetch(in + next + at.first), ...);
@@ -84,7 +84,7 @@ void each_channel(const View& x, const auto& visit) {
 
 }  // namespace
 
-void SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
+bool SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
   const auto run = [&]<class T>(T* out, T* in, T* mean, T* variance, T* weight, T* shifts) {
     each_channel<T>(x, [&](int64_t c, const Channel<T>& channel) {
       const Moments<T> m = n.measures ? channel.moments(in) : Moments<T>{mean[c], variance[c]};
@@ -95,9 +95,10 @@ void SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
     });
   };
   with_floats(run, y, x, n.mean, n.variance, n.weight, bias);
+  return true;
 }
 
-void SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
+bool SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                                 View x) {
   const auto run = [&]<class T>(T* out, T* dscale, T* dshift, T* grads, T* in, T* mean, T* variance,
                                 T* weight) {
@@ -117,6 +118,7 @@ void SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, V
     });
   };
   with_floats(run, dx, dweight, dbias, g, x, n.mean, n.variance, n.weight);
+  return true;
 }
 
 }  // namespace sampan

@@ -9,7 +9,7 @@ namespace {
 
 template <class T>
 void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
-  // This maximum may miss a NaN, which spoils the sum all the same.
+  // This maximum may miss a NaN, which still reaches the sum.
   const auto larger = [](Batch<T> a, Batch<T> b) { return xsimd::max(a, b); };
   const Batch<T> peak =
       reduce_max(fold_lanes<T>(0, n, larger, x[0], [=](auto at) { return at.load(x); }));
@@ -33,7 +33,7 @@ void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
 
 }  // namespace
 
-void SimdBackend::softmax(View y, View x, bool logarithm) {
+bool SimdBackend::softmax(View y, View x, bool logarithm) {
   const int64_t n = x.shape.back(), size = x.size();
   const auto run = [&](auto* out, auto* in) {
     each_range(size / n, 6 * size, [=](int64_t row, int64_t end) {
@@ -41,6 +41,7 @@ void SimdBackend::softmax(View y, View x, bool logarithm) {
     });
   };
   with_floats(run, y, x);
+  return true;
 }
 
 }  // namespace sampan

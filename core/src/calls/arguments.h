@@ -1,7 +1,7 @@
 // Between the loosely typed values of a bridge and the typed parameters and results of ops.
 #pragma once
 
-#include "bridge/registry.h"
+#include "calls/registry.h"
 
 namespace sampan {
 

@@ -1,9 +1,15 @@
 #include "sampan/layer.h"
 
+#include <algorithm>
+
 #include "files/entries.h"
-#include "ops/op.h"
+#include "sampan/ops.h"
 
 namespace sampan::nn {
+
+Tensor Layer::forward(const Tensor& /*x*/) {
+  fail<TypeError>("forward", "this layer does not map one tensor to one tensor");
+}
 
 Tensors Layer::parameters() const {
   Tensors all = parameters_;
@@ -25,8 +31,16 @@ NamedTensors Layer::state_dict() const {
   return state;
 }
 
-void Layer::set_state_dict(const NamedTensors& state) {
-  load_state(to_entries(state_dict()), to_entries(state));
+IncompatibleKeys Layer::set_state_dict(const NamedTensors& state, LoadOptions options) {
+  const Value lists =
+      load_state(to_entries(state_dict()), to_entries(state), options.strict, options.cast);
+  const auto names = [&](size_t list) {
+    std::vector<std::string> found;
+    for (const Value& name : *lists.as<Values>()->at(list).as<Values>())
+      found.push_back(*name.as<std::string>());
+    return found;
+  };
+  return {names(0), names(1)};
 }
 
 void Layer::to(Place place) {
@@ -39,6 +53,7 @@ void Layer::train(bool training) {
 }
 
 Tensor Layer::add_parameter(const std::string& name, Tensor start) {
+  if (!start.defined()) return start;
   set_stop_gradient(start, false);
   return parameters_.emplace_back(add_buffer(name, std::move(start)));
 }
@@ -46,6 +61,12 @@ Tensor Layer::add_parameter(const std::string& name, Tensor start) {
 Tensor Layer::add_buffer(const std::string& name, Tensor start) {
   check_free(name);
   return tensors_[name] = std::move(start);
+}
+
+Layer& Layer::sublayer_named(const std::string& name) const {
+  const auto found = std::ranges::find(sublayers_, name, &Sublayers::value_type::first);
+  require<IndexError>(found != sublayers_.end(), "Layer", "there is no sublayer \"", name, "\"");
+  return *found->second;
 }
 
 void Layer::check_free(const std::string& name) const {

@@ -1,8 +1,8 @@
 // Playwright drives only its own build of Firefox, and Puppeteer the one that readers have.
 import { test } from "node:test";
 import puppeteer from "puppeteer-core";
-import { checkEngine } from "./engines.js";
-import { TIMEOUT_MS } from "./notebook.js";
+import { checkEngine } from "../engines.js";
+import { TIMEOUT_MS } from "../notebook.js";
 
 test("Firefox", async (t) => {
   const executablePath = process.env.SAMPAN_FIREFOX;

@@ -1,4 +1,4 @@
-#include "bridge/arguments.h"
+#include "calls/arguments.h"
 
 #include "check.h"
 #include "sampan/ops.h"
@@ -49,7 +49,7 @@ OptionalTensors Arguments::get_optional_tensors(size_t position) const {
 
 void Arguments::refuse(size_t position, std::string_view wanted, const Value& got) const {
   const bool is_item = &got != &at(position) && at(position).as<Values>();
-  fail<ArgumentError>(op_.name, is_item ? "each item of " : "", op_.parameters()[position],
+  fail<ArgumentError>(op_.name, is_item ? "each item of " : "", op_.parameters[position].name,
                       " must be ", wanted, ", got ", describe(got));
 }
 
