@@ -54,6 +54,13 @@ Tensor softmax(const Tensor& x, int64_t axis /* = -1 */, std::optional<DType> dt
   return softmax_of("softmax", astype(x, dtype.value_or(x.dtype())), axis, false);
 }
 
+/// `softmax` of -x, which gives the most weight to the smallest element.
+/// @layer Softmin(axis)
+/// @op in=nn.functional flow=lane
+Tensor softmin(const Tensor& x, int64_t axis /* = -1 */, std::optional<DType> dtype /* = {} */) {
+  return softmax(-floats("softmin", astype(x, dtype.value_or(x.dtype()))), axis);
+}
+
 /// The logarithm of `softmax`, which stays finite where that rounds to zero.
 /// @layer LogSoftmax(axis)
 /// @op in=nn.functional flow=lane

@@ -21,6 +21,11 @@ def normalised(op, at_extremes):
 
 RECORDS = [
     normalised("softmax", [[1, 0], [0.5, 0.5], [1, 0]]),
+    Record(
+        "softmin",
+        [Case(X(2, 5)), Case(X(3, 2, 2), 0)],
+        reference=lambda x, *axis: paddle.nn.functional.softmax(-x, *axis),
+    ),
     normalised("log_softmax", [[0, -inf], [-np.log(2)] * 2, [0, -1000]]),
     Record(
         "logsumexp",
