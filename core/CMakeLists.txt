@@ -54,8 +54,9 @@ target_link_libraries(sampan PRIVATE $<BUILD_INTERFACE:sampan_settings>)
 target_compile_definitions(sampan PRIVATE SAMPAN_LIBRARY)
 target_compile_features(sampan PUBLIC cxx_std_20)
 
-set_source_files_properties(${generated}/op_entries.cpp ${generated}/op_table.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(
+  ${generated}/op_entries.cpp ${generated}/op_table.cpp src/backend/cpu/dispatch.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(target sampan sampan_callers)
   add_dependencies(${target} sampan_cpp_files)
@@ -69,6 +70,8 @@ if(EMSCRIPTEN)
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
 else()
+  # Position-independent code is otherwise not inlined, in case another library replaces it.
+  target_compile_options(sampan_hot PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   find_package(Threads REQUIRED)
   target_link_libraries(sampan PRIVATE Threads::Threads)
 endif()
