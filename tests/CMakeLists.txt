@@ -8,6 +8,7 @@ if(NOT SAMPAN_GTEST_SOURCE AND EXISTS /usr/src/googletest)
 endif()
 if(SAMPAN_GTEST_SOURCE)
   add_subdirectory(${SAMPAN_GTEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+  target_compile_options(gtest PRIVATE -O0)
 else()
   include(FetchContent)
   FetchContent_Declare(GTest

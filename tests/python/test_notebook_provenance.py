@@ -9,8 +9,7 @@ import numpy as np
 from notebook_case import NotebookCase
 
 import sampan as paddle
-from sampan._bridge.wire import call
-from sampan._generated import ops
+from sampan._generated.schemas import SCHEMAS
 from sampan._notebook.rules import RULES
 
 #: Each in Paddle and, where it differs, in NumPy. x and y are [l, m, n], b is [n], c is [m, 1],
@@ -54,6 +53,7 @@ EXPRESSIONS = (
     "x.var(p)",
     "x.cumsum(p)",
     "x.cumsum()",
+    ("paddle.nn.Softmin(p)(x)", "np.exp(-x) / np.exp(-x).sum(p, keepdims=True)"),
     ("paddle.nn.functional.softmax(x, p)", "np.exp(x) / np.exp(x).sum(p, keepdims=True)"),
     "x @ w",
     "x @ b",
@@ -120,8 +120,9 @@ class Provenance(NotebookCase):
         found = self.made("c = paddle.to_tensor([True, False])\npaddle.where(c, x, 9.0)")
         self.assertEqual(found, {"c": [[0], [1], [0], [1]], "x": [[0], [], [2], []]})
 
-    def test_every_rule_is_for_an_op(self):
-        self.assertEqual([name for name in RULES if not hasattr(ops, name)], [])
+    def test_every_declared_flow_has_its_rule(self):
+        declared = {op.flow for op in SCHEMAS} - {"", "source", "backward", "custom"}
+        self.assertEqual(declared, set(RULES))
 
     def test_a_chain_ends_at_a_variable_or_at_an_op_with_no_rule(self):
         for source, passed, names in (
@@ -156,11 +157,12 @@ class Provenance(NotebookCase):
             self.assertEqual((picture["ops"], picture["inputs"]), ([], []), source)
 
     def test_the_recorder_takes_itself_away(self):
-        self.variables["is_recording"] = lambda: ops.call is not call
+        recorder = self.session._screen.recorder
+        self.variables["is_recording"] = lambda: recorder.is_watching
         self.assertEqual(self.text("is_recording()"), "True")
         self.assertEqual(self.text("for _ in range(400): x + 1\nis_recording()"), "False")
         self.error("1 / 0")
-        self.assertIs(ops.call, call)
+        self.assertFalse(recorder.is_watching)
 
     def test_recording_leaves_tensors_as_they_are(self):
         gc.collect()
