@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "./paths.js";
 import { run } from "./programs.js";
@@ -14,7 +15,8 @@ export async function tidy() {
   const native = await withTests(await nativeTree());
   await build(native, "sampan_cpp_files");
   await tidyIn(native.folder, `${checkout}(core|native|tests)/|/Unity/`);
-  await nativeWheel();
+  // Building it again would take the wheel from under the tests that CI runs beside this.
+  if (!existsSync(join(root, "build/python/compile_commands.json"))) await nativeWheel();
   await tidyIn("build/python", `${checkout}native/python/`);
   await core(); // Emscripten lays out its sysroot when it first compiles.
   const wasm = await wasmTree();
