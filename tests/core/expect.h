@@ -16,7 +16,7 @@ inline Tensor variable(const Value& data) { return to_tensor(data, DType::Float3
 
 /// The result of `f` and its gradients under small whole weights, all in one vector.
 template <class F, class... T>
-Tensor with_gradients(F f, const T&... inputs) {
+Tensor with_gradients(const F& f, const T&... inputs) {
   const Tensors leaves{to_tensor(inputs, {}, false)...};
   const Tensor y = f(leaves);
   const Tensor weights = reshape(arange(y.size(), {}, 1, y.dtype()) % 5 - 2, y.shape());

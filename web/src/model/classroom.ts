@@ -6,6 +6,7 @@ import { ownPart, withOwnPart } from "../formats/ipynb.js";
 import { isPage } from "../kernel/download.js";
 import { t } from "../words/index.js";
 import { decoded } from "./address.js";
+import { folderOf } from "./folder.js";
 import { digestOf } from "./token.js";
 
 const listing = v.object({
@@ -19,9 +20,6 @@ const SILENCE_MS = 5000;
 
 const addressOf = (path: string) =>
   `notebooks/${path.split("/").map(encodeURIComponent).join("/")}`;
-
-/** The folder of a path, with its slash. */
-const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 async function request(address: string): Promise<Response> {
   const response = await fetch(address, { cache: "no-cache" });

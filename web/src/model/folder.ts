@@ -10,6 +10,9 @@ export const MAX_FILE_BYTES = 2 ** 30;
 /** A larger file is written alone, so that the others are saved even if it does not fit. */
 const BATCHED_BYTES = 2 ** 20;
 
+/** The folder of a path, with its slash. */
+export const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
+
 export interface FolderEvents {
   /** The files, or the state of their saving, have changed. */
   changed(): void;

@@ -4,7 +4,7 @@ import { NOTEBOOK_EXTENSION, readNotebookFile } from "../formats/file.js";
 import { hasCellMarks } from "../formats/script.js";
 import { t } from "../words/index.js";
 import type { Autosave } from "./autosave.js";
-import { MAX_FILE_BYTES } from "./folder.js";
+import { folderOf, MAX_FILE_BYTES } from "./folder.js";
 import type { Workspace } from "./workspace.js";
 
 /** A file, with its path within what was dropped. */
@@ -18,8 +18,6 @@ export const MAX_FILES = 20_000;
 const LITTER =
   /(^|\/)(__MACOSX\/|__pycache__\/|\.git\/|\.ipynb_checkpoints\/|\.DS_Store$|Thumbs\.db$)/;
 const IPYNB = /\.ipynb$/i;
-
-const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** Opens a file as a new notebook, which gets the files beside it and below. */
 async function openNotebook(
