@@ -8,9 +8,6 @@ set_target_properties(sampan_test_objects PROPERTIES UNITY_BUILD ${SAMPAN_UNITY}
 # The library is optimised. Optimising the tests too would only slow the build.
 target_compile_options(sampan_test_objects PRIVATE -O0 -Wall)
 
-# These check the ops and not the kernels, and the builds in one tree differ only in their kernels.
-set(kernels_only --gtest_filter=-BadArguments.*:*WithOnlyTheRequiredKernels)
-
 if(EMSCRIPTEN)
   add_custom_target(sampan_tests)
   # Node 20 has relaxed SIMD behind a flag, which later ones do not know.
@@ -28,8 +25,7 @@ if(EMSCRIPTEN)
     target_link_options(${target} PRIVATE -O1 -sNODERAWFS -sEXIT_RUNTIME)
     set_target_properties(${target} PROPERTIES SUFFIX .cjs)
     add_dependencies(sampan_tests ${target})
-    add_test(NAME ${variant} COMMAND ${node} ${flag} $<TARGET_FILE:${target}> --gtest_brief
-      $<$<NOT:$<STREQUAL:${variant},core>>:${kernels_only}> COMMAND_EXPAND_LISTS)
+    add_test(NAME ${variant} COMMAND ${node} ${flag} $<TARGET_FILE:${target}> --gtest_brief)
   endforeach()
   return()
 endif()
@@ -40,7 +36,7 @@ add_test(NAME core COMMAND sampan_tests --gtest_brief)
 # The run above takes the widest instruction set that the processor has.
 if(TARGET sampan_avx2)
   foreach(narrower sse2 avx2)
-    add_test(NAME core-${narrower} COMMAND sampan_tests --gtest_brief ${kernels_only})
+    add_test(NAME core-${narrower} COMMAND sampan_tests --gtest_brief)
     set_tests_properties(core-${narrower} PROPERTIES
       ENVIRONMENT SAMPAN_SIMD=${narrower} SKIP_REGULAR_EXPRESSION "on this processor SAMPAN_SIMD may be")
   endforeach()
