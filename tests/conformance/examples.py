@@ -21,6 +21,10 @@ GROUPS = {
         "paddle.optimizer.lr",
         "paddle.vision.transforms",
     ],
+    "signals": ["paddle.fft", "paddle.signal", "paddle.audio.features", "paddle.audio.functional"],
+    "vision": ["paddle.vision.models", "paddle.vision.ops"],
+    "distributions": ["paddle.distribution"],
+    "tools": ["paddle.autograd", "paddle.utils"],
 }
 
 _BLOCK = re.compile(r"^\s*\.\. code-block::.*$", re.MULTILINE)
