@@ -35,10 +35,12 @@ from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
     from sampan import amp as amp
+    from sampan import audio as audio
     from sampan import callbacks as callbacks
     from sampan import dataset as dataset
     from sampan import distributed as distributed
     from sampan import distribution as distribution
+    from sampan import fft as fft
     from sampan import fluid as fluid
     from sampan import framework as framework
     from sampan import hapi as hapi
@@ -48,6 +50,7 @@ if _typing.TYPE_CHECKING:
     from sampan import nn as nn
     from sampan import optimizer as optimizer
     from sampan import regularizer as regularizer
+    from sampan import signal as signal
     from sampan import static as static
     from sampan import tensor as tensor
     from sampan import text as text
@@ -67,10 +70,12 @@ if _typing.TYPE_CHECKING:
 class _Sampan(_namespace.Namespace):
     _lazy = (
         "amp",
+        "audio",
         "callbacks",
         "dataset",
         "distributed",
         "distribution",
+        "fft",
         "fluid",
         "framework",
         "hapi",
@@ -80,6 +85,7 @@ class _Sampan(_namespace.Namespace):
         "nn",
         "optimizer",
         "regularizer",
+        "signal",
         "static",
         "tensor",
         "text",

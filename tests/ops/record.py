@@ -96,7 +96,8 @@ def gradients(outputs, inputs):
 
 
 def paddle_op(name):
-    homes = (paddle, paddle.linalg, paddle.nn.functional, paddle.Tensor)
+    homes = (paddle.fft, paddle, paddle.linalg, paddle.nn.functional, paddle.Tensor)
+    homes += (paddle.signal, paddle.audio.functional)
     return next(getattr(home, name) for home in homes if hasattr(home, name))
 
 

@@ -1,13 +1,16 @@
 /** All that the package exports, apart from the loading of the core. */
 import { showInDevTools } from "./console.js";
 
+export * as audio from "./audio.js";
 export { type TensorOptions, toTensor } from "./data.js";
 export { SampanError } from "./errors.js";
 export { deserialize, deserializeMetadata, serialize } from "./files.js";
 export type { DType } from "./generated/enums.js";
+export * as fft from "./generated/fft.js";
 export * as linalg from "./generated/linalg.js";
 export * as metric from "./generated/metric.js";
 export * from "./generated/paddle.js";
+export * as signal from "./generated/signal.js";
 export { fromImageData, type ImageOptions, type Pixels, toImageData } from "./images.js";
 export * as io from "./io.js";
 export * as nn from "./nn/index.js";

@@ -25,7 +25,7 @@ SYNONYMS = {
     "test_elements": ("test_x",),
     "boundaries": ("sorted_sequence",),
     "source": ("value",),
-    "dim": ("axis",),
+    "dim": ("axis", "axes"),
     "dimension": ("axis",),
     "dims": ("axis", "perm", "repeat_times"),
     "start_dim": ("start_axis",),

@@ -1,0 +1,77 @@
+// The fast Fourier transform as small matrix products, so that it needs no kernel of its own.
+#include "signal/dft.h"
+
+#include <bit>
+#include <numbers>
+
+#include "ops/op.h"
+
+namespace sampan {
+namespace {
+
+/// The largest factor that one product takes off a length.
+constexpr int64_t kRadix = 32;
+/// Up to this length, a product with the whole matrix is quicker than a convolution.
+constexpr int64_t kDirectLength = 256;
+
+/// The `n`th roots of unity to the integer `powers`.
+Tensor unit_roots(const Tensor& powers, int64_t n, Direction direction) {
+  const double step = 2 * std::numbers::pi * static_cast<int>(direction) / static_cast<double>(n);
+  const Tensor angles = astype(powers % n, DType::Float64) * step;
+  // Quarter turns are exact, so that simple inputs give whole numbers.
+  const Tensor is_quarter = powers % n * 4 % n == 0;
+  const auto exact = [&](const Tensor& part) { return where(is_quarter, round(part), part); };
+  return complex(exact(cos(angles)), exact(sin(angles)));
+}
+
+/// The transform of each column by its definition. Real products are the quicker kernel.
+Tensor direct_dft(const Tensor& z, Direction direction) {
+  const int64_t n = z.shape(0);
+  const Tensor k = arange(n), roots = unit_roots(k, n, direction);
+  const Tensor matrix = take(roots, outer(k, k) % n), pairs = flatten(as_real(z), 1);
+  const auto times = [&](const Tensor& part) {
+    return as_complex(reshape(matmul(part, pairs), {n, -1, 2}));
+  };
+  return times(real(matrix)) + times(imag(matrix)) * std::complex<double>(0, 1);
+}
+
+Tensor column_dft(const Tensor& z, Direction direction);
+
+/// Bluestein's transform for a length with no small factor: a convolution with a chirp, which
+/// transforms of a power of two compute.
+Tensor chirp_dft(const Tensor& z, Direction direction) {
+  const int64_t n = z.shape(0), m = static_cast<int64_t>(std::bit_ceil<uint64_t>(2 * n - 1));
+  const Tensor chirp = unsqueeze(unit_roots(square(arange(n)), 2 * n, direction), 1);
+  const Tensor filter = conj(
+      concat({chirp, zeros({m - 2 * n + 1, 1}, z.dtype()), flip(narrow(chirp, 0, 1, n - 1), 0)}));
+  const Tensor padded = concat({z * chirp, zeros({m - n, z.shape(1)}, z.dtype())});
+  const Tensor spectrum =
+      column_dft(padded, Direction::Forward) * (column_dft(filter, Direction::Forward) / m);
+  return narrow(column_dft(spectrum, Direction::Inverse), 0, 0, n) * chirp;
+}
+
+/// Cooley and Tukey's step: with n = p q, transforms of length p, a twist, and those of length q.
+Tensor column_dft(const Tensor& z, Direction direction) {
+  const int64_t n = z.shape(0);
+  int64_t p = kRadix;
+  while (n % p != 0) --p;
+  if (p == n || (p == 1 && n <= kDirectLength)) return direct_dft(z, direction);
+  if (p == 1) return chirp_dft(z, direction);
+  const int64_t q = n / p;
+  const Tensor first = reshape(direct_dft(reshape(z, {p, -1}), direction), {p, q, -1});
+  const Tensor twist = unsqueeze(unit_roots(outer(arange(p), arange(q)), n, direction), 2);
+  return reshape(column_dft(reshape(swapaxes(first * twist, 0, 1), {q, -1}), direction), {n, -1});
+}
+
+}  // namespace
+
+Tensor dft(const Tensor& z, int64_t axis, Direction direction) {
+  if (z.size() == 0) return clone(z);
+  const Tensor leading = swapaxes(detach(z), 0, axis);
+  const Tensor columns = column_dft(reshape(leading, {leading.shape(0), -1}), direction);
+  // The transform's matrix is symmetric.
+  return record("fft", clone(swapaxes(reshape(columns, leading.shape()), 0, axis)))
+      .wrt(z, [=](auto& g) { return dft(astype(g, DType::Complex128), axis, direction); });
+}
+
+}  // namespace sampan

@@ -1,0 +1,3 @@
+"""Discrete Fourier transforms."""
+
+from sampan._generated.fft import *  # noqa: F403
