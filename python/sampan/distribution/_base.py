@@ -56,10 +56,14 @@ class Distribution:
             return ops.astype(value, self.dtype)
         return to_tensor(value, self.dtype)
 
+    @staticmethod
+    def _sample_shape(shape: Sizes) -> tuple[int, ...]:
+        if not isinstance(shape, Iterable):
+            raise TypeError(f"sample: shape must be a list of sizes, got {shape!r}")
+        return tuple(shape)
+
     def _extend_shape(self, sample_shape: Sizes) -> tuple[int, ...]:
-        if not isinstance(sample_shape, Iterable):
-            raise TypeError(f"sample: shape must be a list of sizes, got {sample_shape!r}")
-        return (*sample_shape, *self._batch_shape, *self._event_shape)
+        return (*self._sample_shape(sample_shape), *self._batch_shape, *self._event_shape)
 
     def _lacks(self, what: str) -> NotImplementedError:
         return NotImplementedError(f"{type(self).__name__} has no {what}")
@@ -116,7 +120,7 @@ class Independent(Distribution):
         if not 0 < rank <= len(batch):
             raise ValueError(f"Independent: the rank must be from 1 to {len(batch)}, got {rank}")
         super().__init__(batch[:-rank], batch[-rank:] + base.event_shape)
-        self._base, self._axes = base, range(-rank, 0)
+        self._base, self._axes, self.dtype = base, range(-rank, 0), base.dtype
 
     @property
     def mean(self) -> Tensor:
@@ -156,12 +160,16 @@ def register_kl(cls_p: type, cls_q: type) -> Callable[[Rule], Rule]:
     return register
 
 
+def no_rule(p: Distribution, q: Distribution) -> NotImplementedError:
+    return NotImplementedError(
+        f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
+    )
+
+
 def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
     """The mean of log(p / q) under `p`, by the rule for their most derived classes."""
     for cls_p in type(p).__mro__:
         for cls_q in type(q).__mro__:
             if rule := _RULES.get((cls_p, cls_q)):
                 return rule(p, q)
-    raise NotImplementedError(
-        f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
-    )
+    raise no_rule(p, q)

@@ -5,9 +5,10 @@ import math
 from sampan._functions.limits import finfo
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.distribution._base import Distribution, Numbers, Sizes, log_times
+from sampan.distribution._base import TINY, Distribution, Numbers, Sizes, log_times
+from sampan.distribution._family import ExponentialFamily
 
-__all__ = ["Bernoulli", "Binomial", "Categorical", "Multinomial", "Poisson"]
+__all__ = ["Bernoulli", "Binomial", "Categorical", "Geometric", "Multinomial", "Poisson"]
 
 
 def _log_factorial(n: Tensor) -> Tensor:
@@ -23,7 +24,7 @@ def _entropy_over(log_p: Tensor, axis: int) -> Tensor:
     return -ops.sum(ops.exp(log_p) * ops.where(log_p == -math.inf, 0, log_p), axis)
 
 
-class Bernoulli(Distribution):
+class Bernoulli(ExponentialFamily):
     """1 with the probability `probs`, which is kept a rounding away from 0 and 1, and else 0."""
 
     def __init__(self, probs: Numbers, name: str | None = None) -> None:
@@ -189,3 +190,51 @@ class Poisson(Distribution):
         return _entropy_over(
             self.log_prob(_counts_to(most + 30 * max(most, 1) ** 0.5, self.rate)), 0
         )
+
+
+class Geometric(Distribution):
+    """The number of failures before the first success, which has the probability `probs`."""
+
+    def __init__(self, probs: Numbers) -> None:
+        (self.probs,) = self._adopt(probs)
+        if not ops.all((self.probs > 0) & (self.probs <= 1)):
+            raise ValueError("Geometric: probs must be above 0 and at most 1")
+
+    def _log_failures(self, count: Tensor) -> Tensor:
+        """The log-probability of `count` failures in a row, which is zero for none."""
+        return count * ops.log1p(-ops.where((count == 0) & (self.probs == 1), 0, self.probs))
+
+    def _log_mass(self, count: Tensor) -> Tensor:
+        return self._log_failures(count) + ops.log(self.probs)
+
+    @property
+    def mean(self) -> Tensor:
+        return (1 - self.probs) / self.probs
+
+    @property
+    def variance(self) -> Tensor:
+        return self.mean / self.probs
+
+    def rsample(self, shape: Sizes = ()) -> Tensor:
+        """Whole numbers, so their gradient is zero."""
+        units = ops.uniform(self._extend_shape(shape), self.dtype, TINY, 1)
+        return ops.floor(ops.log(units) / ops.log1p(-self.probs))
+
+    def log_prob(self, value: Numbers) -> Tensor:
+        count = self._cast(value)
+        impossible = (count < 0) | (count > ops.floor(count))
+        return ops.where(impossible, -math.inf, self._log_mass(ops.where(impossible, 0, count)))
+
+    def log_pmf(self, k: Numbers) -> Tensor:
+        return self.log_prob(k)
+
+    def pmf(self, k: Numbers) -> Tensor:
+        return self.prob(k)
+
+    def cdf(self, k: Numbers) -> Tensor:
+        trials = ops.clip(ops.floor(self._cast(k)) + 1, 0)
+        return -ops.expm1(self._log_failures(trials))
+
+    def entropy(self) -> Tensor:
+        # The log-probability is linear, so its mean is its value at the mean.
+        return -self._log_mass(self.mean)

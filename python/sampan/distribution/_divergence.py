@@ -4,10 +4,13 @@ import math
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.distribution._base import log_times, register_kl
-from sampan.distribution._discrete import Bernoulli, Binomial, Categorical, Poisson
+from sampan.distribution._base import log_times, no_rule, register_kl
+from sampan.distribution._continuous_bernoulli import ContinuousBernoulli
+from sampan.distribution._discrete import Bernoulli, Binomial, Categorical, Geometric, Poisson
+from sampan.distribution._family import ExponentialFamily, tangent
 from sampan.distribution._gamma import Beta, Dirichlet, Gamma, log_beta
 from sampan.distribution._location import Cauchy, Laplace, LogNormal, Normal, Uniform
+from sampan.distribution._multivariate import MultivariateNormal, solve_lower
 
 
 def _relative(p: Tensor, q: Tensor) -> Tensor:
@@ -77,3 +80,33 @@ def _categorical(p: Categorical, q: Categorical) -> Tensor:
     log_p, log_q = ops.log_softmax(p.logits), ops.log_softmax(q.logits)
     gaps = ops.where(log_p == -math.inf, 0, log_p - log_q)
     return ops.sum(ops.exp(log_p) * gaps, -1, keepdim=True)
+
+
+@register_kl(Geometric, Geometric)
+def _geometric(p: Geometric, q: Geometric) -> Tensor:
+    return -p.entropy() - q._log_mass(p.mean)
+
+
+@register_kl(ContinuousBernoulli, ContinuousBernoulli)
+def _continuous_bernoulli(p: ContinuousBernoulli, q: ContinuousBernoulli) -> Tensor:
+    mean = p._wide_mean
+    return p._cast(p._log_density(mean) - q._log_density(mean))
+
+
+@register_kl(MultivariateNormal, MultivariateNormal)
+def _multivariate_normal(p: MultivariateNormal, q: MultivariateNormal) -> Tensor:
+    (size,), (other,) = p.event_shape, q.event_shape
+    if size != other:
+        raise ValueError(f"kl_divergence: the vectors must have one size, got {size} and {other}")
+    trace = ops.sum(solve_lower(q._factor, q._cast(p._factor)) ** 2, [-2, -1])
+    distance = q._squared_distance(q._cast(p.loc))
+    return (trace + distance - size) / 2 + q._half_log_det - p._half_log_det
+
+
+@register_kl(ExponentialFamily, ExponentialFamily)
+def _bregman(p: ExponentialFamily, q: ExponentialFamily) -> Tensor:
+    if type(p) is not type(q):
+        raise no_rule(p, q)
+    start, end = p._natural_parameters, q._natural_parameters
+    steps = [b - a for a, b in zip(start, end, strict=True)]
+    return q._log_normalizer(*end) - tangent(p._log_normalizer, start, steps)

@@ -1,10 +1,13 @@
 """The gamma distribution, its special cases, and those made of its ratios."""
 
+import math
+
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.distribution._base import TINY, Distribution, Numbers, Sizes, log_times
+from sampan.distribution._family import ExponentialFamily
 
-__all__ = ["Beta", "Chi2", "Dirichlet", "Exponential", "Gamma"]
+__all__ = ["Beta", "Chi2", "Dirichlet", "Exponential", "Gamma", "StudentT"]
 
 
 def log_beta(concentration: Tensor) -> Tensor:
@@ -12,7 +15,7 @@ def log_beta(concentration: Tensor) -> Tensor:
     return ops.sum(ops.lgamma(concentration), -1) - ops.lgamma(ops.sum(concentration, -1))
 
 
-class Gamma(Distribution):
+class Gamma(ExponentialFamily):
     """The wait for `concentration` events that come at `rate`."""
 
     def __init__(self, concentration: Numbers, rate: Numbers) -> None:
@@ -66,7 +69,7 @@ class Exponential(Gamma):
         return -ops.log1p(-self._cast(value)) / self.rate
 
 
-class Dirichlet(Distribution):
+class Dirichlet(ExponentialFamily):
     """Over vectors of probabilities, which lie along the last axis as `concentration` does."""
 
     def __init__(self, concentration: Numbers) -> None:
@@ -100,7 +103,7 @@ class Dirichlet(Distribution):
         return log_beta(self.concentration) - ops.sum((self.concentration - 1) * self._mean_log, -1)
 
 
-class Beta(Distribution):
+class Beta(ExponentialFamily):
     """Over one probability: the first of a `Dirichlet` pair."""
 
     def __init__(self, alpha: Numbers, beta: Numbers) -> None:
@@ -125,3 +128,52 @@ class Beta(Distribution):
 
     def entropy(self) -> Tensor:
         return self._pair.entropy()
+
+
+class StudentT(Distribution):
+    """That of loc + scale * t, where t has `df` degrees of freedom."""
+
+    def __init__(self, df: Numbers, loc: Numbers, scale: Numbers, name: str | None = None) -> None:
+        self.df, self.loc, self.scale = self._adopt(df, loc, scale)
+        if not ops.all(self.df > 0):
+            raise ValueError("StudentT: df must be positive")
+        if not ops.all(self.scale >= 0):
+            raise ValueError("StudentT: scale must not be negative")
+        self.name = name or "StudentT"
+
+    @property
+    def _half_df(self) -> Tensor:
+        """In float64, since the gamma functions of it are large and nearly cancel."""
+        return ops.astype(self.df, "float64") / 2
+
+    @property
+    def _log_normalizer(self) -> Tensor:
+        k = self._half_df
+        standard = ops.lgamma(k) - ops.lgamma(k + 0.5) + ops.log(math.tau * k) / 2
+        return self._cast(standard) + ops.log(self.scale)
+
+    @property
+    def mean(self) -> Tensor:
+        return ops.where(self.df > 1, self.loc, math.nan)
+
+    @property
+    def variance(self) -> Tensor:
+        finite = self.scale**2 * self.df / ops.where(self.df > 2, self.df - 2, 1)
+        return ops.where(self.df > 1, ops.where(self.df > 2, finite, math.inf), math.nan)
+
+    def sample(self, shape: Sizes = ()) -> Tensor:
+        """Draws that keep their gradient to `loc` and `scale`, as in Paddle."""
+        extended, k = self._extend_shape(shape), ops.detach(self.df) / 2
+        # Paddle draws these in the default dtype.
+        normal = self._cast(ops.randn(extended))
+        waits = ops.standard_gamma(k + ops.zeros(extended, self.dtype))
+        return self.loc + self.scale * normal * ops.rsqrt(waits / k)
+
+    def log_prob(self, value: Numbers) -> Tensor:
+        t = (self._cast(value) - self.loc) / self.scale
+        return -(self.df + 1) / 2 * ops.log1p(t * t / self.df) - self._log_normalizer
+
+    def entropy(self) -> Tensor:
+        k = self._half_df
+        tails = (k + 0.5) * (ops.digamma(k + 0.5) - ops.digamma(k))
+        return self._cast(tails) + self._log_normalizer
