@@ -6,6 +6,7 @@ from sampan import nn
 from sampan._generated.ops import relu
 from sampan._tensor import Tensor
 from sampan.nn.initializer import Uniform
+from sampan.vision.models._blocks import unscaled_dropout
 from sampan.vision.models._pretrained import with_weights
 
 __all__ = ["AlexNet", "alexnet"]
@@ -39,9 +40,9 @@ class AlexNet(nn.Layer):
         self._conv5 = ConvPoolLayer(256, 256, 3)
         if num_classes > 0:
             features = 256 * 6 * 6
-            self._drop1 = nn.Dropout(mode="downscale_in_infer")
+            self._drop1 = unscaled_dropout(0.5)
             self._fc6 = nn.Linear(features, 4096, **_start(features))
-            self._drop2 = nn.Dropout(mode="downscale_in_infer")
+            self._drop2 = unscaled_dropout(0.5)
             self._fc7 = nn.Linear(4096, 4096, **_start(features))
             self._fc8 = nn.Linear(4096, num_classes, **_start(features))
 

@@ -1,9 +1,10 @@
-"""The MobileNets, which filter each channel alone and mix channels by 1x1 convolutions."""
+"""MobileNet v1 and v2, which filter each channel alone and mix channels by 1x1 convolutions."""
 
 from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
+from sampan.vision.models._blocks import ConvNormActivation, in_eights
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
@@ -18,20 +19,6 @@ _V1_BLOCKS = (
 )
 #: The channels, the number of blocks and the first stride of each stage.
 _V2_STAGES = ((16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1))
-
-
-class ConvNormActivation(nn.Sequential):
-    def __init__(
-        self,
-        activation: Any,
-        inputs: int,
-        outputs: int,
-        size: int,
-        stride: int = 1,
-        groups: int = 1,
-    ) -> None:
-        conv = nn.Conv2D(inputs, outputs, size, stride, size // 2, groups=groups, bias_attr=False)
-        super().__init__(conv, nn.BatchNorm2D(outputs), activation())
 
 
 class DepthwiseSeparable(nn.Layer):
@@ -80,12 +67,6 @@ class InvertedResidual(nn.Layer):
         return x + self.conv(x) if self.use_res_connect else self.conv(x)
 
 
-def _in_eights(channels: float) -> int:
-    """The nearest multiple of 8, or the next one if that loses over a tenth."""
-    nearest = int(channels / 8 + 0.5) * 8
-    return nearest + 8 if nearest < 0.9 * channels else nearest
-
-
 class MobileNetV2(Classifier):
     """Seventeen inverted residual blocks. `scale` multiplies their channels."""
 
@@ -93,11 +74,11 @@ class MobileNetV2(Classifier):
 
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
         super().__init__(num_classes, with_pool)
-        channels, self.last_channel = _in_eights(32 * scale), _in_eights(1280 * max(scale, 1))
+        channels, self.last_channel = in_eights(32 * scale), in_eights(1280 * max(scale, 1))
         layers: list[nn.Layer] = [ConvNormActivation(nn.ReLU6, 3, channels, 3, 2)]
         for width, blocks, first_stride in _V2_STAGES:
             for stride in (first_stride, *[1] * (blocks - 1)):
-                outputs, expansion = _in_eights(width * scale), 6 if len(layers) > 1 else 1
+                outputs, expansion = in_eights(width * scale), 6 if len(layers) > 1 else 1
                 layers.append(InvertedResidual(channels, outputs, stride, expansion))
                 channels = outputs
         last = ConvNormActivation(nn.ReLU6, channels, self.last_channel, 1)
