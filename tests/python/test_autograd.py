@@ -1,6 +1,8 @@
 import gc
 import unittest
 
+import numpy as np
+
 import sampan as paddle
 from sampan._bridge.transport import transport
 from sampan.autograd import PyLayer
@@ -174,3 +176,47 @@ class PyLayers(unittest.TestCase):
         layer(forward, lambda ctx, g: g).apply(x)
         gc.collect()
         self.assertEqual(transport.tensors(), before)
+
+
+class Jacobians(unittest.TestCase):
+    def test_a_row_is_computed_once_and_only_when_read(self):
+        x, passes = variable([1.0, 2.0, 3.0]), []
+        y = x * x
+        y.register_hook(lambda grad: passes.append(grad.tolist()))
+        matrix = paddle.autograd.jacobian(y, x)
+        self.assertEqual(passes, [])
+        self.assertEqual([matrix[1, 1].item(), matrix[-2:, 2].tolist()], [4, [0, 6]])
+        self.assertEqual(passes, [[0, 1, 0], [0, 0, 1]])
+
+    def test_any_index_of_a_tensor_works(self):
+        x = variable([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]])
+        whole = 2 * x.numpy()[:, :, None] * np.eye(3)
+        for key in (np.s_[..., 0], np.s_[:, :0], np.s_[:, 1:9], np.s_[:, ::-1], np.s_[None, 1]):
+            with self.subTest(key):
+                part = paddle.autograd.jacobian(x * x, x, 0)[key]
+                np.testing.assert_array_equal(part.numpy(), whole[key], strict=True)
+        np.testing.assert_array_equal(np.array(paddle.autograd.jacobian(x * x, x, 0)), whole)
+
+    def test_it_can_be_read_without_grad(self):
+        x = variable([1.0, 2.0])
+        y = x**3
+        total = y.sum()
+        with paddle.no_grad():
+            self.assertEqual(paddle.autograd.jacobian(y, x).tolist(), [[3, 0], [0, 12]])
+            self.assertEqual(paddle.autograd.hessian(total, x).tolist(), [[6, 0], [0, 12]])
+
+    def test_changing_a_part_leaves_the_matrix(self):
+        x = variable([1.0, 2.0])
+        for y, first in ((x * x, [2, 0]), ((x * x).sum(), 2)):
+            matrix = paddle.autograd.jacobian(y, x)
+            matrix[0].detach().zero_()
+            self.assertEqual(matrix[0].tolist(), first)
+
+    def test_what_would_give_wrong_numbers_is_refused(self):
+        x, constant = variable([1.0, 2.0]), paddle.ones([2], "float64")
+        with self.assertRaisesRegex(ValueError, "stop_gradient"):
+            paddle.autograd.jacobian(x * constant, constant)
+        with self.assertRaisesRegex(ValueError, "batch of 1"):
+            paddle.autograd.jacobian(x[:1], x, 0)
+        with self.assertRaisesRegex(TypeError, "Jacobian"):
+            x + paddle.autograd.jacobian(x * x, x)

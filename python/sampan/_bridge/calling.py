@@ -42,6 +42,8 @@ SYNONYMS = {
     "from": ("min",),
     "to": ("max",),
     "recurse": ("include_sublayers",),
+    "module": ("sublayer", "layer"),
+    "modules": ("sublayers",),
     "persistent": ("persistable",),
     "lambd": ("lam", "threshold"),
     "target": ("label",),

@@ -164,6 +164,10 @@ class Tensor(  # type: ignore[misc]  # Some hand-written methods replace generat
     def data(self, value: Tensor) -> None:
         ops.set_data(self, value)
 
+    def value(self) -> Tensor:
+        """This tensor. Older programs ask a variable for its value."""
+        return self
+
     def copy_(self, other: Tensor, blocking: bool = True) -> Tensor:
         """Takes a copy of the elements of `other`, and their shape, unseen by autograd."""
         ops.copy_from(self, other)

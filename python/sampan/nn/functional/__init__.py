@@ -3,6 +3,7 @@
 import sys as _sys
 
 from sampan._generated.nn_functional import *  # noqa: F403
+from sampan._generated.paddle import pdist as pdist
 
 # Paddle defines these functions in one module for each family, and programs name those modules.
 for _family in (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sampan._bridge.calling import paddle_style
+from sampan._bridge.calling import paddle_style, with_synonyms
 from sampan._tensor import Tensor
 from sampan.nn._parameter import Parameter
 
@@ -199,6 +199,7 @@ class Members:
     def get_buffer(self, target: str) -> Any:
         return self._at("_buffers", target)
 
+    @with_synonyms
     def set_sublayer(self, target: str, layer: Layer, strict: bool = False) -> None:
         """Puts `layer` at a dotted path, where with `strict` there must be one already."""
         if not target or not isinstance(layer, Members):

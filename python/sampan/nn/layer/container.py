@@ -6,6 +6,7 @@ import operator
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, TypeVar
 
+from sampan._bridge.calling import with_synonyms
 from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn._parameter import Parameter
@@ -49,6 +50,7 @@ class _List(Layer):
     def __setitem__(self, key: int | str, layer: Layer) -> None:
         self.add_sublayer(self._name_at(key), layer)
 
+    @with_synonyms
     def append(self: Self, sublayer: Layer) -> Self:
         number = len(self)
         # After a deletion from a Sequential, the next position may be in use as a name.
@@ -57,11 +59,13 @@ class _List(Layer):
         self.add_sublayer(str(number), sublayer)
         return self
 
+    @with_synonyms
     def extend(self: Self, sublayers: Iterable[Layer]) -> Self:
         for layer in [*sublayers]:
             self.append(layer)
         return self
 
+    @with_synonyms
     def insert(self: Self, index: int, sublayer: Layer) -> Self:
         if abs(index) > len(self):
             raise IndexError(f"{type(self).__name__}: no index {index} in {len(self)} layers")
@@ -100,6 +104,7 @@ class Sequential(_List):
 class LayerList(_List):
     """A list whose layers belong to the layer that holds it."""
 
+    @with_synonyms
     def __init__(self, sublayers: Iterable[Layer] | None = None) -> None:
         super().__init__()
         self.extend(sublayers or ())
@@ -158,6 +163,7 @@ class _Dict(Layer):
     def clear(self) -> None:
         self._entries.clear()
 
+    @with_synonyms
     def update(self, sublayers: Any) -> None:
         for key, member in dict(sublayers).items():
             self[key] = member
@@ -166,6 +172,7 @@ class _Dict(Layer):
 class LayerDict(_Dict):
     """An ordered dict whose layers belong to the layer that holds it."""
 
+    @with_synonyms
     def __init__(self, sublayers: Any = None) -> None:
         super().__init__()
         self.update(sublayers or ())

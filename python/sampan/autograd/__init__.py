@@ -1,7 +1,7 @@
 """Backward passes, and ops with a gradient of the user's own."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sampan._functions.grad_mode import *  # noqa: F403
 from sampan._functions.grad_mode import GradMode
@@ -11,6 +11,13 @@ from sampan._generated.paddle import grad as grad
 from sampan._generated.paddle import is_grad_enabled as is_grad_enabled
 from sampan._tensor import Tensor
 from sampan._tensor.collector import GraphCallback
+
+if TYPE_CHECKING:
+    from sampan.autograd._jacobian import hessian as hessian
+    from sampan.autograd._jacobian import jacobian as jacobian
+
+__all__ = ["Function", "PyLayer", "PyLayerContext", "backward", "hessian", "jacobian"]  # noqa: F405
+_lazy_names = {"hessian": "_jacobian", "jacobian": "_jacobian"}
 
 
 class PyLayerContext:
@@ -79,6 +86,9 @@ class PyLayer:
         for tensor, is_constant in zip(recorded, constant, strict=True):
             tensor.stop_gradient |= is_constant
         return _replace(result, lambda _: recorded.pop(0))
+
+
+Function = PyLayer
 
 
 def _flatten(value: object) -> list[object]:
