@@ -11,6 +11,7 @@ from sampan._generated.paddle import *  # noqa: F403
 from sampan import autograd as autograd
 from sampan import device as device
 from sampan import linalg as linalg
+from sampan._bridge.dialect import PADDLE_VERSIONS as _PADDLE_VERSIONS
 from sampan._bridge.dtype import DType as _DType
 from sampan._bridge.place import CPUPlace as CPUPlace
 from sampan._bridge.place import CUDAPinnedPlace as CUDAPinnedPlace
@@ -30,7 +31,18 @@ from sampan._tensor import to_tensor as to_tensor
 from sampan._tensor.manipulation import *  # noqa: F403
 from sampan._tensor.maths import *  # noqa: F403
 from sampan._tensor.size import Size as Size
-from sampan.device import *  # noqa: F403
+from sampan.device import get_cudnn_version as get_cudnn_version
+from sampan.device import get_default_device as get_default_device
+from sampan.device import get_device as get_device
+from sampan.device import is_compiled_with_cinn as is_compiled_with_cinn
+from sampan.device import is_compiled_with_cuda as is_compiled_with_cuda
+from sampan.device import is_compiled_with_custom_device as is_compiled_with_custom_device
+from sampan.device import is_compiled_with_distribute as is_compiled_with_distribute
+from sampan.device import is_compiled_with_ipu as is_compiled_with_ipu
+from sampan.device import is_compiled_with_rocm as is_compiled_with_rocm
+from sampan.device import is_compiled_with_xpu as is_compiled_with_xpu
+from sampan.device import set_default_device as set_default_device
+from sampan.device import set_device as set_device
 from sampan.reader import batch as batch
 
 if _typing.TYPE_CHECKING:
@@ -97,14 +109,18 @@ class _Sampan(_namespace.Namespace):
         "DataParallel": "distributed",
         **dict.fromkeys(("Model", "flops", "summary"), "hapi"),
         **dict.fromkeys(("load", "save"), "_files"),
+        **dict.fromkeys(("get_flags", "set_flags"), "_functions.flags"),
+        "is_autocast_enabled": "amp",
         "ParamAttr": "nn._parameter",
         "create_parameter": "nn._parameter",
     }
+    # Paddle's `import *` leaves this builtin alone.
+    _unlisted = ("int",)
 
     @property
     def __version__(self) -> str:
         """That of the Paddle whose dialect is on, since programs compare it with Paddle's."""
-        return "2.3.2" if _get_dialect() == 2 else "3.3.1"
+        return _PADDLE_VERSIONS[_get_dialect()]
 
     @property
     def cuda(self) -> _typing.Any:

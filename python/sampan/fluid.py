@@ -5,4 +5,6 @@ import sys
 from sampan._modules.namespace import make_namespace
 from sampan._modules.static_graphs import GraphModule
 
+__all__: list[str] = []
+
 make_namespace(sys.modules[__name__], GraphModule)

@@ -1,6 +1,7 @@
 """Paddle's second home for its functions. Calling the module makes a tensor."""
 
 import sys
+from inspect import isfunction
 from typing import Any
 
 import sampan
@@ -11,6 +12,11 @@ from sampan._modules.namespace import Namespace, make_namespace
 _FAMILIES = ("attribute", "creation", "logic", "manipulation", "math", "random", "search", "stat")
 
 __path__: list[str] = []
+__all__ = [
+    name
+    for name, value in (vars(sampan.linalg) | vars(sampan)).items()
+    if isfunction(value) and not name.startswith("_")
+]
 
 
 class _Callable(Namespace):

@@ -1,6 +1,7 @@
 """The class of Sampan's public modules."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar
@@ -15,6 +16,22 @@ class Namespace(ModuleType):
     _lazy: tuple[str, ...] = ()
     #: Other names that load on first use, each with the submodule that defines it.
     _lazy_names: ClassVar[dict[str, str]] = {}
+    #: Public names that `import *` leaves out.
+    _unlisted: tuple[str, ...] = ()
+
+    @cached_property
+    def __all__(self) -> list[str]:
+        """For a module that has no list of its own. Submodules are left out, as in Paddle."""
+        public = {
+            name: value
+            for name, value in vars(self).items()
+            if not name.startswith("_") and not isinstance(value, ModuleType)
+        }
+        own = [k for k, value in public.items() if getattr(value, "__module__", 0) == self.__name__]
+        # A package imports names to offer them, as does a module that defines none. Any other
+        # module imports them for its own use.
+        offered = own if own and "__path__" not in vars(self) else public
+        return sorted({*offered, *self._lazy_names} - {*self._unlisted})
 
     def __getattr__(self, name: str) -> Any:
         if name in self._lazy:

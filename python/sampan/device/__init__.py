@@ -16,6 +16,7 @@ from sampan._modules.namespace import Namespace, make_namespace
 from sampan._tensor import Tensor
 
 __all__ = [
+    "device_count",
     "get_cudnn_version",
     "get_default_device",
     "get_device",
@@ -28,6 +29,7 @@ __all__ = [
     "is_compiled_with_xpu",
     "set_default_device",
     "set_device",
+    "synchronize",
 ]
 
 

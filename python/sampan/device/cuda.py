@@ -4,6 +4,15 @@ from sampan._bridge.place import gpu_named
 from sampan._generated import ops
 from sampan.device import device_count as device_count
 
+__all__ = [
+    "device_count",
+    "empty_cache",
+    "is_available",
+    "memory_allocated",
+    "memory_reserved",
+    "synchronize",
+]
+
 
 def _named(device: object) -> str:
     return gpu_named(device) if device is not None or is_available() else "cpu"

@@ -5,6 +5,23 @@ from sampan._tensor import Tensor
 from sampan.nn import initializer
 from sampan.nn.initializer import calculate_gain as calculate_gain
 
+__all__ = [
+    "calculate_gain",
+    "constant_",
+    "dirac_",
+    "eye_",
+    "kaiming_normal_",
+    "kaiming_uniform_",
+    "normal_",
+    "ones_",
+    "orthogonal_",
+    "trunc_normal_",
+    "uniform_",
+    "xavier_normal_",
+    "xavier_uniform_",
+    "zeros_",
+]
+
 
 def constant_(tensor: Tensor, val: float) -> None:
     initializer.Constant(val)(tensor)
