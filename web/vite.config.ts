@@ -1,6 +1,7 @@
 import { builtinModules } from "node:module";
 import { defineConfig } from "vite";
 import { dataFiles } from "./build/data.ts";
+import { woff2Only } from "./build/fonts.ts";
 import { hostingFiles } from "./build/hosting.ts";
 import { startFileListing, startFiles } from "./build/python.ts";
 
@@ -17,7 +18,7 @@ export default defineConfig(({ mode }) => ({
   root: import.meta.dirname,
   base: "./",
   resolve: { alias: mode === "plain" ? [toPlainCore] : [] },
-  plugins: [startFiles, startFileListing, dataFiles, hostingFiles],
+  plugins: [startFiles, startFileListing, dataFiles, hostingFiles, woff2Only],
   build: {
     outDir: "../dist/site",
     emptyOutDir: true,

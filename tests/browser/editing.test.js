@@ -42,6 +42,37 @@ test("Markdown is rendered with its formulas, and can be edited again", async ()
   assert.match(await cell.getByRole("textbox").textContent(), /^\*\*bold/);
 });
 
+test("formulas are found as Jupyter finds them, and set in KaTeX's fonts", async () => {
+  const source = [
+    "So $$y$$. And $ a*b $, **$c*d$** or $e$$f$.",
+    "Next\n$$\ng\n= h\n- i\n$$\nends it.",
+    "\\begin{align}j &= k \\\\ l &= m\\end{align}",
+    "| norm |\n|---|\n| $|n|$ |",
+    "> $$o\n> + p$$",
+    "<center>$q<r$</center>",
+    "From $5 to $10, \\$s\\$, `$t$` and `$u`.",
+    "    echo $v $w",
+    "[link](https://example.com/$x$)",
+  ].join("\n\n");
+  const cell = await notebook.start("Markdown", source);
+  await cell.locator(".katex").first().waitFor();
+  assert.deepEqual(await cell.locator("annotation").allTextContents(), [
+    ...["y", " a*b ", "c*d", "e", "f", "\ng\n= h\n- i\n"],
+    ...["\\begin{align}j &= k \\\\ l &= m\\end{align}", "|n|", "o\n+ p", "q<r"],
+  ]);
+  assert.equal(await cell.locator(".katex-display").count(), 4);
+  assert.equal(await cell.locator(".katex-error, em, li").count(), 0);
+  assert.equal(await cell.locator("strong .katex").count(), 1);
+  await cell.getByText("From $5 to $10, $s$, $t$ and $u.").waitFor();
+  assert.equal(await cell.locator(".prose pre").textContent(), "echo $v $w\n");
+  assert.equal(await cell.getByRole("link").getAttribute("href"), "https://example.com/$x$");
+  await page.waitForFunction(() =>
+    [...document.fonts].some(
+      ({ family, status }) => family === "KaTeX_Math" && status === "loaded",
+    ),
+  );
+});
+
 test("Run All ends at the first error", async () => {
   const { count } = await resultOf(page.locator(".card").nth(1));
   await page.locator(".card").first().getByRole("textbox").fill("1 / 0");
