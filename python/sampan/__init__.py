@@ -71,6 +71,9 @@ if _typing.TYPE_CHECKING:
     from sampan import vision as vision
     from sampan._files import load as load
     from sampan._files import save as save
+    from sampan._functions.flags import get_flags as get_flags
+    from sampan._functions.flags import set_flags as set_flags
+    from sampan.amp import is_autocast_enabled as is_autocast_enabled
     from sampan.distributed import DataParallel as DataParallel
     from sampan.hapi import Model as Model
     from sampan.hapi import flops as flops
