@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from sampan._generated import audio_functional as _generated
 from sampan._generated import ops
 from sampan._generated.audio_functional import *  # noqa: F403
 from sampan._tensor import Tensor
+
+__all__ = [*_generated.__all__, "hz_to_mel", "mel_to_hz"]
 
 _Pitch = TypeVar("_Pitch", Tensor, float)
 
