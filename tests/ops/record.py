@@ -97,7 +97,7 @@ def gradients(outputs, inputs):
 
 def paddle_op(name):
     homes = (paddle.fft, paddle, paddle.linalg, paddle.nn.functional, paddle.Tensor)
-    homes += (paddle.signal, paddle.audio.functional)
+    homes += (paddle.signal, paddle.audio.functional, paddle.vision.ops)
     return next(getattr(home, name) for home in homes if hasattr(home, name))
 
 

@@ -90,7 +90,3 @@ class Others(unittest.TestCase):
         turned = T.rotate(mask, 180, "bilinear")
         self.assertEqual(turned.mode, "P")
         assert_array_equal(turned.convert("RGB"), np.array(mask.convert("RGB"))[::-1, ::-1])
-
-    def test_the_yolo_ops_say_that_they_are_out_of_scope(self):
-        for op in (sampan.vision.ops.yolo_box, sampan.vision.ops.yolo_loss):
-            self.assertRaisesRegex(NotImplementedError, "out of Sampan's scope", op)

@@ -18,5 +18,6 @@ export * as optimizer from "./optimizer/index.js";
 export { keep, memory, noGrad, scope } from "./scope.js";
 export { Tensor } from "./tensor.js";
 export type { Complex, Int64Tensor, Nested, Operand, Scalar, TypedArray } from "./types.js";
+export * as vision from "./vision.js";
 
 showInDevTools();

@@ -76,7 +76,7 @@ Value result(const std::vector<T>& items) {
 
 template <class... T>
 Value result(const std::tuple<T...>& items) {
-  return std::apply([](const T&... item) { return Value(Values{Value(item)...}); }, items);
+  return std::apply([](const T&... item) { return Value(Values{result(item)...}); }, items);
 }
 
 inline Value result(Value value) { return value; }
