@@ -49,12 +49,22 @@ class Detection(unittest.TestCase):
         got = ops.deform_conv2d(x, paddle.zeros([2, 12, 3, 6]), weight, **settings)
         assert_allclose(got.numpy(), want.numpy(), atol=1e-5)
 
+    def test_two_boxes_in_one_cell_both_count_in_the_gradient(self):
+        truth = to_tensor([[[0.125, 0.25, 0.5, 0.5], [0.375, 0.25, 1, 0.5]]])
+        x = to_tensor(np.zeros([1, 6, 1, 2], "float32"), stop_gradient=False)
+        ops.yolo_loss(x, truth, to_tensor([[0, 0]]), [4, 4], [0], 1, 0.7, 8).backward()
+        # For each box, (2 - its area) * (sigmoid(0) - its place in the cell).
+        self.assertEqual(x.grad[0, 0, 0].tolist(), [1.75 * 0.25 - 1.5 * 0.25, 0])
+
     def test_a_box_of_no_size_gives_zeros(self):
         y = ops.roi_align(paddle.ones([1, 1, 3, 3]), paddle.ones([1, 4]), to_tensor([1]), 1)
         self.assertEqual(y.item(), 0)
 
     def test_bad_arguments_are_named(self):
         x, boxes, three = paddle.ones([1, 6, 4, 4]), to_tensor(BOXES), to_tensor([3])
+
+        def loss(box, label):
+            return ops.yolo_loss(x, to_tensor([[box]]), to_tensor([[label]]), [2, 2], [0], 1, 1, 1)
 
         for message, call in (
             (r"nms: boxes needs the shape \[-1, 4\]", lambda: ops.nms(boxes.T)),
@@ -67,6 +77,8 @@ class Detection(unittest.TestCase):
             ("must be positive, got 0", lambda: ops.prior_box(x, x, [0])),
             (r"offset needs the shape \[1, 32, 1, 1\]", lambda: ops.deform_conv2d(x, x, x)),
             ("7 channels", lambda: ops.yolo_box(x, to_tensor([[8, 8]]), [2, 2], 2, 0.5, 2)),
+            ("from 0 to 1, got 1.5", lambda: loss([1.5, 0.5, 0.5, 0.5], 0)),
+            ("yolo_loss: the index 4", lambda: loss([0.5, 0.5, 0.5, 0.5], 4)),
         ):
             with self.subTest(message):
                 self.assertRaisesRegex(ValueError, message, call)

@@ -36,6 +36,9 @@ Tensor moved_boxes(const Tensor& priors, const Tensor& shift, const Tensor& grow
 /// The area of the box whose corners start at `box`, or 0 if they are in the wrong order.
 double box_area(const double* box, double pixel);
 
+/// The positions of `scores` along their last axis, from the highest. Equal ones keep their order.
+Ints best_first(const Tensor& scores);
+
 /// Those of `candidates`, in order, that overlap no earlier kept one by more than `threshold`.
 /// `corners` has four numbers for each box. It stops at `limit` boxes. While the threshold is above
 /// 0.5, each kept box multiplies it by `eta`.

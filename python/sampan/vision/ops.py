@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
 from sampan import nn
 from sampan._generated import ops as _ops
 from sampan._generated.vision_ops import *  # noqa: F403
-from sampan._modules.missing import POINTER
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike
 from sampan.nn.layer.conv import _ConvNd
@@ -103,7 +102,3 @@ class ConvNormActivation(nn.Sequential):
             *([norm_layer(out_channels)] if norm_layer else []),
             *([activation_layer()] if activation_layer else []),
         )
-
-
-def yolo_loss(*args: object, **kwargs: object) -> NoReturn:
-    raise NotImplementedError(f"yolo_loss: it is out of Sampan's scope. {POINTER}")

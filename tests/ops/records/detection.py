@@ -58,6 +58,29 @@ def small(*shape):
 
 
 ANCHORS = [4, 6, 10, 8, 16, 20]
+#: Of each anchor's shape, and padding.
+TRUTH = [
+    [[0.25, 0.375, 0.125, 0.25], [0.75, 0.5, 0.5, 0.3125], [0, 0, 0, 0]],
+    [[0.5, 0.875, 0.625, 0.75], [0.125, 0.125, 0.375, 0.375], [0.8125, 0.25, 0.1875, 0.1875]],
+]
+CLASSES = int32([[1, 0, 0], [0, 1, 1]])
+
+CELL_ANCHORS = Data(
+    [[[[x, y, x + w, y + h] for w, h in ((6, 5), (4, 9))] for x in (0, 3, 6)] for y in (0, 4)]
+)
+
+
+def proposals(size=((12, 11), (9, 14)), **options):
+    scores, variances = X(2, 2, 2, 3, low=0, high=1), X(2, 3, 2, 4, low=0.25, high=1)
+    inputs = (scores, small(2, 8, 2, 3), Data(size), CELL_ANCHORS, variances)
+    return Case(*inputs, return_rois_num=True, **options)
+
+
+def matrix(*args, **options):
+    boxes = Data([BOXES.elements[:6], BOXES.elements[5::-1]])
+    return Case(boxes, X(2, 3, 6, low=0, high=1), *args, **options)
+
+
 RECORDS = [
     Record(
         "nms",
@@ -71,6 +94,16 @@ RECORDS = [
             Case(BOXES, 0.25, SCORES, top_k=2).where(
                 reference=lambda *args, top_k: ops.nms(*args)[:top_k]
             ),
+        ],
+        grad=None,
+    ),
+    Record(
+        "matrix_nms",
+        [
+            matrix(0.125, 0.25, -1, -1),
+            matrix(0.25, 0.125, 3, 5, background_label=-1, normalized=False, return_index=True),
+            matrix(0.125, 0.25, 4, -1, True, 1.5, 1, return_rois_num=False),
+            matrix(2, 0, -1, -1, return_index=True),
         ],
         grad=None,
     ),
@@ -137,5 +170,40 @@ RECORDS = [
             ),
         ],
         grad="differences",
+    ),
+    Record(
+        "yolo_loss",
+        [
+            Case(X(2, 14, 3, 3, low=-1, high=1), Data(TRUTH), CLASSES, ANCHORS, [0, 1], 2, 0.25, 8),
+            Case(
+                *(X(2, 14, 3, 3, low=-1, high=1), Data(TRUTH), CLASSES, ANCHORS, [2, 1], 2, 0.5, 8),
+                gt_score=X(2, 3, low=0.25, high=1),
+                use_label_smooth=False,
+                scale_x_y=1.25,
+            ),
+            Case(X(2, 7, 3, 3), Data(TRUTH, "float32"), CLASSES, ANCHORS, [1], 2, 0.25, 8).where(
+                reference=lambda x, truth, *rest: ops.yolo_loss(x, truth.astype(x.dtype), *rest),
+                grad="both",
+            ),
+        ],
+        grad="paddle",
+    ),
+    Record(
+        "generate_proposals",
+        [
+            proposals(),
+            proposals(pre_nms_top_n=8, post_nms_top_n=3, nms_thresh=0.25, min_size=4),
+            proposals(nms_thresh=0.75, eta=0.75, pixel_offset=True),
+            proposals(((12, 11), (2, 2)), nms_thresh=0, min_size=3),
+        ],
+        grad=None,
+    ),
+    Record(
+        "distribute_fpn_proposals",
+        [
+            Case(BOXES, 2, 5, 4, 4, rois_num=int32([4, 3])),
+            Case(BOXES, 1, 3, 2, 5, True, int32([2, 0, 5])),
+        ],
+        grad=None,
     ),
 ]

@@ -34,4 +34,9 @@ for block in (
     show(block(x))
 
 print(ops.nms(boxes, 0.5, paddle.to_tensor([0.2, 0.9, 0.4])))
+levels, restore, per_image = ops.distribute_fpn_proposals(boxes, 2, 4, 3, 8, rois_num=counts)
+print([level.shape for level in levels], restore.tolist(), [n.tolist() for n in per_image])
+rows, found, index = ops.matrix_nms(boxes[None], paddle.rand([1, 2, 3]), 0.1, 0.1, -1, -1)
+show(rows, found)
+print(index)
 show(*ops.prior_box(x, paddle.zeros([2, 3, 24, 24]), 4, aspect_ratios=2, flip=True))
