@@ -45,9 +45,9 @@ function endTurn(): void {
   register();
   const bytes = heldBytes();
   const growth = bytes - reportedBytes;
-  poller?.endTurn(growth >= STEP_BYTES);
+  const hasCollected = poller?.endTurn(growth >= STEP_BYTES);
   if (growth >= STEP_BYTES) {
-    addBallast(growth);
+    if (!hasCollected) addBallast(growth);
     reportedBytes = heldBytes();
   } else if (growth < 0) reportedBytes = bytes;
 }

@@ -10,6 +10,17 @@ import type { Tensor } from "./tensor.js";
 /** The engine's set of kept targets has a limit, which a long synchronous loop must not reach. */
 const MOST_WATCHED = 2 ** 22;
 
+/** A context with its own queue of microtasks, and with `gc`. The program's contexts do not get it. */
+function contextWithGc(): object {
+  const { setFlagsFromString } = process.getBuiltinModule("v8");
+  setFlagsFromString("--expose-gc");
+  const context = process
+    .getBuiltinModule("vm")
+    .createContext({}, { microtaskMode: "afterEvaluate" });
+  if (!("gc" in globalThis)) setFlagsFromString("--no-expose-gc");
+  return context;
+}
+
 export class Poller {
   /** By handle. A WeakRef is slow, so there are none until a task has had a first turn. */
   private watched?: Map<number, WeakRef<Tensor>>;
@@ -31,24 +42,31 @@ export class Poller {
     return true;
   }
 
-  endTurn(hasGrown: boolean): void {
-    if (!this.watched) {
-      this.watched = new Map();
-      process.getBuiltinModule("timers").setImmediate(() => this.endTask());
-    } else if (hasGrown) {
-      this.poll(this.watched);
+  /** Returns whether it has collected. */
+  endTurn(hasGrown: boolean): boolean {
+    if (this.watched) {
+      if (hasGrown) this.collect(this.watched);
+      return hasGrown;
     }
+    this.watched = new Map();
+    process.getBuiltinModule("timers").setImmediate(() => this.endTask());
+    return false;
   }
 
-  private poll(watched: Map<number, WeakRef<Tensor>>): void {
+  /**
+   * A WeakRef that is read during an incremental collection keeps its target through it. So this
+   * runs a whole collection, after a first script whose end lets go of the targets.
+   */
+  private collect(watched: Map<number, WeakRef<Tensor>>): void {
+    const vm = process.getBuiltinModule("vm");
+    this.context ??= contextWithGc();
+    vm.runInContext("", this.context);
+    vm.runInContext("globalThis.gc?.()", this.context);
     for (const [handle, reference] of watched) {
       if (reference.deref()?.disposed === false) continue;
       watched.delete(handle);
       release(handle);
     }
-    const vm = process.getBuiltinModule("vm");
-    this.context ??= vm.createContext({}, { microtaskMode: "afterEvaluate" });
-    vm.runInContext("", this.context);
   }
 
   private endTask(): void {
