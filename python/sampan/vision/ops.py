@@ -6,10 +6,16 @@ from typing import Any
 
 from sampan import nn
 from sampan._generated import ops as _ops
+from sampan._generated import vision_ops as _generated
 from sampan._generated.vision_ops import *  # noqa: F403
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike
 from sampan.nn.layer.conv import _ConvNd
+
+__all__ = [
+    *_generated.__all__,
+    *("ConvNormActivation", "DeformConv2D", "PSRoIPool", "RoIAlign", "RoIPool"),
+]
 
 
 class _RegionLayer(nn.Layer):
