@@ -31,6 +31,17 @@ bool gives_copies(const RecordedCase& c, int64_t copies, bool only_first, bool s
   return allclose(got, want, within, within, true).item().integer() != 0;
 }
 
+/// Index arrays of different ranks broadcast against each other, so copies of all of them would
+/// take quadratic work.
+bool has_crossed_indices(const RecordedCase& c) {
+  std::set<int64_t> ranks;
+  changed(Values(c.arguments.begin() + 1, c.arguments.end()), [&](const Tensor& x) {
+    if (is_integer(x) && x.ndim() > 0) ranks.insert(x.ndim());
+    return x;
+  });
+  return ranks.size() > 1;
+}
+
 TEST(LargeInputs, ABatchOfCopiesGivesCopiesOfTheRecordedResult) {
   Dice dice;
   const auto& cases = recorded_cases();
@@ -42,6 +53,7 @@ TEST(LargeInputs, ABatchOfCopiesGivesCopiesOfTheRecordedResult) {
     int64_t size = want->size();
     changed(c.arguments, [&](const Tensor& x) { return size = std::max(size, x.size()), x; });
     for (const bool only_first : {false, true}) {
+      if (!only_first && !c.arguments.empty() && has_crossed_indices(c)) continue;
       // A few copies tell whether the op treats axis 0 as a batch.
       try {
         if (!gives_copies(c, 2, only_first, false) || !gives_copies(c, 7, only_first, false))
