@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import sirv from "sirv";
 import { Failure } from "./failure.js";
+import { serveWheel } from "./serve-wheels.js";
 
 /**
  * Serves the notebook on loopback, cross-origin isolated so that it may use shared memory.
@@ -10,13 +11,14 @@ import { Failure } from "./failure.js";
  * @param {number} port 0 for any free one
  */
 export async function serve(dist, port) {
-  // `dev` looks at the disk on every request, which finds a wheel that arrives late.
+  // `dev` looks at the disk on every request, which finds a bundle that arrives late.
   const site = sirv(join(dist, "site"), { dev: true, etag: true });
-  const wheels = sirv(dist, { dev: true, etag: true });
   const server = createServer((request, response) => {
     response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
-    (/^\/wheels\/[\w.+-]+(\?|$)/.test(request.url ?? "") ? wheels : site)(request, response);
+    const [, wheel] = request.url?.match(/^\/wheels\/([^?]*)/) ?? [];
+    if (wheel) void serveWheel(join(dist, "wheels"), wheel, response);
+    else site(request, response);
   });
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
     throw new Failure(`Cannot serve on port ${port} (${error.code}). Try: npm start -- --port N`);

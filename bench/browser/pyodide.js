@@ -11,17 +11,14 @@ function write({ FS }, folder, files) {
   }
 }
 
-const index = await (await fetch("/dist/wheels/index.json")).bytes();
-const wheels = new Map([["index.json", index]]);
-for (const [name] of new TextDecoder().decode(index).matchAll(/numpy-[\w.-]+\.whl/g)) {
-  wheels.set(name, await (await fetch(`/dist/wheels/${name}`)).bytes());
-}
+const { packages } = await (await fetch("/node_modules/pyodide/pyodide-lock.json")).json();
+const numpy = await (await fetch(`/dist/wheels/${packages.numpy.file_name}`)).bytes();
 const sources = await globalThis.pythonFiles("python/sampan");
 
 await load({ threads: navigator.hardwareConcurrency });
 const pyodide = await startPython({
   placePackage: (pyodide, folder) => write(pyodide, folder, sources),
-  readWheelFile: (name) => wheels.get(name),
+  readWheel: (file) => (file === packages.numpy.file_name ? numpy : "the benchmark has only NumPy"),
   download: () => "the benchmark downloads nothing",
   takeInterrupt: () => false,
   environment: {},

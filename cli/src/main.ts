@@ -10,7 +10,7 @@ try {
   } else if (command === "run") {
     await run(words);
   } else if (command === "site") {
-    writeSite(words);
+    await writeSite(words);
   } else {
     const problem = command === undefined ? "a command is needed" : `unknown command ${command}`;
     throw new UsageError(`${problem}\n\n${USAGE}`);

@@ -6,12 +6,12 @@ import { listNotebooks } from "./site-listing.js";
 import { type Files, readManifest } from "./site-manifest.js";
 import { keptNotebooks, teachersNotebooks } from "./site-notebooks.js";
 import { forOffline } from "./site-offline.js";
+import { keptPackages, packageFiles, parsePackages } from "./site-packages.js";
 import { updateFolder } from "./site-update.js";
 import { UsageError } from "./usage.js";
 
 // This file runs from dist/cli/src.
 const SITE = fileURLToPath(new URL("../../site", import.meta.url));
-const WHEELS = fileURLToPath(new URL("../../wheels", import.meta.url));
 
 function filesIn(folder: string, prefix: string): [string, Buffer][] {
   if (!existsSync(folder)) return [];
@@ -21,8 +21,8 @@ function filesIn(folder: string, prefix: string): [string, Buffer][] {
     .map((name) => [prefix + name.replaceAll(sep, "/"), readFileSync(join(folder, name))]);
 }
 
-function parseRequest(args: string[]): { folder: string; notebooks?: string } {
-  const options = { notebooks: { type: "string" } } as const;
+function parseRequest(args: string[]): { folder: string; notebooks?: string; packages?: string } {
+  const options = { notebooks: { type: "string" }, packages: { type: "string" } } as const;
   try {
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
     const [folder, ...more] = positionals;
@@ -32,8 +32,8 @@ function parseRequest(args: string[]): { folder: string; notebooks?: string } {
 }
 
 /** Writes the notebook's files to a folder, or changes nothing if something is in their way. */
-export function writeSite(words: string[]): void {
-  const { folder, notebooks } = parseRequest(words);
+export async function writeSite(words: string[]): Promise<void> {
+  const { folder, notebooks, packages } = parseRequest(words);
   if (!existsSync(join(SITE, "index.html"))) {
     throw new UsageError("the notebook is not built yet. Run `npm run build` first.");
   }
@@ -47,9 +47,10 @@ export function writeSite(words: string[]): void {
     if (notebooks && length === 0) {
       throw new UsageError(`cannot publish ${notebooks}: it holds no notebook (.ipynb or .py)`);
     }
+    const wanted = packages === undefined ? keptPackages(folder, earlier) : parsePackages(packages);
     const files: Files = new Map([
       ...filesIn(SITE, ""),
-      ...filesIn(WHEELS, "wheels/"),
+      ...(await packageFiles(wanted, new Set())),
       ...taught,
       ["notebooks.json", Buffer.from(JSON.stringify(listing))],
     ]);

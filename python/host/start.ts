@@ -8,8 +8,10 @@ export interface Platform {
   indexURL?: string;
   /** Makes the contents of python/sampan appear in this empty folder. */
   placePackage(pyodide: PyodideAPI, folder: string): void | Promise<void>;
-  /** A file from the folder of wheels, or undefined if it is not there. */
-  readWheelFile(name: string): Uint8Array | undefined;
+  /** A file from the folder of wheels, or else why it cannot be had. */
+  readWheel(file: string): Uint8Array | string;
+  /** Hears of each package as its turn comes, and how much is done. With no name, all is. */
+  installing?(name?: string, fraction?: number): void;
   /**
    * Blocks until `receive` has had each piece of a file, with the size of the whole or 0, and
    * returns what went wrong, if anything did. In a browser, `url` may be relative to the site.
@@ -29,10 +31,14 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   pyodide.FS.mkdir(`${sitePackages}/sampan`);
   await platform.placePackage(pyodide, `${sitePackages}/sampan`);
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
-  pyodide.registerJsModule("_sampan_host", { download: platform.download });
-  pyodide
-    .pyimport("sampan._environment.wheels")
-    .install_wheel_finder(platform.readWheelFile, sitePackages);
+  pyodide.registerJsModule("_sampan_host", {
+    download: platform.download,
+    read_wheel: platform.readWheel,
+    installing: platform.installing ?? (() => {}),
+    locked_packages: () => JSON.stringify(pyodide.lockfile.packages),
+    pyodide_version: pyodide.version,
+  });
+  pyodide.pyimport("sampan._environment.wheel_finder").install_wheel_finder();
 
   // Set only now, because a PYTHONHOME or PYTHONPATH meant for native Python would derail the
   // start. Matplotlib's default back end in Pyodide needs a page, which no platform here has.

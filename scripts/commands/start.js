@@ -27,10 +27,10 @@ export default async function start(args) {
     say("The faster modules are ready, for the next time that the page loads");
   }
   await wheels().then(
-    () => say("NumPy is ready"),
+    () => say("NumPy, pandas, Matplotlib and Pillow are ready"),
     (error) => {
       report(error);
-      say("The notebook goes on without NumPy");
+      say("The notebook goes on without the packages that are not ready");
     },
   );
 }

@@ -4,6 +4,7 @@ import { venv } from "./python.js";
 const numpy = "numpy==2.2.5";
 const pillow = "pillow==13.0.0";
 const matplotlib = "matplotlib==3.10.8";
+const scientific = [numpy, pillow, matplotlib, "pandas==2.3.3", "ipython==8.37.0", "tqdm==4.67.1"];
 
 export const buildTools = once(() =>
   venv("build-tools", [
@@ -28,8 +29,8 @@ export const lintTools = once(() =>
   ]),
 );
 
-/** Where the CPython bridge is tested, and with it the notebook's Matplotlib back end. */
-export const testVenv = once(() => venv("python-tests", [numpy, pillow, matplotlib]));
+/** Where the CPython bridge is tested, and with it the notebook's displays. */
+export const testVenv = once(() => venv("python-tests", scientific));
 
 /** Jupyter's own judge of the notebooks that the page writes. */
 export const jupyterVenv = once(() => venv("jupyter", ["nbformat==5.11.1"]));

@@ -1,10 +1,10 @@
-"""Rewrites a NumPy wheel without its tests and type stubs, which a browser need not download."""
+"""Rewrites a wheel without its tests, type stubs and static libraries."""
 
 import re
 import sys
 from zipfile import ZIP_DEFLATED, ZipFile
 
-UNUSED = re.compile(r"/tests/|/_examples/|(_tests|_simd)\..*\.so$|\.pyi$")
+UNUSED = re.compile(r"/tests/|/_examples/|(_tests|_simd)\..*\.so$|\.(pyi|a)$")
 # numpy.testing imports this one, so Meson's own way to leave the tests out would break it.
 NEEDED = "numpy/_core/tests/_natype.py"
 

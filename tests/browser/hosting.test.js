@@ -35,7 +35,7 @@ const heading = (name) => notebook.page.getByRole("heading", { name, exact: true
 test("a missing NumPy says how to get it, and is found once it is there", async () => {
   await host.without("wheels", async () => {
     const { error } = await notebook.python("import numpy");
-    assert.match(error, /ModuleNotFoundError: NumPy .*`npm run build`/);
+    assert.match(error, /ModuleNotFoundError: numpy could not .*--packages/);
   });
   assert.equal((await notebook.python("import numpy\nint(numpy.arange(4).sum())")).value, "6");
 });

@@ -43,7 +43,7 @@ test("the site joins what a folder already holds, and can be written twice", (t)
   assert.deepEqual(["www/CNAME", "www/assets/logo.svg"].map(here.read), ["mine", "mine too"]);
   assert.match(here.read("www/index.html"), /src="\.\/assets\//);
   const { numpy } = JSON.parse(here.read("www/wheels/index.json"));
-  assert.ok(readdirSync(here.path("www/wheels")).includes(numpy.file));
+  assert.ok(readdirSync(here.path("www/wheels")).includes(numpy.file_name));
 });
 
 test("no file of the site has a name that GitHub Pages would hide", (t) => {

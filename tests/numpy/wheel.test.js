@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { loadPyodide } from "pyodide";
+import { lock } from "../../python/host/lock.js";
 
 const read = (name) => readFileSync(new URL(`../../dist/wheels/${name}`, import.meta.url));
 
 const pyodide = await loadPyodide();
-pyodide.FS.writeFile("/tmp/numpy.whl", read(JSON.parse(read("index.json")).numpy.file));
+pyodide.FS.writeFile("/tmp/numpy.whl", read(lock.packages.numpy.file_name));
 pyodide.runPython(`
 import importlib, io, site, zipfile
 zipfile.ZipFile("/tmp/numpy.whl").extractall(site.getsitepackages()[0])

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { lock } from "../../python/host/lock.js";
 import { serve } from "../../scripts/serve.js";
 import { scratch } from "./scratch.js";
 
@@ -24,10 +25,12 @@ test("pages and modules have the types that browsers insist on", async () => {
 });
 
 test("a wheel that arrives late is found", async () => {
-  assert.equal((await fetch(`${url}wheels/index.json`)).status, 404);
+  Object.assign(process.env, { SAMPAN_PYODIDE_CDN: "off", SAMPAN_CACHE: scratch() });
+  const path = `wheels/${lock.packages.numpy.file_name}`;
+  assert.equal((await fetch(url + path)).status, 404);
   await mkdir(join(dist, "wheels"));
-  await writeFile(join(dist, "wheels/index.json"), "{}");
-  assert.deepEqual(await (await fetch(`${url}wheels/index.json`)).json(), {});
+  await writeFile(join(dist, path), "wheel");
+  assert.equal(await (await fetch(url + path)).text(), "wheel");
 });
 
 test("the rest of dist is not served", async () => {

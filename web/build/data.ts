@@ -4,7 +4,7 @@ import type { Plugin } from "vite";
 
 const FOLDER = join(import.meta.dirname, "../../python/sampan/data");
 
-export const DATA_FILES: string[] = readdirSync(FOLDER).map((name) => `data/${name}`);
+const DATA_FILES: string[] = readdirSync(FOLDER).map((name) => `data/${name}`);
 
 /** Python fetches these on first use, so that the digits do not slow the start. */
 export const dataFiles: Plugin = {

@@ -8,7 +8,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Plugin } from "vite";
 import { KERNEL_MODULE } from "../src/kernel/entry.ts";
-import { DATA_FILES } from "./data.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const STOCK = ["pyodide.asm.js", "pyodide.asm.wasm", "pyodide-lock.json"];
@@ -64,7 +63,6 @@ export const startFileListing: Plugin = {
     ]);
     const core = await stat(join(ROOT, "wasm/src/generated/core.wasm"));
     return `export const FILES = ${JSON.stringify(Object.fromEntries(listing))};
-      export const DATA_FILES = ${JSON.stringify(DATA_FILES)};
       export const CORE_SIZE = ${core.size};`;
   },
 };

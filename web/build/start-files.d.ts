@@ -1,8 +1,6 @@
 declare module "virtual:start-files" {
   /** The files that Python's start downloads, by their paths in the site. The hash is SHA-256. */
   export const FILES: Record<string, { size: number; hash: string }>;
-  /** The paths of the data sets, which Python reads on first use. */
-  export const DATA_FILES: string[];
   /** The bytes of the plainest core. The other variants are within 2% of it. */
   export const CORE_SIZE: number;
 }

@@ -14,6 +14,10 @@ _NO_AXIS = re.compile(
     "array is 0-dimensional|iteration over a 0-d array|len\\(\\) of unsized object"
     "|'(float|int|bool)' object is not (subscriptable|iterable)"
 )
+_NO_MODULE_HINT = (
+    "If it is a file of yours, put it in the working folder. If it is a package in pure Python, "
+    "a cell can get it by `%pip install NAME`."
+)
 
 
 def _is_internal(frame: FrameSummary) -> bool:
@@ -35,9 +39,17 @@ def _suggests_paddle_2(error: BaseException, report: TracebackException) -> bool
     return "object is not" not in str(error) or ".tolist()" in line
 
 
+def _hint(error: BaseException, report: TracebackException) -> str | None:
+    if _suggests_paddle_2(error, report):
+        return PADDLE_2_HINT
+    if sys.platform == "emscripten" and re.fullmatch(r"No module named '\w+'", str(error)):
+        return _NO_MODULE_HINT
+    return None
+
+
 def format_error(error: BaseException) -> str:
     report = TracebackException.from_exception(error)
     if os.environ.get("SAMPAN_TRACEBACK") != "full":
         _hide_internal_frames(report)
-    hint = f"Hint: {PADDLE_2_HINT}\n" if _suggests_paddle_2(error, report) else ""
-    return "".join(report.format()) + hint
+    hint = _hint(error, report)
+    return "".join(report.format()) + (f"Hint: {hint}\n" if hint else "")

@@ -1,85 +1,100 @@
-"""Installs a wheel into Pyodide at the moment when code first imports it.
+"""The packages that Pyodide can have, and their installation.
 
-The import may come from deep inside a synchronous call such as `Tensor.numpy()`, so nothing here
-can wait for a promise: the host reads files synchronously.
+An import may come from deep inside a synchronous call such as `Tensor.numpy()`, so nothing here can
+wait for a promise. The host, in python/host/start.ts, reads files synchronously.
 """
 
 import json
-import sys
-from collections.abc import Callable, Sequence
-from importlib import invalidate_caches
-from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec, PathFinder
+import os
+import re
+import site
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module, invalidate_caches
 from io import BytesIO
-from types import ModuleType
-from typing import Protocol, TypedDict
+from typing import TypedDict
 from zipfile import ZipFile
 
-from sampan._environment.wide_integers import NumpyFinder
 
-_BUILT_FOR = {"numpy": "NumPy", "matplotlib": "Matplotlib"}
+class Package(TypedDict):
+    """An entry of Pyodide's lock file, or of a site's index."""
 
-
-class HostBytes(Protocol):
-    def to_bytes(self) -> bytes: ...
-
-
-class _Wheel(TypedDict):
-    file: str
+    name: str
+    version: str
+    file_name: str
+    sha256: str
     imports: list[str]
     depends: list[str]
+    package_type: str
 
 
-class _WheelFinder(MetaPathFinder):
-    def __init__(self, read: Callable[[str], HostBytes | None], site_packages: str) -> None:
-        self._read = read
-        self._site_packages = site_packages
-        self._installed: set[str] = set()
-
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if path is not None:
-            return None
-        # Read afresh each time, since the build may finish a wheel after Python has started.
-        listing = self._read("index.json")
-        index: dict[str, _Wheel] = {} if listing is None else json.loads(listing.to_bytes())
-        for name, wheel in index.items():
-            if fullname in wheel["imports"]:
-                self._install(name, index)
-                invalidate_caches()
-                return PathFinder.find_spec(fullname)
-        if fullname in _BUILT_FOR:
-            raise _missing(fullname)
-        return None
-
-    def _install(self, root: str, index: dict[str, _Wheel]) -> None:
-        needed = [root]
-        for name in needed:
-            if name not in index:
-                raise _missing(name)
-            needed += [other for other in index[name]["depends"] if other not in needed]
-        # The root goes last, so that a failure on the way leaves it to be tried again.
-        for name in reversed(needed):
-            if name in self._installed:
-                continue
-            contents = self._read(index[name]["file"])
-            if contents is None:
-                raise _missing(name)
-            with ZipFile(BytesIO(contents.to_bytes())) as archive:
-                archive.extractall(self._site_packages)
-            self._installed.add(name)
+class UnavailableError(Exception):
+    """A package cannot be had, for the reason given."""
 
 
-def _missing(name: str) -> ModuleNotFoundError:
-    return ModuleNotFoundError(
-        f"{_BUILT_FOR.get(name, name)} is not in this build of Sampan. `npm run build` puts its "
-        "WebAssembly wheel in dist/wheels, or says why it cannot.",
-        name=name,
-    )
+#: The version of each package that has been unpacked.
+installed: dict[str, str] = {}
 
 
-def install_wheel_finder(read: Callable[[str], HostBytes | None], site_packages: str) -> None:
-    """`read` gives a file from the folder of wheels, or None if it is not there."""
-    wheels = _WheelFinder(read, site_packages)
-    sys.meta_path[:] = [NumpyFinder(wheels), *sys.meta_path, wheels]
+def canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def is_compiled(package: Package) -> bool:
+    return not package["file_name"].endswith("-any.whl")
+
+
+def default_index() -> str:
+    return os.environ.get("PIP_INDEX_URL") or "https://pypi.org/simple"
+
+
+@cache
+def catalog() -> dict[str, Package]:
+    """Pyodide's packages, and those that `sampan site` has added."""
+    host = import_module("_sampan_host")
+    index = host.read_wheel("index.json")
+    added = {} if isinstance(index, str) else json.loads(index.to_bytes())
+    return {**json.loads(host.locked_packages()), **added}
+
+
+def read_from_host(package: Package) -> bytes:
+    contents = import_module("_sampan_host").read_wheel(package["file_name"])
+    if isinstance(contents, str):
+        raise UnavailableError(f"{package['name']} could not be loaded: {contents}")
+    return bytes(contents.to_bytes())
+
+
+def install(name: str, read: Callable[[Package], bytes] = read_from_host) -> None:
+    """Unpacks a package of the catalog with its dependencies, or none if one cannot be read."""
+    installing = import_module("_sampan_host").installing
+    needed = _not_installed(name)
+    files = []
+    try:
+        for done, package in enumerate(needed):
+            installing(name, done / (len(needed) + 1))
+            files.append(read(package))
+        installing(name, len(needed) / (len(needed) + 1))
+        # The package itself goes last, so that after an interrupt its import comes here again.
+        for package, contents in reversed(list(zip(needed, files, strict=True))):
+            unpack(package, contents)
+    finally:
+        installing()
+
+
+def _not_installed(root: str) -> list[Package]:
+    names = [root]
+    for name in names:
+        for other in map(canonical, catalog()[name]["depends"]):
+            # The optional parts of the standard library, such as sqlite3, wait for their import.
+            is_standard = catalog()[other]["package_type"] == "cpython_module"
+            if other not in names and other not in installed and not is_standard:
+                names.append(other)
+    return [catalog()[name] for name in names if name not in installed]
+
+
+def unpack(package: Package, contents: bytes) -> None:
+    is_library = package["package_type"] == "shared_library"
+    with ZipFile(BytesIO(contents)) as archive:
+        archive.extractall("/usr/lib" if is_library else site.getsitepackages()[0])
+    installed[canonical(package["name"])] = package["version"]
+    invalidate_caches()

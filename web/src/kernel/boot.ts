@@ -1,7 +1,7 @@
 // Starts Python in the worker, from the site's own files.
 import { CORE_SIZE, FILES } from "virtual:start-files";
 import type { PyodideAPI } from "pyodide";
-import { startPython } from "../../../python/host/start.js";
+import { type Platform, startPython } from "../../../python/host/start.js";
 import { load } from "../../../wasm/src/load.js";
 import { unpack } from "./archive.js";
 import { fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
@@ -15,6 +15,9 @@ const DONE = { downloads: 0.8, interpreter: 0.9, library: 0.96, kernel: 1 };
 const DOWNLOAD_STEPS = 40;
 const SCRIPT = "pyodide/pyodide.asm.js";
 const PACKAGE = "pyodide/sampan.bin";
+const NOT_ON_SITE =
+  "this site does not have it. Whoever made the site can add it with `sampan site --packages`; " +
+  "under `npm start`, the terminal says why";
 
 const DATA = import.meta.glob<string>("./*.data", {
   base: "../../../python/sampan/data",
@@ -51,9 +54,16 @@ function download(
   return undefined;
 }
 
-export interface BootOptions {
+function readWheel(site: Site, file: string): Uint8Array | string {
+  try {
+    return site.read(`wheels/${file}`) ?? NOT_ON_SITE;
+  } catch {
+    return "the browser is offline, and has not stored it";
+  }
+}
+
+export interface BootOptions extends Pick<Platform, "installing" | "takeInterrupt"> {
   site: Site;
-  takeInterrupt(): boolean;
   /** Hears how much of the start is done, from 0 to 1. */
   progress(fraction: number): void;
 }
@@ -71,7 +81,7 @@ function downloadMeter(progress: BootOptions["progress"]): (bytes: number) => vo
 }
 
 export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
-  const { site, takeInterrupt, progress } = options;
+  const { site, takeInterrupt, installing, progress } = options;
   const count = downloadMeter(progress);
   // With its hash in the address, no cache can answer with another version of a file.
   const address = (path: string) => `${new URL(path, site.url)}?v=${FILES[path].hash}`;
@@ -99,7 +109,8 @@ export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
         writeFiles(pyodide, folder, await library);
         progress(DONE.interpreter);
       },
-      readWheelFile: (name) => site.read(`wheels/${name}`),
+      readWheel: (file) => readWheel(site, file),
+      installing,
       download: (url, receive) => download(site, url, receive),
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },

@@ -99,11 +99,17 @@ export interface Questions {
   transcribed(pasted: string): string | null;
 }
 
+export interface Sandbox {
+  /** The files that Python starts from, by their URLs. */
+  copies: Map<string, Uint8Array<ArrayBuffer>>;
+  /** The frame adds these, for the answer to the worker's first request for another file. */
+  tickets: string[];
+}
+
 export interface Start {
   type: "start";
   site: string;
-  /** In a sandbox, the site's files by their URLs. */
-  copies?: Map<string, Uint8Array<ArrayBuffer>>;
+  sandbox?: Sandbox;
   /** Where memory can be shared, the page sets `flag[0]` to 1 to interrupt. */
   flag?: Int32Array;
   /** Elsewhere it revokes this URL of a blob. */
@@ -122,6 +128,8 @@ export interface Reports {
   /** How much of the start is done, from 0 to 1. */
   progress(fraction: number): void;
   ready(): void;
+  /** The package that is being loaded, and how much of that is done. With no name, all is. */
+  installing(name?: string, fraction?: number): void;
   /** The cell held pasted text, and this plain code runs in its place. */
   source(source: string): void;
   output(output: Output): void;

@@ -1,6 +1,6 @@
 // The worker of a notebook that is not trusted. It has an origin of its own, and so no way to the
 // store, to the site's stored copy, or even to the site's files, which the page fetches for it.
-import { DATA_FILES, FILES } from "virtual:start-files";
+import { FILES } from "virtual:start-files";
 import core from "../../../wasm/src/generated/core.wasm?url";
 import coreWithFma from "../../../wasm/src/generated/core-fma.wasm?url";
 import { type Connection, SITE, WORKER } from "./connection.js";
@@ -12,34 +12,30 @@ type Copy = [url: string, contents: Uint8Array<ArrayBuffer>];
 /** How much of the start is done once the files are here, as in boot.ts. */
 const DOWNLOADED = 0.8;
 
-async function copy(address: string, request?: typeof fetch): Promise<Copy> {
-  const url = new URL(address, SITE).href;
-  const response = await fetchCounted(url, () => {}, request);
-  return [url.split("?")[0], new Uint8Array(await response.arrayBuffer())];
-}
+/** The folders from which the worker may ask for files as it runs. */
+const READABLE = ["wheels/", "data/", "datasets/"];
 
-/** Python reads these in the middle of a call, when it cannot wait for the page. */
-async function copyWheelsAndData(): Promise<Copy[]> {
-  const fresh: typeof fetch = (url) => fetch(url, { cache: "no-cache" });
-  const index = await copy("wheels/index.json", fresh).catch(() => undefined);
-  const wheels = Object.values<{ file: string }>(
-    index ? JSON.parse(new TextDecoder().decode(index[1])) : {},
-  );
-  const paths = [...wheels.map(({ file }) => `wheels/${file}`), ...DATA_FILES];
-  // Python names a missing one when code needs it.
-  const others = await Promise.all(paths.map((path) => copy(path, fresh).catch(() => undefined)));
-  return [index, ...others].filter((found) => found !== undefined);
+async function copy(address: string): Promise<Copy> {
+  const url = new URL(address, SITE).href;
+  const response = await fetchCounted(url, () => {});
+  return [url.split("?")[0], new Uint8Array(await response.arrayBuffer())];
 }
 
 async function copySite(progress: (fraction: number) => void): Promise<Map<Copy[0], Copy[1]>> {
   const python = Object.entries(FILES).map(([path, { hash }]) => `${path}?v=${hash}`);
-  const needed = [WORKER, core, coreWithFma, ...python].map(async (url) => [await copy(url)]);
-  const all = [...needed, copyWheelsAndData()];
+  const all = [WORKER, core, coreWithFma, ...python];
   let done = 0;
-  const counted = all.map((copies) =>
-    copies.finally(() => progress((DOWNLOADED * ++done) / all.length)),
-  );
-  return new Map((await Promise.all(counted)).flat());
+  const count = () => progress((DOWNLOADED * ++done) / all.length);
+  return new Map(await Promise.all(all.map((url) => copy(url).finally(count))));
+}
+
+async function wantedFile(address: string): Promise<Blob | undefined> {
+  const { href } = new URL(address);
+  // A host may decode these, and then leave the folder.
+  const hasEscapedSlash = /%2f|%5c/i.test(href.slice(SITE.length));
+  if (hasEscapedSlash || !READABLE.some((folder) => href.startsWith(SITE + folder))) return;
+  const fresh = (url: string) => fetch(url, { cache: "no-cache" });
+  return (await fetchCounted(href, () => {}, fresh)).blob();
 }
 
 /** A worker without an origin cannot be a module. The bundle imports nothing, and so need not be. */
@@ -66,10 +62,17 @@ export function connectInSandbox(receive: (report: Report) => void): Connection 
     const inner = frame.contentDocument?.querySelector("iframe")?.contentWindow;
     if (!inner) throw new Error(`${frame.src} did not load`);
     inner.postMessage(script, "*", [port2]);
-    port.postMessage({ type: "start", site: SITE, copies } satisfies Request);
+    port.postMessage({
+      type: "start",
+      site: SITE,
+      sandbox: { copies, tickets: [] },
+    } satisfies Request);
   }
 
-  port.onmessage = ({ data }) => hear(data);
+  port.onmessage = async ({ data }) => {
+    if (data[0] !== "wanted") return hear(data);
+    port.postMessage({ type: "file", blob: await wantedFile(data[1]).catch(() => undefined) });
+  };
   start().catch((error) => hear(["dead", String(error)]));
   return {
     send: (request) => port.postMessage(request),

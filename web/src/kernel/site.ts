@@ -1,5 +1,7 @@
-// The worker's way to the site's files: from the host, or in a sandbox from the page's copies.
+// The worker's way to the site's files: from the host, or in a sandbox through the page.
 import { isPage } from "./download.js";
+import type { Sandbox } from "./protocol.js";
+import { TicketChannel } from "./tickets.js";
 
 declare function importScripts(url: string): void;
 
@@ -13,25 +15,27 @@ export interface Site {
   read(address: string): Uint8Array | undefined;
 }
 
-function downloadNow(url: URL): Uint8Array | undefined {
+function downloadNow(url: URL, site: string): Uint8Array | undefined {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";
   // The site may have been written anew. Another origin would have to allow the header first.
   if (url.origin === location.origin) request.setRequestHeader("Cache-Control", "max-age=0");
   request.send();
-  const found = request.status === 200 && !isPage(request.getResponseHeader("Content-Type"));
-  return found ? new Uint8Array(request.response) : undefined;
+  const isFrontPage =
+    url.href.startsWith(site) && isPage(request.getResponseHeader("Content-Type"));
+  return request.status === 200 && !isFrontPage ? new Uint8Array(request.response) : undefined;
 }
 
 export const hostedSite = (url: string): Site => ({
   url,
   fetch: fetch.bind(globalThis),
   runScript: (script) => import(/* @vite-ignore */ script),
-  read: (address) => downloadNow(new URL(address, url)),
+  read: (address) => downloadNow(new URL(address, url), url),
 });
 
-export function copiedSite(url: string, copies: Map<string, Uint8Array<ArrayBuffer>>): Site {
+export function copiedSite(url: string, { copies, tickets }: Sandbox): Site {
+  const channel = new TicketChannel(tickets);
   const copyOf = (address: string) => copies.get(address.split("?")[0]);
   return {
     url,
@@ -46,7 +50,9 @@ export function copiedSite(url: string, copies: Map<string, Uint8Array<ArrayBuff
       ),
     read(address) {
       const file = new URL(address, url);
-      return file.href.startsWith(url) ? copyOf(file.href) : downloadNow(file);
+      if (!file.href.startsWith(url)) return downloadNow(file, url);
+      postMessage(["wanted", file.href]);
+      return channel.receive() ?? undefined;
     },
   };
 }

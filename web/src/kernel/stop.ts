@@ -1,21 +1,8 @@
-// A computing worker hears no message, so it has to look whether Stop was pressed. Only an isolated
-// page can share memory with it. Any page, though, can revoke the URL of a blob, and a worker can
-// find that out without yielding.
+import { isValid } from "./tickets.js";
 
 const LOOK_EVERY_MS = 100;
 
-function isValid(ticket: string): boolean {
-  try {
-    const request = new XMLHttpRequest();
-    request.open("GET", ticket, false);
-    request.send();
-    return request.status === 200;
-  } catch {
-    return false;
-  }
-}
-
-/** The worker's view of the Stop button. */
+/** The worker's view of the Stop button: a flag in shared memory or, without that, a ticket. */
 export class StopSignal {
   #ticket: string | undefined;
   #lookedAt = 0;

@@ -12,12 +12,13 @@ const report = (...message: Report) => postMessage(message);
 
 let kernel: Kernel;
 
-async function start({ site, copies, flag, ticket }: Start): Promise<void> {
+async function start({ site, sandbox, flag, ticket }: Start): Promise<void> {
   const signal = new StopSignal(flag);
   signal.reset(ticket);
   const pyodide = await bootPython({
-    site: copies ? copiedSite(site, copies) : hostedSite(site),
+    site: sandbox ? copiedSite(site, sandbox) : hostedSite(site),
     progress: (fraction) => report("progress", fraction),
+    installing: (name, fraction) => report("installing", name, fraction),
     takeInterrupt: () => kernel?.takeInterrupt() ?? false,
   });
   kernel = new Kernel(pyodide, await load(), signal, report);

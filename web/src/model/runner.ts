@@ -20,8 +20,10 @@ export interface Subject {
 
 /** Feeds cells to the kernel one at a time. */
 export class Runner {
-  /** While loading, from 0 to 1. */
+  /** While Python or a package is loading, from 0 to 1. */
   progress = 0;
+  /** The package that a cell is waiting for. */
+  installing: string | undefined;
   /** Grows whenever the kernel's variables may have changed. */
   version = 0;
   running: Cell | undefined;
@@ -131,13 +133,17 @@ export class Runner {
 
   #startKernel(trusted: boolean): KernelClient {
     if (this.#state !== "loading") this.#started = Promise.withResolvers();
-    [this.#state, this.progress] = ["loading", 0];
+    [this.#state, this.progress, this.installing] = ["loading", 0, undefined];
     return new KernelClient(trusted, {
       progress: (fraction) => {
         this.progress = fraction;
         this.page.changed();
       },
       ready: () => this.#resume(),
+      installing: (name, fraction = 0) => {
+        [this.installing, this.progress] = [name, fraction];
+        this.page.changed();
+      },
       stopped: () => {
         this.page.notices?.dismiss("stuck");
         this.#resume();

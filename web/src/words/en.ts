@@ -39,6 +39,7 @@ export const en = {
   close: "Close",
 
   // The kernel
+  loadingPackage: (name: string) => `Loading ${name}…`,
   status: {
     loading: "Loading Python…",
     ready: "Ready",

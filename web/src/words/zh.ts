@@ -32,6 +32,7 @@ export const zh: typeof en = {
   dismiss: "关闭提示",
   close: "关闭",
 
+  loadingPackage: (name) => `正在加载 ${name}…`,
   status: {
     loading: "正在加载 Python…",
     ready: "就绪",

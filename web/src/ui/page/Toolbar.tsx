@@ -14,6 +14,7 @@ export function Toolbar({ workspace, current, inspecting, onInspect }: Props): V
   const { notebook } = current;
   const { runner } = workspace;
   const other = t.otherLanguage;
+  const status = runner.installing ? t.loadingPackage(runner.installing) : t.status[runner.status];
   return (
     <header data-status={runner.status}>
       <div class="places">
@@ -24,7 +25,7 @@ export function Toolbar({ workspace, current, inspecting, onInspect }: Props): V
         </span>
         <FileMenu workspace={workspace} current={current} />
         <span class="status" role="status">
-          {t.status[runner.status]}
+          {status}
         </span>
         <button type="button" lang={other.tag} onClick={() => workspace.setLocale(other.locale)}>
           {other.name}
@@ -63,8 +64,8 @@ export function Toolbar({ workspace, current, inspecting, onInspect }: Props): V
           {t.runAll}
         </button>
       </div>
-      {runner.status === "loading" && (
-        <progress class="loading" aria-label={t.status.loading} value={runner.progress} />
+      {(runner.status === "loading" || runner.installing) && (
+        <progress class="loading" aria-label={status} value={runner.progress} />
       )}
     </header>
   );
