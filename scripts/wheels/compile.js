@@ -35,7 +35,7 @@ export async function compileWheel(name) {
       TMPDIR: work,
       _PYTHON_HOST_PLATFORM: target.platform,
     });
-    await runScript(bin, "trim.py", join(folder, file_name));
+    await runScript(bin, "trim.py", join(folder, file_name), JSON.stringify(recipe.drop ?? {}));
     await rm(work, { recursive: true });
   });
   return join(folder, file_name);

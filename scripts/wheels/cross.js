@@ -47,10 +47,10 @@ export const crossTools = once(async () => {
 /**
  * @param {string} bin
  * @param {string} name a Python file in this folder
- * @param {string} argument
+ * @param {string[]} args
  */
-export function runScript(bin, name, argument) {
-  return capture([join(bin, "python"), join(import.meta.dirname, name), argument]);
+export function runScript(bin, name, ...args) {
+  return capture([join(bin, "python"), join(import.meta.dirname, name), ...args]);
 }
 
 /**

@@ -7,6 +7,7 @@
  * @property {string[]} [settings] for the package's build back end
  * @property {string[]} [libraries] the rows of `libraries` that it links
  * @property {boolean} [numpy] whether it needs NumPy's headers
+ * @property {Record<string, string>} [drop] a line to take out of a file of the wheel
  */
 
 /** @type {Record<string, Recipe>} */
@@ -21,7 +22,12 @@ export const recipes = {
   },
   kiwisolver: {},
   contourpy: { meson: ["-Dwerror=false"] },
-  matplotlib: { libraries: ["freetype", "qhull"], numpy: true },
+  matplotlib: {
+    libraries: ["freetype", "qhull"],
+    numpy: true,
+    // It would start a thread, only to say that listing the fonts takes a while.
+    drop: { "matplotlib/font_manager.py": "timer.start()" },
+  },
   pandas: { meson: [], numpy: true },
 };
 

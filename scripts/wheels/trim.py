@@ -1,5 +1,9 @@
-"""Rewrites a wheel without its tests, type stubs and static libraries."""
+"""Rewrites a wheel without its tests, type stubs and static libraries.
 
+The arguments are the wheel, and in JSON a line to take out of each of some of its files.
+"""
+
+import json
 import re
 import sys
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -15,6 +19,10 @@ def keeps(name: str) -> bool:
 
 with ZipFile(sys.argv[1]) as wheel:
     files = {name: wheel.read(name) for name in wheel.namelist() if keeps(name)}
+
+for name, line in json.loads(sys.argv[2]).items():
+    before, after = files[name].split(line.encode())
+    files[name] = before + after
 
 with ZipFile(sys.argv[1], "w", ZIP_DEFLATED, compresslevel=9) as wheel:
     for name, data in files.items():

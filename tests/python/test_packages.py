@@ -2,7 +2,10 @@
 
 import io
 import pickle
+import sys
 import unittest
+from importlib import import_module
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -10,6 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import sampan as paddle
+from sampan._environment import wheels
 
 CSV = "rooms,alley,price\n,Pave,127500\n2,,106000\n4,,178100\n,,140000\n"
 
@@ -56,7 +60,10 @@ class Pandas(unittest.TestCase):
 
     def test_columns_are_selected_by_the_name_of_their_dtype(self):
         table = pd.DataFrame({"default": np.arange(2), "read": [1, 2], "real": [1.0, 2.0]})
-        self.assertEqual(list(table.select_dtypes(int)), ["default", "read"])
+        table["small"] = table["read"].astype("int32")
+        self.assertEqual(list(table.select_dtypes(int)), ["default", "read", "small"])
+        self.assertEqual(list(table.select_dtypes(["int64", float])), ["default", "read", "real"])
+        self.assertEqual(list(table.select_dtypes(np.int32)), ["small"])
         self.assertEqual(list(table.select_dtypes(exclude="int")), ["real"])
 
     def test_dates_and_seeded_samples(self):
@@ -92,3 +99,19 @@ class Matplotlib(unittest.TestCase):
     def test_an_error_in_cpp_is_a_python_one(self):
         with self.assertRaisesRegex(RuntimeError, "qhull"):
             Figure().subplots().triplot([0, 1, 2], [0, 1, 2])
+
+
+@unittest.skipUnless(sys.platform == "emscripten", "only Pyodide installs packages on import")
+class OptionalModules(unittest.TestCase):
+    def test_those_that_libraries_look_for_are_not_downloaded(self):
+        with mock.patch.object(wheels, "install", wraps=wheels.install) as install:
+            import_module("requests")
+            pd.read_csv(io.StringIO(CSV)).plot()
+        self.assertEqual({call.args[0] for call in install.call_args_list} - {"requests"}, set())
+        self.assertFalse({"pyarrow", "zstandard", "hashlib", "ssl"} & set(wheels.installed))
+
+    def test_those_that_pandas_needs_are(self):
+        refusal = mock.patch.object(wheels, "install", side_effect=wheels.UnavailableError("no"))
+        with refusal as install, self.assertRaises(ImportError):
+            pd.DataFrame().to_xarray()
+        install.assert_called_once_with("xarray")

@@ -5,51 +5,58 @@ import sys
 from collections.abc import Iterator, Sequence
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
+from itertools import takewhile
 from types import FrameType, ModuleType
 from typing import Any
 
-import sampan
 from sampan._environment import wheels
 from sampan._environment.wide_integers import NumpyFinder
 
-_SAMPAN = sampan.__path__[0] + "/"
+_MACHINERY = ("importlib", "_frozen_importlib", "sampan._environment.")
 
 
 def _importers() -> Iterator[FrameType]:
-    """The frames that led to this import, from the innermost, but for the finders' own."""
+    """The frames that led to this import, from the innermost, without those of the machinery."""
     frame: FrameType | None = sys._getframe()
     while frame is not None:
-        own = frame.f_code.co_filename.startswith(
-            (f"{_SAMPAN}_environment/", "<frozen importlib._")
-        )
-        if not own and frame.f_globals.get("__name__") != "importlib":
+        module = frame.f_globals.get("__name__") or ""
+        if _is_compiled(frame) or _only_asks(frame) or not module.startswith(_MACHINERY):
             yield frame
         frame = frame.f_back
+
+
+def _is_compiled(frame: FrameType) -> bool:
+    """Whether it stands for a compiled module that is loading, which has no frame of its own."""
+    return frame.f_code.co_qualname.startswith("ExtensionFileLoader.")
 
 
 def _only_asks(frame: FrameType) -> bool:
     return frame.f_globals.get("__name__") == "importlib.util"
 
 
-def _is_in_try(frame: FrameType) -> bool:
+def _may_fail(frame: FrameType) -> bool:
+    if frame.f_code.co_name == "import_optional_dependency":  # pandas says what it means.
+        return frame.f_locals.get("errors") != "raise"
     code: Any = dis.Bytecode(frame.f_code)
-    return any(entry.start <= frame.f_lasti < entry.end for entry in code.exception_entries)
+    is_in_try = any(entry.start <= frame.f_lasti < entry.end for entry in code.exception_entries)
+    return is_in_try or _is_compiled(frame)
 
 
 def _is_optional() -> bool:
-    """Whether a library, as it loads, looks for a module that it can do without.
+    """Whether a library looks for a module that it can do without.
 
     pandas looks for pyarrow, and hashlib for OpenSSL. Neither is a reason to download megabytes.
     """
-    is_guarded = False
-    for frame in _importers():
-        path = frame.f_code.co_filename
-        if path.startswith(_SAMPAN) or not path.startswith(("/lib/python", "<frozen ")):
-            return False
-        is_guarded = is_guarded or _only_asks(frame) or _is_in_try(frame)
-        if is_guarded and frame.f_code.co_name == "<module>":
-            return True
-    return False
+    frames = list(takewhile(wheels.is_library, _importers()))
+    # `find_spec` is in the standard library, whoever calls it.
+    if frames and _only_asks(frames[0]):
+        return len(frames) > 1
+    # A `try` further out is about this import only if it runs as a module loads.
+    return any(
+        _may_fail(frame)
+        for depth, frame in enumerate(frames)
+        if depth == 0 or frame.f_code.co_name == "<module>"
+    )
 
 
 class _WheelFinder(MetaPathFinder):

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module, invalidate_caches
 from io import BytesIO
+from types import FrameType
 from typing import TypedDict
 from zipfile import ZipFile
 
@@ -38,6 +39,12 @@ installed: dict[str, str] = {}
 
 def canonical(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def is_library(frame: FrameType) -> bool:
+    """Whether it runs the standard library or a package, and not the user's code or Sampan."""
+    path = frame.f_code.co_filename
+    return path.startswith(("/lib/python", "<frozen ")) and "/site-packages/sampan/" not in path
 
 
 def is_compiled(package: Package) -> bool:

@@ -3,9 +3,12 @@
 There, the default integer is C's `long` and has 64 bits. Here it has 32, and "int32" names it too.
 Pointing "int32" at C's `int`, which is as wide, leaves `long` to stand for int64 in a tensor.
 Files spell both as "i4", so `long` is written with 64 bits, and "i4" is read as `int`.
+
+Libraries keep NumPy's own `int32`, since pandas and others take it for the type of every such array.
 """
 
 import copyreg
+import sys
 from collections.abc import Sequence
 from functools import wraps
 from importlib.abc import MetaPathFinder
@@ -13,9 +16,20 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+from sampan._environment.wheels import is_library
+
 
 def _adapt_numpy(numpy: Any) -> None:
-    numpy.int32 = numpy.sctypeDict["int32"] = numpy.intc
+    find_attribute = numpy.__getattr__
+
+    def attribute(name: str) -> Any:
+        if name != "int32":
+            return find_attribute(name)
+        return numpy.long if is_library(sys._getframe(1)) else numpy.intc
+
+    del numpy.int32
+    numpy.__getattr__ = attribute
+    numpy.sctypeDict["int32"] = numpy.intc
     # These are the dtypes that an array's repr leaves unsaid.
     numpy._core.arrayprint._typelessdata.append(numpy.int64)
     _adapt_files(numpy)
@@ -50,7 +64,28 @@ def _adapt_random(random: Any) -> None:
     random._bounded_integers.np = SimpleNamespace(**vars(numpy) | {"int32": numpy.long})
 
 
-_ADAPTERS = {"numpy": _adapt_numpy, "numpy.random": _adapt_random}
+def _adapt_pandas(pandas: Any) -> None:
+    numpy, select_dtypes = sys.modules["numpy"], pandas.DataFrame.select_dtypes
+
+    def widened(kinds: Any) -> list[Any]:
+        kinds = (
+            [] if kinds is None else [*kinds] if pandas.api.types.is_list_like(kinds) else [kinds]
+        )
+        # A dtype's == would take `long` and `int` for the same.
+        names = {getattr(kind, "__name__", None) or str(kind) for kind in kinds}
+        return kinds + [numpy.long] * ("int64" in names) + [numpy.intc] * ("int" in names)
+
+    @wraps(select_dtypes)
+    def select(self: Any, include: Any = None, exclude: Any = None) -> Any:
+        return select_dtypes(self, widened(include), widened(exclude))
+
+    pandas.DataFrame.select_dtypes = select
+    # pandas 2.3 takes C's `int` for 64 bits wherever it is not `int32`.
+    factorizers = sys.modules["pandas.core.reshape.merge"]._factorizers
+    factorizers[numpy.intc] = factorizers[numpy.long]
+
+
+_ADAPTERS = {"numpy": _adapt_numpy, "numpy.random": _adapt_random, "pandas": _adapt_pandas}
 
 
 class _Loader(SourceFileLoader):
@@ -60,7 +95,7 @@ class _Loader(SourceFileLoader):
 
 
 class NumpyFinder(MetaPathFinder):
-    """Goes before the other finders. `fallback` installs NumPy if it is not there yet."""
+    """Goes before the other finders. `fallback` installs a package that is not there yet."""
 
     def __init__(self, fallback: MetaPathFinder) -> None:
         self._fallback = fallback
