@@ -8,10 +8,7 @@ from importlib import invalidate_caches
 from pathlib import Path
 from typing import NoReturn
 
-from sampan._environment.wheels import UnavailableError, canonical, default_index
-
-#: What Sampan stands in for. The real Paddle and PyTorch are gigabytes that no import would reach.
-PROVIDED = re.compile(r"paddle|paddlepaddle(-.*)?|torch|sampan|jupyter(lab)?|notebook|ipykernel")
+from sampan._environment.wheels import PROVIDED, UnavailableError, canonical, default_index
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,9 +8,15 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from sampan._environment import wheels
-from sampan._environment.pip import PROVIDED
 from sampan._environment.pypi import Resolver, read_from_anywhere, read_wheel
-from sampan._environment.wheels import Package, UnavailableError, canonical, catalog, installed
+from sampan._environment.wheels import (
+    PROVIDED,
+    Package,
+    UnavailableError,
+    canonical,
+    catalog,
+    installed,
+)
 
 
 def _requirement(text: str) -> Requirement:

@@ -33,6 +33,8 @@ class UnavailableError(Exception):
     """A package cannot be had, for the reason given."""
 
 
+#: What Sampan stands in for. The real Paddle and PyTorch are gigabytes that no import would reach.
+PROVIDED = re.compile(r"paddle|paddlepaddle(-.*)?|torch|sampan|jupyter(lab)?|notebook|ipykernel")
 #: The version of each package that has been unpacked.
 installed: dict[str, str] = {}
 

@@ -4,7 +4,7 @@ There, the default integer is C's `long` and has 64 bits. Here it has 32, and "i
 Pointing "int32" at C's `int`, which is as wide, leaves `long` to stand for int64 in a tensor.
 Files spell both as "i4", so `long` is written with 64 bits, and "i4" is read as `int`.
 
-Libraries keep NumPy's own `int32`, since pandas and others take it for the type of every such array.
+Libraries keep NumPy's own `int32`, since pandas takes it for the type of every 32-bit array.
 """
 
 import copyreg
@@ -66,6 +66,7 @@ def _adapt_random(random: Any) -> None:
 
 def _adapt_pandas(pandas: Any) -> None:
     numpy, select_dtypes = sys.modules["numpy"], pandas.DataFrame.select_dtypes
+    also_meant = {"int64": numpy.long, "int": numpy.intc}
 
     def widened(kinds: Any) -> list[Any]:
         kinds = (
@@ -73,7 +74,7 @@ def _adapt_pandas(pandas: Any) -> None:
         )
         # A dtype's == would take `long` and `int` for the same.
         names = {getattr(kind, "__name__", None) or str(kind) for kind in kinds}
-        return kinds + [numpy.long] * ("int64" in names) + [numpy.intc] * ("int" in names)
+        return [*kinds, *(also for name, also in also_meant.items() if name in names)]
 
     @wraps(select_dtypes)
     def select(self: Any, include: Any = None, exclude: Any = None) -> Any:
