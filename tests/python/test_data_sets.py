@@ -3,17 +3,14 @@
 import gzip
 import os
 import pickle
-import unittest
-from pathlib import Path
 
 import numpy as np
 from data_case import DataCase, idx, tar_of
-from program_runner import differences
 
 import sampan
 from sampan.text import Imdb, UCIHousing
 from sampan.utils._datasets import shipped
-from sampan.vision import _picture, image
+from sampan.vision import image
 from sampan.vision.datasets import MNIST, Cifar10, Cifar100, DatasetFolder, FashionMNIST
 
 IMAGES, LABELS = "train-images-idx3-ubyte", "train-labels-idx1-ubyte"
@@ -165,7 +162,6 @@ class Housing(DataCase):
 
 
 class ImageFiles(DataCase):
-    @unittest.skipUnless(image.pillow(), "needs Pillow")
     def test_each_backend_reads_its_form(self):
         path = self.write("red/a.ppm", b"P6 2 1 255 " + bytes([200, 1, 2] * 2))
         with sampan.vision.image_load(path) as opened:
@@ -175,18 +171,6 @@ class ImageFiles(DataCase):
         self.addCleanup(image.set_image_backend, "pil")
         image.set_image_backend("cv2")
         self.assertEqual(DatasetFolder(self.data)[0][0].tolist(), [[[200, 1, 2]] * 2])
-
-    def test_without_pillow_a_file_says_so(self):
-        self.patch(image, "pillow", lambda: None)
-        self.write("red/a.png", b"")
-        with self.assertRaisesRegex(ModuleNotFoundError, "a.png needs Pillow"):
-            DatasetFolder(self.data)[0]
-
-    def test_without_pillow_the_results_are_the_same(self):
-        self.patch(_picture, "pillow", lambda: None)
-        self.assertIsInstance(MNIST()[0][0], _picture.Picture)
-        for name in ("data_sets", "transforms"):
-            self.assertEqual(differences(Path(__file__).parent / f"programs/{name}.py"), [])
 
     def test_is_valid_file_chooses(self):
         self.write("a/kept.npy", b"")

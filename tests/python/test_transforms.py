@@ -5,13 +5,13 @@ import unittest
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 
 import sampan
 import sampan.vision.transforms as T
-from sampan.vision._picture import picture
-from sampan.vision.image import pillow
 
 RGB = np.random.RandomState(0).randint(256, size=(4, 6, 3), dtype="uint8")
+PHOTO = Image.fromarray(RGB)
 
 
 class Arrays(unittest.TestCase):
@@ -38,10 +38,12 @@ class Arrays(unittest.TestCase):
         self.assertEqual(T.resize(row, (1, 4)).tolist(), [[0, 64, 191, 255]])
         self.assertEqual(T.resize(row, (1, 4), "bicubic")[0, ::3].tolist(), [0, 255])
         assert_allclose(T.resize(np.array([[3.0, 6, 12]]), (1, 2), "area"), [[4, 10]])
+        by_opencv = [[3.055397, 3.268262, 7.535396, 12.271724, 7.071863, -0.109127]]
+        assert_allclose(T.resize(np.array([[3.0, 6, 12, 1]]), (1, 6), "lanczos"), by_opencv, 1e-5)
 
     def test_colours_change_as_in_a_picture_and_alpha_stays(self):
-        for adjust in (T.adjust_brightness, T.adjust_contrast, T.adjust_saturation, T.adjust_hue):
-            want = np.array(adjust(picture(RGB), 0.4))
+        for adjust in (T.adjust_brightness, T.adjust_contrast, T.adjust_saturation):
+            want = np.array(adjust(PHOTO, 0.4))
             assert_array_equal(adjust(RGB, 0.4), want)
             assert_array_equal(adjust(np.dstack([RGB, RGB[..., 0]]), 0.4)[..., 3], RGB[..., 0])
         self.assertEqual(T.to_grayscale(RGB).shape, (4, 6, 1))
@@ -50,8 +52,9 @@ class Arrays(unittest.TestCase):
         hsv = (colorsys.rgb_to_hsv(*pixel) for pixel in RGB.reshape(-1, 3).astype(float))
         want = np.array([colorsys.hsv_to_rgb((h + 0.2) % 1, s, v) for h, s, v in hsv])
         assert_allclose(T.adjust_hue(RGB.astype(float), 0.2).reshape(-1, 3), want)
-        # A byte's step of hue is worth up to 6 levels, and one of saturation up to 1.
-        assert_allclose(T.adjust_hue(RGB, 0.2).reshape(-1, 3), want, atol=7.5)
+        assert_array_equal(T.adjust_hue(RGB, 0.2).reshape(-1, 3), want.round())
+        for rgba in (np.dstack([RGB, RGB[..., 0]]), Image.fromarray(np.dstack([RGB, RGB[..., 0]]))):
+            assert_array_equal(np.array(T.adjust_hue(rgba, 0.2))[..., 3], RGB[..., 0])
 
     def test_the_input_changes_only_in_place(self):
         x = RGB.copy()
@@ -63,7 +66,10 @@ class Arrays(unittest.TestCase):
 
 class Others(unittest.TestCase):
     def test_a_fill_reaches_every_channel(self):
-        for got in (T.pad(picture(RGB), 1, 7), T.affine(picture(RGB), 0, (2, 2), 1, 0, fill=7)):
+        for got in (
+            T.pad(PHOTO, 1, 7),
+            T.affine(PHOTO, 0, (2, 2), 1, 0, fill=7),
+        ):
             self.assertEqual(np.array(got)[0, 0].tolist(), [7, 7, 7])
 
     def test_to_rgb_reverses_the_channels_in_any_layout(self):
@@ -84,9 +90,8 @@ class Others(unittest.TestCase):
             assert_allclose(transform(batch)[1].numpy(), transform(batch[1]).numpy())
             self.assertTrue(sampan.grad(transform(batch).sum(), batch)[0].any())
 
-    @unittest.skipUnless(pillow(), "needs Pillow")
     def test_a_palette_is_kept(self):
-        mask = picture(RGB).convert("P")
+        mask = PHOTO.convert("P")
         turned = T.rotate(mask, 180, "bilinear")
         self.assertEqual(turned.mode, "P")
         assert_array_equal(turned.convert("RGB"), np.array(mask.convert("RGB"))[::-1, ::-1])

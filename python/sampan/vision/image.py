@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
-from importlib import import_module
+import sys
 from typing import Any
 
 from sampan._bridge.wire import from_array
@@ -28,40 +27,38 @@ def get_image_backend() -> str:
     return _backend
 
 
-@cache
-def pillow() -> Any:
-    """`PIL.Image`, or None where it is not installed."""
-    try:
-        return import_module("PIL.Image")
-    except ImportError:
-        return None
+def is_picture(value: object) -> bool:
+    """Whether it is one of Pillow's images. Asking does not load Pillow."""
+    loaded = sys.modules.get("PIL.Image")
+    return loaded is not None and isinstance(value, loaded.Image)
 
 
-def open_image(path: Any) -> Any:
-    if pillow() is None:
-        raise ModuleNotFoundError(
-            f"Reading the image file {path} needs Pillow, which is not installed. Natively, run "
-            "`pip install pillow`. On WebAssembly, give the images as NumPy arrays.",
-            name="PIL",
-        )
-    return pillow().open(path)
+def picture(pixels: Any) -> Any:
+    """Pillow's image of a uint8 array in HW or HWC."""
+    from PIL import Image
+
+    return Image.fromarray(pixels)
 
 
 def read_rgb(path: Any, backend: str) -> Any:
-    with open_image(path) as file:
+    from PIL import Image, ImageOps
+
+    with Image.open(path) as file:
         image = file.convert("RGB")
     if backend != "cv2":
         return image
     import numpy as np
 
-    return np.array(import_module("PIL.ImageOps").exif_transpose(image))
+    return np.array(ImageOps.exif_transpose(image))
 
 
 def image_load(path: Any, backend: str | None = None) -> Any:
     """One of Pillow's images, a BGR array as OpenCV gives it, or an RGB uint8 tensor in CHW."""
     backend = checked_backend("image_load", backend, "tensor")
     if backend == "pil":
-        return open_image(path)
+        from PIL import Image
+
+        return Image.open(path)
     pixels = read_rgb(path, "cv2")
     if backend == "cv2":
         return pixels[..., ::-1].copy()

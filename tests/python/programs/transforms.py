@@ -61,9 +61,9 @@ show(T.Grayscale(3), "rgb tensor")
 show(T.BrightnessTransform(0.6))
 show(T.ContrastTransform(0.6))
 show(T.SaturationTransform(1.5))
-show(T.HueTransform(0.4), "grey tensor")
+show(T.HueTransform(0.4))
 show(T.ColorJitter(0.4, 0.4, 0.4))
-show(T.ColorJitter((0.5, 0.7), 0.4, 0.4, 0.4), "tensor")
+show(T.ColorJitter((0.5, 0.7), 0.4, 0.4, 0.4))
 
 for mode in ("nearest", "bilinear", "bicubic", "box", "lanczos", "hamming"):
     kinds = PICTURES if mode in ("box", "lanczos", "hamming") else "rgb grey tensor"
@@ -80,6 +80,15 @@ for mode in ("nearest", "bilinear", "bicubic"):
     # With more distortion, some pixels fall exactly on an edge, where rounding errors decide.
     show(T.RandomPerspective(0.8, 0.3, mode), kinds)
 show(lambda img: T.rotate(img, 90, expand=True), "rgb tensor")
+
+IMAGES |= {mode: photo.convert(mode) for mode in ("RGBA", "CMYK", "P", "1", "F")}
+for transform in (T.RandomHorizontalFlip(), T.Pad(2), T.Resize(5), T.Grayscale(), T.ToTensor()):
+    show(transform, "RGBA CMYK P 1 F")
+show(T.Pad(3, padding_mode="reflect"), "RGBA P 1 F")
+show(T.Pad(1, fill=(9, 8, 7)), "RGBA P")
+show(T.RandomRotation(70, "bilinear"), "RGBA")
+show(T.RandomAffine(30), "RGBA P")
+show(T.ColorJitter(0.4, 0.4, 0.4), "RGBA CMYK")
 
 
 class Shifted(T.BaseTransform):

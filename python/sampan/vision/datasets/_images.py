@@ -6,8 +6,7 @@ from typing import Any
 from sampan import get_default_dtype
 from sampan.io._dataset import Dataset
 from sampan.utils._datasets import checked_mode
-from sampan.vision._picture import picture
-from sampan.vision.image import checked_backend
+from sampan.vision.image import checked_backend, picture
 
 Transform = Callable[[Any], Any]
 

@@ -1,4 +1,4 @@
-"""Transforms of colour. Floats follow Paddle's tensors, and integers round as Pillow's do."""
+"""Transforms of colour. An array changes as a tensor does, and integers stay whole."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.vision._picture import is_picture
+from sampan.vision.image import is_picture
 from sampan.vision.transforms._planes import (
     Image,
     array_of,
@@ -26,15 +26,17 @@ __all__ = [
 ]
 
 _LUMA = [0.2989, 0.587, 0.114]
-_WHOLE_LUMA = [19595 / 2**16, 38470 / 2**16, 7471 / 2**16]
+_INTEGER_LUMA = [0.299, 0.587, 0.114]
 
 
 def to_grayscale(img: Image, num_output_channels: int = 1) -> Image:
     """The brightness of each pixel, in one channel or in three."""
     require_choice("to_grayscale", "num_output_channels", num_output_channels, (1, 3), ValueError)
-    if is_picture(img) and img.mode not in ("L", "RGB"):
-        img = img.convert("RGB")
-    elif not (is_picture(img) or isinstance(img, Tensor)):
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.to_grayscale(img, num_output_channels)
+    if not isinstance(img, Tensor):
         img = array_of("to_grayscale", img)
     x = _colours("to_grayscale", planes("to_grayscale", img))
     grey = ops.astype(_grey(x), x.dtype)
@@ -69,6 +71,10 @@ def adjust_hue(img: Image, hue_factor: float) -> Image:
     if not -0.5 <= hue_factor <= 0.5:
         error = AssertionError if isinstance(img, Tensor) else ValueError
         raise error(f"adjust_hue: hue_factor must be in [-0.5, 0.5], got {hue_factor}")
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.adjust_hue(img, hue_factor)
     return _recolour("adjust_hue", img, lambda x: _turned(x, hue_factor) if x.shape[-3] > 1 else x)
 
 
@@ -80,8 +86,6 @@ def _colours(op: str, x: Tensor) -> Tensor:
 
 def _recolour(op: str, img: Image, change: Callable[[Tensor], Tensor]) -> Image:
     """Applies `change` to all channels but alpha."""
-    if is_picture(img) and img.mode not in ("L", "RGB", "RGBA"):
-        img = img.convert("RGB")
     x = planes(op, img)
     changed = ops.astype(change(_colours(op, x)), x.dtype)
     return like(img, ops.concat([changed, x[..., 3:, :, :]], -3) if x.shape[-3] == 4 else changed)
@@ -90,6 +94,10 @@ def _recolour(op: str, img: Image, change: Callable[[Tensor], Tensor]) -> Image:
 def _blend(op: str, img: Image, factor: float, dull: Callable[[Tensor], Tensor | int]) -> Image:
     if not factor >= 0:
         raise AssertionError(f"{op}: the factor must not be negative, got {factor}")
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.enhance(op, img, factor)
     white = 1 if isinstance(img, Tensor) and img.is_floating_point() else 255
 
     def change(x: Tensor) -> Tensor:
@@ -103,7 +111,7 @@ def _grey(x: Tensor) -> Tensor:
     values = as_float(x)
     if x.shape[-3] == 1:
         return values
-    luma = ops.to_tensor(_LUMA if x.is_floating_point() else _WHOLE_LUMA, values.dtype)
+    luma = ops.to_tensor(_LUMA if x.is_floating_point() else _INTEGER_LUMA, values.dtype)
     grey = ops.sum(values * ops.reshape(luma, [3, 1, 1]), -3, keepdim=True)
     return grey if x.is_floating_point() else ops.floor(grey + 0.5)
 
@@ -118,12 +126,7 @@ def _turned(x: Tensor, turn: float) -> Tensor:
         green - blue,
         ops.where(value == green, blue - red + 2 * chroma, red - green + 4 * chroma),
     )
-    hue = sixths / ops.where(chroma > 0, chroma, 1) / 6 % 1
-    if x.is_floating_point():
-        hue = hue + turn
-    else:  # Pillow keeps the hue and the saturation in a byte each.
-        hue = (ops.floor(hue * 255) + int(turn * 255)) % 256 / 255
-        chroma = ops.floor(chroma * 255 / ops.clip(value, 1)) / 255 * value
+    hue = sixths / ops.where(chroma > 0, chroma, 1) / 6 % 1 + turn
     phase = (hue * 6 + ops.to_tensor([[[5]], [[3]], [[1]]], rgb.dtype)) % 6
     rgb = value - chroma * ops.clip(ops.minimum(phase, 4 - phase), 0, 1)
     return rgb if x.is_floating_point() else ops.round(rgb)

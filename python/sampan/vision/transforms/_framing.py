@@ -7,7 +7,7 @@ from typing import Any
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.vision._picture import is_picture
+from sampan.vision.image import is_picture
 from sampan.vision.transforms._planes import (
     Image,
     array_of,
@@ -37,19 +37,29 @@ _BORDERS: dict[str, Callable[[Tensor, int], Tensor]] = {
 
 def hflip(img: Image) -> Image:
     """Left and right exchanged."""
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.hflip(img)
     return like(img, ops.flip(planes("hflip", img), -1))
 
 
 def vflip(img: Image) -> Image:
     """Upside down."""
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.vflip(img)
     return like(img, ops.flip(planes("vflip", img), -2))
 
 
 def crop(img: Image, top: int, left: int, height: int, width: int) -> Image:
     """A rectangle of the image. In an array or a tensor it ends where the image does."""
-    x = planes("crop", img)
     top, left, (height, width) = int(top), int(left), pair("crop", "the size", (height, width))
-    if top < 0 or left < 0 or is_picture(img):
+    if is_picture(img):
+        return img.crop((left, top, left + width, top + height))
+    x = planes("crop", img)
+    if top < 0 or left < 0:
         return like(img, _window("crop", x, top, left, height, width, 0))
     return like(img, x[..., top : top + height, left : left + width])
 
@@ -59,6 +69,8 @@ def center_crop(img: Image, output_size: int | Sequence[int]) -> Image:
     rows, columns = size_of("center_crop", img)
     height, width = pair("center_crop", "output_size", output_size)
     top, left = round((rows - height) / 2), round((columns - width) / 2)
+    if is_picture(img):
+        return crop(img, top, left, height, width)
     x = planes("center_crop", img)
     return like(img, _window("center_crop", x, top, left, height, width, 0))
 
@@ -81,6 +93,12 @@ def pad(
     left, top, right, bottom = margins(padding, padding_mode)
     rows, columns = size_of("pad", img)
     height, width = pair("pad", "the new size", (top + rows + bottom, left + columns + right))
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        if padding_mode == "constant":
+            return _pillow.pad(img, (left, top, right, bottom), fill)
+        return _pillow.with_pixels(img, pad(array_of("pad", img), padding, fill, padding_mode))
     x = planes("pad", img)
     if padding_mode == "constant":
         return like(img, _window("pad", x, -top, -left, height, width, fill))
@@ -97,10 +115,14 @@ def erase(img: Image, i: int, j: int, h: int, w: int, v: Any, inplace: bool = Fa
         erased = img if inplace else ops.clone(img)
         erased[..., i : i + h, j : j + w] = v
         return erased
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.with_pixels(img, erase(array_of("erase", img), i, j, h, w, v))
     # `v` is laid out as the image is, so the work stays with NumPy.
-    erased = array_of("erase", img).copy() if is_picture(img) else img if inplace else img.copy()
+    erased = img if inplace else img.copy()
     array_of("erase", erased)[i : i + h, j : j + w] = v
-    return like(img, planes("erase", erased)) if is_picture(img) else erased
+    return erased
 
 
 def _window(op: str, x: Tensor, top: int, left: int, height: int, width: int, fill: Any) -> Tensor:

@@ -1,8 +1,7 @@
-"""Any image as a tensor in CHW, and back, so that each transform is written once."""
+"""An array as a tensor in CHW, and back, so that one transform serves both."""
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import Any, TypeAlias
 
 from sampan._bridge.arrays import is_numpy
@@ -11,8 +10,7 @@ from sampan._bridge.wire import from_array
 from sampan._functions.limits import iinfo
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.vision._picture import is_picture, picture
-from sampan.vision.image import pillow
+from sampan.vision.image import is_picture
 
 Image: TypeAlias = Any
 
@@ -58,15 +56,7 @@ def like(img: Image, x: Tensor) -> Image:
     if isinstance(img, Tensor):
         return x
     pixels = ops.transpose(x, [1, 2, 0]).numpy()
-    if not is_picture(img):
-        return (pixels if img.ndim == 3 else pixels[..., 0]).astype(img.dtype, copy=False)
-    if img.mode in ("L", "RGB", "RGBA", "1"):
-        return picture(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-    pixels = pixels.astype(array_of("", img).dtype)
-    result = pillow().frombytes(img.mode, pixels.shape[1::-1], pixels.tobytes())
-    if img.mode == "P":
-        result.putpalette(img.getpalette())
-    return result
+    return (pixels if img.ndim == 3 else pixels[..., 0]).astype(img.dtype, copy=False)
 
 
 def as_float(x: Tensor) -> Tensor:
@@ -80,17 +70,24 @@ def stored(x: Tensor, dtype: DType) -> Tensor:
     return ops.astype(x, dtype)
 
 
-def colour(op: str, fill: Any, x: Tensor) -> Tensor:
-    """A number, one for each channel of `x`, or a colour's name, in a shape that fits `x`."""
-    channels = x.shape[-3]
+def channel_values(op: str, fill: Any, channels: int) -> list[float]:
+    """A number for each channel, from one for all, one for each, or a colour's name."""
     if isinstance(fill, str):
-        if pillow() is None:
-            raise ModuleNotFoundError(f"{op}: the colour {fill!r} needs Pillow; give numbers")
-        fill = import_module("PIL.ImageColor").getcolor(fill, "L" if channels == 1 else "RGB")
+        from PIL import ImageColor
+
+        fill = ImageColor.getcolor(fill, "L" if channels == 1 else "RGB")
     values = list(fill) if isinstance(fill, (list, tuple)) else [fill or 0]
-    if len(values) != channels and len(set(values)) != 1:
+    if len(values) == channels:
+        return values
+    if len(set(values)) != 1:
         raise ValueError(f"{op}: fill must be a number, or one for each of {channels}, got {fill}")
-    return ops.reshape(stored(ops.to_tensor(values[:channels], "float64"), x.dtype), [-1, 1, 1])
+    return values[:1] * channels
+
+
+def colour(op: str, fill: Any, x: Tensor) -> Tensor:
+    """`fill` in a shape and a dtype that fit `x`."""
+    values = ops.to_tensor(channel_values(op, fill, x.shape[-3]), "float64")
+    return ops.reshape(stored(values, x.dtype), [-1, 1, 1])
 
 
 def pair(op: str, name: str, value: Any) -> tuple[int, int]:

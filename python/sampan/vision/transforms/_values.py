@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from sampan._bridge.dtype import DType
+from sampan._bridge.wire import from_bytes
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.vision._picture import is_picture
+from sampan.vision.image import is_picture
 from sampan.vision.transforms._planes import Image, array_of, require_choice, size_of, tensor_of
 
 __all__ = ["normalize", "to_tensor"]
@@ -22,11 +24,12 @@ def to_tensor(pic: Image, data_format: str = "CHW") -> Tensor:
     if isinstance(pic, Tensor):
         return pic if is_chw else ops.transpose(pic, [1, 2, 0])
     pixels = array_of("to_tensor", pic)
+    pixels = pixels.transpose(2, 0, 1) if is_chw else pixels
     if pixels.dtype == "uint8":
-        pixels = pixels.astype("float32") / 255
-    elif is_picture(pic) and pic.mode == "1":
-        pixels = pixels.astype("float32")
-    return tensor_of(pixels.transpose(2, 0, 1) if is_chw else pixels)
+        # The dtype is known, and `from_array` would spend a fifth of a small image's time on it.
+        scaled = pixels.astype("float32", order="C") / 255
+        return from_bytes(memoryview(scaled.tobytes()), DType.float32, scaled.shape)
+    return tensor_of(pixels.astype("float32") if is_picture(pic) and pic.mode == "1" else pixels)
 
 
 def normalize(

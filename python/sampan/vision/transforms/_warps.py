@@ -8,7 +8,7 @@ from typing import Any
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan.vision._picture import FILTERS, is_picture
+from sampan.vision.image import is_picture
 from sampan.vision.transforms._planes import (
     Image,
     as_float,
@@ -39,10 +39,11 @@ def resize(img: Image, size: int | Sequence[int], interpolation: str = "bilinear
         height, width = height * rows // shorter, width * columns // shorter
     mode = interpolation.lower()
     if is_picture(img):
-        require_choice("resize", "interpolation", mode, FILTERS, ValueError)
-        return img.resize((width, height), FILTERS.index(mode))
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.resize(img, height, width, mode)
     if mode in ("area", "lanczos") and not isinstance(img, Tensor):
-        from sampan.vision._filters import resampled
+        from sampan.vision.transforms._filters import resampled
 
         return resampled(img, height, width, mode)
     require_choice("resize", "interpolation", mode, (*_MODES, "area"), ValueError)
@@ -62,6 +63,11 @@ def rotate(
 ) -> Image:
     """The image turned anticlockwise by degrees. With `expand`, the result grows to hold it."""
     rows, columns = height, width = size_of("rotate", img)
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        require_choice("rotate", "interpolation", interpolation, _MODES, ValueError)
+        return _pillow.rotate(img, angle, interpolation, expand, center, fill)
     middle = (columns / 2, rows / 2)
     cos, sin = (round(f(math.radians(angle % 360)), 15) for f in (math.cos, math.sin))
     matrix = _about(center or middle, (0, 0), [[cos, -sin], [sin, cos]])
@@ -117,9 +123,10 @@ def perspective(
     start, end = np.array(startpoints, float), np.array(endpoints, float)
     if not start.shape == end.shape == (4, 2):
         raise ValueError(f"perspective: give four points twice, got {startpoints} and {endpoints}")
-    linear = np.kron(np.eye(2), np.c_[end, np.ones(4)])
-    divisor = -start.T.reshape(8, 1) * np.tile(end, (2, 1))
-    solution = np.linalg.lstsq(np.c_[linear, divisor], start.T.ravel(), rcond=None)[0]
+    # An equation for the x and then the y of each point. In Paddle's order, they round as there.
+    linear = np.vstack([np.kron(np.eye(2), [*point, 1]) for point in end])
+    divisor = -start.reshape(8, 1) * end.repeat(2, 0)
+    solution = np.linalg.lstsq(np.c_[linear, divisor], start.ravel(), rcond=None)[0]
     matrix = np.append(solution, 1).reshape(3, 3).tolist()
     return _warp("perspective", img, matrix, size_of("perspective", img), interpolation, fill)
 
@@ -140,8 +147,10 @@ def _batch(x: Tensor) -> Tensor:
 
 def _warp(op: str, img: Image, matrix: Matrix, size: Sequence[int], mode: str, fill: Any) -> Image:
     require_choice(op, "interpolation", mode, _MODES, ValueError)
-    if is_picture(img) and img.mode in ("P", "1"):
-        mode = "nearest"
+    if is_picture(img):
+        from sampan.vision.transforms import _pillow
+
+        return _pillow.warp(op, img, matrix, mode, fill)
     x = planes(op, img)
     height, width = pair(op, "the image's size", size)
     by_x, by_y, offset = ops.unbind(ops.to_tensor(matrix, "float64"), 1)
@@ -172,12 +181,12 @@ def _warp(op: str, img: Image, matrix: Matrix, size: Sequence[int], mode: str, f
     shown = ops.reshape(values, [*x.shape[:-2], height, width])
     background = ops.astype(colour(op, fill, x), "float64")
     shown = shown + (1 - ops.reshape(covered, [height, width])) * background
-    # Pillow cuts the fractions off. The nudge keeps a flat area from losing a level to rounding.
+    # The cast cuts fractions off. The nudge keeps a flat area from losing a level to rounding.
     return like(img, stored(shown if x.is_floating_point() else shown + 1e-9, x.dtype))
 
 
 def _cubic(pixel: Any, points: Tensor) -> Any:
-    """Pillow's cubic through the 4 by 4 pixels around each point."""
+    """A cubic through the 4 by 4 pixels around each point."""
     across, down = (
         {-1: -d * (1 - d) ** 2, 0: 1 - d * d * (2 - d), 1: d + d * d * (1 - d), 2: d * d * (d - 1)}
         for d in ops.unbind(points - ops.floor(points), -1)

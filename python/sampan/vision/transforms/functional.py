@@ -2,7 +2,7 @@
 
 from sampan._bridge.arrays import is_numpy as _is_numpy
 from sampan._tensor import Tensor as _Tensor
-from sampan.vision._picture import is_picture as _is_picture
+from sampan.vision.image import is_picture as _is_picture
 from sampan.vision.transforms._colour import *  # noqa: F403
 from sampan.vision.transforms._framing import *  # noqa: F403
 from sampan.vision.transforms._values import *  # noqa: F403
