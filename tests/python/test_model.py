@@ -1,10 +1,13 @@
 """What `Model` does beyond the programs that real Paddle recorded."""
 
+import csv
 import io
+import sys
 import unittest
 from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 import numpy as np
 
@@ -114,12 +117,45 @@ class Fitting(unittest.TestCase):
             (ValueError, "level", lambda: model.prepare(amp_configs="O7")),
             (AssertionError, "InputSpec", lambda: paddle.Model(nn.ReLU(), [[1, 2]])),
             (NotImplementedError, "scope", lambda: model.save("net", training=False)),
-            (NotImplementedError, "scope", lambda: callbacks.VisualDL(log_dir="logs")),
             (NotImplementedError, "ROC", lambda: paddle.metric.Auc("PR")),
         ]:
             self.assertRaisesRegex(kind, cause, attempt)
         model.fit(batches, verbose=0)
         self.assertEqual(weight.item(), -1)
+
+
+class Curves(unittest.TestCase):
+    def fit(self, plot, visualdl=None):
+        """Two epochs of two batches, twice. Returns the rows of the log, if it is a CSV file."""
+        batches = [(ONE, ONE)] * 2
+        sys.modules["visualdl"] = visualdl
+        self.addCleanup(sys.modules.pop, "visualdl")
+        with TemporaryDirectory() as folder, mock.patch("builtins.plot", plot, create=True):
+            callback = callbacks.VisualDL(Path(folder, "日志/a"))
+            for _ in range(2):
+                counter()[0].fit(batches, batches, epochs=2, verbose=0, callbacks=callback)
+            logs = [log.read_text() for log in Path(folder).glob("日志/a/scalars.csv")]
+        rows = csv.DictReader("".join(logs).splitlines())
+        return [(row["tag"], int(row["step"]), float(row["value"])) for row in rows]
+
+    def test_each_value_is_drawn_and_logged(self):
+        points = []
+        rows = self.fit(lambda *point: points.append(point))
+        train = [("train/loss", step, 1 - step) for step in (1, 2, 3, 4)]
+        for got, (first, second) in ((points, (2, 4)), (rows, (0, 1))):
+            run = [*train[:2], ("eval/loss", first, -2), *train[2:], ("eval/loss", second, -4)]
+            self.assertEqual(got, run * 2)
+
+    def test_a_full_chart_does_not_end_the_training(self):
+        with self.assertWarnsRegex(UserWarning, "full, so it is only logged"):
+            self.assertEqual(len(self.fit(mock.Mock(side_effect=ValueError("full")))), 12)
+
+    def test_the_visualdl_package_writes_the_log_where_it_is_installed(self):
+        visualdl = mock.Mock()
+        self.assertEqual(self.fit(None, visualdl), [])
+        writer = visualdl.LogWriter.return_value
+        writer.add_scalar.assert_called_with(tag="eval/loss", value=-4, step=1)
+        self.assertEqual(writer.close.call_count, 2)
 
 
 class Loading(unittest.TestCase):

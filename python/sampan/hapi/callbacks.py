@@ -5,10 +5,10 @@ import os
 import warnings
 from typing import Any
 
-from sampan._modules.missing import out_of_scope
 from sampan.distributed import get_rank
 from sampan.hapi._callback import Callback, Logs
 from sampan.hapi._progress import ProgBarLogger
+from sampan.hapi._visualdl import VisualDL
 
 __all__ = [
     "Callback",
@@ -190,11 +190,3 @@ class ReduceLROnPlateau(_Watcher):
         self.cooldown_counter, self.wait = self.cooldown, 0
         if self.verbose:
             print(f"\nEpoch {self.epoch}: ReduceLROnPlateau reducing learning rate to {rate}.")
-
-
-class VisualDL(Callback):
-    """Out of scope."""
-
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        instead = "Subclass paddle.callbacks.Callback, and keep or plot the logs that it is given."
-        raise out_of_scope("callbacks.VisualDL", "VisualDL", instead)
