@@ -64,8 +64,24 @@ async function readsDigits() {
   assert.equal(await verdictOn(ready, inverted), "wrong");
 }
 
+async function predictsTheHires() {
+  assert.ok((await figure("error of the network")) < (await figure("error of the average")) / 4);
+}
+
+/** Without attention, it is right by chance in fewer than 1 of 100. */
+async function writesStories() {
+  assert.ok((await figure("correct stories")) >= 70);
+  assert.ok((await figure("of those, new")) > (await figure("correct stories")) / 2);
+}
+
 const WHILE_RUNNING = { digits: answersWhileTraining };
-const AFTERWARDS = { housing: repeatsUnderItsSeed, javascript: fitsThePrices, digits: readsDigits };
+const AFTERWARDS = {
+  housing: repeatsUnderItsSeed,
+  javascript: fitsThePrices,
+  digits: readsDigits,
+  tables: predictsTheHires,
+  attention: writesStories,
+};
 
 async function verdictOn(cell, source) {
   await cell.getByRole("textbox").fill(source);
