@@ -44,6 +44,7 @@ async function repeatsUnderItsSeed() {
 
 async function readsDigits() {
   assert.ok((await figure("held-out accuracy")) >= 0.94);
+  assert.ok(!notebook.requests.some((url) => /pillow.*\.whl/.test(url)));
   await notebook.python("net.train();");
   const pad = page.locator(".pad");
   const strokes = { 1: "50,20 50,80", 7: "25,25 72,25 45,82", 2: "30,30 50,18 70,32 28,78 76,78" };
