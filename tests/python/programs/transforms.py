@@ -78,7 +78,8 @@ for mode in ("nearest", "bilinear", "bicubic"):
     show(T.RandomRotation(70, mode, center=(3, 4)), kinds)
     show(T.RandomAffine(30, (0.2, 0.3), (0.5, 1.5), (-10, 10, 5, 20), mode), kinds)
     # With more distortion, some pixels fall exactly on an edge, where rounding errors decide.
-    show(T.RandomPerspective(0.8, 0.3, mode), kinds)
+    # They also decide the whole levels that Pillow's bilinear filter meets with whole corners.
+    show(T.RandomPerspective(0.8, 0.3, mode), "tensor" if mode == "bilinear" else kinds)
 show(lambda img: T.rotate(img, 90, expand=True), "rgb tensor")
 
 IMAGES |= {mode: photo.convert(mode) for mode in ("RGBA", "CMYK", "P", "1", "F")}
