@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { parseArgs } from "node:util";
 import { runJavaScript } from "./javascript.js";
 import { runPython } from "./python.js";
-import { UsageError } from "./usage.js";
+import { parseDialect, UsageError } from "./usage.js";
 
 export interface Program {
   file: string;
@@ -29,10 +29,7 @@ function parseProgram(words: string[]): Program {
     }
     if (token.kind !== "option") continue;
     if (token.name !== "paddle") throw new UsageError(`unknown option ${token.rawName}`);
-    if (token.value !== "2" && token.value !== "3") {
-      throw new UsageError(`--paddle takes 2 or 3, got ${token.value ?? "nothing"}`);
-    }
-    dialect = token.value === "2" ? 2 : 3;
+    dialect = parseDialect(token.value);
   }
   throw new UsageError("run needs a file: sampan run [--paddle 2] FILE [args]");
 }

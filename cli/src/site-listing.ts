@@ -1,24 +1,28 @@
 // What the page reads from notebooks.json: which of a teacher's files it offers, and by what titles.
-import { posix } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { readIpynb } from "./ipynb.js";
-import { type Files, nothingWritten } from "./site-manifest.js";
+import { importsOf, modulesAmong } from "./site-imports.js";
+import { type Files, inTheWay, type Manifest, nothingWritten } from "./site-manifest.js";
 import { NOTEBOOKS } from "./site-notebooks.js";
 
+export const LISTING = "notebooks.json";
+
 interface Listing {
+  /** Of the notebooks that name none themselves. */
+  dialect: 2 | 3;
   notebooks: { path: string; title: string }[];
   /** What a notebook's code may read or import. */
-  files: { path: string }[];
+  files: { path: string; size: number }[];
 }
 
 const IPYNB = /\.ipynb$/i;
-const IMPORT = /^[ \t]*(?:from[ \t]+(\S+)|import[ \t]+([^#;\r\n]+))/gm;
 
 /** The paths at which the code of the file at `path` looks for the modules that it imports. */
 function importedBy(path: string, code: string): string[] {
-  return Array.from(code.matchAll(IMPORT), ([, from, list]) => (from ?? list).split(","))
-    .flat()
-    .map((clause) => clause.trim().split(/\s/)[0].replaceAll(".", "/"))
-    .map((module) => posix.join(posix.dirname(path), `${module}.py`))
+  return importsOf(code)
+    .map((name) => `${name.replaceAll(".", "/")}.py`)
+    .flatMap((module) => [posix.join(posix.dirname(path), module), module])
     .filter((module) => module !== path);
 }
 
@@ -58,18 +62,45 @@ function readNotebooks(files: Files): { path: string; title: string; code: strin
   return notebooks;
 }
 
-export function listNotebooks(files: Files): Listing {
+/** The top-level names of all that the course's notebooks and modules import from outside it. */
+export function importedModules(files: Files): Set<string> {
+  const python = [...files]
+    .filter(([name]) => /\.py$/i.test(name))
+    .map(([name, code]) => ({ path: name.slice(NOTEBOOKS.length), code: String(code) }));
+  const own = modulesAmong(python.map(({ path }) => path));
+  const outside = [...readNotebooks(files), ...python].flatMap(({ path, code }) =>
+    importsOf(code).filter(
+      (name) => !own.some((module) => module.name === name && module.path !== path),
+    ),
+  );
+  return new Set(outside.map((name) => name.split(".")[0]));
+}
+
+/** The dialect that an earlier run gave the course. */
+export function keptDialect(site: string, earlier: Manifest): 2 | 3 {
+  if (!earlier.has(LISTING)) return 3;
+  try {
+    return JSON.parse(readFileSync(join(site, LISTING), "utf8")).dialect === 2 ? 2 : 3;
+  } catch {
+    throw inTheWay([join(site, LISTING)]);
+  }
+}
+
+export function listNotebooks(files: Files, dialect: 2 | 3): Listing {
   const all = readNotebooks(files);
   // A module of helpers is no lesson, and would be the front page if its name came first.
   const modules = new Set(all.flatMap(({ path, code }) => importedBy(path, code)));
   const offered = all.filter(({ path }) => !modules.has(path));
   const isShared = (title: string) => offered.filter((other) => other.title === title).length > 1;
-  const paths = Array.from(files.keys(), (name) => name.slice(NOTEBOOKS.length));
   return {
+    dialect,
     notebooks: offered.map(({ path, title }) => ({
       path,
       title: isShared(title) ? `${title} (${path})` : title,
     })),
-    files: paths.filter((path) => !IPYNB.test(path)).map((path) => ({ path })),
+    files: Array.from(files, ([name, { length }]) => ({
+      path: name.slice(NOTEBOOKS.length),
+      size: length,
+    })),
   };
 }

@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { listNotebooks } from "./site-listing.js";
+import { importedModules, keptDialect, LISTING, listNotebooks } from "./site-listing.js";
 import { type Files, readManifest } from "./site-manifest.js";
 import { keptNotebooks, teachersNotebooks } from "./site-notebooks.js";
 import { forOffline } from "./site-offline.js";
 import { keptPackages, packageFiles, parsePackages } from "./site-packages.js";
 import { updateFolder } from "./site-update.js";
-import { UsageError } from "./usage.js";
+import { parseDialect, UsageError } from "./usage.js";
 
 // This file runs from dist/cli/src.
 const SITE = fileURLToPath(new URL("../../site", import.meta.url));
@@ -21,8 +21,9 @@ function filesIn(folder: string, prefix: string): [string, Buffer][] {
     .map((name) => [prefix + name.replaceAll(sep, "/"), readFileSync(join(folder, name))]);
 }
 
-function parseRequest(args: string[]): { folder: string; notebooks?: string; packages?: string } {
-  const options = { notebooks: { type: "string" }, packages: { type: "string" } } as const;
+function parseRequest(args: string[]) {
+  const text = { type: "string" } as const;
+  const options = { notebooks: text, packages: text, paddle: text };
   try {
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
     const [folder, ...more] = positionals;
@@ -33,7 +34,7 @@ function parseRequest(args: string[]): { folder: string; notebooks?: string; pac
 
 /** Writes the notebook's files to a folder, or changes nothing if something is in their way. */
 export async function writeSite(words: string[]): Promise<void> {
-  const { folder, notebooks, packages } = parseRequest(words);
+  const { folder, notebooks, packages, paddle } = parseRequest(words);
   if (!existsSync(join(SITE, "index.html"))) {
     throw new UsageError("the notebook is not built yet. Run `npm run build` first.");
   }
@@ -42,17 +43,19 @@ export async function writeSite(words: string[]): Promise<void> {
     const taught = notebooks
       ? teachersNotebooks(notebooks, folder)
       : keptNotebooks(folder, earlier);
-    const listing = listNotebooks(taught);
+    const kept = notebooks ? 3 : keptDialect(folder, earlier);
+    const listing = listNotebooks(taught, paddle === undefined ? kept : parseDialect(paddle));
     const { length } = listing.notebooks;
     if (notebooks && length === 0) {
       throw new UsageError(`cannot publish ${notebooks}: it holds no notebook (.ipynb or .py)`);
     }
+    if (paddle && length === 0) throw new UsageError("--paddle is for a site with --notebooks");
     const wanted = packages === undefined ? keptPackages(folder, earlier) : parsePackages(packages);
     const files: Files = new Map([
       ...filesIn(SITE, ""),
-      ...(await packageFiles(wanted, new Set())),
+      ...(await packageFiles(wanted, importedModules(taught))),
       ...taught,
-      ["notebooks.json", Buffer.from(JSON.stringify(listing))],
+      [LISTING, Buffer.from(JSON.stringify(listing))],
     ]);
     updateFolder(folder, forOffline(files), earlier);
     const yours = length > 0 ? `, with ${length} of your notebooks` : "";

@@ -1,13 +1,19 @@
 export const USAGE = `Usage:
   sampan run [--paddle 2] FILE [args]   run a .py, .ipynb, .js or .mjs file on WebAssembly
-  sampan site DIR [--notebooks FOLDER]  write the notebook as static files
+  sampan site DIR [options]             write the notebook as static files
 
 Options of run, which go before FILE:
   --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].
 
 Options of site:
   --notebooks FOLDER   publish your own .ipynb and .py files, and the data beside them.
+  --paddle 2|3         the dialect of those that name none themselves (default: 3).
   --packages A,B       add Python packages that the notebooks do not import themselves.`;
 
 /** A request that cannot be carried out as it was typed. */
 export class UsageError extends Error {}
+
+export function parseDialect(word: string | undefined): 2 | 3 {
+  if (word === "2" || word === "3") return word === "2" ? 2 : 3;
+  throw new UsageError(`--paddle takes 2 or 3, got ${word ?? "nothing"}`);
+}

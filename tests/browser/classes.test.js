@@ -88,22 +88,31 @@ test("work on a notebook that was renamed stays in reach", async () => {
   assert.equal(await page.locator("#sidebar [aria-current]").textContent(), "ml, corrected");
 });
 
-test("a file that is missing, replaced by the front page or late is named, and the rest arrives", async () => {
+test("a file that is missing or replaced by the front page is named, and can be tried again", async () => {
   for (const hasFallback of [false, true]) {
     host.hasFallback = hasFallback;
     await host.without("notebooks/a.csv", async () => {
       await page.reload();
-      await notebook.notice("Could not fetch the class's a.csv");
-      assert.deepEqual([await read("a.csv"), await read("b.csv")], ["FileNotFoundError", "'two'"]);
+      await editor().waitFor();
+      const { stderr, error } = await notebook.python("open('a.csv')");
+      assert.match(stderr, /Could not fetch the class's a.csv/);
+      assert.match(error, /OSError: .*'a.csv'/);
     });
   }
-  await host.holding("notebooks/a.csv", async () => {
-    await page.reload();
-    assert.equal(await read("b.csv"), "'two'");
-    await notebook.notice("a.csv has not arrived");
-  });
-  await page.getByText("has not arrived").waitFor({ state: "detached" });
   assert.equal(await read("a.csv"), "'new'");
+});
+
+test("the sandbox names a file that is late, and runs with the rest", async () => {
+  const { text } = await notebook.download();
+  const tab = await notebook.tab();
+  await host.holding("notebooks/a.csv", async () => {
+    await tab.openFile("theirs.ipynb", text);
+    await tab.notice("a.csv has not arrived");
+    assert.equal(await read("b.csv", tab), "'two'");
+  });
+  await tab.page.getByText("has not arrived").waitFor({ state: "detached" });
+  assert.equal(await read("a.csv", tab), "'new'");
+  await tab.page.close();
 });
 
 test("a file of the reader's that hides one of the class's is pointed out", async () => {

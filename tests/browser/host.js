@@ -16,7 +16,12 @@ import { dirname, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../../cli/sampan.js", import.meta.url));
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 /** A notebook of a heading and code cells. */
 export const ipynb = (title, ...code) =>
@@ -49,14 +54,18 @@ export class Host {
   }
 
   /** Writes the site, after adding `files` to the teacher's folder. Null removes one. */
-  publish(files) {
+  publish(files, ...options) {
     const taught = join(this.#root, "taught", this.folder);
     for (const [name, contents] of Object.entries(files ?? {})) {
       mkdirSync(dirname(join(taught, name)), { recursive: true });
       if (contents === null) rmSync(join(taught, name));
       else writeFileSync(join(taught, name), contents);
     }
-    const options = files ? ["--notebooks", taught] : [];
+    this.write(...(files ? ["--notebooks", taught] : []), ...options);
+  }
+
+  /** Runs `sampan site` with these options. */
+  write(...options) {
     execFileSync(process.execPath, [this.cli, "site", this.#path(""), ...options]);
   }
 

@@ -93,8 +93,10 @@ test("a teacher's folder is published as it is really saved", (t) => {
     { path: "Demo.PY", title: "Demo.PY" },
     { path: "plain.ipynb", title: "plain.ipynb" },
   ]);
-  const data = ["_private.py", "b/房价.csv", "Demo.PY", "tools/__init__.py", "tools/plots.py"];
-  assert.deepEqual(paths(listing(here).files), data);
+  assert.deepEqual(
+    Object.fromEntries(listing(here).files.map(({ path, size }) => [path, size])),
+    Object.fromEntries(Object.entries(published).map(([name, x]) => [name, Buffer.byteLength(x)])),
+  );
   for (const [name, contents] of Object.entries(published)) {
     assert.deepEqual(readFileSync(here.path(`www/notebooks/${name}`)), Buffer.from(contents));
   }
@@ -119,6 +121,7 @@ test("a module that a notebook imports is published, but not offered as a notebo
     "lesson.py",
     "lib/plots.py",
     "other/aid.py",
+    "week.ipynb",
     "work.py",
   ]);
 });
@@ -190,6 +193,19 @@ test("without --notebooks, a rerun keeps the published notebooks that are still 
   rmSync(here.path("www/notebooks/b.py"));
   succeed(here, ["site", "www"]);
   assert.deepEqual(paths(listing(here).notebooks), ["a.py"]);
+});
+
+test("the course's dialect lasts until its notebooks are published again", (t) => {
+  const here = workspace(t, { "class/a.py": "1" });
+  assert.match(refusal(here, ["site", "www", "--paddle", "2"]), /is for a site with --notebooks/);
+  for (const [args, dialect] of [
+    [[...PUBLISH, "--paddle", "2"], 2],
+    [["site", "www"], 2],
+    [PUBLISH, 3],
+  ]) {
+    succeed(here, args);
+    assert.equal(listing(here).dialect, dialect);
+  }
 });
 
 test("a file that was edited in the site is neither overwritten nor removed", (t) => {

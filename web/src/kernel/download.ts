@@ -2,6 +2,8 @@ const realFetch = fetch;
 
 /** Some hosts answer for every missing file with the front page. */
 export const isPage = (type: string | null) => type?.startsWith("text/html");
+export const isStandIn = (path: string, type: string | null) =>
+  isPage(type) && !/\.html?$/i.test(path);
 
 /** Tells `count` the size of each piece as it arrives, whether or not anything reads it yet. */
 export async function fetchCounted(

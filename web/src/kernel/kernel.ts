@@ -8,6 +8,7 @@ import { Outbox } from "./outbox.js";
 import { Plotter } from "./plotter.js";
 import type { Dialect, Job, Outcome, Questions, Report } from "./protocol.js";
 import { PythonSession } from "./python.js";
+import type { Site } from "./site.js";
 import type { StopSignal } from "./stop.js";
 
 const WATCH_EVERY_MS = 100;
@@ -17,7 +18,12 @@ const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 function readText({ FS }: PyodideAPI, path: string): string {
   const { exists, object } = FS.analyzePath(path);
   if (!exists || !FS.isFile(object.mode)) throw new Error(`readText: there is no file ${path}`);
-  const bytes = FS.readFile(path);
+  let bytes: Uint8Array;
+  try {
+    bytes = FS.readFile(path);
+  } catch {
+    throw new Error(`readText: ${path} cannot be read`);
+  }
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -39,12 +45,13 @@ export class Kernel {
 
   constructor(
     pyodide: PyodideAPI,
+    site: Site,
     private readonly sp: Awaited<ReturnType<typeof load>>,
     private readonly signal: StopSignal,
     private readonly report: (...report: Report) => void,
   ) {
     const [outbox, plotter] = [this.#outbox, this.#plotter];
-    this.#folder = new WorkingFolder(pyodide, (changes) => report("files", changes));
+    this.#folder = new WorkingFolder(pyodide, site, outbox, (changes) => report("files", changes));
     this.#background = new Background(signal);
     this.#python = new PythonSession(pyodide, outbox, plotter, signal);
     this.#javascript = new JavaScriptSession(
@@ -96,10 +103,7 @@ export class Kernel {
   async #run(job: Job): Promise<void> {
     this.#outbox.startCell();
     this.#plotter.startCell();
-    for (const path of this.#folder.startCell(job.files)) {
-      const text = `${path} is not in the working folder: a file or a folder is in its way.\n`;
-      this.#outbox.add({ stream: "stderr", text });
-    }
+    this.#folder.startCell(job);
     this.#python.setDialect(job.dialect);
     const outcome = await (job.language === "python" ? this.#runPython(job) : this.#runScript(job));
     this.#outbox.flush();

@@ -11,6 +11,8 @@ export interface Job {
   /** The number shown beside the cell, by which errors name it. */
   count: number;
   dialect: Dialect;
+  /** Where the working folder lies in its course, as in "ch1/". A kernel's jobs all have the same. */
+  place: string;
   /** What has to change in the working folder first. */
   files: FileChange[];
   exercise?: Check;
@@ -23,11 +25,18 @@ export interface Check {
   names: string[];
 }
 
+/** A file of the site, which is downloaded when code opens it. */
+export interface Hosted {
+  url: string;
+  size: number;
+}
+
 export interface FileChange {
-  /** Within the working folder. That of an empty folder ends in "/". */
+  /** From the working folder, so perhaps with "../". That of an empty folder ends in "/". */
   path: string;
-  /** Absent if the file is removed. */
+  /** Both are absent if the file is removed. */
   blob?: Blob;
+  hosted?: Hosted;
   /** Whether the same run of a cell has changed this file before. */
   again?: boolean;
 }

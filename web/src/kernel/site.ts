@@ -1,5 +1,5 @@
 // The worker's way to the site's files: from the host, or in a sandbox through the page.
-import { isPage } from "./download.js";
+import { isStandIn } from "./download.js";
 import type { Sandbox } from "./protocol.js";
 import { TicketChannel } from "./tickets.js";
 
@@ -23,7 +23,7 @@ function downloadNow(url: URL, site: string): Uint8Array | undefined {
   if (url.origin === location.origin) request.setRequestHeader("Cache-Control", "max-age=0");
   request.send();
   const isFrontPage =
-    url.href.startsWith(site) && isPage(request.getResponseHeader("Content-Type"));
+    url.href.startsWith(site) && isStandIn(url.pathname, request.getResponseHeader("Content-Type"));
   return request.status === 200 && !isFrontPage ? new Uint8Array(request.response) : undefined;
 }
 

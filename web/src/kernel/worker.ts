@@ -12,16 +12,17 @@ const report = (...message: Report) => postMessage(message);
 
 let kernel: Kernel;
 
-async function start({ site, sandbox, flag, ticket }: Start): Promise<void> {
+async function start({ site: url, sandbox, flag, ticket }: Start): Promise<void> {
   const signal = new StopSignal(flag);
   signal.reset(ticket);
+  const site = sandbox ? copiedSite(url, sandbox) : hostedSite(url);
   const pyodide = await bootPython({
-    site: sandbox ? copiedSite(site, sandbox) : hostedSite(site),
+    site,
     progress: (fraction) => report("progress", fraction),
     installing: (name, fraction) => report("installing", name, fraction),
     takeInterrupt: () => kernel?.takeInterrupt() ?? false,
   });
-  kernel = new Kernel(pyodide, await load(), signal, report);
+  kernel = new Kernel(pyodide, site, await load(), signal, report);
 }
 
 function reply(question: keyof Questions, args: unknown[]): Reply {

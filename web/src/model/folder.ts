@@ -1,4 +1,4 @@
-import type { FileChange } from "../kernel/protocol.js";
+import type { FileChange, Hosted } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
 import { explain } from "./store/database.js";
 import * as store from "./store/files.js";
@@ -6,12 +6,16 @@ import { newToken } from "./token.js";
 
 export type Files = Map<string, store.StoredFile>;
 
+/** A file of the reader's has a blob. One of the class's is hosted, and has a blob once fetched. */
+export interface FolderFile {
+  id: string;
+  blob?: Blob;
+  hosted?: Hosted;
+}
+
 export const MAX_FILE_BYTES = 2 ** 30;
 /** A larger file is written alone, so that the others are saved even if it does not fit. */
 const BATCHED_BYTES = 2 ** 20;
-
-/** The folder of a path, with its slash. */
-export const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 export interface FolderEvents {
   /** The files, or the state of their saving, have changed. */
@@ -20,12 +24,17 @@ export interface FolderEvents {
   edited(): void;
 }
 
-/** A notebook's working folder: the reader's files, which are stored, over those of the class. */
+/**
+ * The files that a notebook's code sees, by their paths from its working folder: the reader's, which
+ * are stored, over those of the class.
+ */
 export class Folder {
   /** Why some files could not be written, if so. */
   failure: string | undefined;
   own: Files = new Map();
-  readonly taught: Files = new Map();
+  readonly taught = new Map<string, FolderFile>();
+  /** Where the working folder lies in the class's course. */
+  place = "";
   /** Files of the class that code has removed. The next kernel has them again. */
   readonly #hidden = new Set<string>();
   readonly #unsaved = new Map<string, store.FileWrite>();
@@ -40,14 +49,13 @@ export class Folder {
     return this.#unsaved.size > 0;
   }
 
-  get files(): Files {
+  get files(): Map<string, FolderFile> {
     const taught = [...this.taught].filter(([path]) => !this.#hidden.has(path));
-    return new Map([...taught, ...this.own]);
+    return new Map<string, FolderFile>([...taught, ...this.own]);
   }
 
-  teach(path: string, blob: Blob): void {
-    this.taught.set(path, { id: newToken(), blob });
-    this.events.changed();
+  teach(path: string, hosted: Hosted, blob?: Blob): void {
+    this.taught.set(path, { id: newToken(), hosted, blob });
   }
 
   /** Returns once the store has the changes, or has refused them. */

@@ -1,10 +1,11 @@
 // What the reader drops or chooses: notebooks to open, and files for the working folder.
 import { MAX_BYTES } from "../formats/contents.js";
 import { NOTEBOOK_EXTENSION, readNotebookFile } from "../formats/file.js";
+import { folderOf } from "../formats/paths.js";
 import { hasCellMarks } from "../formats/script.js";
 import { t } from "../words/index.js";
 import type { Autosave } from "./autosave.js";
-import { folderOf, MAX_FILE_BYTES } from "./folder.js";
+import { MAX_FILE_BYTES } from "./folder.js";
 import type { Workspace } from "./workspace.js";
 
 /** A file, with its path within what was dropped. */

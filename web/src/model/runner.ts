@@ -222,7 +222,7 @@ export class Runner {
     for (const [path, { id }] of changed) this.#files.set(path, id);
     return [
       ...removed.map((path) => ({ path })),
-      ...changed.map(([path, { blob }]) => ({ path, blob })),
+      ...changed.map(([path, { blob, hosted }]) => ({ path, blob, hosted })),
     ];
   }
 
@@ -237,8 +237,8 @@ export class Runner {
       clearResults(cell);
       Object.assign(cell, { count, ranSource: source });
       this.running = this.latest = cell;
-      const files = this.#giveFiles(folder);
-      this.#kernel.run({ language, source, count, exercise, files, dialect: notebook.dialect });
+      const around = { place: folder.place, files: this.#giveFiles(folder) };
+      this.#kernel.run({ language, source, count, exercise, ...around, dialect: notebook.dialect });
     }
     this.page.changed();
   }

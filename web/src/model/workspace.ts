@@ -5,7 +5,8 @@ import { type Locale, locale, setLocale, t } from "../words/index.js";
 import { addressOf, currentKey, OWN, SHARED } from "./address.js";
 import { Autosave, type Header, type Surroundings } from "./autosave.js";
 import { newCell } from "./cell.js";
-import { CLASS, markOrigin, originOf } from "./classroom.js";
+import { fetchFiles } from "./class-files.js";
+import { CLASS, markOrigin, originOf, placeOf } from "./classroom.js";
 import { contentsOfLesson, LESSONS, lessonAt, translate } from "./course.js";
 import { Notices } from "./notices.js";
 import type { Runner } from "./runner.js";
@@ -236,7 +237,7 @@ export class Workspace implements Surroundings {
     [this.current, this.published] = [next, undefined];
     this.shelf.inMemory.add(next);
     this.#localise();
-    this.#fetchClassData(next);
+    this.#giveClassFiles(next);
     this.changed();
   }
 
@@ -247,14 +248,20 @@ export class Workspace implements Surroundings {
     else history.pushState(null, "", addressOf(next.notebook.key));
   }
 
-  #fetchClassData(autosave: Autosave): void {
-    const { path: origin } = originOf(autosave.notebook);
-    if (origin === undefined) return;
+  #giveClassFiles(autosave: Autosave): void {
+    const { notebook, folder, trusted } = autosave;
+    if (originOf(notebook).path === undefined) return;
+    folder.place = placeOf(notebook);
+    const files = this.shelf.classroom.filesFrom(folder.place);
+    for (const [path, hosted] of files) folder.teach(path, hosted);
+    if (trusted) return;
+    // Code in the sandbox cannot fetch a file as it opens it.
     const tell = (path: string, message: string) =>
       autosave === this.current && this.notices.show({ message, topic: `file ${path}` });
-    const fetching = this.shelf.classroom.fetchData(origin, {
-      arrived: (path, blob) => {
-        autosave.folder.teach(path, blob);
+    const data = files.filter(([path]) => !/\.ipynb$/i.test(path));
+    const fetching = fetchFiles(data, {
+      arrived: (path, hosted, blob) => {
+        folder.teach(path, hosted, blob);
         this.notices.dismiss(`file ${path}`);
       },
       failed: (path, cause) => tell(path, t.couldNotFetch(path, cause)),

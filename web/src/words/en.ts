@@ -171,6 +171,7 @@ export const en = {
   noTensors: "No variable holds a tensor yet.",
   memoryInAll: (count: number, size: string) => `${counted(count, "tensor")} in all, using ${size}`,
   files: "Files",
+  restOfCourse: "In the course's other folders",
   addFiles: "Add files…",
   filesExplained: "Code reads and writes these by name. They are saved with this notebook.",
   downloadFile: (path: string) => `Download ${path}`,

@@ -155,6 +155,7 @@ export const zh: typeof en = {
   noTensors: "还没有变量保存张量。",
   memoryInAll: (count, size) => `共 ${count} 个张量，占用 ${size}`,
   files: "文件",
+  restOfCourse: "课程其他文件夹中的文件",
   addFiles: "添加文件…",
   filesExplained: "代码可以按名称读写这些文件，它们会随这个笔记本一起保存。",
   downloadFile: (path) => `下载 ${path}`,

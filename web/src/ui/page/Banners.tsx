@@ -25,7 +25,7 @@ function* bannersOf({ workspace, current }: Shown): Generator<Notice> {
     else if (former)
       yield banner(t.wasRenamed, t.openEarlierWork, () => workspace.goTo(former.key));
   }
-  const hiding = [...folder.taught.keys()].filter((path) => folder.own.has(path));
+  const hiding = [...folder.own.keys()].filter((path) => folder.taught.has(path));
   if (hiding.length > 0) {
     const remove = () => folder.change(hiding.map((path) => ({ path })));
     yield banner(t.hidesClassFiles(hiding), t.useClassFiles, remove);

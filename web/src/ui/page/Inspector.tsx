@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Questions } from "../../kernel/protocol.js";
+import { fetchFile } from "../../model/class-files.js";
+import type { FolderFile } from "../../model/folder.js";
 import { addFiles } from "../../model/intake.js";
 import type { Runner } from "../../model/runner.js";
 import { t } from "../../words/index.js";
@@ -48,23 +50,31 @@ function Tensors({ runner }: { runner: Runner }): VNode {
   );
 }
 
-function Files({ workspace, current: { folder } }: Shown): VNode {
-  const files = [...folder.files].filter(([path]) => !path.endsWith("/"));
+type Named = [path: string, file: FolderFile];
+
+function FileList({ workspace, current: { folder }, files }: Shown & { files: Named[] }): VNode {
   // Files at the top come first, so that a large data set does not push them off the list.
   const depth = (path: string) => path.split("/").length;
-  files.sort(([a], [b]) => depth(a) - depth(b) || (a < b ? -1 : 1));
-  const save = (path: string, blob: Blob) => download(path.slice(path.lastIndexOf("/") + 1), blob);
+  const sorted = files.toSorted(([a], [b]) => depth(a) - depth(b) || (a < b ? -1 : 1));
+  const save = (path: string, { blob, hosted }: FolderFile) =>
+    workspace.notices.attempt(
+      (cause) => t.couldNotFetch(path, cause),
+      async () => {
+        const contents = blob ?? (hosted && (await fetchFile(hosted.url)));
+        if (contents) download(path.slice(path.lastIndexOf("/") + 1), contents);
+      },
+    );
   return (
     <>
       <ul class="files">
-        {files.slice(0, MAX_LISTED).map(([path, { blob }]) => (
+        {sorted.slice(0, MAX_LISTED).map(([path, file]) => (
           <li key={path}>
             <span>{path}</span>
-            <small>{sizeOf(blob.size)}</small>
+            <small>{sizeOf((file.blob ?? file.hosted)?.size ?? 0)}</small>
             <IconButton
               icon="download"
               label={t.downloadFile(path)}
-              onClick={() => save(path, blob)}
+              onClick={() => save(path, file)}
             />
             <IconButton
               icon="delete"
@@ -76,6 +86,26 @@ function Files({ workspace, current: { folder } }: Shown): VNode {
         ))}
       </ul>
       {files.length > MAX_LISTED && <p>{t.andMore(files.length - MAX_LISTED)}</p>}
+    </>
+  );
+}
+
+function Files(shown: Shown): VNode {
+  const { workspace, current } = shown;
+  const [isOpen, setOpen] = useState(false);
+  const files = [...current.folder.files].filter(([path]) => !path.endsWith("/"));
+  const { near = [], far = [] } = Object.groupBy(files, ([path]) =>
+    path.startsWith("../") && !current.folder.own.has(path) ? "far" : "near",
+  );
+  return (
+    <>
+      <FileList {...shown} files={near} />
+      {far.length > 0 && (
+        <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+          <summary>{t.restOfCourse}</summary>
+          {isOpen && <FileList {...shown} files={far} />}
+        </details>
+      )}
       <button
         type="button"
         class="outlined"
