@@ -47,7 +47,9 @@ export async function writeSite(words: string[]): Promise<void> {
     const listing = listNotebooks(taught, paddle === undefined ? kept : parseDialect(paddle));
     const { length } = listing.notebooks;
     if (notebooks && length === 0) {
-      throw new UsageError(`cannot publish ${notebooks}: it holds no notebook (.ipynb or .py)`);
+      throw new UsageError(
+        `cannot publish ${notebooks}: it holds no notebook (.ipynb, .md or .py)`,
+      );
     }
     if (paddle && length === 0) throw new UsageError("--paddle is for a site with --notebooks");
     const wanted = packages === undefined ? keptPackages(folder, earlier) : parsePackages(packages);

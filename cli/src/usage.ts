@@ -6,7 +6,7 @@ Options of run, which go before FILE:
   --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].
 
 Options of site:
-  --notebooks FOLDER   publish your own .ipynb and .py files, and the data beside them.
+  --notebooks FOLDER   publish your own .ipynb, .md and .py files, with their data.
   --paddle 2|3         the dialect of those that name none themselves (default: 3).
   --packages A,B       add Python packages that the notebooks do not import themselves.`;
 

@@ -6,8 +6,10 @@ import { NotebookPage } from "./notebook.js";
 
 const SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>';
 const COURSE = {
-  "第1章/a.ipynb": ipynb("First\n![square](../img/a.svg)", "1"),
-  "numpy/b.ipynb": ipynb("Second", "2"),
+  "第1章/a.ipynb": ipynb("First\n![square](../img/a.svg) [on](../numpy/b.html)", "1"),
+  "第1章/index.md": "# Basics",
+  "numpy/c.md": "---\nsampan: {dialect: 3}\n---\n# Third\n[back](../第1章/)\n```python\n3\n```",
+  "numpy/b.ipynb": ipynb("Second\n[on](c.md) [data](../data/x.csv)", "2"),
   "data/x.csv": "1,2\n",
   "data/page.html": "<p>",
   "data/unread.bin": "12345",
@@ -21,7 +23,7 @@ const host = new Host();
 let notebook;
 let page;
 before(async () => {
-  host.publish(COURSE);
+  host.publish(COURSE, "--paddle", "2");
   await host.start();
   const url = `${host.url}#/class/第1章/a.ipynb`;
   notebook = await NotebookPage.open({ url, serviceWorkers: "block" });
@@ -71,10 +73,43 @@ for path in ['../out/a.txt', '../data/x.csv', os.path.expanduser('~/here.txt')]:
   assert.equal(await evaluate("os.listdir('../out/empty')"), "[]");
   await notebook.press("Tensors and files");
   const listed = await page.locator(".files span").allTextContents();
-  assert.deepEqual(listed, ["a.ipynb", "here.txt", "../data/x.csv", "../out/a.txt"]);
+  assert.deepEqual(listed, ["a.ipynb", "here.txt", "index.md", "../data/x.csv", "../out/a.txt"]);
   assert.equal(wasFetched("unread.bin"), false);
   await page.getByText("In the course's other folders").click();
   const { text } = await notebook.download(() => notebook.press("Download ../data/unread.bin"));
   assert.equal(text, "12345");
+});
+
+test("links open the course's pages, in its dialect unless they have their own", async () => {
+  const follow = async (name, heading) => {
+    await page.locator(".prose").getByRole("link", { name, exact: true }).click();
+    await page.getByRole("heading", { name: heading }).waitFor();
+    return page.getByLabel("Paddle 2").isChecked();
+  };
+  assert.equal(await follow("on", "Second"), true);
+  const data = await page.getByRole("link", { name: "data" }).getAttribute("href");
+  assert.equal(data, `${host.url}notebooks/data/x.csv`);
+  assert.equal(await follow("on", "Third"), false);
+  await notebook.shows(["3"]);
+  assert.equal(await follow("back", "Basics"), true);
+});
+
+test("the sidebar opens the current chapter, and folds when asked", async () => {
+  await page.reload();
+  const chapters = page.locator("#sidebar > ul").first();
+  const shown = () => chapters.getByRole("link").allTextContents();
+  await chapters.waitFor();
+  assert.deepEqual(await shown(), ["Basics", "First"]);
+  await chapters.getByRole("button", { name: "Pages of Basics", expanded: true }).click();
+  await chapters.getByRole("button", { name: "numpy", expanded: false }).press("Enter");
+  assert.deepEqual(await shown(), ["Second", "Third", "Basics"]);
+});
+
+test("dropped Markdown opens if it has code, and is otherwise a file", async () => {
+  await notebook.drop({ "notes.md": "# Notes" });
+  await notebook.notice("Added notes.md");
+  await notebook.drop({ "课.MD": "\uFEFF# A\r\n```{code-cell}\r\n4\r\n```\r\n" });
+  await notebook.named("课");
+  await notebook.shows(["4"]);
   assert.deepEqual(notebook.pageErrors, []);
 });

@@ -63,7 +63,7 @@ test("a reload shows new data, a new list, and that the notebook has changed", a
   const corrected = ipynb("ml, corrected", "fixed = 0");
   host.publish({ "week1.ipynb": corrected, "week2.ipynb": ipynb("More", "2"), "a.csv": "new" });
   await page.reload();
-  await page.getByRole("link", { name: "More" }).waitFor();
+  await page.getByRole("link", { name: "More", exact: true }).waitFor();
   await notebook.banner("Your teacher has changed this notebook").waitFor();
   assert.equal(await page.locator(".masthead strong").textContent(), "ml");
   assert.equal(await read("a.csv"), "'new'");

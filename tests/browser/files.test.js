@@ -97,7 +97,7 @@ test("a file that is no notebook gets its reason, and the open one stays", async
     ["odd.ipynb", '{"cells": [{"cell_type": 1}]}', '"cells.0.cell_type" is missing or wrong'],
     ["old.ipynb", '{"nbformat": 3, "worksheets": []}', "format 3"],
     ["gbk.py", [0x23, 0xd5, 0xc5, 0xc1, 0xbf], "not text in UTF-8"],
-    ["notes.txt", "a", "only .ipynb and .py"],
+    ["notes.txt", "a", "only .ipynb, .md and .py"],
   ]) {
     await notebook.openFile(name, contents);
     assert.ok((await notebook.notice(`Could not open ${name}`)).includes(reason), name);

@@ -103,7 +103,7 @@ export class NotebookPage {
   async openFile(...file) {
     const [name, contents] = file;
     const chooser = this.page.waitForEvent("filechooser");
-    await this.menu("Open .ipynb or .py…");
+    await this.menu("Open .ipynb, .md or .py…");
     await (await chooser).setFiles(
       file.length === 1 ? name : { name, mimeType: "", buffer: Buffer.from(contents) },
     );

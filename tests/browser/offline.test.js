@@ -126,7 +126,7 @@ test("so does a notebook from a file, in its sandbox", () =>
 test("a new edition shows on the first visit after it, and is then the one that is stored", async () => {
   host.publish({ ...week("First edition", "two"), "第 2 周.ipynb": ipynb("Second week", "2") });
   await notebook.page.goto(host.url);
-  await notebook.page.getByRole("link", { name: "Second week" }).click();
+  await notebook.page.getByRole("link", { name: "Second week", exact: true }).click();
   await heading("Second week");
   assert.equal(await data(), "'two'");
   await isStored(notebook.page);

@@ -150,7 +150,7 @@ test("a folder that cannot be published is refused with the reason", (t) => {
   for (const [folder, reason] of [
     ["missing", "missing: there is no such folder"],
     ["a.py", "a.py: it is not a folder"],
-    ["data", "data: it holds no notebook (.ipynb or .py)"],
+    ["data", "data: it holds no notebook (.ipynb, .md or .py)"],
     ["big", "big/a.bin: it is larger than 50 MB"],
     [".", ".: the site's folder, www, is inside it"],
   ]) {

@@ -1,9 +1,10 @@
 import { t } from "../words/index.js";
 import { type Contents, checkCellCount, checkSize, contentsOf } from "./contents.js";
 import { readIpynb } from "./ipynb.js";
+import type { Setting } from "./markdown/references.js";
 import { readScript } from "./script.js";
 
-export const NOTEBOOK_EXTENSION = /\.(ipynb|py)$/i;
+export const NOTEBOOK_EXTENSION = /\.(ipynb|md|py)$/i;
 
 function decode(bytes: ArrayBuffer): string {
   try {
@@ -21,8 +22,12 @@ function parseJson(text: string): unknown {
   }
 }
 
-/** Reads somebody's `.ipynb` or `.py`. */
-export async function readNotebookFile(name: string, file: Blob): Promise<Contents> {
+/** Reads somebody's `.ipynb`, `.md` or `.py`. */
+export async function readNotebookFile(
+  name: string,
+  file: Blob,
+  setting?: Setting,
+): Promise<Contents> {
   if (!NOTEBOOK_EXTENSION.test(name)) throw new Error(t.otherExtension);
   checkSize(file.size);
   const text = decode(await file.arrayBuffer());
@@ -31,7 +36,9 @@ export async function readNotebookFile(name: string, file: Blob): Promise<Conten
     checkCellCount(cells.length);
     return contentsOf(cells);
   }
-  const json = parseJson(text);
+  const json = /\.md$/i.test(name)
+    ? (await import("./markdown/notebook.js")).readMarkdown(text, setting)
+    : parseJson(text);
   checkCellCount(Object(json).cells?.length);
   return readIpynb(json);
 }

@@ -4,50 +4,17 @@ import { addItem, clip, isDisplay, noOutput } from "../kernel/output.js";
 import { type Cell, hasPassed, isCode, type Metadata, newCell } from "../model/cell.js";
 import { t } from "../words/index.js";
 import type { Contents } from "./contents.js";
+import {
+  dictionary,
+  isFormat4,
+  parseNbformat,
+  type StoredCell,
+  type StoredOutput,
+} from "./nbformat.js";
 
 /** Jupyter's own mark of a cell in JavaScript. */
 const JAVASCRIPT = /^%%(javascript|js)[ \t]*(\n|$)/;
 const KERNELSPEC = { name: "python3", display_name: "Python 3", language: "python" };
-
-const text = v.pipe(
-  v.union([v.string(), v.array(v.string())]),
-  v.transform((lines) => [lines].flat().join("").replaceAll("\r\n", "\n")),
-);
-const dictionary = v.record(v.string(), v.unknown());
-const metadata = v.nullish(dictionary, () => ({}));
-const count = v.fallback(v.nullable(v.pipe(v.number(), v.integer(), v.minValue(0))), null);
-const id = v.fallback(v.optional(v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/))), undefined);
-
-const output = v.variant("output_type", [
-  v.object({ output_type: v.literal("stream"), name: v.optional(v.string(), "stdout"), text }),
-  v.object({ output_type: v.literal("display_data"), data: metadata, metadata }),
-  v.object({
-    output_type: v.literal("execute_result"),
-    execution_count: count,
-    data: metadata,
-    metadata,
-  }),
-  v.object({
-    output_type: v.literal("error"),
-    ename: v.optional(v.string(), ""),
-    evalue: v.optional(v.string(), ""),
-    traceback: v.optional(v.array(v.string()), () => []),
-  }),
-]);
-
-const cell = v.object({
-  id,
-  cell_type: v.picklist(["code", "markdown", "raw"]),
-  source: v.optional(text, ""),
-  metadata,
-  attachments: v.optional(v.record(v.string(), dictionary)),
-  execution_count: count,
-  outputs: v.nullish(v.array(output), () => []),
-});
-
-const notebook = v.object({ cells: v.array(cell), metadata });
-
-type StoredOutput = v.InferOutput<typeof output>;
 
 /** Sampan's own entry in a notebook's or a cell's metadata. */
 export const ownPart = ({ sampan }: Metadata): Metadata => (v.is(dictionary, sampan) ? sampan : {});
@@ -81,7 +48,7 @@ function readResults(outputs: StoredOutput[]): Pick<Cell, "output" | "outcome"> 
   return { ...results, output: clip(results.output) };
 }
 
-function readCell(stored: v.InferOutput<typeof cell>, id: string | undefined): Cell {
+function readCell(stored: StoredCell, id: string | undefined): Cell {
   const { cell_type, source, metadata, attachments, outputs } = stored;
   if (cell_type !== "code") {
     return { ...newCell(cell_type, source, id), kept: { metadata, attachments } };
@@ -102,9 +69,8 @@ function readCell(stored: v.InferOutput<typeof cell>, id: string | undefined): C
 }
 
 export function readIpynb(json: unknown): Contents {
-  const { nbformat } = Object(json);
-  if (typeof nbformat === "number" && nbformat !== 4) throw new Error(t.otherNbformat(nbformat));
-  const parsed = v.safeParse(notebook, json, { abortEarly: true });
+  if (!isFormat4(json)) throw new Error(t.otherNbformat(Object(json).nbformat));
+  const parsed = parseNbformat(json);
   if (!parsed.success) throw new Error(t.notANotebook(v.getDotPath(parsed.issues[0]) ?? "cells"));
   const taken = new Set<string | undefined>();
   const cells = parsed.output.cells.map((stored) => {

@@ -10,3 +10,34 @@ export function relativeTo(folder: string, path: string): string {
 }
 
 export const encodePath = (path: string) => path.split("/").map(encodeURIComponent).join("/");
+
+/** Where an address that is written in a folder leads. One that starts with "/" starts at the root. */
+export function pathFrom(folder: string, address: string): string {
+  const parts: string[] = [];
+  for (const part of (address.startsWith("/") ? address : folder + address).split("/")) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}
+
+/** A book's links name a page by its source, by the HTML that is built from it, or with no ending. */
+const stemOf = (path: string) => path.replace(/\.(ipynb|md|py|html?)$|\/$/i, "");
+
+/** The page that introduces a folder. */
+export function indexOf<Page extends { path: string }>(pages: Page[], folder: string) {
+  const named = (name: string) =>
+    pages.find(
+      ({ path }) =>
+        path.startsWith(folder) && stemOf(path.slice(folder.length)).toLowerCase() === name,
+    );
+  return named("index") ?? named("readme");
+}
+
+/** The page that a link to this path means. */
+export function pageAt<Page extends { path: string }>(pages: Page[], wanted: string) {
+  const exact = pages.find(({ path }) => path === wanted);
+  if (exact || /\.py$/i.test(wanted)) return exact;
+  const stem = stemOf(wanted);
+  return pages.find(({ path }) => stemOf(path) === stem) ?? indexOf(pages, stem && `${stem}/`);
+}

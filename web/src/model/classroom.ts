@@ -3,17 +3,12 @@ import * as v from "valibot";
 import type { Contents } from "../formats/contents.js";
 import { readNotebookFile } from "../formats/file.js";
 import { ownPart, withOwnPart } from "../formats/ipynb.js";
-import { encodePath, folderOf, relativeTo } from "../formats/paths.js";
-import type { Dialect, Hosted } from "../kernel/protocol.js";
+import { type Entry, type Listing, listing } from "../formats/listing.js";
+import { encodePath, folderOf, pageAt, relativeTo } from "../formats/paths.js";
+import type { Hosted } from "../kernel/protocol.js";
 import { decoded } from "./address.js";
 import { fetchFile } from "./class-files.js";
 import { digestOf } from "./token.js";
-
-const listing = v.object({
-  dialect: v.optional(v.picklist([2, 3]), 3),
-  notebooks: v.array(v.object({ path: v.string(), title: v.string() })),
-  files: v.array(v.object({ path: v.string(), size: v.number() })),
-});
 
 export const CLASS = "class/";
 
@@ -37,21 +32,25 @@ export function markOrigin(contents: Contents, key: string, edition?: string): v
 }
 
 export class Classroom {
+  /** The one that has been loaded, by which links find its pages. */
+  static #site = new Classroom();
+
   static async load(): Promise<Classroom> {
     const text = await (await fetchFile("notebooks.json")).text();
-    const { notebooks, files, dialect } = v.parse(listing, JSON.parse(text));
-    return new Classroom(
-      notebooks.map(({ path, title }) => ({ key: CLASS + path, title })),
-      files,
-      dialect,
-    );
+    Classroom.#site = new Classroom(v.parse(listing, JSON.parse(text)));
+    return Classroom.#site;
   }
 
+  /** In the order of reading. */
+  readonly notebooks: { key: string; title: string }[];
+  readonly chapters: Entry[];
+
   constructor(
-    readonly notebooks: { key: string; title: string }[] = [],
-    private readonly files: { path: string; size: number }[] = [],
-    private readonly dialect: Dialect = 3,
-  ) {}
+    private readonly course: Listing = { dialect: 3, notebooks: [], contents: [], files: [] },
+  ) {
+    this.notebooks = course.notebooks.map(({ path, title }) => ({ key: CLASS + path, title }));
+    this.chapters = course.contents;
+  }
 
   at(key: string): { title: string } | undefined {
     return this.notebooks.find((notebook) => notebook.key === key);
@@ -59,9 +58,11 @@ export class Classroom {
 
   /** The notebook as the teacher has it now. Its edition is the digest of its cells' text. */
   async contents(key: string): Promise<Contents> {
-    const file = await fetchFile(addressOf(key.slice(CLASS.length)));
-    const contents = await readNotebookFile(key, file);
-    if (ownPart(contents.metadata).dialect === undefined) contents.dialect = this.dialect;
+    const { notebooks: pages, dialect } = this.course;
+    const path = key.slice(CLASS.length);
+    const file = await fetchFile(addressOf(path));
+    const contents = await readNotebookFile(path, file, { path, pages });
+    if (ownPart(contents.metadata).dialect === undefined) contents.dialect = dialect;
     const text = contents.cells.map(({ kind, source }) => [kind, source]);
     markOrigin(contents, key, digestOf(JSON.stringify([contents.dialect, text])));
     return contents;
@@ -69,18 +70,19 @@ export class Classroom {
 
   /** All the course's files, by the paths that code in the folder `place` would use. */
   filesFrom(place: string): [string, Hosted][] {
-    return this.files.map(({ path, size }) => [
+    return this.course.files.map(({ path, size }) => [
       relativeTo(place, path),
       { url: addressOf(path), size },
     ]);
   }
 
-  /** The key of the teacher's notebook that is served at `url`, if that is among their files. */
+  /** The key of the teacher's notebook that a link to `url` means, if any. */
   static keyAt({ href }: URL): string | undefined {
     const root = new URL(addressOf(""), document.baseURI).href;
-    return href.startsWith(root)
-      ? CLASS + decoded(href.slice(root.length).split("#")[0])
-      : undefined;
+    if (!href.startsWith(root)) return undefined;
+    const path = decoded(href.slice(root.length).split(/[#?]/)[0]);
+    const page = pageAt(Classroom.#site.course.notebooks, path);
+    return page && CLASS + page.path;
   }
 
   /** The address to which the links and images of a notebook are relative. */

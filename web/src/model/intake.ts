@@ -5,6 +5,7 @@ import { folderOf } from "../formats/paths.js";
 import { hasCellMarks } from "../formats/script.js";
 import { t } from "../words/index.js";
 import type { Autosave } from "./autosave.js";
+import { type Cell, isCode } from "./cell.js";
 import { MAX_FILE_BYTES } from "./folder.js";
 import type { Workspace } from "./workspace.js";
 
@@ -94,6 +95,14 @@ async function isScript({ path, blob }: Given, { current }: Workspace): Promise<
   return blob.size <= MAX_BYTES && hasCellMarks(await blob.text());
 }
 
+/** A Markdown file is data, unless it has code cells and the open notebook does not name it. */
+async function isMarkdownNotebook({ path, blob }: Given, { current }: Workspace): Promise<boolean> {
+  const isNamed = ({ kind, source }: Cell) => isCode(kind) && source.includes(path);
+  if (!/^[^/]*\.md$/i.test(path) || current?.notebook.cells.some(isNamed)) return false;
+  const contents = await readNotebookFile(path, blob).catch(() => undefined);
+  return contents?.cells.some(({ kind }) => isCode(kind)) ?? false;
+}
+
 export async function openNotebooks(workspace: Workspace, files: Given[]): Promise<void> {
   const { notices } = workspace;
   const complaints = [];
@@ -115,6 +124,10 @@ async function sort(workspace: Workspace, dropping: Promise<Given[]>): Promise<v
   const dropped = (await workspace.notices.attempt(t.couldNotAdd(t.theDrop), () => dropping)) ?? [];
   let notebooks = dropped.filter(({ path }) => IPYNB.test(path) && !path.includes("/"));
   if (dropped.length === 1 && (await isScript(dropped[0], workspace))) notebooks = dropped;
+  // Beside an .ipynb, it is more likely a README.
+  for (const file of notebooks.length === 0 ? dropped : []) {
+    if (await isMarkdownNotebook(file, workspace)) notebooks.push(file);
+  }
   await openNotebooks(workspace, notebooks);
   await addFiles(
     workspace,

@@ -55,7 +55,7 @@ export function App({ workspace }: { workspace: Workspace }): VNode | null {
             <Masthead {...shown} />
             <Banners {...shown} />
             <Cells key={current} notebook={notebook} />
-            <Neighbours current={current} />
+            <Neighbours {...shown} />
           </main>
           <footer>
             {offline && t.availableOffline} {t.independent}

@@ -18,6 +18,7 @@ export const en = {
   contents: "Contents",
   course: "Course",
   classNotebooks: "Your class",
+  pagesOf: (chapter: string) => `Pages of ${chapter}`,
   ownNotebooks: "Your notebooks",
   lessonOf: (place: number, count: number) => `Lesson ${place} of ${count}`,
   exercisesDone: (done: number, count: number) => `${done} of ${counted(count, "exercise")} done`,
@@ -64,7 +65,7 @@ export const en = {
   // The File menu
   file: "File",
   newNotebook: "New notebook",
-  open: "Open .ipynb or .py…",
+  open: "Open .ipynb, .md or .py…",
   download: "Download .ipynb",
   share: "Share as a link…",
   reset: "Reset to the original",
@@ -241,7 +242,7 @@ export const en = {
   tooLarge: "it is larger than the limit of 50 MB.",
   tooManyCells: (count: number, limit: number) =>
     `it has ${number(count)} cells, and the limit is ${number(limit)}.`,
-  otherExtension: "only .ipynb and .py files open as notebooks.",
+  otherExtension: "only .ipynb, .md and .py files open as notebooks.",
   notUtf8: "it is not text in UTF-8. Save it again in that encoding.",
   notJson: (cause: string) => `it is not complete JSON, as an .ipynb is (${cause}).`,
   notANotebook: (part: string) => `it is not a Jupyter notebook: "${part}" is missing or wrong.`,

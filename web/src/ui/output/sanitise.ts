@@ -1,7 +1,6 @@
 // Anybody's HTML, made safe to show: it may not run code, collect input, call on another site, or
 // dress itself up as the notebook around it.
 import DOMPurify from "dompurify";
-import { NOTEBOOK_EXTENSION } from "../../formats/file.js";
 import type { Bundle } from "../../kernel/output.js";
 import { addressOf } from "../../model/address.js";
 import { Classroom } from "../../model/classroom.js";
@@ -44,7 +43,7 @@ function mendLink(link: HTMLAnchorElement, { base }: Origin): void {
     return;
   }
   const url = resolve(written, base);
-  const key = url && NOTEBOOK_EXTENSION.test(url.pathname) && Classroom.keyAt(url);
+  const key = url && Classroom.keyAt(url);
   if (key) link.href = addressOf(key);
   // Following it in this tab would end the kernel.
   else if (url) Object.assign(link, { href: url, target: "_blank", rel: "noopener noreferrer" });

@@ -41,7 +41,7 @@ export function FileMenu({ workspace, current }: Shown): VNode {
       </button>
       <div id="file-menu" class="menu" popover="auto" ref={menu}>
         {item(t.newNotebook, () => workspace.createEmpty())}
-        {item(t.open, () => choose((files) => openNotebooks(workspace, files), ".ipynb,.py"))}
+        {item(t.open, () => choose((files) => openNotebooks(workspace, files), ".ipynb,.md,.py"))}
         {item(t.download, () => downloadNotebook(notebook))}
         {item(t.share, () => workspace.notices.attempt(t.couldNotShare, share))}
         <hr />

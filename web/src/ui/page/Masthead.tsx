@@ -54,20 +54,22 @@ export function Masthead(shown: Shown): VNode {
   );
 }
 
-export function Neighbours({ current }: { current: Autosave }): VNode | null {
-  const place = placeOf(current);
-  if (place < 0) return null;
-  const link = (rel: string, label: string, lesson?: (typeof LESSONS)[number]) =>
-    lesson && (
-      <a href={addressOf(lesson.key)} rel={rel}>
+export function Neighbours({ workspace, current }: Shown): VNode | null {
+  const lessons = LESSONS.map(({ key, title }) => ({ key, title: title[locale] }));
+  const pages = placeOf(current) < 0 ? workspace.shelf.classroom.notebooks : lessons;
+  const place = pages.findIndex(({ key }) => key === current.notebook.key);
+  if (place < 0 || pages.length < 2) return null;
+  const link = (rel: string, label: string, page?: (typeof pages)[number]) =>
+    page && (
+      <a href={addressOf(page.key)} rel={rel}>
         <small>{label}</small>
-        {lesson.title[locale]}
+        {page.title}
       </a>
     );
   return (
     <nav class="neighbours" aria-label={t.neighbours}>
-      {link("prev", t.previous, LESSONS[place - 1])}
-      {link("next", t.next, LESSONS[place + 1])}
+      {link("prev", t.previous, pages[place - 1])}
+      {link("next", t.next, pages[place + 1])}
     </nav>
   );
 }
