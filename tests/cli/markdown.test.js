@@ -127,6 +127,16 @@ test("MyST: directives and roles become plain Markdown", () => {
   }
 });
 
+test("MyST: an address that begins with a slash starts at the book's folder", () => {
+  const setting = {
+    path: "book/1/a.md",
+    pages: [{ path: "book/b.md", title: "B" }],
+    root: "book/",
+  };
+  const expected = '[B](../b.md)\n\n<img src="../_static/a.png" alt="">';
+  assertCells("{doc}'/b'\n'''{image} /_static/a.png\n'''", [["markdown", expected]], setting);
+});
+
 test("d2lbook: only Paddle's tab is kept", () => {
   const cell = (code) => `'''{.python .input  n=1}\n${code}\n'''\n`;
   const tab = (name) => `:begin_tab:'${name}'\nFor ${name}\n:end_tab:\n`;
@@ -141,7 +151,11 @@ test("d2lbook: only Paddle's tab is kept", () => {
 
 test("d2lbook: labels, references, slide marks and tables of contents leave no litter", () => {
   const labels = [{ name: "sec_b", text: "回归", isHeading: true }];
-  const setting = { path: "一/a.md", pages: [{ path: "2/b.md", title: "第二页", labels }] };
+  const setting = {
+    path: "一/a.md",
+    pages: [{ path: "2/b.md", title: "第二页", labels }],
+    root: "",
+  };
   const text = `# 标题
 :label:'sec_a'
 

@@ -11,10 +11,10 @@ export function relativeTo(folder: string, path: string): string {
 
 export const encodePath = (path: string) => path.split("/").map(encodeURIComponent).join("/");
 
-/** Where an address that is written in a folder leads. One that starts with "/" starts at the root. */
+/** Where an address that is written in a folder leads. */
 export function pathFrom(folder: string, address: string): string {
   const parts: string[] = [];
-  for (const part of (address.startsWith("/") ? address : folder + address).split("/")) {
+  for (const part of (folder + address).split("/")) {
     if (part === "..") parts.pop();
     else if (part !== "" && part !== ".") parts.push(part);
   }

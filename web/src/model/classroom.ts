@@ -11,6 +11,7 @@ import { fetchFile } from "./class-files.js";
 import { digestOf } from "./token.js";
 
 export const CLASS = "class/";
+const BOOK = /(^|\/)(_toc\.yml|myst\.yml|conf\.py)$/;
 
 const addressOf = (path: string) => `notebooks/${encodePath(path)}`;
 
@@ -61,11 +62,17 @@ export class Classroom {
     const { notebooks: pages, dialect } = this.course;
     const path = key.slice(CLASS.length);
     const file = await fetchFile(addressOf(path));
-    const contents = await readNotebookFile(path, file, { path, pages });
+    const contents = await readNotebookFile(path, file, { path, pages, root: this.#bookOf(path) });
     if (ownPart(contents.metadata).dialect === undefined) contents.dialect = dialect;
     const text = contents.cells.map(({ kind, source }) => [kind, source]);
     markOrigin(contents, key, digestOf(JSON.stringify([contents.dialect, text])));
     return contents;
+  }
+
+  /** The folder of the book that a page is in. A repository often keeps one below its root. */
+  #bookOf(page: string): string {
+    const marks = this.course.files.filter(({ path }) => BOOK.test(path));
+    return marks.map(({ path }) => folderOf(path)).findLast((x) => page.startsWith(x)) ?? "";
   }
 
   /** All the course's files, by the paths that code in the folder `place` would use. */

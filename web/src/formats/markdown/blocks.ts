@@ -49,7 +49,8 @@ export function blocksOf(text: string): (string | Fence)[] {
 /** Undefined unless the text is YAML. */
 export function readYaml(text: string): unknown {
   try {
-    return parse(text, { logLevel: "error" });
+    // YAML can hold a cycle, which could not be saved.
+    return JSON.parse(JSON.stringify(parse(text, { logLevel: "error" })));
   } catch {
     return undefined;
   }

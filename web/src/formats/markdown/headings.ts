@@ -2,8 +2,8 @@ import { blocksOf } from "./blocks.js";
 
 /** `# Title`, or a title with a line of = or - under it. */
 const HEADING = /^ {0,3}(?:#{1,6}[ \t]+(\S.*?)(?:[ \t]#+)?|([^\s#].*)\n {0,3}(?:=+|-+))[ \t]*$/m;
-/** Tags, bold, code, and all of a link but its text. */
-const MARKUP = /<\/?[a-z][^>]*>|\*\*|`|!?\[([^\]]*)\]\([^)]*\)/gi;
+/** Tags, bold, code, the name of a role, and all of a link but its text. */
+const MARKUP = /<\/?[a-z][^>]*>|\*\*|(?:\{[\w:-]+\})?`|!?\[([^\]]*)\]\([^)]*\)/gi;
 
 export const plainText = (markdown: string) => markdown.replace(MARKUP, "$1").trim();
 

@@ -29,8 +29,7 @@ function readProse(text: string, references: References): Piece[] {
     .replace(COMMENT, "")
     .replace(EQUATION, (_, name) => ` \\qquad ${references.number("equation", name)}$$`)
     .replace(TARGET, (_, name, below) => {
-      const title = titleOf(below);
-      if (title) references.heading(name, title);
+      references.heading(name, titleOf(below) ?? name);
       return "";
     })
     .split(CELL_BREAK)
@@ -60,7 +59,7 @@ function listTable(body: string): string {
 function aside(name: string, argument: string, inner: Piece[], isFolded: boolean): Piece[] {
   const kind = name.replace(/^prf:|-start$/, "").replace(/^./, (first) => first.toUpperCase());
   const [title, lead] = TITLED.test(name) ? [argument, ""] : [kind, argument];
-  if (isFolded && inner.every((piece) => typeof piece === "string")) {
+  if (isFolded && !name.endsWith("-start") && inner.every((piece) => typeof piece === "string")) {
     return [`\n<details><summary>${title || "…"}</summary>\n`, lead, ...inner, "\n</details>\n"];
   }
   const quoted = [title && `**${title}**\n`, lead, ...inner].filter((piece) => piece !== "");
@@ -108,7 +107,9 @@ function readDirective(fence: Fence, references: References): Piece[] {
   const inner = readMyst(body, references);
   if (CONTAINERS.test(name)) return ["", ...inner, ""];
   if (label) references.heading(String(label), argument || String(label));
-  return aside(name, argument, inner, /dropdown|toggle/.test(`${name} ${options.class}`));
+  // A solution's argument is the label of its exercise.
+  const shown = name.startsWith("solution") ? "" : argument;
+  return aside(name, shown, inner, /dropdown|toggle/.test(`${name} ${options.class}`));
 }
 
 export function readMyst(text: string, references: References): Piece[] {

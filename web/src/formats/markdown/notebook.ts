@@ -22,7 +22,7 @@ function readerOf(matter: Record<string, unknown>, text: string) {
 
 export function readMarkdown(
   file: string,
-  setting: Setting = { path: "", pages: [] },
+  setting: Setting = { path: "", pages: [], root: "" },
 ): MarkdownNotebook {
   const [matter, body] = splitFrontMatter(file.replace(/\r\n?/g, "\n"));
   const lacksTitle = typeof matter.title === "string" && !/^\s*(\(\S+\)=\s*)?# /.test(body);

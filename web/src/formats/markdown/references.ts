@@ -20,6 +20,8 @@ export interface CoursePage {
 export interface Setting {
   path: string;
   pages: CoursePage[];
+  /** The folder of the page's book, at which addresses that begin with "/" start. */
+  root: string;
 }
 
 const WORDS = {
@@ -35,13 +37,14 @@ export class References {
   readonly #counts = { figure: 0, table: 0, equation: 0 };
   readonly #words: (typeof WORDS)["en"];
   readonly #folder: string;
+  readonly #root: string;
   readonly #pages: CoursePage[];
 
   /** Numbers are written in the language of the page's `text`, whatever the reader's is. */
-  constructor(text: string, { path, pages }: Setting) {
+  constructor(text: string, { path, pages, root }: Setting) {
     const chinese = text.match(/\p{Script=Han}/gu)?.length ?? 0;
     this.#words = chinese > text.length / 50 ? WORDS.zh : WORDS.en;
-    [this.#folder, this.#pages] = [folderOf(path), pages];
+    [this.#folder, this.#root, this.#pages] = [folderOf(path), root, pages];
   }
 
   heading(name: string, text: string): void {
@@ -58,7 +61,7 @@ export class References {
   /** An image over its caption. One with a name has a number. */
   figure(address: string, options: Record<string, unknown>, caption = ""): string {
     const { name, alt = plainText(caption) } = options;
-    const src = address.startsWith("/") ? this.#addressOf(pathFrom("", address)) : address;
+    const src = address.startsWith("/") ? this.#addressOf(this.#pathOf(address)) : address;
     const size = ["width", "height"]
       .map((side) => [side, /^\d+(?:%|(?=px$|$))/.exec(String(options[side]))])
       .map(([side, length]) => (length ? ` ${side}="${length}"` : ""));
@@ -75,9 +78,7 @@ export class References {
       if (links.length > 0) return links;
       return /^https?:/.test(target) ? link(title ?? target, target) : (title ?? target);
     });
-    return ["", ...(caption ? [`**${caption}**\n`] : []), ...items.map((x) => `- ${x}`), ""].join(
-      "\n",
-    );
+    return `\n${caption ? `**${caption}**\n\n` : ""}${items.map((x) => `- ${x}\n`).join("")}`;
   }
 
   /** Markdown for a reference to a label or a page, if there is one of this name. */
@@ -94,8 +95,12 @@ export class References {
       const text = label.isHeading ? label.text : `${page.title} ${label.text}`;
       return link(fill(label) ?? text, this.#addressOf(page.path));
     }
-    const page = pageAt(this.#pages, pathFrom(this.#folder, name));
+    const page = pageAt(this.#pages, this.#pathOf(name));
     return page && link(title ?? page.title, this.#addressOf(page.path));
+  }
+
+  #pathOf(address: string): string {
+    return pathFrom(address.startsWith("/") ? this.#root : this.#folder, address);
   }
 
   #addressOf(path: string): string {

@@ -36,7 +36,8 @@ export function pagesNamed<Page extends { path: string }>(
   target: string,
 ): Page[] {
   const wanted = pathFrom(folder, target);
-  if (!wanted.includes("*")) return [pageAt(pages, wanted) ?? []].flat() as Page[];
+  const page = pageAt(pages, wanted);
+  if (!wanted.includes("*")) return page ? [page] : [];
   const pattern = wanted.replace(/\*\*\/?|[*.+?^${}()|[\]\\]/g, (sign) => {
     if (sign.startsWith("**")) return ".*";
     return sign === "*" ? "[^/]*" : `\\${sign}`;
