@@ -17,6 +17,7 @@ const COURSE = {
   "book/__init__.py": "",
   "book/tools.py": "ANSWER = 42",
   "shared/aid.py": "NAME = 'aid'",
+  ...Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`more/${index}.md`, ""])),
 };
 
 const host = new Host();

@@ -8,6 +8,7 @@ import { Icon, IconButton } from "../Icon.js";
 
 interface Props {
   currentKey: string;
+  startsOpen: boolean;
   link(key: string, title: string): VNode;
 }
 
@@ -18,7 +19,7 @@ const holds = ({ path, children = [] }: Entry, key: string): boolean =>
 function Chapter({ entry, ...props }: Props & { entry: Entry }): VNode {
   const { title, path, children = [] } = entry;
   const isCurrent = holds(entry, props.currentKey);
-  const [isOpen, setOpen] = useState(isCurrent);
+  const [isOpen, setOpen] = useState(isCurrent || props.startsOpen);
   useLayoutEffect(() => {
     if (isCurrent) setOpen(true);
   }, [props.currentKey]);

@@ -7,6 +7,9 @@ import { Icon } from "../Icon.js";
 import { Chapters } from "./Chapters.js";
 import type { Shown } from "./shown.js";
 
+/** A course of so many pages fits in a window with all its chapters open. */
+const FEW_PAGES = 20;
+
 /** Scrolls the list alone, where `scrollIntoView` would move the page too. */
 function showCurrent(list: HTMLElement | null): void {
   const link = list?.querySelector("[aria-current]")?.getBoundingClientRect();
@@ -28,7 +31,7 @@ export function Sidebar({ workspace, current }: Shown): VNode {
   );
   const links = (notebooks: { key: string; title: string }[]) =>
     notebooks.map(({ key, title }) => <li key={key}>{link(key, title)}</li>);
-  const { chapters } = workspace.shelf.classroom;
+  const { chapters, notebooks: taught } = workspace.shelf.classroom;
   const create = () => {
     close();
     workspace.createEmpty();
@@ -44,7 +47,12 @@ export function Sidebar({ workspace, current }: Shown): VNode {
       {chapters.length > 0 && (
         <>
           <h2>{t.classNotebooks}</h2>
-          <Chapters entries={chapters} currentKey={currentKey} link={link} />
+          <Chapters
+            entries={chapters}
+            currentKey={currentKey}
+            startsOpen={taught.length <= FEW_PAGES}
+            link={link}
+          />
         </>
       )}
       <h2>{t.course}</h2>
