@@ -81,6 +81,18 @@ for path in ['../out/a.txt', '../data/x.csv', os.path.expanduser('~/here.txt')]:
   assert.equal(text, "12345");
 });
 
+test("a downloaded copy has the same tree in its sandbox", async () => {
+  const { text } = await notebook.download();
+  const tab = await notebook.tab();
+  await tab.openFile("theirs.ipynb", text);
+  await tab.named("theirs");
+  const { value } = await tab.python(
+    "import book, js\njs.origin, open('../data/page.html').read()",
+  );
+  assert.equal(value, "('null', '<p>')");
+  await tab.page.close();
+});
+
 test("links open the course's pages, in its dialect unless they have their own", async () => {
   const follow = async (name, heading) => {
     await page.locator(".prose").getByRole("link", { name, exact: true }).click();

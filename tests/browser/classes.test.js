@@ -102,19 +102,6 @@ test("a file that is missing or replaced by the front page is named, and can be 
   assert.equal(await read("a.csv"), "'new'");
 });
 
-test("the sandbox names a file that is late, and runs with the rest", async () => {
-  const { text } = await notebook.download();
-  const tab = await notebook.tab();
-  await host.holding("notebooks/a.csv", async () => {
-    await tab.openFile("theirs.ipynb", text);
-    await tab.notice("a.csv has not arrived");
-    assert.equal(await read("b.csv", tab), "'two'");
-  });
-  await tab.page.getByText("has not arrived").waitFor({ state: "detached" });
-  assert.equal(await read("a.csv", tab), "'new'");
-  await tab.page.close();
-});
-
 test("a file of the reader's that hides one of the class's is pointed out", async () => {
   await notebook.drop({ "a.csv": "mine" });
   await notebook.banner("Code reads your own a.csv").waitFor();

@@ -1,9 +1,8 @@
 const realFetch = fetch;
 
 /** Some hosts answer for every missing file with the front page. */
-export const isPage = (type: string | null) => type?.startsWith("text/html");
 export const isStandIn = (path: string, type: string | null) =>
-  isPage(type) && !/\.html?$/i.test(path);
+  type?.startsWith("text/html") && !/\.html?$/i.test(path);
 
 /** Tells `count` the size of each piece as it arrives, whether or not anything reads it yet. */
 export async function fetchCounted(
@@ -16,7 +15,8 @@ export async function fetchCounted(
     throw new Error(`${name} could not be reached`);
   });
   if (!ok) throw new Error(`${name} answered with status ${status}`);
-  if (isPage(headers.get("Content-Type"))) throw new Error(`${name} answered with a web page`);
+  if (isStandIn(name, headers.get("Content-Type")))
+    throw new Error(`${name} answered with a web page`);
   const counter: Transformer<Uint8Array, Uint8Array> = {
     transform(piece, output) {
       count(piece.length);

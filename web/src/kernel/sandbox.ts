@@ -13,7 +13,7 @@ type Copy = [url: string, contents: Uint8Array<ArrayBuffer>];
 const DOWNLOADED = 0.8;
 
 /** The folders from which the worker may ask for files as it runs. */
-const READABLE = ["wheels/", "data/", "datasets/"];
+const READABLE = ["wheels/", "data/", "datasets/", "notebooks/"];
 
 async function copy(address: string): Promise<Copy> {
   const url = new URL(address, SITE).href;

@@ -5,15 +5,24 @@ import { readNotebookFile } from "../formats/file.js";
 import { ownPart, withOwnPart } from "../formats/ipynb.js";
 import { type Entry, type Listing, listing } from "../formats/listing.js";
 import { encodePath, folderOf, pageAt, relativeTo } from "../formats/paths.js";
+import { isStandIn } from "../kernel/download.js";
 import type { Hosted } from "../kernel/protocol.js";
+import { t } from "../words/index.js";
 import { decoded } from "./address.js";
-import { fetchFile } from "./class-files.js";
 import { digestOf } from "./token.js";
 
 export const CLASS = "class/";
 const BOOK = /(^|\/)(_toc\.yml|myst\.yml|conf\.py)$/;
 
 const addressOf = (path: string) => `notebooks/${encodePath(path)}`;
+
+export async function fetchFile(address: string): Promise<Blob> {
+  const response = await fetch(address, { cache: "no-cache" });
+  if (!response.ok || isStandIn(address, response.headers.get("Content-Type"))) {
+    throw new Error(t.notOnTheSite(decoded(address)));
+  }
+  return response.blob();
+}
 
 /** What a class's notebook and each copy of it remember, in `metadata.sampan`. */
 export function originOf({ metadata }: Contents): { path?: string; edition?: unknown } {

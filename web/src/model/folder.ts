@@ -6,7 +6,7 @@ import { newToken } from "./token.js";
 
 export type Files = Map<string, store.StoredFile>;
 
-/** A file of the reader's has a blob. One of the class's is hosted, and has a blob once fetched. */
+/** A file of the reader's has a blob. One of the class's is hosted. */
 export interface FolderFile {
   id: string;
   blob?: Blob;
@@ -54,8 +54,9 @@ export class Folder {
     return new Map<string, FolderFile>([...taught, ...this.own]);
   }
 
-  teach(path: string, hosted: Hosted, blob?: Blob): void {
-    this.taught.set(path, { id: newToken(), hosted, blob });
+  teach(place: string, files: [path: string, Hosted][]): void {
+    this.place = place;
+    for (const [path, hosted] of files) this.taught.set(path, { id: newToken(), hosted });
   }
 
   /** Returns once the store has the changes, or has refused them. */

@@ -7,7 +7,7 @@ export interface Action {
 export interface Notice {
   message: string;
   /** A later notice of the same topic takes this one's place. Without one, it stays until dismissed. */
-  topic?: "undo" | "kernel" | "stuck" | "added" | `file ${string}`;
+  topic?: "undo" | "kernel" | "stuck" | "added";
   action?: Action;
 }
 

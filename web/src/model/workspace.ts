@@ -5,7 +5,6 @@ import { type Locale, locale, setLocale, t } from "../words/index.js";
 import { addressOf, currentKey, OWN, SHARED } from "./address.js";
 import { Autosave, type Header, type Surroundings } from "./autosave.js";
 import { newCell } from "./cell.js";
-import { fetchFiles } from "./class-files.js";
 import { CLASS, markOrigin, originOf, placeOf } from "./classroom.js";
 import { contentsOfLesson, LESSONS, lessonAt, translate } from "./course.js";
 import { Notices } from "./notices.js";
@@ -248,26 +247,10 @@ export class Workspace implements Surroundings {
     else history.pushState(null, "", addressOf(next.notebook.key));
   }
 
-  #giveClassFiles(autosave: Autosave): void {
-    const { notebook, folder, trusted } = autosave;
+  #giveClassFiles({ notebook, folder }: Autosave): void {
     if (originOf(notebook).path === undefined) return;
-    folder.place = placeOf(notebook);
-    const files = this.shelf.classroom.filesFrom(folder.place);
-    for (const [path, hosted] of files) folder.teach(path, hosted);
-    if (trusted) return;
-    // Code in the sandbox cannot fetch a file as it opens it.
-    const tell = (path: string, message: string) =>
-      autosave === this.current && this.notices.show({ message, topic: `file ${path}` });
-    const data = files.filter(([path]) => !/\.ipynb$/i.test(path));
-    const fetching = fetchFiles(data, {
-      arrived: (path, hosted, blob) => {
-        folder.teach(path, hosted, blob);
-        this.notices.dismiss(`file ${path}`);
-      },
-      failed: (path, cause) => tell(path, t.couldNotFetch(path, cause)),
-      late: (path) => tell(path, t.fileIsLate(path)),
-    });
-    this.runner.hold(fetching);
+    const place = placeOf(notebook);
+    folder.teach(place, this.shelf.classroom.filesFrom(place));
   }
 
   #localise(): void {

@@ -190,8 +190,6 @@ export const en = {
 
   // The class
   couldNotFetch: (path: string, cause: string) => `Could not fetch the class's ${path}: ${cause}`,
-  fileIsLate: (path: string) =>
-    `The class's ${path} has not arrived. Cells run without it until it does.`,
   isOutdated: "Your teacher has changed this notebook. This is your copy of the earlier version.",
   takeNewEdition: "Open the new version",
   workKeptAs: (name: string) =>

@@ -173,7 +173,6 @@ export const zh: typeof en = {
   zipLeavesFolder: (path) => `${path} 会落在工作目录之外。`,
 
   couldNotFetch: (path, cause) => `无法获取班级文件 ${path}：${cause}`,
-  fileIsLate: (path) => `班级文件 ${path} 还没有下载完。在此之前，单元格会在没有它的情况下运行。`,
   isOutdated: "老师修改了这个笔记本。这里是你的旧版副本。",
   takeNewEdition: "打开新版",
   workKeptAs: (name) => `这是新版。你在旧版中写的内容保存在“${name}”里。`,

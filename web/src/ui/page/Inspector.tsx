@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Questions } from "../../kernel/protocol.js";
-import { fetchFile } from "../../model/class-files.js";
+import { fetchFile } from "../../model/classroom.js";
 import type { FolderFile } from "../../model/folder.js";
 import { addFiles } from "../../model/intake.js";
 import type { Runner } from "../../model/runner.js";
