@@ -6,7 +6,7 @@ const { file, args, dialect, interrupt } = workerData as PythonJob;
 
 const pyodide = await startPythonInNode(() => Atomics.exchange(interrupt, 0, 0) !== 0);
 pyodide.pyimport("sampan").set_dialect(dialect);
-const status = pyodide.pyimport("sampan._runner.script").run_script(file, ...args);
+const status = await pyodide.pyimport("sampan._runner.script").run_script(file, ...args);
 
 // As CPython does on its way out: run atexit functions, and flush the files that are still open.
 const python = (pyodide as unknown as { _module: { _Py_FinalizeEx(): number } })._module;

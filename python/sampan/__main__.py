@@ -37,7 +37,13 @@ def main() -> int:
     except (RuntimeError, ValueError) as error:
         parser.exit(2, f"sampan: {error}\n")
     pass_on_to_children()
-    return run_script(*options.program)
+    status = run_script(*options.program)
+    if isinstance(status, int):
+        return status
+    import asyncio
+
+    # `asyncio.run` would turn Ctrl-C into a cancellation, which a cell that computes never sees.
+    return asyncio.new_event_loop().run_until_complete(status)
 
 
 if __name__ == "__main__":

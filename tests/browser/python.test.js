@@ -47,10 +47,9 @@ test("a syntax error marks its line, and nothing in the cell runs", async () => 
   assert.equal(result.printed, undefined);
 });
 
-test("exit, input and endless recursion end the cell and not the kernel", async () => {
+test("exit and endless recursion end the cell and not the kernel", async () => {
   await notebook.python("kept = 1");
   assert.match((await notebook.python("import sys\nsys.exit(3)")).error, /SystemExit: 3$/);
-  assert.match((await notebook.python("input()")).error, /EOFError/);
   assert.match((await notebook.python("def f(): f()\nf()")).error, /RecursionError/);
   assert.match((await notebook.python("exit()")).error, /SystemExit$/);
   assert.equal((await notebook.python("print(kept)")).printed, "1\n");

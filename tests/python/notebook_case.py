@@ -20,7 +20,7 @@ def strictly(text):
 
 class NotebookCase(unittest.TestCase):
     def setUp(self):
-        self.shown, self.points = [], []
+        self.shown, self.points, self.count = [], [], 0
         main, streams, names = sys.modules["__main__"], (sys.stdout, sys.stderr), set(dir(builtins))
         environment = patch.dict(os.environ)
         environment.start()
@@ -28,7 +28,8 @@ class NotebookCase(unittest.TestCase):
         self.addCleanup(vars(builtins).update, exit=builtins.exit, quit=builtins.quit)
         self.session = Session(
             lambda *point: self.points.append(point),
-            lambda bundle, key: self.shown.append((strictly(bundle), key)),
+            lambda display, is_update: self.show(strictly(display)),
+            lambda wait: self.shown.clear(),
         )
         self.variables = vars(sys.modules["__main__"])
         sys.modules["__main__"], (sys.stdout, sys.stderr) = main, streams
@@ -37,9 +38,13 @@ class NotebookCase(unittest.TestCase):
         self.addCleanup(self.variables.clear)
         self.cell("import paddle")
 
+    def show(self, display):
+        self.shown.append((display["bundle"], display.get("key")))
+
     def outcome(self, source, *exercise):
         self.shown.clear()
-        return strictly(self.session.run(self.ask("plain", source), "Cell [1]", *exercise))
+        self.count += 1
+        return strictly(self.session.run(self.ask("plain", source), self.count, *exercise))
 
     def cell(self, source):
         """The bundle of a cell that succeeds."""

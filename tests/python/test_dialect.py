@@ -1,13 +1,13 @@
 """Paddle 2.3's shapes, and the hints that lead to them."""
 
 import gc
+import linecache
 import sys
 import threading
 import unittest
 
 import sampan as paddle
 from sampan import torch
-from sampan._cells.run import run_cell
 from sampan._environment.aliases import install_aliases
 from sampan._environment.tracebacks import format_error
 from sampan._generated import ops
@@ -86,8 +86,10 @@ class Hints(unittest.TestCase):
     def report(self, source):
         install_aliases()
         prelude = "import paddle; loss = paddle.ones([2]).sum()\n"
+        lines = (prelude + source).splitlines(keepends=True)
+        linecache.cache["<cell>"] = (0, None, lines, "<cell>")
         try:
-            run_cell(prelude + source, "<cell>", {})
+            exec(compile(prelude + source, "<cell>", "exec"), {})
         except Exception as error:
             return format_error(error)
         self.fail("it raised nothing")

@@ -2,9 +2,6 @@
 
 import base64
 import gc
-import sys
-import unittest
-from importlib.util import find_spec
 from itertools import count
 from unittest.mock import patch
 
@@ -43,9 +40,23 @@ class Cells(NotebookCase):
         rich = {"text/plain": "a", "text/html": "<b>a</b>", "image/png": "iVA="}
         self.assertEqual(self.shown, [(rich, None), ({"text/plain": "<class '__main__.A'>"}, None)])
 
-    @unittest.skipIf(find_spec("IPython"), "the real one is here")
-    def test_importing_ipython_points_to_display(self):
-        self.assertIn("needs no import", self.error("from IPython.display import HTML")["message"])
+    def test_a_value_may_give_all_its_forms_at_once(self):
+        outcome = self.outcome(
+            "class A:\n"
+            "    def _repr_mimebundle_(self, include, exclude):\n"
+            "        return {'text/plain': 'a', 'image/png': b'P'}, {'image/png': {'width': 2}}\n"
+            "    def _repr_json_(self): return [float('nan')]\n"
+            "A()"
+        )
+        forms = {"text/plain": "a", "image/png": "UA==", "application/json": ["nan"]}
+        self.assertEqual(outcome, {"value": forms, "metadata": {"image/png": {"width": 2}}})
+
+    def test_earlier_values_have_names(self):
+        self.cell("6")
+        self.cell("7")
+        self.assertEqual(self.text("_, __, Out[2]"), "(7, 6, 6)")
+        self.cell("for _ in range(3): pass\n8")
+        self.assertEqual(self.text("_"), "2")
 
 
 class Grids(NotebookCase):
@@ -223,22 +234,3 @@ class Pad(NotebookCase):
         ):
             self.assertIn(reason, self.guess(f"lambda x: {result}")["error"])
         self.assertIn("expected a function", self.error("draw_pad(3)")["message"])
-
-
-@unittest.skipIf(sys.platform == "emscripten", "a build may have no wheel of Matplotlib")
-class Figures(NotebookCase):
-    def test_each_figure_shows_once_and_is_closed(self):
-        self.cell("import matplotlib.pyplot as plt")
-        for source, displays, is_value in (
-            ("plt.plot([1, 2]); plt.show()", 1, False),
-            ("plt.plot([1, 2]); plt.figure(); plt.imshow(paddle.eye(2));", 2, False),
-            ("figure, axes = plt.subplots()\nfigure", 0, True),
-            ("figure, axes = plt.subplots()\nfigure.show()", 1, False),
-            ("plt.figure();", 0, False),
-            ("plt.plot([1, 2]); 1 / 0", 1, False),
-        ):
-            value = self.outcome(source).get("value")
-            self.assertEqual((len(self.shown), value is not None), (displays, is_value), source)
-            for bundle in [value] if value else [bundle for bundle, _ in self.shown]:
-                self.assertEqual(base64.b64decode(bundle["image/png"])[1:4], b"PNG")
-            self.assertEqual(self.text("plt.get_fignums()"), "[]")

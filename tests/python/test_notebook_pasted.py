@@ -16,6 +16,15 @@ LEFT, RIGHT, COMMA, OPEN, CLOSE = "\u201c\u201d\uff0c\uff08\uff09"
 
 
 class Prompts(NotebookCase):
+    def setUp(self):
+        super().setUp()
+        # None of this needs it.
+        self.addCleanup(
+            sys.modules.update, {k: v for k, v in sys.modules.items() if k == "IPython"}
+        )
+        self.addCleanup(sys.modules.pop, "IPython")
+        sys.modules["IPython"] = None
+
     def test_forms(self):
         for source in (
             ">>> x = 2\n>>> x\n2\n>>> x * 3\n6",
@@ -116,19 +125,19 @@ class Prompts(NotebookCase):
             self.assertEqual(self.text("%%time\n2 * 3"), "6")
         self.assertRegex(stdout.getvalue(), r"Wall time: [\d.]+ m?s\n")
 
-    def test_other_commands_are_named_before_anything_runs(self):
+    def test_what_cannot_run_is_named_before_anything_does(self):
         for line, words in (
-            ("%timeit f()", "`%timeit` on line 2"),
-            ("!ls -l", "shell commands"),
+            ("%timeit f()", "`%timeit` on line 2: it needs IPython"),
             ("files = !ls", "`!ls`"),
-            ("get_ipython().system('ls -l')", "`!ls`"),
-            ("%%javascript", "JavaScript cell"),
+            ("len?", "`len?`"),
             ("%%time", "first line"),
         ):
             error = self.error(f"ran = True\n{line}")
             self.assertEqual((error["name"], error["line"]), ("UsageError", 2))
             self.assertIn(words, error["message"])
         self.assertNotIn("ran", self.variables)
+        self.assertIn("JavaScript cell", self.error("%%javascript\nalert(1)")["message"])
+        self.assertEqual(self.error("get_ipython()")["name"], "NameError")
 
 
 class Punctuation(NotebookCase):

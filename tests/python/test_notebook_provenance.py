@@ -9,6 +9,7 @@ import numpy as np
 from notebook_case import NotebookCase
 
 import sampan as paddle
+from sampan._cells.results import reset_results
 from sampan._generated.schemas import SCHEMAS
 from sampan._notebook.rules import RULES
 
@@ -174,6 +175,7 @@ class Provenance(NotebookCase):
         self.assertEqual(pickle.loads(pickle.dumps(y)).tolist(), copy.deepcopy(y).tolist())
         held = weakref.ref(y)
         del y
+        reset_results()
         self.assertIsNone(held())
 
     def test_recording_and_showing_change_no_result(self):

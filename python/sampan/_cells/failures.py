@@ -13,10 +13,6 @@ from sampan._environment.tracebacks import format_error
 Failure = dict[str, Any]
 
 _NO_BOSTON = "scikit-learn has removed load_boston. These lines replace it:"
-_NO_IPYTHON = (
-    "Sampan has no IPython. display(value) needs no import, and shows any object that has a "
-    "method such as _repr_html_, _repr_markdown_ or _repr_png_."
-)
 
 
 def _failing_line(error: BaseException, filename: str) -> int | None:
@@ -41,15 +37,11 @@ def _described(error: BaseException, filename: str) -> Failure:
     }
 
 
-def _advised(plain: Failure, advice: str) -> Failure:
-    return plain | {"message": advice, "text": f"{plain['text']}\n\n{advice}"}
-
-
 def _of_punctuation(error: SyntaxError, source: str, filename: str) -> Failure | None:
     from sampan._cells.punctuation import described, slips_in
 
     lines = lines_of(source)
-    slips = slips_in(without_magics(lines, filename), "Python")
+    slips = slips_in(without_magics(lines), "Python")
     # A full-width letter is valid in a name, and so no reason to hide an error elsewhere.
     is_elsewhere = all(f"x{slip.found}".isidentifier() for slip in slips)
     if not slips or (is_elsewhere and all(slip.line + 1 != error.lineno for slip in slips)):
@@ -60,15 +52,16 @@ def _of_punctuation(error: SyntaxError, source: str, filename: str) -> Failure |
     return _described(SyntaxError(found["message"], place), filename) | found
 
 
-def _of_boston(plain: Failure, source: str, filename: str) -> Failure | None:
+def _of_boston(plain: Failure, source: str) -> Failure | None:
     from sampan._cells.boston import REPLACEMENT, with_own_boston
 
     lines = lines_of(source)
-    repaired = with_own_boston(lines, ast.parse("\n".join(without_magics(lines, filename))))
+    repaired = with_own_boston(lines, ast.parse("\n".join(without_magics(lines))))
     if repaired is None:
         return None
     repair = {"reason": "load_boston", "source": repaired}
-    return _advised(plain, f"{_NO_BOSTON}\n\n{REPLACEMENT.rstrip()}") | {"repair": repair}
+    advice = f"{_NO_BOSTON}\n\n{REPLACEMENT.rstrip()}"
+    return plain | {"message": advice, "text": f"{plain['text']}\n\n{advice}", "repair": repair}
 
 
 def _wants_boston(error: BaseException, source: str) -> bool:
@@ -88,7 +81,5 @@ def failure(error: BaseException, source: str, filename: str) -> Failure:
             return plain
         return _of_punctuation(error, source, filename) or plain
     if _wants_boston(error, source):
-        return _of_boston(plain, source, filename) or plain
-    if isinstance(error, ModuleNotFoundError) and error.name == "IPython":
-        return _advised(plain, _NO_IPYTHON)
+        return _of_boston(plain, source) or plain
     return plain

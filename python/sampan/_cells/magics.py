@@ -1,22 +1,28 @@
-"""Stands in for the IPython commands that do no harm, and names the others."""
+"""Turns IPython's commands into Python, line for line.
 
+IPython translates most of them. Those that tutorials start with work without it.
+"""
+
+import os
 import re
 import sys
+from collections.abc import Callable, Container, Iterator
+from typing import Any
 
+from sampan._cells.lazy_ipython import INLINE_BACKEND, LazyIPython
 from sampan._cells.nesting import Nesting
+from sampan._cells.prompts import lines_of
 
-_HARMLESS = re.compile(r"%(matplotlib|config|(re)?load_ext|autoreload)\b")
 _INSTALL = re.compile(r"[!%$]?\s*(python[\d.]*\s+-m\s+)?(pip[\d.]*|conda)(\s+-\S+)*\s+install\b")
-_COMMAND = re.compile(r"(\w+\s*=\s*)?(?P<command>%%?\w*|!(?!=)\s*\S*)")
+_SETTING = re.compile(r"%(matplotlib|config|(?:re)?load_ext|autoreload)\b\s*(.*)")
+_COMMAND = re.compile(
+    r"(?:[\w.,\[\] ]+=\s*)?(?P<command>%%?\w*|!(?!=)\s*\S*)|\?\??[\w.*%]+$|[\w.*\[\]]+\?\??$"
+)
+#: Jupyter takes these without a `%`, alone in a cell.
+_BARE = re.compile(r"(cd|ls|pwd)( +[\w.~/'\"-][^=\n]*)?")
 #: How Jupyter writes a command when it exports a notebook as a script.
 _EXPORTED = re.compile(r"""get_ipython\(\)\.(?:(system)|run_line_magic|magic)\(u?['"](.*)['"]\)""")
-_NOTE = f"__import__('importlib').import_module({__name__!r}).decline_install()"
-_ADVICE = {
-    "%%javascript": "this is a JavaScript cell, which runs only as one in the notebook's page",
-    "%time": "put %%time on the first line of the cell instead",
-    "%timeit": "put %%time on the first line of the cell, or use the timeit module",
-    "%%time": "it must be the first line of the cell",
-}
+_THIS = f"__import__('importlib').import_module({__name__!r})"
 
 
 class UsageError(SyntaxError):
@@ -30,38 +36,93 @@ def decline_install() -> None:
     print("Nothing was installed. Paddle is already here: import paddle", file=sys.stderr)
 
 
-def is_timed(lines: list[str]) -> bool:
-    return next(filter(None, map(str.strip, lines)), "") == "%%time"
+def apply_setting(get_ipython: Callable[[], Any], name: str, line: str) -> None:
+    """Runs a magic that a notebook can do without, if there is an IPython to run it."""
+    if name == "matplotlib":
+        # The page starts with the inline back end, and has no other. Runners draw nothing.
+        if "matplotlib" not in sys.modules or os.environ.get("MPLBACKEND") != INLINE_BACKEND:
+            return
+        line = "inline"
+    try:
+        shell = get_ipython()
+    except NameError:
+        return
+    try:
+        if shell.find_line_magic(name):
+            shell.run_line_magic(name, line)
+    except ModuleNotFoundError as error:
+        print(f"%{name} {line} did nothing. {error}", file=sys.stderr)
 
 
 def _as_typed(text: str) -> str:
     if not (call := _EXPORTED.fullmatch(text)):
         return text
-    return ("!" if call[1] else "%") + re.sub(r"""['"], ['"]""", " ", call[2], count=1)
+    typed = ("!" if call[1] else "%") + re.sub(r"""['"], ['"]""", " ", call[2], count=1)
+    return typed if _INSTALL.match(typed) or _SETTING.match(typed) else text
 
 
-def without_magics(lines: list[str], filename: str) -> list[str]:
-    kept: list[str] = []
+def _replaced(lines: list[str], replace: Callable[[str, int], str]) -> Iterator[str]:
+    """`replace` gets each command, joined where its lines end in `\\`, and its line's number."""
     nesting = Nesting()
-    is_joined = False
-    for number, line in enumerate(lines, 1):
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
         text = "" if nesting.continues else _as_typed(line.strip())
-        indent = line[: len(line) - len(line.lstrip())]
-        if is_joined:
-            kept.append("")
-        elif _INSTALL.match(text):
-            kept.append(indent + _NOTE)
-        elif _HARMLESS.match(text) or (text == "%%time" and not "".join(kept).strip()):
-            kept.append(f"{indent}pass")
-        elif found := _COMMAND.match(text):
-            command = found["command"]
-            kind = "shell commands" if command.startswith("!") else "IPython's magic commands"
-            advice = _ADVICE.get(command, f"Sampan does not run {kind}")
-            place = (filename, number, len(indent) + 1, line, number, len(line.rstrip()) + 1)
-            raise UsageError(f"cannot run `{command}` on line {number}: {advice}", place)
-        else:
+        if not (_INSTALL.match(text) or _COMMAND.match(text)):
             nesting.feed(line)
-            kept.append(line)
+            yield line
             continue
-        is_joined = line.endswith("\\")
-    return kept
+        last = number
+        while text.endswith("\\"):
+            last, more = next(numbered, (last, ""))
+            text = f"{text[:-1]} {more.strip()}"
+        yield line[: len(line) - len(line.lstrip())] + replace(text, number)
+        yield from [""] * (last - number)
+
+
+def without_magics(lines: list[str]) -> list[str]:
+    return list(_replaced(lines, lambda _text, _number: "pass"))
+
+
+def _first_line(lines: list[str]) -> int:
+    return next((index for index, line in enumerate(lines) if line.strip()), 0)
+
+
+def translated(
+    source: str, filename: str, variables: Container[str], ipython: LazyIPython
+) -> tuple[str, bool]:
+    """The cell as Python, and whether it starts with %%time."""
+    if (bare := _BARE.fullmatch(source.strip())) and bare[1] not in variables:
+        source = source.replace(bare[1], f"%{bare[1]}", 1)
+    lines = lines_of(source)
+
+    def refuse(text: str, number: int, reason: str) -> UsageError:
+        found, line = _COMMAND.match(text), lines[number - 1]
+        command = (found and found["command"]) or text
+        place = (filename, number, len(line) - len(line.lstrip()) + 1, line, number, len(line) + 1)
+        return UsageError(f"cannot run `{command}` on line {number}: {reason}", place)
+
+    def by_ipython(text: str, number: int) -> str:
+        try:
+            shell = ipython.get_ipython()
+        except NameError:
+            raise refuse(text, number, "it needs IPython, which is not installed") from None
+        return str(shell.input_transformer_manager.transform_cell(text)).strip()
+
+    def translate(text: str, number: int) -> str:
+        if _INSTALL.match(text):
+            return f"{_THIS}.decline_install()"
+        if setting := _SETTING.match(text):
+            return f"{_THIS}.apply_setting(get_ipython, *{setting.groups()!r})"
+        if text.startswith("%%") and not text.endswith("?"):
+            raise refuse(text, number, "it must be the first line of the cell")
+        return by_ipython(text, number)
+
+    if is_timed := lines[_first_line(lines)].strip() == "%%time":
+        lines[_first_line(lines)] = ""
+    start = _first_line(lines)
+    if re.match(r"%%(javascript|js)\b", lines[start]):
+        reason = "this is a JavaScript cell, which runs only as one in the notebook's page"
+        raise refuse(lines[start], start + 1, reason)
+    if lines[start].startswith("%%"):
+        return "\n" * start + by_ipython("\n".join(lines[start:]), start + 1), is_timed
+    return "\n".join(_replaced(lines, translate)), is_timed

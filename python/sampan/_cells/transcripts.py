@@ -1,6 +1,7 @@
 """Turns a pasted transcript into the plain code that does the same, line for line."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from sampan._cells.prompts import Transcript, read_transcript
 
 #: These show something themselves.
 _PRINTERS = ("print", "display")
+#: The body of such a cell need not be Python, as under %%writefile.
+_CELL_MAGIC = re.compile(r"\s*^%%(?!time\b)", re.MULTILINE)
 
 
 class PlainCode(NamedTuple):
@@ -30,7 +33,7 @@ def _expressions(node: ast.AST) -> Iterator[ast.Expr]:
 def _with_displays(transcript: Transcript, shows_last: bool) -> list[str]:
     lines = list(transcript.code)
     try:
-        python = without_magics(lines, "")
+        python = without_magics(lines)
         tree = ast.parse("\n".join(python))
     except (SyntaxError, ValueError):
         # Running it will give the error.
@@ -54,6 +57,8 @@ def _with_displays(transcript: Transcript, shows_last: bool) -> list[str]:
 
 def plain_code(source: str, shows_last: bool) -> PlainCode:
     """`shows_last` says that the value of the last statement will be shown anyway."""
+    if _CELL_MAGIC.match(source):
+        return PlainCode(source, False, [])
     transcript = read_transcript(source)
     lines = _with_displays(transcript, shows_last) if transcript.prompted else transcript.code
     for number, text in transcript.output.items():

@@ -21,7 +21,8 @@ _NO_MODULE_HINT = (
 
 
 def _is_internal(frame: FrameSummary) -> bool:
-    return frame.filename.startswith((_PACKAGE, "<frozen importlib"))
+    is_ipython = f"{os.sep}IPython{os.sep}" in frame.filename
+    return is_ipython or frame.filename.startswith((_PACKAGE, "<frozen importlib"))
 
 
 def _hide_internal_frames(report: TracebackException) -> None:

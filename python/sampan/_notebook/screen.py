@@ -4,17 +4,23 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from importlib import import_module
+from types import ModuleType
 from typing import Any, SupportsFloat, TypeVar
 
-from sampan._notebook.bundles import PICTURE, Bundle, bundle_of
+from sampan._cells.lazy_ipython import Bundle
+from sampan._cells.run import Interpreter
+from sampan._notebook.bundles import PICTURE, bundle_of, for_json
 from sampan._notebook.grids import WHOLE, Windows, grid_of
 from sampan._notebook.recorder import Recorder
-from sampan._notebook.variables import tensor_in, tensor_names
+from sampan._notebook.variables import is_instance, tensor_in, tensor_names
 from sampan._tensor import Tensor
 
 Item = TypeVar("Item")
 AddPoint = Callable[[str, float, float], str | None]
-Show = Callable[[str, str | None], object]
+#: Takes the JSON of a display, and whether it only updates those with its id.
+Show = Callable[[str, bool], object]
+Clear = Callable[[bool], object]
 
 BUILTINS = ("display", "draw_pad", "plot", "progress", "show_graph", "show_images")
 _MAX_SIDE_BY_SIDE = 6
@@ -26,23 +32,48 @@ def strict_json(value: object) -> str:
 
 
 class Screen:
-    def __init__(self, variables: Mapping[str, object], add_point: AddPoint, show: Show) -> None:
-        self._variables, self._add_point, self._show = variables, add_point, show
+    def __init__(self, main: ModuleType, add_point: AddPoint, show: Show, clear: Clear) -> None:
+        self._variables = vars(main)
+        self._add_point, self._show, self._clear = add_point, show, clear
         self.recorder, self.windows = Recorder(), Windows()
         self.pads: dict[str, Callable[[Tensor], object]] = {}
+        self.interpreter = Interpreter(main, self)
 
-    def bundle(self, value: Any) -> Bundle:
+    def _needs_ipython(self, value: object) -> bool:
+        if is_instance(value, "matplotlib.figure", "Figure"):
+            # This starts IPython and gives it its formatters, where pyplot has not yet.
+            import_module("matplotlib_inline.backend_inline")
+        has_started = self.interpreter.ipython.shell is not None
+        return has_started or hasattr(type(value), "_ipython_display_")
+
+    def formatted(self, value: object) -> Bundle:
+        """The fields of a value's display."""
         with self.recorder.paused():
-            bundle = bundle_of(value)
-            is_several = isinstance(value, (list, tuple)) and 0 < len(value) <= _MAX_SIDE_BY_SIDE
-            items = value if is_several else [value]
-            # Where there can be no picture, the text stands alone.
-            with suppress(Exception):
-                tensors = [x for x in map(tensor_in, items) if x is not None]
-                if len(tensors) == len(items):
-                    pictures = [self._picture(tensor) for tensor in tensors]
-                    bundle[PICTURE] = pictures if is_several else pictures[0]
-        return bundle
+            if self._needs_ipython(value):
+                shell = self.interpreter.ipython.get_ipython()
+                return for_json(*shell.display_formatter.format(value))
+            bundle, metadata = bundle_of(value)
+            return for_json(bundle | self.pictures(value), metadata)
+
+    def pictures(self, value: Any) -> Bundle:
+        is_several = isinstance(value, (list, tuple)) and 0 < len(value) <= _MAX_SIDE_BY_SIDE
+        items = value if is_several else [value]
+        # Where there can be no picture, the text stands alone.
+        with self.recorder.paused(), suppress(Exception):
+            tensors = [x for x in map(tensor_in, items) if x is not None]
+            if len(tensors) == len(items):
+                pictures = [self._picture(tensor) for tensor in tensors]
+                return {PICTURE: pictures if is_several else pictures[0]}
+        return {}
+
+    def publish(
+        self, bundle: Bundle, metadata: Bundle, display_id: str | None, is_update: bool
+    ) -> None:
+        display = for_json(bundle, metadata) | ({"id": display_id} if display_id else {})
+        self._show(strict_json(display), is_update)
+
+    def clear(self, wait: bool) -> None:
+        self._clear(wait)
 
     def _picture(self, tensor: Tensor) -> dict[str, object]:
         grid = grid_of(tensor)
@@ -57,13 +88,20 @@ class Screen:
         return picture
 
     def _send(self, text: str, picture: Mapping[str, object], key: str | None = None) -> None:
-        self._show(strict_json({"text/plain": text, PICTURE: picture}), key)
+        display = {"bundle": {"text/plain": text, PICTURE: picture}}
+        self._show(strict_json(display | ({"key": key} if key else {})), False)
 
-    def display(self, *values: object) -> None:
-        """Shows each value as if it were a cell's last expression."""
-        for value in values:
-            if value is not None:
-                self._show(strict_json(self.bundle(value)), None)
+    def display(self, *values: object, **options: Any) -> Any:
+        """Shows each value as if it were a cell's last expression. The options are IPython's."""
+        with self.recorder.paused():
+            if options:
+                return self.interpreter.ipython.display(*values, **options)
+            for value in values:
+                if value is not None and self._needs_ipython(value):
+                    self.interpreter.ipython.display(value)
+                elif value is not None:
+                    self._show(strict_json(self.formatted(value)), False)
+        return None
 
     def plot(self, name: str, x: SupportsFloat, y: SupportsFloat) -> None:
         """Adds the point (x, y) to the curve `name` in the running cell's chart."""

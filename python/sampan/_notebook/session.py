@@ -4,19 +4,21 @@ import builtins
 import json
 import os
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Coroutine
 from io import FileIO, TextIOWrapper
 from types import ModuleType
 from typing import Any
 
-from sampan._cells.run import plain_cell, run_cell
+from sampan._cells.lazy_ipython import INLINE_BACKEND
+from sampan._cells.libraries import adapt_to_platform
+from sampan._cells.results import forget_large, remember
+from sampan._cells.run import begin, plain_cell
 from sampan._environment.aliases import install_aliases
 from sampan._generated import ops
-from sampan._notebook.screen import BUILTINS, AddPoint, Screen, Show, strict_json
-from sampan._notebook.variables import live_tensors
+from sampan._notebook.screen import BUILTINS, AddPoint, Clear, Screen, Show, strict_json
+from sampan._notebook.variables import is_instance, live_tensors
 from sampan._tensor import Tensor
-
-_FIGURES = "sampan._notebook.figures"
 
 
 def _unbuffered(descriptor: int) -> TextIOWrapper:
@@ -28,25 +30,51 @@ def _unbuffered(descriptor: int) -> TextIOWrapper:
 class Session:
     """`add_point` draws one point of a curve, and returns its objection if it has one.
 
-    `show` takes a bundle, and the key by which it replaces an earlier one of the same cell.
+    `clear` empties the cell's output, at once or with the next output.
     """
 
-    def __init__(self, add_point: AddPoint, show: Show) -> None:
+    def __init__(self, add_point: AddPoint, show: Show, clear: Clear) -> None:
         install_aliases()
+        adapt_to_platform()
         self._main = sys.modules["__main__"] = ModuleType("__main__")
         self._variables = vars(self._main)
-        self._screen = Screen(self._variables, add_point, show)
+        self._screen = Screen(self._main, add_point, show, clear)
         vars(builtins).update({name: getattr(self._screen, name) for name in BUILTINS})
         # Python's own would close the standard streams first.
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
-        os.environ["MPLBACKEND"] = f"module://{_FIGURES}"
+        os.environ["MPLBACKEND"] = INLINE_BACKEND
+        # `figure.show()` says this, though the figure does show when the cell ends.
+        warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
         sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
 
-    def run(self, source: str, filename: str, check: str | None = None, *names: str) -> str:
-        """An exercise has to make `names` itself, so it does not see what they held before."""
+    def run(
+        self, source: str, count: int, check: str | None = None, *names: str
+    ) -> str | Coroutine[Any, Any, str]:
+        """The outcome, or a coroutine for it if the cell awaits."""
+        return begin(self._run(source, count, check, names))
+
+    async def _run(self, source: str, count: int, check: str | None, names: tuple[str, ...]) -> str:
+        filename, interpreter = f"Cell [{count}]", self._screen.interpreter
+        outcome: dict[str, object] = {}
+
+        def show(value: object) -> None:
+            if value is ... and check is not None:
+                return
+            remember(count, value)
+            display = self._screen.formatted(value)
+            if bundle := display.pop("bundle"):
+                outcome.update(display, value=bundle)
+            # An open figure would show again when the cell ends.
+            if is_instance(value, "matplotlib.figure", "Figure"):
+                sys.modules["matplotlib._pylab_helpers"].Gcf.destroy_fig(value)
+
+        # An exercise has to make `names` itself, so it does not see what they held before.
         hidden = {name: self._variables.pop(name) for name in names if name in self._variables}
         try:
-            outcome = self._outcome(source, filename, is_exercise=check is not None)
+            self._screen.windows.make_room()
+            with self._screen.recorder.recording():
+                if (error := await interpreter.run(source, filename, show)) is not None:
+                    raise error
             if check is not None:
                 from sampan._notebook.exercises import first_mistake
 
@@ -55,19 +83,9 @@ class Session:
             from sampan._cells.failures import failure
 
             outcome = {"error": failure(error, source, filename)}
+        forget_large(count)
         self._variables.update(hidden | self._variables)
         return strict_json(outcome)
-
-    def _outcome(self, source: str, filename: str, is_exercise: bool) -> dict[str, object]:
-        self._screen.windows.make_room()
-        try:
-            with self._screen.recorder.recording():
-                value = run_cell(source, filename, self._variables)
-            is_blank = value is None or (is_exercise and value is ...)
-            return {} if is_blank else {"value": self._screen.bundle(value)}
-        finally:
-            if figures := sys.modules.get(_FIGURES):
-                figures.show_open(self._screen.display)
 
     def ask(self, question: str, args_json: str) -> str:
         answer: Callable[..., object]
@@ -107,7 +125,7 @@ class Session:
             own = ops.astype(borrowed, borrowed.dtype)
         finally:
             borrowed._handle = 0
-        return strict_json(self._screen.bundle(own))
+        return strict_json(self._screen.formatted(own)["bundle"])
 
     def compare(
         self,

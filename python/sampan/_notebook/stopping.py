@@ -25,6 +25,15 @@ def _is_in_import(frame: FrameType | None) -> bool:
     return False
 
 
+def _is_between_tasks(frame: FrameType | None) -> bool:
+    """Whether only the event loop or this module runs. The loop would lose the cell that awaits."""
+    while frame is not None and frame.f_code.co_filename.startswith(_LIBRARIES):
+        if frame.f_back is None:
+            return not frame.f_code.co_filename.endswith("_notebook/session.py")
+        frame = frame.f_back
+    return False
+
+
 def _being_handled() -> Iterator[BaseException]:
     error = sys.exc_info()[1]
     while error is not None:
@@ -46,6 +55,9 @@ class Stopper:
         _monitoring.use_tool_id(_TOOL, "Stop")
         _monitoring.register_callback(_TOOL, _monitoring.events.LINE, self._on_line)
         signal.signal(signal.SIGINT, self._on_signal)
+        # The task keeps these errors for whoever awaits it. Pyodide would also end the worker.
+        loop = sys.modules["asyncio"].get_event_loop()
+        loop._keyboard_interrupt_handler = loop._system_exit_handler = lambda *_: None
 
     def has_tasks(self) -> bool:
         return bool(_tasks())
@@ -56,7 +68,7 @@ class Stopper:
             task.cancel()
 
     def _on_signal(self, _number: int, frame: FrameType | None) -> None:
-        if _is_in_import(frame):
+        if _is_in_import(frame) or _is_between_tasks(frame):
             self._interrupt_again()
             return
         self._deadline = time.monotonic() + _GRACE

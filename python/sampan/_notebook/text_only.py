@@ -2,17 +2,32 @@
 
 import builtins
 from collections.abc import Iterable, Iterator
-from typing import SupportsFloat, TypeVar
+from types import ModuleType
+from typing import Any, SupportsFloat, TypeVar
 
+from sampan._cells.lazy_ipython import Bundle
+from sampan._cells.run import Interpreter
 from sampan._notebook.screen import BUILTINS
 
 Item = TypeVar("Item")
 
 
-def display(*values: object) -> None:
-    for value in values:
-        if value is not None:
-            print(repr(value))
+class _Printer:
+    """Nothing that is printed can be cleared or changed, so an update prints again."""
+
+    def publish(
+        self, bundle: Bundle, metadata: Bundle, display_id: str | None, is_update: bool
+    ) -> None:
+        for media in ("text/markdown", "text/latex", "text/plain"):
+            if media in bundle:
+                print(bundle[media])
+                return
+
+    def clear(self, wait: bool) -> None:
+        pass
+
+    def pictures(self, value: object) -> Bundle:
+        return {}
 
 
 def plot(name: str, x: SupportsFloat, y: SupportsFloat) -> None:
@@ -28,7 +43,7 @@ def show_graph(tensor: object) -> None:
     from sampan._notebook.graph import subject
 
     subject(tensor)
-    display(tensor)
+    print(repr(tensor))
 
 
 def show_images(images: object, labels: Iterable[object] | None = None) -> None:
@@ -43,5 +58,18 @@ def draw_pad(function: object) -> None:
     print(caption(function))
 
 
-def define_builtins() -> None:
-    vars(builtins).update({name: globals()[name] for name in BUILTINS})
+def text_interpreter(main: ModuleType) -> Interpreter:
+    """Also defines the builtins."""
+    interpreter = Interpreter(main, _Printer())
+
+    def display(*values: object, **options: Any) -> Any:
+        shown = [value for value in values if value is not None]
+        if options or interpreter.ipython.shell:
+            return interpreter.ipython.display(*shown, **options)
+        for value in shown:
+            print(repr(value))
+        return None
+
+    functions = globals() | {"display": display}
+    vars(builtins).update({name: functions[name] for name in BUILTINS})
+    return interpreter

@@ -2,10 +2,13 @@
 
 import os
 import sys
+from collections.abc import Coroutine
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from sampan import set_dialect
+from sampan._cells.libraries import adapt_to_platform
 from sampan._environment.aliases import install_aliases
 from sampan._environment.tracebacks import format_error
 from sampan._runner.ipynb import Notebook, read_notebook
@@ -14,8 +17,8 @@ _BAD_USAGE = 2
 _INTERRUPTED = 130
 
 
-def run_script(file: str, *arguments: str) -> int:
-    """Returns the program's exit status."""
+def run_script(file: str, *arguments: str) -> int | Coroutine[Any, Any, int]:
+    """Returns the program's exit status or, once a notebook's cell awaits, a coroutine for it."""
     path = os.path.abspath(file)
     ending = os.path.splitext(path)[1].lower()
     try:
@@ -30,12 +33,15 @@ def run_script(file: str, *arguments: str) -> int:
         return _BAD_USAGE
 
     install_aliases()
+    adapt_to_platform()
     sys.argv = [file, *arguments]
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = path
     if notebook is not None:
-        return _run_notebook(notebook, file, vars(main))
+        from sampan._cells.run import begin
+
+        return begin(_run_notebook(notebook, file, main))
     try:
         # Given bytes, compile() honours a byte-order mark and a coding line itself.
         exec(compile(contents, path, "exec"), vars(main))
@@ -46,11 +52,11 @@ def run_script(file: str, *arguments: str) -> int:
     return 0
 
 
-def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> int:
+async def _run_notebook(notebook: Notebook, file: str, main: ModuleType) -> int:
     from sampan._cells.failures import failure
-    from sampan._cells.run import run_cell
+    from sampan._cells.results import remember
     from sampan._cells.transcripts import plain_code
-    from sampan._notebook.text_only import define_builtins
+    from sampan._notebook.text_only import text_interpreter
 
     # 3 is the default, so this leaves `--paddle 2` its way. `--paddle 3` looks like no option.
     if notebook.dialect == 2:
@@ -58,18 +64,17 @@ def _run_notebook(notebook: Notebook, file: str, variables: dict[str, Any]) -> i
     # The page sets this too, and so its lessons and its `load_boston` count on it.
     package = os.path.dirname(os.path.dirname(__file__))
     os.environ.setdefault("SAMPAN_DATA", os.path.join(package, "data"))
-    define_builtins()
-    for position, pasted in notebook.cells:
+    interpreter = text_interpreter(main)
+    for count, (position, pasted) in enumerate(notebook.cells, 1):
         filename = f"{file}, cell {position}"
         source, _, output = plain_code(pasted, shows_last=False)
         if output:
             lines = f"line{'s' * (len(output) > 1)} {', '.join(map(str, output))}"
             print(f"{filename}: took {lines} for pasted output, and not for code", file=sys.stderr)
-        try:
-            run_cell(source, filename, variables)
-        except SystemExit as request:
-            return _exit_status(request.code)
-        except BaseException as error:
+        error = await interpreter.run(source, filename, partial(remember, count))
+        if isinstance(error, SystemExit):
+            return _exit_status(error.code)
+        if error is not None:
             return _failed(error, failure(error, source, filename)["text"] + "\n")
     return 0
 

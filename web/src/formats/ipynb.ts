@@ -40,9 +40,9 @@ function readResults(outputs: StoredOutput[]): Pick<Cell, "output" | "outcome"> 
         text: traceback.join("\n") || `${name}: ${message}`,
       };
     } else if (stored.output_type === "execute_result" && stored === outputs.at(-1)) {
-      results.outcome.value = stored.data;
+      Object.assign(results.outcome, { value: stored.data, metadata: stored.metadata });
     } else {
-      addItem(results.output, { bundle: stored.data });
+      addItem(results.output, { bundle: stored.data, metadata: stored.metadata });
     }
   }
   return { ...results, output: clip(results.output) };
@@ -82,16 +82,20 @@ export function readIpynb(json: unknown): Contents {
   return { cells, metadata, dialect: ownPart(metadata).dialect === 2 ? 2 : 3 };
 }
 
-function writeResults({ output, outcome: { value, error }, count }: Cell): StoredOutput[] {
+function writeResults({
+  output,
+  outcome: { value, error, metadata = {} },
+  count,
+}: Cell): StoredOutput[] {
   const outputs = output.items.map(
     (item): StoredOutput =>
       isDisplay(item)
-        ? { output_type: "display_data", data: item.bundle, metadata: {} }
+        ? { output_type: "display_data", data: item.bundle, metadata: item.metadata ?? {} }
         : { output_type: "stream", name: item.stream, text: item.text },
   );
   if (value) {
     const execution_count = count ?? null;
-    outputs.push({ output_type: "execute_result", execution_count, data: value, metadata: {} });
+    outputs.push({ output_type: "execute_result", execution_count, data: value, metadata });
   }
   if (error) {
     const traceback = error.text.split("\n");

@@ -4,9 +4,10 @@ import { Background } from "./background.js";
 import { DATA_FOLDER } from "./boot.js";
 import { WorkingFolder } from "./folder.js";
 import { JavaScriptSession } from "./javascript.js";
+import { Keyboard } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { Plotter } from "./plotter.js";
-import type { Dialect, Job, Outcome, Questions, Report } from "./protocol.js";
+import type { Dialect, Job, Outcome, Prompt, Questions, Report } from "./protocol.js";
 import { PythonSession } from "./python.js";
 import type { Site } from "./site.js";
 import type { StopSignal } from "./stop.js";
@@ -53,7 +54,8 @@ export class Kernel {
     const [outbox, plotter] = [this.#outbox, this.#plotter];
     this.#folder = new WorkingFolder(pyodide, site, outbox, (changes) => report("files", changes));
     this.#background = new Background(signal);
-    this.#python = new PythonSession(pyodide, outbox, plotter, signal);
+    const keyboard = new Keyboard((prompt, buffer) => this.#openField(prompt, buffer));
+    this.#python = new PythonSession(pyodide, outbox, plotter, signal, keyboard);
     this.#javascript = new JavaScriptSession(
       { sp, readText: (path: string) => readText(pyodide, path), SAMPAN_DATA: DATA_FOLDER },
       { background: this.#background, outbox, plotter, python: this.#python },
@@ -89,6 +91,8 @@ export class Kernel {
 
   /** Returns once the cell, and all that cells have left running, has ended. */
   async stop(ticket: string | undefined): Promise<void> {
+    // If a Python cell has let this message through, it awaits, and is cancelled instead.
+    this.#inPythonCell = false;
     this.signal.raise();
     this.#python.stop();
     do {
@@ -106,17 +110,18 @@ export class Kernel {
     this.#folder.startCell(job);
     this.#python.setDialect(job.dialect);
     const outcome = await (job.language === "python" ? this.#runPython(job) : this.#runScript(job));
+    if (outcome.value) this.#outbox.clearIfWaiting();
     this.#outbox.flush();
     this.#watchBackground();
     const dialect = this.sp.getDialect() as Dialect;
     this.report("done", outcome, dialect === job.dialect ? undefined : dialect);
   }
 
-  #runPython(job: Job): Outcome {
+  async #runPython(job: Job): Promise<Outcome> {
     const source = this.#python.plainCode(job.source);
     if (source !== job.source) this.report("source", source);
     this.#inPythonCell = true;
-    const outcome = this.#python.run({ ...job, source });
+    const outcome = await this.#python.run({ ...job, source });
     this.#inPythonCell = false;
     return outcome;
   }
@@ -126,6 +131,15 @@ export class Kernel {
     // A loop that awaits only microtasks never lets a task start, and so counts as the cell's.
     await nextTask();
     return outcome;
+  }
+
+  #openField(prompt: Prompt, buffer: Int32Array): boolean {
+    // Between cells there is no place for a field, and Stop could not end the wait.
+    if (!this.#inPythonCell) return false;
+    this.#outbox.clearIfWaiting();
+    this.#outbox.flush();
+    this.report("input", prompt, buffer);
+    return true;
   }
 
   #watchBackground(): void {

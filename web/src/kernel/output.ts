@@ -1,4 +1,5 @@
 // What a cell prints and displays while it runs. Both the worker and the page keep it bounded.
+import { redrawnLines } from "./terminal.js";
 
 export type Stream = "stdout" | "stderr";
 
@@ -14,6 +15,10 @@ export interface Display {
   bundle: Bundle;
   /** A later display with the same key takes this one's place. */
   key?: string;
+  /** Jupyter's notes on the forms, by media type, such as the width of an image. */
+  metadata?: Bundle;
+  /** Jupyter's `display_id`, by which any later cell can update this. */
+  id?: string;
 }
 
 export type Item = Passage | Display;
@@ -22,6 +27,14 @@ export interface Output {
   items: Item[];
   /** Whether earlier items were dropped to keep within the limits. */
   clipped: boolean;
+}
+
+/** What the worker sends at once. */
+export interface Batch extends Output {
+  /** Whether the items replace the cell's earlier ones. */
+  clears: boolean;
+  /** The new contents of earlier displays, by their ids. */
+  updates: Map<string, Display>;
 }
 
 export const MAX_CHARACTERS = 50_000;
@@ -44,12 +57,10 @@ export function addItem({ items }: Output, item: Item): void {
   }
 }
 
-/**
- * Progress bars redraw themselves with a carriage return: only the last drawing stays. It keeps its
- * return, which has yet to erase whatever an earlier message left on the line.
- */
-function lastDrawing(line: string): string {
-  return line.slice(Math.max(line.slice(0, -1).lastIndexOf("\r"), 0));
+/** The same object if it has no display to update. */
+export function updated(output: Output, updates: Batch["updates"]): Output {
+  const items = output.items.map((old) => (isDisplay(old) && updates.get(old.id ?? "")) || old);
+  return items.some((item, index) => item !== output.items[index]) ? { ...output, items } : output;
 }
 
 /** Keeps the end, where a loop's result and the latest news are. Text never pushes a display out. */
@@ -61,8 +72,8 @@ export function clip({ items, clipped }: Output): Output {
       if (displays-- > 0) kept.push(item);
       else clipped = true;
     } else if (lines > 0 && characters > 0) {
-      const whole = item.text.split("\n");
-      const tail = whole.slice(-lines - 1).map(lastDrawing);
+      const whole = redrawnLines(item.text);
+      const tail = whole.slice(-lines - 1);
       const text = tail.join("\n");
       if (text) kept.push({ stream: item.stream, text: text.slice(-characters) });
       characters -= text.length;
@@ -75,7 +86,8 @@ export function clip({ items, clipped }: Output): Output {
   return { items: kept.reverse(), clipped };
 }
 
-export function joinOutputs(earlier: Output, later: Output): Output {
+export function joinOutputs(earlier: Output, later: Batch): Output {
+  if (later.clears) return { items: later.items, clipped: later.clipped };
   // Where `later` lost its start, no text from before the gap may run into it.
   const items = earlier.items.filter((item) => !later.clipped || isDisplay(item));
   const joined: Output = { items, clipped: earlier.clipped || later.clipped };

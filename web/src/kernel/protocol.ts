@@ -1,5 +1,5 @@
 // The messages between the page and the worker that runs its cells.
-import type { Bundle, Output } from "./output.js";
+import type { Batch, Bundle } from "./output.js";
 import type { Element } from "./picture.js";
 
 export type Language = "python" | "javascript";
@@ -70,9 +70,17 @@ export interface Mistake {
 export interface Outcome {
   /** The last expression. */
   value?: Bundle;
+  /** As that of a display. */
+  metadata?: Bundle;
   error?: Failure;
   /** Only where there was a check. Null if the answer is right. */
   mistake?: Mistake | null;
+}
+
+/** What `input()` or `getpass()` asks. */
+export interface Prompt {
+  text: string;
+  isSecret: boolean;
 }
 
 export interface Completion {
@@ -141,7 +149,9 @@ export interface Reports {
   installing(name?: string, fraction?: number): void;
   /** The cell held pasted text, and this plain code runs in its place. */
   source(source: string): void;
-  output(output: Output): void;
+  output(batch: Batch): void;
+  /** The cell waits for a line, which keyboard.ts puts into `buffer`. */
+  input(prompt: Prompt, buffer: Int32Array): void;
   files(changes: FileChange[]): void;
   /** With the dialect, if the cell has chosen another. */
   done(outcome: Outcome, dialect?: Dialect): void;

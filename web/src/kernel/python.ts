@@ -1,7 +1,8 @@
 import type { PyodideAPI } from "pyodide";
 import type { Tensor } from "../../../wasm/src/tensor.js";
+import type { Keyboard } from "./keyboard.js";
 import type { Outbox } from "./outbox.js";
-import type { Bundle, Stream } from "./output.js";
+import type { Bundle, Display, Stream } from "./output.js";
 import type { Plotter } from "./plotter.js";
 import type { Dialect, Failure, Job, Mistake, Outcome, Questions } from "./protocol.js";
 import { limitRecursion } from "./recursion.js";
@@ -43,13 +44,20 @@ export class PythonSession {
     outbox: Outbox,
     plotter: Plotter,
     stop: StopSignal,
+    keyboard: Keyboard,
   ) {
     pyodide.setStdin({ stdin: () => null });
     pyodide.setStdout(writer("stdout", outbox));
     pyodide.setStderr(writer("stderr", outbox));
-    const show = (bundle: string, key?: string) => outbox.add({ bundle: JSON.parse(bundle), key });
+    const show = (json: string, isUpdate: boolean) => {
+      const display: Display = JSON.parse(json);
+      if (display.id) outbox.update(display.id, display);
+      if (!isUpdate) outbox.add(display);
+    };
     const { Session } = pyodide.pyimport("sampan._notebook.session");
-    this.#session = Session(plotter.plot.bind(plotter), show);
+    this.#session = Session(plotter.plot.bind(plotter), show, outbox.clear.bind(outbox));
+    const { connect_keyboard } = pyodide.pyimport("sampan._notebook.keyboard");
+    connect_keyboard(keyboard.ask.bind(keyboard), keyboard.poll.bind(keyboard));
     this.#stopper = pyodide.pyimport("sampan._notebook.stopping").Stopper(() => stop.raise());
     limitRecursion(pyodide);
   }
@@ -59,7 +67,7 @@ export class PythonSession {
     return this.#stopper.has_tasks();
   }
 
-  /** Ends what Stop has begun, once the cell has returned. */
+  /** Ends what Stop has begun, once the cell has returned or awaits. */
   stop(): void {
     this.#stopper.finish();
   }
@@ -69,10 +77,10 @@ export class PythonSession {
     return JSON.parse(this.#session.ask("plain", toJson([source])));
   }
 
-  run({ source, count, exercise }: Job): Outcome {
+  async run({ source, count, exercise }: Job): Promise<Outcome> {
     try {
       const check = exercise ? [exercise.check, ...exercise.names] : [];
-      return JSON.parse(this.#session.run(source, `Cell [${count}]`, ...check));
+      return JSON.parse(await this.#session.run(source, count, ...check));
     } catch (error) {
       // Raised while the outcome was being written down, as by a late Stop. Python lives on.
       if (!(error instanceof this.pyodide.ffi.PythonError)) throw error;

@@ -1,6 +1,7 @@
 import { type Ask, KernelClient } from "../kernel/client.js";
-import { joinOutputs } from "../kernel/output.js";
-import type { Check, Dialect, FileChange, Outcome } from "../kernel/protocol.js";
+import { writeLine } from "../kernel/keyboard.js";
+import { joinOutputs, updated } from "../kernel/output.js";
+import type { Check, Dialect, FileChange, Outcome, Prompt } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
 import { type Cell, clearResults, isCode, recordOutcome } from "./cell.js";
 import type { Folder } from "./folder.js";
@@ -29,6 +30,8 @@ export class Runner {
   running: Cell | undefined;
   /** The cell that is running, or else the last that ran: it gets the output of timers. */
   latest: Cell | undefined;
+  /** What the running cell waits for the reader to type. */
+  input: { prompt: Prompt; answer(line: string): void } | undefined;
   /** The kernel starts before the page has these. */
   page: { notices?: Notices; changed(): void } = { changed() {} };
   #subject: Subject | undefined;
@@ -108,7 +111,7 @@ export class Runner {
   stop(): void {
     this.#queue.clear();
     if (this.canStop) {
-      this.#state = "stopping";
+      [this.#state, this.input] = ["stopping", undefined];
       this.#kernel.stop();
     }
     this.page.changed();
@@ -154,13 +157,24 @@ export class Runner {
         if (cell.source === cell.ranSource) this.#subject?.notebook.setSource(cell, source);
         cell.ranSource = source;
       },
-      output: (output) => {
-        if (this.latest) this.latest.output = joinOutputs(this.latest.output, output);
+      output: (batch) => {
+        const cells = batch.updates.size > 0 ? this.#subject?.notebook.cells : undefined;
+        for (const cell of cells ?? []) cell.output = updated(cell.output, batch.updates);
+        if (this.latest) this.latest.output = joinOutputs(this.latest.output, batch);
         // Drawing each message would leave a slow device ever further behind, and deaf to Stop.
         this.#frame ??= requestAnimationFrame(() => {
           this.#frame = undefined;
           if (this.latest) this.#subject?.touch();
         });
+      },
+      input: (prompt, buffer) => {
+        const answer = (line: string) => {
+          writeLine(buffer, line);
+          this.input = undefined;
+          this.#subject?.notebook.focus(this.running);
+        };
+        this.input = { prompt, answer };
+        this.page.changed();
       },
       files: (changes) => this.#takeFiles(changes),
       done: (outcome, dialect) => this.#finish(outcome, dialect),
@@ -200,6 +214,7 @@ export class Runner {
     this.#subject?.folder.showAllTaught();
     this.#queue.clear();
     this.#files.clear();
+    this.input = undefined;
     [this.running, this.#hasBackground, this.#succeeded] = [undefined, false, new WeakSet()];
     this.version++;
   }
@@ -249,7 +264,7 @@ export class Runner {
     if (chosen) this.#subject?.notebook.setDialect(chosen);
     // Later cells build on this one. After Stop, though, the queue holds only newer requests.
     if (outcome.error && this.#state !== "stopping") this.#queue.clear();
-    this.running = undefined;
+    this.running = this.input = undefined;
     this.version++;
     this.#subject?.touch();
     this.#advance();

@@ -124,6 +124,8 @@ export const en = {
   leftOut: (count: number) => `… ${number(count)} characters left out …`,
   cannotShow: (types: string) => `This output cannot be shown here: ${types}`,
   figure: "Figure",
+  input: "Input",
+  inputHint: "Type, then press Enter",
   imageElsewhere: (name: string) => `Image on another site: ${name}`,
   repair: { punctuation: "Repair the characters", load_boston: "Replace load_boston" },
 

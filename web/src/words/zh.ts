@@ -111,6 +111,8 @@ export const zh: typeof en = {
   leftOut: (count) => `…… 省略 ${count} 个字符 ……`,
   cannotShow: (types) => `这里无法显示此输出：${types}`,
   figure: "图像",
+  input: "输入",
+  inputHint: "输入后按 Enter",
   imageElsewhere: (name) => `其他网站上的图片：${name}`,
   repair: { punctuation: "修正这些字符", load_boston: "替换 load_boston" },
 

@@ -7,6 +7,7 @@ import { exerciseOf } from "../../model/course.js";
 import type { Notebook } from "../../model/notebook.js";
 import { t } from "../../words/index.js";
 import { Editor } from "../editor/Editor.js";
+import { InputField } from "../output/InputField.js";
 import { OutputView } from "../output/OutputView.js";
 import { Markdown } from "../output/Prose.js";
 import { CellBar, ProseBar } from "./CellBar.js";
@@ -63,6 +64,7 @@ function Card({ notebook, cell }: Props): VNode {
     notebook.setSource(cell, source);
     notebook.focus(cell, true);
   }
+  const input = notebook.runner.running === cell && notebook.runner.input;
   const repair = failure?.repair;
   const isUndefined = failure?.name === "NameError" || failure?.name === "ReferenceError";
   const above = isUndefined ? notebook.unrunAbove(cell) : [];
@@ -83,6 +85,7 @@ function Card({ notebook, cell }: Props): VNode {
       {isCode(cell.kind) && (
         <OutputView notebook={notebook} output={cell.output} outcome={cell.outcome} />
       )}
+      {input && <InputField key={input} prompt={input.prompt} onEnter={input.answer} />}
       {repair && (
         <div class="repair">
           <button type="button" class="outlined" onClick={() => rewrite(repair.source)}>
@@ -107,7 +110,7 @@ function Card({ notebook, cell }: Props): VNode {
 export function CellView({ notebook, cell, early }: Props & { early: boolean }): VNode {
   const section = useRef<HTMLElement>(null);
   const request = notebook.focusRequest?.cell === cell ? notebook.focusRequest : undefined;
-  const seen = useSeen(section, early || request !== undefined);
+  const seen = useSeen(section, early || request !== undefined || notebook.runner.running === cell);
   const rendered = cell.kind === "markdown" && !cell.editing;
   const Body = rendered ? Rendered : Card;
 

@@ -36,6 +36,8 @@ function Inserter({ notebook, before }: { notebook: Notebook; before?: Cell }): 
 function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early: boolean }): VNode {
   const { kind, source, editing, count, output, outcome, passed } = cell;
   const request = notebook.focusRequest?.cell === cell && notebook.focusRequest;
+  const input = notebook.runner.running === cell && notebook.runner.input;
+  const state = stateOf(notebook, cell);
   return useMemo(
     () => (
       <>
@@ -43,7 +45,7 @@ function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early:
         <CellView notebook={notebook} cell={cell} early={early} />
       </>
     ),
-    [kind, source, editing, count, output, outcome, passed, stateOf(notebook, cell), request, t],
+    [kind, source, editing, count, output, outcome, passed, state, request, input, t],
   );
 }
 

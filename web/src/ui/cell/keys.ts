@@ -66,7 +66,8 @@ let earlier = { name: "", at: 0 };
 
 /** For a key on its way down to a cell, before an editor in it can take Enter for a new line. */
 export function obey(event: KeyboardEvent, notebook: Notebook, cell: Cell): void {
-  if (event.isComposing) return;
+  // In the field of `input()`, Enter with any other key sends the line.
+  if (event.isComposing || (event.target as Element).matches(".input-field input")) return;
   const isOnCell = event.target === event.currentTarget;
   const name = nameOf(event);
   const isPair = event.timeStamp - earlier.at < PAIR_MS && !event.repeat;

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Display, isDisplay, type Output, type Passage } from "../../kernel/output.js";
+import { PICTURE } from "../../kernel/picture.js";
 import type { Outcome } from "../../kernel/protocol.js";
 import type { Notebook } from "../../model/notebook.js";
 import { t } from "../../words/index.js";
@@ -20,13 +21,21 @@ function blocksOf({ items }: Output): (Display | Passage[])[] {
   return blocks;
 }
 
+/**
+ * A picture has state of its own. Any other display reuses the element at its place, so that an
+ * animation's frame stays until the next is decoded.
+ */
+const keyOf = (display: Display, index: number) =>
+  display.key ?? (PICTURE in display.bundle ? display : index);
+
 interface Props {
   notebook: Notebook;
   output: Output;
   outcome: Outcome;
 }
 
-export function OutputView({ notebook, output, outcome: { value, error } }: Props): VNode {
+export function OutputView({ notebook, output, outcome }: Props): VNode {
+  const { value, metadata, error } = outcome;
   const blocks = useMemo(() => blocksOf(output), [output]);
   return (
     <div class="output">
@@ -35,10 +44,12 @@ export function OutputView({ notebook, output, outcome: { value, error } }: Prop
         Array.isArray(block) ? (
           <Printed key={index} passages={block} />
         ) : (
-          <BundleView key={block.key ?? block} bundle={block.bundle} notebook={notebook} />
+          <BundleView key={keyOf(block, index)} display={block} notebook={notebook} />
         ),
       )}
-      {value && <BundleView key={value} bundle={value} notebook={notebook} />}
+      {value && (
+        <BundleView key={value} display={{ bundle: value, metadata }} notebook={notebook} />
+      )}
       {error && <Text class="error" text={error.text} />}
     </div>
   );

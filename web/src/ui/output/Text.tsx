@@ -1,12 +1,33 @@
 // Text from a program, which is never anything but text.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-import type { VNode } from "preact";
+import Anser from "anser";
+import type { ComponentChild, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MAX_CHARACTERS, type Passage } from "../../kernel/output.js";
 import { t } from "../../words/index.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes are made of them.
-const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]|[\b\r]/g;
+const ALL_BUT_COLOURS = /\x1b\[[\d;?]*[A-Za-ln-z]|[\b\r]/g;
+
+/** A terminal's colours are mixed with the theme's, so that they can be read on either ground. */
+function coloured(text: string): ComponentChild[] {
+  const runs = Anser.ansiToJson(text.replace(ALL_BUT_COLOURS, ""), { remove_empty: true });
+  return runs.map(({ content, fg, bg, decorations }, index) => {
+    if (!fg && !bg && decorations.length === 0) return content;
+    const style = {
+      color: fg ? `color-mix(in oklab, rgb(${fg}) 55%, var(--text))` : undefined,
+      background: bg ? `rgb(${bg}, 0.25)` : undefined,
+      fontWeight: decorations.includes("bold") ? "bold" : undefined,
+      fontStyle: decorations.includes("italic") ? "italic" : undefined,
+      textDecoration: decorations.includes("underline") ? "underline" : undefined,
+    };
+    return (
+      <span key={index} style={style}>
+        {content}
+      </span>
+    );
+  });
+}
 
 function shortened(text: string): string {
   if (text.length <= MAX_CHARACTERS) return text;
@@ -17,7 +38,7 @@ function shortened(text: string): string {
 export function Text({ text, ...pre }: { text: string; class: string; hidden?: boolean }): VNode {
   return (
     <pre tabIndex={0} {...pre}>
-      {shortened(text).replace(TERMINAL_CODES, "")}
+      {coloured(shortened(text))}
     </pre>
   );
 }
@@ -38,7 +59,7 @@ export function Printed({ passages }: { passages: Passage[] }): VNode {
     <pre class="printed" tabIndex={0} ref={box}>
       {passages.map(({ stream, text }, index) => (
         <span key={index} class={stream}>
-          {text.replace(TERMINAL_CODES, "")}
+          {coloured(text)}
         </span>
       ))}
     </pre>

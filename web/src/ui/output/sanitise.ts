@@ -13,9 +13,10 @@ export interface Origin {
   attachments?: Record<string, Bundle>;
 }
 
-const TAGS = `a abbr b big blockquote br caption center cite code col colgroup dd del details div dl
-  dt em figcaption figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp small
-  span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var`.split(/\s+/);
+const TAGS = `a abbr audio b big blockquote br caption center cite code col colgroup dd del details
+  div dl dt em figcaption figure font h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p pre q s samp
+  small source span strike strong sub summary sup table tbody td tfoot th thead tr tt u ul var
+  video`.split(/\s+/);
 const ATTRIBUTES =
   "align alt colspan data-math height href lang open rowspan src start title width".split(" ");
 
@@ -67,6 +68,18 @@ function mendImage(image: HTMLImageElement, { base, attachments = {} }: Origin):
   }
 }
 
+/** Nothing plays until the reader starts it. */
+function mendMedia(media: Element, { base }: Origin): void {
+  if (!media.matches("source")) media.setAttribute("controls", "");
+  const written = media.getAttribute("src");
+  const url = written ? resolve(written, base) : undefined;
+  if (url?.protocol === "data:" || url?.origin === location.origin) {
+    media.setAttribute("src", url.href);
+  } else {
+    media.removeAttribute("src");
+  }
+}
+
 export function sanitise(html: string, origin: Origin): DocumentFragment {
   // The fragment belongs to an inert document, so no image loads before it is looked at.
   const fragment = DOMPurify.sanitize(html, {
@@ -79,6 +92,7 @@ export function sanitise(html: string, origin: Origin): DocumentFragment {
   });
   if (!fragment) return new DocumentFragment();
   for (const image of fragment.querySelectorAll("img")) mendImage(image, origin);
+  for (const media of fragment.querySelectorAll("audio, video, source")) mendMedia(media, origin);
   for (const link of fragment.querySelectorAll("a")) mendLink(link, origin);
   for (const wide of fragment.querySelectorAll("table")) wide.tabIndex = 0;
   return fragment;

@@ -1,0 +1,39 @@
+"""Settings for the libraries that expect threads, widgets or Jupyter's own kernel."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sampan._environment.import_hooks import around_import
+
+
+@contextmanager
+def _without_monitor_thread(tqdm: Any) -> Iterator[None]:
+    yield
+    tqdm.tqdm.monitor_interval = 0
+
+
+@contextmanager
+def _with_text_bars(notebook: Any) -> Iterator[None]:
+    yield
+    plain = sys.modules["tqdm.std"]
+    notebook.tqdm = notebook.tqdm_notebook = plain.tqdm
+    notebook.trange = notebook.tnrange = plain.trange
+
+
+@contextmanager
+def _with_notebook_width(pandas: Any) -> Iterator[None]:
+    yield
+    # Its default under Jupyter. Elsewhere it fits a table to the terminal.
+    pandas.set_option("display.max_columns", 20)
+
+
+def adapt_to_platform() -> None:
+    if sys.platform == "emscripten":
+        around_import("tqdm", _without_monitor_thread)
+
+
+def adapt_to_cells() -> None:
+    around_import("tqdm.notebook", _with_text_bars)
+    around_import("pandas", _with_notebook_width)
