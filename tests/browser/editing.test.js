@@ -163,3 +163,29 @@ test("the dialect is switched for this notebook alone, and saved with it", async
   assert.equal(await shape(), "[]");
   assert.deepEqual(notebook.pageErrors, []);
 });
+
+test("cells are cut, copied and pasted, also into another notebook and tab", async () => {
+  const { keyboard } = page;
+  await (await notebook.blank()).getByRole("textbox").fill("first");
+  await notebook.python("6 * 7");
+  await page.locator(".cell").last().focus();
+  await keyboard.press("x");
+  await notebook.shows(["first"]);
+  await keyboard.press("Shift+V");
+  await notebook.shows(["6 * 7", "first"]);
+  assert.equal((await resultOf(page.locator(".cell").first())).value, "42");
+  await keyboard.press("z");
+  await keyboard.press("z");
+  await notebook.shows(["first", "6 * 7"]);
+
+  const other = await notebook.tab();
+  const target = await other.blank();
+  await other.shows([""]);
+  await page.locator(".cell").first().press("c");
+  await keyboard.press("v");
+  await keyboard.press("v");
+  await notebook.shows(["first", "first", "first", "6 * 7"]);
+  await target.press("v");
+  await other.shows(["", "first"]);
+  await other.page.close();
+});

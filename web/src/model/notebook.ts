@@ -10,6 +10,7 @@ import {
   newCell,
   withoutResults,
 } from "./cell.js";
+import { copiedCell, copyCell } from "./clipboard.js";
 import { checkOf } from "./course.js";
 import type { Notices } from "./notices.js";
 import type { Runner } from "./runner.js";
@@ -101,6 +102,19 @@ export class Notebook implements Contents {
   remove(cell: Cell): void {
     this.#do("deleteCell", this.#removing(cell));
     this.#offerUndo(t.cellDeleted);
+  }
+
+  cut(cell: Cell): void {
+    copyCell(cell);
+    this.#do("deleteCell", this.#removing(cell));
+    this.#offerUndo(t.cellCut);
+  }
+
+  /** Above the cell with 0, and below it with 1. */
+  paste(beside: Cell, offset: 0 | 1): void {
+    const cell = copiedCell();
+    if (cell) this.#do("edit", this.#inserting(cell, this.cells.indexOf(beside) + offset));
+    else this.notices.show({ message: t.nothingToPaste, topic: "undo" });
   }
 
   move(cell: Cell, by: -1 | 1): void {

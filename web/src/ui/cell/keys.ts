@@ -1,5 +1,6 @@
 // Jupyter's keys, and the list of them that the reader can look up.
 import type { Cell } from "../../model/cell.js";
+import { copyCell } from "../../model/clipboard.js";
 import type { Notebook } from "../../model/notebook.js";
 import { t } from "../../words/index.js";
 
@@ -41,6 +42,10 @@ const onCell = (): Binding[] => [
   [["B"], t.keys.addBelow, (notebook, cell) => notebook.insertBeside(cell, 1)],
   [["Ctrl-Shift-Up"], t.moveUp, (notebook, cell) => notebook.move(cell, -1)],
   [["Ctrl-Shift-Down"], t.moveDown, (notebook, cell) => notebook.move(cell, 1)],
+  [["X"], t.keys.cut, (notebook, cell) => notebook.cut(cell)],
+  [["C"], t.keys.copy, (_notebook, cell) => copyCell(cell)],
+  [["V"], t.keys.pasteBelow, (notebook, cell) => notebook.paste(cell, 1)],
+  [["Shift-V"], t.keys.pasteAbove, (notebook, cell) => notebook.paste(cell, 0)],
   [["D D"], t.deleteCell, (notebook, cell) => notebook.remove(cell)],
   [["Z", "Ctrl-Z"], t.undo, (notebook) => notebook.undo()],
   [["Shift-Z", "Ctrl-Shift-Z"], t.redo, (notebook) => notebook.redo()],
