@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from importlib.util import find_spec
 from types import ModuleType
 
 Hook = Callable[[ModuleType], AbstractContextManager[None]]
@@ -29,16 +28,14 @@ class _Finder(MetaPathFinder):
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        # With its hook taken out, the search passes on to the other finders.
-        if fullname in sys.modules or (hook := self.hooks.pop(fullname, None)) is None:
+        if fullname not in self.hooks:
             return None
-        try:
-            spec = find_spec(fullname)
-        finally:
-            self.hooks[fullname] = hook
-        if spec is not None and spec.loader is not None:
-            spec.loader = _HookedLoader(spec.loader, hook)
-        return spec
+        for finder in sys.meta_path:
+            spec = None if finder is self else finder.find_spec(fullname, path, target)
+            if spec is not None:
+                spec.loader = spec.loader and _HookedLoader(spec.loader, self.hooks[fullname])
+                return spec
+        return None
 
 
 _finder = _Finder()
