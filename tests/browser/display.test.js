@@ -125,6 +125,15 @@ d.SVG('<svg width="30" height="20"><rect width="30" height="20" fill="red"/></sv
   assert.deepEqual(await cell.locator(".prose :is(b, strong)").allTextContents(), ["new"]);
 });
 
+test("shell commands work on the notebook's folder", async () => {
+  const cell = await shown(`name = "数据"
+!mkdir {name} && echo "print(6 * 7)" > {name}/a.py && tar czf a.tgz {name} && rm -r {name}
+!tar xf a.tgz && python {name}/a.py
+%ls {name}`);
+  assert.equal((await resultOf(cell)).printed, "42\na.py\n");
+  assert.match((await notebook.python("!ls | wc")).error, /UsageError: .* the pipe/);
+});
+
 test("Matplotlib draws in PNG, at twice the density, and in SVG with its glyphs", async () => {
   const draw = `plt.figure(figsize=(2, 2)).text(0, 0, "M", color="red", size=100);`;
   const [[png], [retina], [svg]] = [

@@ -8,6 +8,7 @@ import unittest
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
+from unittest.mock import call, patch
 
 from notebook_case import NotebookCase
 
@@ -94,6 +95,17 @@ class Magics(IPythonCase):
         self.assertEqual(Path("../a/b.py").read_text("utf-8"), module)
         self.assertEqual(self.text("%run b.py\nname"), "'__main__'")
         self.assertEqual(self.text("pwd"), repr(os.getcwd()))
+
+    def test_shell_commands(self):
+        self.cell("def make(name):\n    !mkdir {name} {name}2\nmake('a')")
+        self.assertEqual(self.text("names = !ls -d a*\nnames.s"), "'a a2'")
+        self.assertEqual(self.printed("n = 2\n!cd a && echo $n").strip(), "2")
+        self.assertTrue(Path("a").is_dir())
+
+    def test_pip_gets_variables_and_never_a_real_shell(self):
+        with patch("sampan._environment.pip.pip") as pip:
+            self.cell("import sys\nn = 'a'\n%pip install {n}\n!{sys.executable} -m pip install $n")
+        self.assertEqual(pip.call_args_list, [call(["install", "a"])] * 2)
 
     def test_an_extension_that_is_missing_is_a_note(self):
         with redirect_stderr(StringIO()) as stderr:

@@ -6,7 +6,7 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import call, patch
 
 import numpy as np
 from notebook_case import NotebookCase
@@ -114,11 +114,18 @@ class Prompts(NotebookCase):
             if start != ">>> " or "..." not in text:
                 self.assertEqual(self.text(f'{start}"""\n{text}"""'), repr(f"\n{text}"))
 
-    def test_pip_installs_nothing_and_says_so(self):
-        for command in ("!pip", "%pip", "! pip3 -q", "!python -m pip", "$ pip", "pip", "!conda"):
-            with redirect_stderr(StringIO()) as stderr:
-                self.assertIsNone(self.cell(f"{command} install paddlepaddle \\\n  -i 'mirror"))
-            self.assertRegex(stderr.getvalue(), r"\ANothing was installed.*Paddle.*\n\Z")
+    def test_every_spelling_reaches_pip(self):
+        for command in ("!pip", "%pip", "! pip3", "!python -m pip", "$ pip", "pip"):
+            with patch("sampan._environment.pip.pip") as pip:
+                self.assertIsNone(self.cell(f"{command} install a>=1 \\\n  -i 'b c' # d"))
+                self.cell(f"{command} list")
+            expected = [call(["install", "a>=1", "-i", "b c"]), call(["list"])]
+            self.assertEqual(pip.call_args_list, expected, command)
+
+    def test_conda_installs_nothing_and_says_so(self):
+        with redirect_stderr(StringIO()) as stderr:
+            self.assertIsNone(self.cell("!conda install -y paddlepaddle"))
+        self.assertRegex(stderr.getvalue(), r"\ANothing was installed.*Paddle.*\n\Z")
 
     def test_a_cell_can_be_timed(self):
         with redirect_stdout(StringIO()) as stdout:

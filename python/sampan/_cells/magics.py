@@ -13,7 +13,11 @@ from sampan._cells.lazy_ipython import INLINE_BACKEND, LazyIPython
 from sampan._cells.nesting import Nesting
 from sampan._cells.prompts import lines_of
 
-_INSTALL = re.compile(r"[!%$]?\s*(python[\d.]*\s+-m\s+)?(pip[\d.]*|conda)(\s+-\S+)*\s+install\b")
+#: These never reach a real shell, where they would install the real Paddle over Sampan.
+INSTALLER = re.compile(
+    r"[!%$]?\s*(?P<line>((\S*/)?python[\d.]*\s+-m\s+)?(pip[\d.]*|conda)(\s+-\S+)*\s+"
+    r"(install\b.*|(list|show)\b[^|]*))"
+)
 _SETTING = re.compile(r"%(matplotlib|config|(?:re)?load_ext|autoreload)\b\s*(.*)")
 _COMMAND = re.compile(
     r"(?:[\w.,\[\] ]+=\s*)?(?P<command>%%?\w*|!(?!=)\s*\S*)|\?\??[\w.*%]+$|[\w.*\[\]]+\?\??$"
@@ -32,8 +36,10 @@ class UsageError(SyntaxError):
     __module__ = "builtins"
 
 
-def decline_install() -> None:
-    print("Nothing was installed. Paddle is already here: import paddle", file=sys.stderr)
+def run_installer(line: str) -> None:
+    from sampan._cells.commands.line import run_line
+
+    run_line(line)
 
 
 def apply_setting(get_ipython: Callable[[], Any], name: str, line: str) -> None:
@@ -58,7 +64,7 @@ def _as_typed(text: str) -> str:
     if not (call := _EXPORTED.fullmatch(text)):
         return text
     typed = ("!" if call[1] else "%") + re.sub(r"""['"], ['"]""", " ", call[2], count=1)
-    return typed if _INSTALL.match(typed) or _SETTING.match(typed) else text
+    return typed if INSTALLER.fullmatch(typed) or _SETTING.match(typed) else text
 
 
 def _replaced(lines: list[str], replace: Callable[[str, int], str]) -> Iterator[str]:
@@ -67,7 +73,7 @@ def _replaced(lines: list[str], replace: Callable[[str, int], str]) -> Iterator[
     numbered = enumerate(lines, 1)
     for number, line in numbered:
         text = "" if nesting.continues else _as_typed(line.strip())
-        if not (_INSTALL.match(text) or _COMMAND.match(text)):
+        if not (INSTALLER.fullmatch(text) or _COMMAND.match(text)):
             nesting.feed(line)
             yield line
             continue
@@ -109,8 +115,11 @@ def translated(
         return str(shell.input_transformer_manager.transform_cell(text)).strip()
 
     def translate(text: str, number: int) -> str:
-        if _INSTALL.match(text):
-            return f"{_THIS}.decline_install()"
+        if installer := INSTALLER.fullmatch(text):
+            if not re.search("[{$]", installer["line"]):
+                return f"{_THIS}.run_installer({installer['line']!r})"
+            # IPython fills in the variables.
+            text = f"!{installer['line']}"
         if setting := _SETTING.match(text):
             return f"{_THIS}.apply_setting(get_ipython, *{setting.groups()!r})"
         if text.startswith("%%") and not text.endswith("?"):

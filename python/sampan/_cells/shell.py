@@ -4,6 +4,8 @@ import atexit
 import builtins
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -11,12 +13,35 @@ from typing import TYPE_CHECKING, Any
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
+from IPython.utils import process
+from IPython.utils.text import SList
 from traitlets.config import Config
 
+from sampan._cells.magics import INSTALLER
 from sampan._environment.tracebacks import format_error
 
 if TYPE_CHECKING:
     from sampan._cells.lazy_ipython import Bundle, Frontend
+
+
+def _has_real_shell(line: str) -> bool:
+    return sys.platform != "emscripten" and not INSTALLER.fullmatch(line)
+
+
+def _system(line: str) -> int:
+    if _has_real_shell(line):
+        return int(process.system(line))
+    from sampan._cells.commands.line import run_line
+
+    return run_line(line)
+
+
+def _output_of(line: str) -> str:
+    if _has_real_shell(line):
+        return str(process.getoutput(line))
+    with redirect_stdout(StringIO()) as output, redirect_stderr(output):
+        _system(line)
+    return output.getvalue()
 
 
 class _Publisher(DisplayPublisher):
@@ -92,6 +117,24 @@ class Shell(InteractiveShell):
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
         self.configurables.append(self.display_formatter)
+
+    def init_magics(self) -> None:
+        super().init_magics()
+        if sys.platform == "emscripten":
+            for name in ("bash", "sh"):
+                self.register_magic_function(self._run_script, "cell", name)
+
+    def _run_script(self, _line: str, cell: str) -> None:
+        """Runs the cell's lines as shell commands."""
+        if status := _system(cell):
+            raise OSError(f"the cell's last command ended with status {status}")
+
+    def system(self, cmd: str) -> None:
+        self.user_ns["_exit_code"] = _system(self.var_expand(cmd, depth=1))
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        output = _output_of(self.var_expand(cmd, depth=depth + 1))
+        return SList(output.splitlines()) if split else output
 
     def before_cell(self, source: str) -> ExecutionResult:
         result = ExecutionResult(ExecutionInfo(source, False, False, True, None))

@@ -22,7 +22,7 @@ _NO_MODULE_HINT = (
 
 def _is_internal(frame: FrameSummary) -> bool:
     is_ipython = f"{os.sep}IPython{os.sep}" in frame.filename
-    return is_ipython or frame.filename.startswith((_PACKAGE, "<frozen importlib"))
+    return is_ipython or frame.filename.startswith((_PACKAGE, "<frozen importlib", "<frozen runpy"))
 
 
 def _hide_internal_frames(report: TracebackException) -> None:

@@ -1,0 +1,1 @@
+"""The shell commands that tutorials start with, for WebAssembly, which has no shell."""
