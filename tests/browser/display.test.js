@@ -48,7 +48,7 @@ for i in trange(2, bar_format="outer {n}", mininterval=0):
   assert.equal(text, "outer 2\n");
 });
 
-test("input and getpass read from a field, and Stop ends the wait", async () => {
+async function answerAndStop() {
   const cell = await notebook.start(
     "Python",
     "from getpass import getpass\ninput('Name? '), len(getpass()), input('More? ')",
@@ -70,7 +70,9 @@ test("input and getpass read from a field, and Stop ends the wait", async () => 
   await notebook.press("Stop");
   assert.match((await resultOf(waiting)).error, /KeyboardInterrupt$/);
   assert.equal(await waiting.getByLabel("Input").count(), 0);
-});
+}
+
+test("input and getpass read from a field, and Stop ends the wait", answerAndStop);
 
 test("a cell may await, and Stop ends it whether it waits or computes", async () => {
   const { value } = await notebook.python("import asyncio\nx = await asyncio.sleep(0.01, 6)\nx");
@@ -184,5 +186,10 @@ test("outputs come back after a reload, and from a downloaded file", async () =>
   await notebook.openFile("copy.ipynb", text);
   await notebook.named("copy");
   assert.deepEqual(await outputs(), before);
+});
+
+test("input also works in the sandbox", async () => {
+  await notebook.banner("may be somebody else's").waitFor();
+  await answerAndStop();
   assert.deepEqual(notebook.pageErrors, []);
 });

@@ -28,7 +28,7 @@ Tensor(shape=[2], dtype=float32, place=Place(cpu), stop_gradient=True,
 >>> paddle.ones([2]).sum().item()
 2.0`,
   );
-  assert.match((await resultOf(cell)).stderr, /^Nothing was installed/);
+  assert.match((await resultOf(cell)).stderr, /^paddlepaddle was not installed/);
   const [first, last] = await cell.locator(".value").allTextContents();
   assert.deepEqual([first.slice(0, 17), last], ["Tensor(shape=[2],", "2.0"]);
   assert.match((await notebook.sources()).at(-1), /^display\(paddle.ones\(\[2]\)\)\n# Tensor/m);

@@ -157,7 +157,7 @@ test("a notebook saved from the page runs with its dialect, builtins and pasted 
   assert.match(stdout, /^\[1\]\n'a'\n0\n1\n<2 images: 7, 9>\n<a pad.*>\nTensor\(shape=\[2\]/);
   assert.match(
     stderr,
-    /^Nothing was installed\..*\na\.ipynb, cell 2: took lines 3, 5 for pasted output.*\n$/,
+    /^paddlepaddle was not installed.*\na\.ipynb, cell 2: took lines 3, 5 for pasted output.*\n$/,
   );
 });
 

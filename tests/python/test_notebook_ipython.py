@@ -8,10 +8,11 @@ import unittest
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
-from unittest.mock import call, patch
+from unittest.mock import Mock, call, patch
 
 from notebook_case import NotebookCase
 
+from sampan._cells.commands.line import COMMANDS
 from sampan._notebook.bundles import PICTURE
 
 
@@ -103,7 +104,7 @@ class Magics(IPythonCase):
         self.assertTrue(Path("a").is_dir())
 
     def test_pip_gets_variables_and_never_a_real_shell(self):
-        with patch("sampan._environment.pip.pip") as pip:
+        with patch.dict(COMMANDS, pip=(pip := Mock(return_value=None))):
             self.cell("import sys\nn = 'a'\n%pip install {n}\n!{sys.executable} -m pip install $n")
         self.assertEqual(pip.call_args_list, [call(["install", "a"])] * 2)
 

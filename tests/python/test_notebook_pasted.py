@@ -6,10 +6,12 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
-from unittest.mock import call, patch
+from unittest.mock import Mock, call, patch
 
 import numpy as np
 from notebook_case import NotebookCase
+
+from sampan._cells.commands.line import COMMANDS
 
 # Escapes, since these are hard to tell from their plain twins.
 LEFT, RIGHT, COMMA, OPEN, CLOSE = "\u201c\u201d\uff0c\uff08\uff09"
@@ -116,7 +118,7 @@ class Prompts(NotebookCase):
 
     def test_every_spelling_reaches_pip(self):
         for command in ("!pip", "%pip", "! pip3", "!python -m pip", "$ pip", "pip"):
-            with patch("sampan._environment.pip.pip") as pip:
+            with patch.dict(COMMANDS, pip=(pip := Mock(return_value=None))):
                 self.assertIsNone(self.cell(f"{command} install a>=1 \\\n  -i 'b c' # d"))
                 self.cell(f"{command} list")
             expected = [call(["install", "a>=1", "-i", "b c"]), call(["list"])]

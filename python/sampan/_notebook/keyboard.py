@@ -2,30 +2,31 @@
 
 import builtins
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from sampan._environment.import_hooks import around_import
 
-#: Shows the field with a prompt, hiding the text or not. False if the page cannot.
-OpenField = Callable[[str, bool], bool]
-#: Waits a moment for the line, and returns None if it has not come.
-PollField = Callable[[], str | None]
+#: Waits for a line under a prompt, hidden or not. None after Stop, and False if it cannot wait.
+ReadLine = Callable[[str, bool], str | Literal[False] | None]
 
 _NO_FIELD = (
-    "input cannot wait for you here. It needs a running cell, in a notebook that you have "
-    "trusted, on a site with HTTPS, in a browser with shared memory"
+    "input cannot wait for you here. It needs a running cell, on a site with HTTPS, in a browser "
+    "with shared memory"
 )
 
 
-def connect_keyboard(open_field: OpenField, poll_field: PollField) -> None:
+def connect_keyboard(read_line: ReadLine) -> None:
     def read(prompt: str, is_secret: bool) -> str:
-        if not open_field(prompt, is_secret):
+        line = read_line(prompt, is_secret)
+        if line is False:
             raise EOFError(_NO_FIELD)
-        # Python notices Stop only between these calls.
-        while (line := poll_field()) is None:
-            pass
+        if line is None:
+            # Stop's own interrupt ends this sleep, unless the cell has caught it before.
+            time.sleep(1)
+            raise KeyboardInterrupt
         print(prompt + ("········" if is_secret else line))
         return line
 

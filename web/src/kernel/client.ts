@@ -52,6 +52,11 @@ export class KernelClient {
       this.#connection.send({ type: "ask", id: this.#lastId, question, args });
     });
 
+  /** With no line, the wait ends for Stop. */
+  answer(line?: string): void {
+    this.#connection.send({ type: "line", line });
+  }
+
   stop(): void {
     this.#unansweredStops++;
     this.#connection.send({ type: "stop" });

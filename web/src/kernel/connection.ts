@@ -1,4 +1,5 @@
 // The worker of a trusted notebook, which has the page's origin.
+import { newLineBuffer, writeLine } from "./keyboard.js";
 import type { Report, Request } from "./protocol.js";
 import workerUrl from "./worker.ts?worker&url";
 
@@ -21,12 +22,14 @@ export function connect(receive: (report: Report) => void): Connection {
     globalThis.SharedArrayBuffer && crossOriginIsolated
       ? new Int32Array(new SharedArrayBuffer(4))
       : undefined;
+  const lines = flag && newLineBuffer();
   const newTicket = () => (flag ? undefined : URL.createObjectURL(new Blob(["go on"])));
   let ticket = newTicket();
   const interrupt = () => (flag ? Atomics.store(flag, 0, 1) : URL.revokeObjectURL(ticket ?? ""));
-  worker.postMessage({ type: "start", site: SITE, flag, ticket } satisfies Request);
+  worker.postMessage({ type: "start", site: SITE, flag, ticket, lines } satisfies Request);
   return {
     send(request) {
+      if (request.type === "line") return lines && writeLine(lines, request.line);
       if (request.type !== "stop") return worker.postMessage(request);
       interrupt();
       ticket = newTicket();

@@ -4,7 +4,6 @@ import { Background } from "./background.js";
 import { DATA_FOLDER } from "./boot.js";
 import { WorkingFolder } from "./folder.js";
 import { JavaScriptSession } from "./javascript.js";
-import { Keyboard } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { Plotter } from "./plotter.js";
 import type { Dialect, Job, Outcome, Prompt, Questions, Report } from "./protocol.js";
@@ -50,12 +49,14 @@ export class Kernel {
     private readonly sp: Awaited<ReturnType<typeof load>>,
     private readonly signal: StopSignal,
     private readonly report: (...report: Report) => void,
+    /** Blocks for the answer to an `input` report. Absent where a worker cannot. */
+    private readonly nextLine?: () => string | undefined,
   ) {
     const [outbox, plotter] = [this.#outbox, this.#plotter];
     this.#folder = new WorkingFolder(pyodide, site, outbox, (changes) => report("files", changes));
     this.#background = new Background(signal);
-    const keyboard = new Keyboard((prompt, buffer) => this.#openField(prompt, buffer));
-    this.#python = new PythonSession(pyodide, outbox, plotter, signal, keyboard);
+    const readLine = (text: string, isSecret: boolean) => this.#readLine({ text, isSecret });
+    this.#python = new PythonSession(pyodide, outbox, plotter, signal, readLine);
     this.#javascript = new JavaScriptSession(
       { sp, readText: (path: string) => readText(pyodide, path), SAMPAN_DATA: DATA_FOLDER },
       { background: this.#background, outbox, plotter, python: this.#python },
@@ -133,13 +134,13 @@ export class Kernel {
     return outcome;
   }
 
-  #openField(prompt: Prompt, buffer: Int32Array): boolean {
-    // Between cells there is no place for a field, and Stop could not end the wait.
-    if (!this.#inPythonCell) return false;
+  #readLine(prompt: Prompt): string | undefined | false {
+    // Between cells there is no place for a field.
+    if (!this.#inPythonCell || !this.nextLine) return false;
     this.#outbox.clearIfWaiting();
     this.#outbox.flush();
-    this.report("input", prompt, buffer);
-    return true;
+    this.report("input", prompt);
+    return this.nextLine();
   }
 
   #watchBackground(): void {

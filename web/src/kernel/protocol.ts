@@ -131,6 +131,8 @@ export interface Start {
   flag?: Int32Array;
   /** Elsewhere it revokes this URL of a blob. */
   ticket?: string;
+  /** Where memory can be shared, keyboard.ts passes lines through this. */
+  lines?: Int32Array;
 }
 
 export type Request =
@@ -138,6 +140,8 @@ export type Request =
   | { type: "run"; job: Job }
   /** Follows each interrupt, with the next ticket. It is answered once nothing runs. */
   | { type: "stop"; ticket?: string }
+  /** Answers `input`, with no line after Stop. It reaches the worker by other means. */
+  | { type: "line"; line?: string }
   | { type: "ask"; id: number; question: keyof Questions; args: unknown[] };
 
 /** What the worker tells of its own accord, by name. */
@@ -150,8 +154,8 @@ export interface Reports {
   /** The cell held pasted text, and this plain code runs in its place. */
   source(source: string): void;
   output(batch: Batch): void;
-  /** The cell waits for a line, which keyboard.ts puts into `buffer`. */
-  input(prompt: Prompt, buffer: Int32Array): void;
+  /** The worker waits, until the page sends a line or none. */
+  input(prompt: Prompt): void;
   files(changes: FileChange[]): void;
   /** With the dialect, if the cell has chosen another. */
   done(outcome: Outcome, dialect?: Dialect): void;

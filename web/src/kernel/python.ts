@@ -1,6 +1,5 @@
 import type { PyodideAPI } from "pyodide";
 import type { Tensor } from "../../../wasm/src/tensor.js";
-import type { Keyboard } from "./keyboard.js";
 import type { Outbox } from "./outbox.js";
 import type { Bundle, Display, Stream } from "./output.js";
 import type { Plotter } from "./plotter.js";
@@ -44,7 +43,7 @@ export class PythonSession {
     outbox: Outbox,
     plotter: Plotter,
     stop: StopSignal,
-    keyboard: Keyboard,
+    readLine: (prompt: string, isSecret: boolean) => string | undefined | false,
   ) {
     pyodide.setStdin({ stdin: () => null });
     pyodide.setStdout(writer("stdout", outbox));
@@ -56,8 +55,7 @@ export class PythonSession {
     };
     const { Session } = pyodide.pyimport("sampan._notebook.session");
     this.#session = Session(plotter.plot.bind(plotter), show, outbox.clear.bind(outbox));
-    const { connect_keyboard } = pyodide.pyimport("sampan._notebook.keyboard");
-    connect_keyboard(keyboard.ask.bind(keyboard), keyboard.poll.bind(keyboard));
+    pyodide.pyimport("sampan._notebook.keyboard").connect_keyboard(readLine);
     this.#stopper = pyodide.pyimport("sampan._notebook.stopping").Stopper(() => stop.raise());
     limitRecursion(pyodide);
   }

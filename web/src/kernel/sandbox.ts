@@ -75,7 +75,11 @@ export function connectInSandbox(receive: (report: Report) => void): Connection 
   };
   start().catch((error) => hear(["dead", String(error)]));
   return {
-    send: (request) => port.postMessage(request),
+    send(request) {
+      if (request.type !== "line") return port.postMessage(request);
+      const blob = request.line === undefined ? undefined : new Blob([request.line]);
+      port.postMessage({ type: "file", blob });
+    },
     close() {
       isOpen = false;
       port.close();

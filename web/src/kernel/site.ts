@@ -1,7 +1,7 @@
 // The worker's way to the site's files: from the host, or in a sandbox through the page.
 import { isStandIn } from "./download.js";
 import type { Sandbox } from "./protocol.js";
-import { TicketChannel } from "./tickets.js";
+import type { TicketChannel } from "./tickets.js";
 
 declare function importScripts(url: string): void;
 
@@ -34,8 +34,7 @@ export const hostedSite = (url: string): Site => ({
   read: (address) => downloadNow(new URL(address, url), url),
 });
 
-export function copiedSite(url: string, { copies, tickets }: Sandbox): Site {
-  const channel = new TicketChannel(tickets);
+export function copiedSite(url: string, { copies }: Sandbox, channel: TicketChannel): Site {
   const copyOf = (address: string) => copies.get(address.split("?")[0]);
   return {
     url,

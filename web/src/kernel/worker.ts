@@ -4,25 +4,33 @@ import "./finalizers.js";
 import { load } from "../../../wasm/src/load.js";
 import { bootPython } from "./boot.js";
 import { Kernel } from "./kernel.js";
+import { waitForLine } from "./keyboard.js";
 import type { Questions, Reply, Report, Request, Start } from "./protocol.js";
 import { copiedSite, hostedSite } from "./site.js";
 import { StopSignal } from "./stop.js";
+import { TicketChannel } from "./tickets.js";
 
 const report = (...message: Report) => postMessage(message);
 
 let kernel: Kernel;
 
-async function start({ site: url, sandbox, flag, ticket }: Start): Promise<void> {
+async function start({ site: url, sandbox, flag, ticket, lines }: Start): Promise<void> {
   const signal = new StopSignal(flag);
   signal.reset(ticket);
-  const site = sandbox ? copiedSite(url, sandbox) : hostedSite(url);
+  const channel = new TicketChannel(sandbox?.tickets ?? []);
+  const lineFromFrame = () => {
+    const bytes = channel.receive();
+    return bytes ? new TextDecoder().decode(bytes) : undefined;
+  };
+  const nextLine = sandbox ? lineFromFrame : lines && (() => waitForLine(lines));
+  const site = sandbox ? copiedSite(url, sandbox, channel) : hostedSite(url);
   const pyodide = await bootPython({
     site,
     progress: (fraction) => report("progress", fraction),
     installing: (name, fraction) => report("installing", name, fraction),
     takeInterrupt: () => kernel?.takeInterrupt() ?? false,
   });
-  kernel = new Kernel(pyodide, site, await load(), signal, report);
+  kernel = new Kernel(pyodide, site, await load(), signal, report, nextLine);
 }
 
 function reply(question: keyof Questions, args: unknown[]): Reply {
@@ -43,7 +51,7 @@ async function serve(request: Request): Promise<void> {
     report("stopped");
   } else if (request.type === "ask") {
     report("answer", request.id, reply(request.question, request.args));
-  } else {
+  } else if (request.type === "run") {
     await kernel.run(request.job);
   }
 }

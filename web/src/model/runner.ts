@@ -1,5 +1,4 @@
 import { type Ask, KernelClient } from "../kernel/client.js";
-import { writeLine } from "../kernel/keyboard.js";
 import { joinOutputs, updated } from "../kernel/output.js";
 import type { Check, Dialect, FileChange, Outcome, Prompt } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
@@ -31,7 +30,7 @@ export class Runner {
   /** The cell that is running, or else the last that ran: it gets the output of timers. */
   latest: Cell | undefined;
   /** What the running cell waits for the reader to type. */
-  input: { prompt: Prompt; answer(line: string): void } | undefined;
+  prompt: Prompt | undefined;
   /** The kernel starts before the page has these. */
   page: { notices?: Notices; changed(): void } = { changed() {} };
   #subject: Subject | undefined;
@@ -111,9 +110,17 @@ export class Runner {
   stop(): void {
     this.#queue.clear();
     if (this.canStop) {
-      [this.#state, this.input] = ["stopping", undefined];
+      this.#state = "stopping";
       this.#kernel.stop();
+      this.answer();
     }
+    this.page.changed();
+  }
+
+  /** Gives the cell that waits its line, or none. */
+  answer(line?: string): void {
+    if (this.prompt) this.#kernel.answer(line);
+    this.prompt = undefined;
     this.page.changed();
   }
 
@@ -167,13 +174,9 @@ export class Runner {
           if (this.latest) this.#subject?.touch();
         });
       },
-      input: (prompt, buffer) => {
-        const answer = (line: string) => {
-          writeLine(buffer, line);
-          this.input = undefined;
-          this.#subject?.notebook.focus(this.running);
-        };
-        this.input = { prompt, answer };
+      input: (prompt) => {
+        this.prompt = prompt;
+        if (this.#state === "stopping") this.answer();
         this.page.changed();
       },
       files: (changes) => this.#takeFiles(changes),
@@ -214,7 +217,7 @@ export class Runner {
     this.#subject?.folder.showAllTaught();
     this.#queue.clear();
     this.#files.clear();
-    this.input = undefined;
+    this.prompt = undefined;
     [this.running, this.#hasBackground, this.#succeeded] = [undefined, false, new WeakSet()];
     this.version++;
   }
@@ -264,7 +267,7 @@ export class Runner {
     if (chosen) this.#subject?.notebook.setDialect(chosen);
     // Later cells build on this one. After Stop, though, the queue holds only newer requests.
     if (outcome.error && this.#state !== "stopping") this.#queue.clear();
-    this.running = this.input = undefined;
+    this.running = undefined;
     this.version++;
     this.#subject?.touch();
     this.#advance();

@@ -9,13 +9,8 @@ from importlib import invalidate_caches
 from types import ModuleType
 
 from sampan._cells.commands.registry import COMMANDS, UsageError
+from sampan._environment.pip import pip
 from sampan._environment.tracebacks import format_error
-
-
-def pip(words: list[str]) -> None:
-    from sampan._environment import pip
-
-    pip.pip(words)
 
 
 def conda(words: list[str]) -> None:
@@ -73,9 +68,10 @@ def python(words: list[str]) -> int | None:
     """There are no processes, so the program runs in this interpreter, with globals of its own."""
     first, *rest = (words[1:] if words[:1] == ["-u"] else words) or [""]
     if first in ("-V", "--version"):
-        return print("Python", sys.version.split()[0])
+        print("Python", sys.version.split()[0])
+        return 0
     if first == "-m" and rest[:1] == ["pip"]:
-        return pip(rest[1:])
+        return COMMANDS["pip"](rest[1:])
     if not (first in ("-c", "-m") and rest):
         if first[:1] in ("", "-"):
             raise UsageError(f"python: Sampan takes a file, -c CODE, -m NAME or -V, got `{first}`")

@@ -64,7 +64,11 @@ function Card({ notebook, cell }: Props): VNode {
     notebook.setSource(cell, source);
     notebook.focus(cell, true);
   }
-  const input = notebook.runner.running === cell && notebook.runner.input;
+  const prompt = notebook.runner.running === cell && notebook.runner.prompt;
+  function answer(line: string): void {
+    notebook.runner.answer(line);
+    notebook.focus(cell);
+  }
   const repair = failure?.repair;
   const isUndefined = failure?.name === "NameError" || failure?.name === "ReferenceError";
   const above = isUndefined ? notebook.unrunAbove(cell) : [];
@@ -85,7 +89,7 @@ function Card({ notebook, cell }: Props): VNode {
       {isCode(cell.kind) && (
         <OutputView notebook={notebook} output={cell.output} outcome={cell.outcome} />
       )}
-      {input && <InputField key={input} prompt={input.prompt} onEnter={input.answer} />}
+      {prompt && <InputField key={prompt} prompt={prompt} onEnter={answer} />}
       {repair && (
         <div class="repair">
           <button type="button" class="outlined" onClick={() => rewrite(repair.source)}>
@@ -110,7 +114,8 @@ function Card({ notebook, cell }: Props): VNode {
 export function CellView({ notebook, cell, early }: Props & { early: boolean }): VNode {
   const section = useRef<HTMLElement>(null);
   const request = notebook.focusRequest?.cell === cell ? notebook.focusRequest : undefined;
-  const seen = useSeen(section, early || request !== undefined || notebook.runner.running === cell);
+  const isAsking = notebook.runner.running === cell && notebook.runner.prompt !== undefined;
+  const seen = useSeen(section, early || request !== undefined || isAsking);
   const rendered = cell.kind === "markdown" && !cell.editing;
   const Body = rendered ? Rendered : Card;
 

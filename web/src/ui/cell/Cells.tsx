@@ -36,7 +36,7 @@ function Inserter({ notebook, before }: { notebook: Notebook; before?: Cell }): 
 function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early: boolean }): VNode {
   const { kind, source, editing, count, output, outcome, passed } = cell;
   const request = notebook.focusRequest?.cell === cell && notebook.focusRequest;
-  const input = notebook.runner.running === cell && notebook.runner.input;
+  const prompt = notebook.runner.running === cell && notebook.runner.prompt;
   const state = stateOf(notebook, cell);
   return useMemo(
     () => (
@@ -45,7 +45,7 @@ function Row({ notebook, cell, early }: { notebook: Notebook; cell: Cell; early:
         <CellView notebook={notebook} cell={cell} early={early} />
       </>
     ),
-    [kind, source, editing, count, output, outcome, passed, state, request, input, t],
+    [kind, source, editing, count, output, outcome, passed, state, request, prompt, t],
   );
 }
 
