@@ -183,3 +183,15 @@ test("a notebook's JavaScript cell and its curly quotes get errors that explain"
     assert.match(stderr, reason);
   }
 });
+
+test("a notebook may await, and use IPython, tqdm and shell commands", (t) => {
+  const sources = [
+    "import asyncio\nawait asyncio.sleep(0.01, 6)",
+    "from IPython.display import Markdown\ndisplay(Markdown(f'*{_}*'))",
+    "from tqdm import trange\nfor i in trange(2, bar_format='{n}'): pass",
+    "!mkdir made && ls\nraise SystemExit(3)",
+  ];
+  const here = workspace(t, { "a.ipynb": notebookOf(sources) });
+  const { status, stdout, stderr } = here.sampan(["run", "a.ipynb"]);
+  assert.deepEqual([status, stdout, stderr], [3, "*6*\na.ipynb\nmade\n", "\r0\r2\n"]);
+});

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 #: One value in several forms, by media type.
 Bundle = dict[str, Any]
 
-INLINE_BACKEND = "module://matplotlib_inline.backend_inline"
 _TERMINAL = "IPython.terminal.embed"
 
 
@@ -38,10 +37,10 @@ def _embed(**options: Any) -> None:
 
 @contextmanager
 def _without_extras() -> Iterator[None]:
-    """Keeps IPython from importing its terminal, its history's database and its completer."""
+    """Keeps IPython from importing its terminal and its completer, which cells never use."""
     terminal = ModuleType(_TERMINAL)
     vars(terminal)["embed"] = _embed
-    extras: dict[str, Any] = {_TERMINAL: terminal, "sqlite3": None, "jedi": None}
+    extras: dict[str, Any] = {_TERMINAL: terminal, "jedi": None}
     extras = {name: module for name, module in extras.items() if name not in sys.modules}
     sys.modules.update(extras)
     try:

@@ -7,6 +7,8 @@ from typing import Any
 
 from sampan._environment.import_hooks import around_import
 
+INLINE_BACKEND = "module://matplotlib_inline.backend_inline"
+
 
 @contextmanager
 def _without_monitor_thread(tqdm: Any) -> Iterator[None]:

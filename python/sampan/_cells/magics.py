@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Container, Iterator
 from typing import Any
 
-from sampan._cells.lazy_ipython import INLINE_BACKEND, LazyIPython
+from sampan._cells.libraries import INLINE_BACKEND
 from sampan._cells.nesting import Nesting
 from sampan._cells.prompts import lines_of
 
@@ -94,7 +94,7 @@ def _first_line(lines: list[str]) -> int:
 
 
 def translated(
-    source: str, filename: str, variables: Container[str], ipython: LazyIPython
+    source: str, filename: str, variables: Container[str], get_ipython: Callable[[], Any]
 ) -> tuple[str, bool]:
     """The cell as Python, and whether it starts with %%time."""
     if (bare := _BARE.fullmatch(source.strip())) and bare[1] not in variables:
@@ -109,7 +109,7 @@ def translated(
 
     def by_ipython(text: str, number: int) -> str:
         try:
-            shell = ipython.get_ipython()
+            shell = get_ipython()
         except NameError:
             raise refuse(text, number, "it needs IPython, which is not installed") from None
         return str(shell.input_transformer_manager.transform_cell(text)).strip()

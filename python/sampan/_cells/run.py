@@ -14,6 +14,9 @@ from sampan._cells.libraries import adapt_to_cells
 from sampan._cells.results import reset_results
 
 Result = TypeVar("Result")
+Show = Callable[[object], None]
+#: Some statements, or an expression with what shows its value.
+Part = tuple[CodeType, Show | None]
 
 # A cell with no such lines is plain Python, and spares the start the modules that tidy the others.
 _PASTED = re.compile(
@@ -50,25 +53,24 @@ def _enter_event_loop() -> Generator[None, None, None]:
     yield
 
 
-def _compiled(code: str, filename: str, shows_all: bool) -> list[tuple[CodeType, bool]]:
-    """The parts of a cell, and for each whether it is an expression whose value shows."""
+def _compiled(code: str, filename: str, show_last: Show, show_others: Show | None) -> list[Part]:
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     # ast.parse would put a frame of its own into the traceback of a syntax error.
     tree = compile(code, filename, "exec", flags | ast.PyCF_ONLY_AST)
     assert isinstance(tree, ast.Module)
     lines = code.encode().splitlines()
-    parts: list[tuple[CodeType, bool]] = []
+    parts: list[Part] = []
     statements: list[ast.stmt] = []
     for node in tree.body:
-        if isinstance(node, ast.Expr) and (shows_all or node is tree.body[-1]):
-            rest = lines[(node.end_lineno or 0) - 1][node.end_col_offset :]
-            is_shown = not rest.lstrip().startswith(b";")
-            parts.append((compile(ast.Module(statements, []), filename, "exec", flags), False))
-            parts.append((compile(ast.Expression(node.value), filename, "eval", flags), is_shown))
+        show = show_last if node is tree.body[-1] else show_others
+        rest = lines[(node.end_lineno or 0) - 1][node.end_col_offset :]
+        if show and isinstance(node, ast.Expr) and not rest.lstrip().startswith(b";"):
+            parts.append((compile(ast.Module(statements, []), filename, "exec", flags), None))
+            parts.append((compile(ast.Expression(node.value), filename, "eval", flags), show))
             statements = []
         else:
             statements.append(node)
-    return [*parts, (compile(ast.Module(statements, []), filename, "exec", flags), False)]
+    return [*parts, (compile(ast.Module(statements, []), filename, "exec", flags), None)]
 
 
 class Interpreter:
@@ -79,9 +81,7 @@ class Interpreter:
         reset_results()
         adapt_to_cells()
 
-    async def run(
-        self, source: str, filename: str, show: Callable[[object], None]
-    ) -> BaseException | None:
+    async def run(self, source: str, filename: str, show: Show) -> BaseException | None:
         """`show` gets the value of the last statement, if that is an expression with no `;`.
 
         An error is returned, since a coroutine would turn a StopIteration into another.
@@ -92,16 +92,16 @@ class Interpreter:
         try:
             try:
                 result = self.ipython.shell and self.ipython.shell.before_cell(source)
-                parts, is_timed = self._prepared(source, filename)
+                parts, is_timed = self._prepared(source, filename, show)
                 if any(code.co_flags & _AWAITS for code, _ in parts):
                     await _enter_event_loop()
                 start = time.perf_counter()
-                for code, is_shown in parts:
+                for code, show_value in parts:
                     value = eval(code, self._variables)
                     if code.co_flags & _AWAITS:
                         value = await value
-                    if is_shown and value is not None:
-                        (show if code is parts[-2][0] else vars(builtins)["display"])(value)
+                    if show_value and value is not None:
+                        show_value(value)
                 if is_timed:
                     print("Wall time:", _duration(time.perf_counter() - start))
             finally:
@@ -111,7 +111,7 @@ class Interpreter:
             return error
         return None
 
-    def _prepared(self, source: str, filename: str) -> tuple[list[tuple[CodeType, bool]], bool]:
+    def _prepared(self, source: str, filename: str, show: Show) -> tuple[list[Part], bool]:
         """The cell's parts, and whether to time them."""
         # With no modification time, the entry outlives linecache.checkcache(), so that tracebacks
         # can quote this cell for as long as its functions are called.
@@ -121,10 +121,11 @@ class Interpreter:
         if _COMMAND.search(source):
             from sampan._cells.magics import translated
 
-            code, is_timed = translated(source, filename, self._variables, self.ipython)
+            code, is_timed = translated(source, filename, self._variables, self.ipython.get_ipython)
         shell = self.ipython.shell
         shows_all = shell is not None and shell.ast_node_interactivity == "all"
-        return _compiled(code, filename, shows_all), is_timed
+        show_others = vars(builtins)["display"] if shows_all else None
+        return _compiled(code, filename, show, show_others), is_timed
 
     def _run_nested(self, source: str) -> None:
         outer = self._filename

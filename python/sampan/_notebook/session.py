@@ -10,8 +10,7 @@ from io import FileIO, TextIOWrapper
 from types import ModuleType
 from typing import Any
 
-from sampan._cells.lazy_ipython import INLINE_BACKEND
-from sampan._cells.libraries import adapt_to_platform
+from sampan._cells.libraries import INLINE_BACKEND, adapt_to_platform
 from sampan._cells.results import forget_large, remember
 from sampan._cells.run import begin, plain_cell
 from sampan._environment.aliases import install_aliases
@@ -43,6 +42,8 @@ class Session:
         # Python's own would close the standard streams first.
         vars(builtins).update(exit=sys.exit, quit=sys.exit)
         os.environ["MPLBACKEND"] = INLINE_BACKEND
+        # Its default here would put its list of fonts among the user's files.
+        os.environ.setdefault("MPLCONFIGDIR", os.path.expanduser("~/.cache/matplotlib"))
         # `figure.show()` says this, though the figure does show when the cell ends.
         warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
         sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)

@@ -15,7 +15,7 @@ function coloured(text: string): ComponentChild[] {
   return runs.map(({ content, fg, bg, decorations }, index) => {
     if (!fg && !bg && decorations.length === 0) return content;
     const style = {
-      color: fg ? `color-mix(in oklab, rgb(${fg}) 55%, var(--text))` : undefined,
+      color: fg ? `color-mix(in oklab, rgb(${fg}) 45%, var(--text))` : undefined,
       background: bg ? `rgb(${bg}, 0.25)` : undefined,
       fontWeight: decorations.includes("bold") ? "bold" : undefined,
       fontStyle: decorations.includes("italic") ? "italic" : undefined,
