@@ -41,6 +41,9 @@ def _without_extras() -> Iterator[None]:
     terminal = ModuleType(_TERMINAL)
     vars(terminal)["embed"] = _embed
     extras: dict[str, Any] = {_TERMINAL: terminal, "jedi": None}
+    if sys.platform == "emscripten":
+        # A download there, for a history that is off. IPython 8, on Python 3.10, needs it.
+        extras["sqlite3"] = None
     extras = {name: module for name, module in extras.items() if name not in sys.modules}
     sys.modules.update(extras)
     try:
