@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { datasetFiles } from "./site-datasets.js";
 import { importedModules, keptDialect, LISTING, listNotebooks } from "./site-listing.js";
 import { type Files, readManifest } from "./site-manifest.js";
 import { keptNotebooks, teachersNotebooks } from "./site-notebooks.js";
@@ -23,7 +24,7 @@ function filesIn(folder: string, prefix: string): [string, Buffer][] {
 
 function parseRequest(args: string[]) {
   const text = { type: "string" } as const;
-  const options = { notebooks: text, packages: text, paddle: text };
+  const options = { notebooks: text, packages: text, datasets: text, paddle: text };
   try {
     const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
     const [folder, ...more] = positionals;
@@ -34,7 +35,7 @@ function parseRequest(args: string[]) {
 
 /** Writes the notebook's files to a folder, or changes nothing if something is in their way. */
 export async function writeSite(words: string[]): Promise<void> {
-  const { folder, notebooks, packages, paddle } = parseRequest(words);
+  const { folder, notebooks, packages, datasets, paddle } = parseRequest(words);
   if (!existsSync(join(SITE, "index.html"))) {
     throw new UsageError("the notebook is not built yet. Run `npm run build` first.");
   }
@@ -56,6 +57,7 @@ export async function writeSite(words: string[]): Promise<void> {
     const files: Files = new Map([
       ...filesIn(SITE, ""),
       ...(await packageFiles(wanted, importedModules(taught))),
+      ...(await datasetFiles(datasets, folder, earlier)),
       ...taught,
       [LISTING, Buffer.from(JSON.stringify(listing))],
     ]);

@@ -8,7 +8,8 @@ Options of run, which go before FILE:
 Options of site:
   --notebooks FOLDER   publish your own .ipynb, .md and .py files, with their data.
   --paddle 2|3         the dialect of those that name none themselves (default: 3).
-  --packages A,B       add Python packages that the notebooks do not import themselves.`;
+  --packages A,B       add Python packages that the notebooks do not import themselves.
+  --datasets A,B       add data sets and pretrained weights, such as fashion-mnist,resnet18.`;
 
 /** A request that cannot be carried out as it was typed. */
 export class UsageError extends Error {}

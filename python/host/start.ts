@@ -15,8 +15,13 @@ export interface Platform {
   /**
    * Blocks until `receive` has had each piece of a file, with the size of the whole or 0, and
    * returns what went wrong, if anything did. In a browser, `url` may be relative to the site.
+   * While the site is itself fetching the file, `watch` hears how far it is.
    */
-  download(url: string, receive: (piece: Uint8Array, size: number) => void): string | undefined;
+  download(
+    url: string,
+    receive: (piece: Uint8Array, size: number) => void,
+    watch: (arrived: number, size: number) => void,
+  ): string | undefined;
   /** Polled while Python runs. Each `true` raises one KeyboardInterrupt. */
   takeInterrupt(): boolean;
   environment: Record<string, string | undefined>;

@@ -14,6 +14,7 @@ import { site } from "../targets/site.js";
 import { tarball } from "../targets/tarball.js";
 import { wheels } from "../targets/wheels.js";
 import { chromium, firefox, webkitDriver } from "../tools/browsers.js";
+import { fashionMnist } from "../tools/fashion-mnist.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
 import { jupyterVenv, testVenv } from "../tools/venvs.js";
 
@@ -69,6 +70,7 @@ const suites = {
     const [jupyter] = await Promise.all([jupyterVenv(), site()]);
     await nodeTest("tests/browser", {
       SAMPAN_CHROMIUM: await chromium(),
+      SAMPAN_FASHION_MNIST: await fashionMnist(),
       SAMPAN_JUPYTER_PYTHON: join(jupyter, "python"),
     });
   },

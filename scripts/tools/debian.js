@@ -10,12 +10,14 @@ import { capture, which } from "../programs.js";
  * The system's own packages and lists stay as they are.
  * @param {string[]} packages
  * @param {string} folder
+ * @param {string[]} [options] for apt-get
  */
-export async function unpack(packages, folder) {
+export async function unpack(packages, folder, options = []) {
   const state = join(folder, "apt");
   const [lists, archives] = [join(state, "lists"), join(state, "archives")];
   for (const each of [lists, archives]) await mkdir(join(each, "partial"), { recursive: true });
   await install(packages, [
+    ...options,
     "--download-only",
     "--option=Debug::NoLocking=true",
     `--option=Dir::State::Lists=${lists}`,

@@ -10,7 +10,8 @@ import { launchChromium } from "./chromium.js";
 /** Only so that a hang ends. No test depends on how long anything takes. */
 export const TIMEOUT_MS = Number(process.env.SAMPAN_TIMEOUT_MS ?? 180_000);
 
-export const serveSite = () => serve(fileURLToPath(new URL("../../dist", import.meta.url)), 0);
+export const serveSite = (published) =>
+  serve(fileURLToPath(new URL("../../dist", import.meta.url)), 0, published);
 
 /** A browser of its own for one test. */
 export async function visit(t, options) {

@@ -50,7 +50,7 @@ async function offline(action) {
 function laterRelease(t) {
   const root = mkdtempSync(join(tmpdir(), "sampan-later-"));
   t.after(() => rmSync(root, { recursive: true }));
-  for (const name of ["package.json", "cli/sampan.js", "dist"]) {
+  for (const name of ["package.json", "cli/sampan.js", "dist", "python/sampan/utils"]) {
     cpSync(join(ROOT, name), join(root, name), { recursive: true });
   }
   symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));

@@ -44,6 +44,7 @@ def write_package(target: Path) -> None:
     paths = sorted(root.rglob("*.py"))
     files = {str(path.relative_to(root)): path.read_bytes() for path in paths}
     files |= {cache_from_source(name): bytecode(text, name) for name, text in files.items()}
+    files |= {str(path.relative_to(root)): path.read_bytes() for path in root.rglob("*.txt")}
     index = json.dumps([(name, len(contents)) for name, contents in files.items()])
     target.write_bytes(
         gzip.compress(b"".join([f"{index}\n".encode(), *files.values()]), 6, mtime=0)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
 from pathlib import Path
 
-from sampan.utils._transfer import transfer
+from sampan.utils._published import FILES, plain_name
+from sampan.utils._transfer import in_browser, transfer
 from sampan.utils.download import DownloadError, cache_folder, fetch, file_name, is_intact
 
 _SHIPPED = Path(__file__).parents[1] / "data"
@@ -24,6 +24,14 @@ def user_file(module_name: str, *names: str) -> Path | None:
     return next(filter(Path.is_file, paths), None)
 
 
+def own_copy(module_name: str, name: str, md5sum: str | None) -> Path | None:
+    """Other files may have the same name, so one outside the set's own folder must prove itself."""
+    path = user_file(module_name, name)
+    if path and (path.parent == user_folders(module_name)[0] or is_intact(path, md5sum)):
+        return path
+    return None
+
+
 def cached(url: str, module_name: str, md5sum: str | None, download: bool = True) -> Path:
     """The file in the cache, downloaded if need be."""
     path = cache_folder("dataset") / module_name / file_name(url)
@@ -36,8 +44,7 @@ def cached(url: str, module_name: str, md5sum: str | None, download: bool = True
 
 def locate(url: str, module_name: str, md5sum: str | None, download: bool = True) -> Path:
     """The file from the first place that has it."""
-    # One of Paddle's addresses ends in "folder%2Ffile".
-    plain = file_name(url).rpartition("%2F")[2]
+    plain = plain_name(file_name(url))
     try:
         return user_file(module_name, plain, file_name(url)) or cached(
             url, module_name, md5sum, download
@@ -48,22 +55,29 @@ def locate(url: str, module_name: str, md5sum: str | None, download: bool = True
 
 def download(url: str, module_name: str, md5sum: str | None) -> str:
     """The path of a data set's file."""
-    # Data sets may name their files alike, so one outside the set's own folder must prove itself.
-    loose = user_file(module_name, file_name(url))
-    if loose and loose.parent != user_folders(module_name)[0] and not is_intact(loose, md5sum):
-        return str(cached(url, module_name, md5sum))
+    name = file_name(url)
+    if user_file(module_name, name):
+        return str(own_copy(module_name, name, md5sum) or cached(url, module_name, md5sum))
     return str(locate(url, module_name, md5sum))
 
 
 def advice(module_name: str, *names: str) -> str:
-    folders = user_folders(module_name)
-    place = folders[0] if folders else f"DIR/{module_name}, and set SAMPAN_DATA to DIR"
-    return f"Put {' and '.join(names)} in {place}."
+    files = " and ".join(names)
+    if not in_browser():
+        folders = user_folders(module_name)
+        place = folders[0] if folders else f"DIR/{module_name}, and set SAMPAN_DATA to DIR"
+        return f"Put {files} in {place}."
+    remedy = f'Download {files}, drop that on this page, and set os.environ["SAMPAN_DATA"] = ".".'
+    for file in FILES:
+        if (file.folder, file.file_name) == (module_name, names[0]):
+            command = f"npx sampan site DIR --datasets {file.name}"
+            return f"{remedy} A teacher can add it to the site for everyone with `{command}`."
+    return remedy
 
 
 def shipped(name: str) -> bytes:
     """A file of sampan/data. The notebook leaves them on its site until they are needed."""
-    if sys.platform != "emscripten" or _SHIPPED.is_dir():
+    if not in_browser():
         return (_SHIPPED / name).read_bytes()
     pieces: list[bytes] = []
     transfer(f"data/{name}", lambda piece, _: pieces.append(piece))

@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 
-from sampan.utils._transfer import transfer
+from sampan.utils._published import FILES
+from sampan.utils._transfer import in_browser, transfer
 
 __all__ = ["get_path_from_url", "get_weights_path_from_url"]
 
 _BAR = 30
+
+#: The files that came from the notebook's site, and the hashes that they count as having. A site
+#: may hold a teacher's own copy of a published file, and checks it against its own hash.
+_from_site: set[tuple[Path, str | None]] = set()
 
 
 class DownloadError(RuntimeError):
@@ -42,7 +47,9 @@ def md5file(fname: str | Path) -> str:
 
 
 def is_intact(path: Path, md5sum: str | None) -> bool:
-    return path.is_file() and (md5sum is None or md5file(path) == md5sum.lower())
+    return path.is_file() and (
+        md5sum is None or (path, md5sum) in _from_site or md5file(path) == md5sum.lower()
+    )
 
 
 def get_weights_path_from_url(url: str, md5sum: str | None = None) -> str:
@@ -77,28 +84,48 @@ def fetch(url: str, path: Path, md5sum: str | None) -> None:
     """Downloads to `path`, or leaves it as it was."""
     if os.environ.get("SAMPAN_OFFLINE", "") not in ("", "0"):
         raise DownloadError(f"{url} was not downloaded to {path}: SAMPAN_OFFLINE is set")
+    at_site = ""
+    known = next((f for f in FILES if f.url == url and md5sum in (f.md5, None)), None)
+    if known and in_browser():
+        if not (problem := _save(f"datasets/{known.folder}/{known.file_name}", path, None)):
+            _from_site.add((path, md5sum))
+            return
+        at_site = f"{problem}. "
+    if problem := _save(url, path, md5sum):
+        raise DownloadError(f"{at_site}{url} was not downloaded to {path}: {problem}")
+
+
+def _save(url: str, path: Path, md5sum: str | None) -> OSError | None:
+    """Returns what has gone wrong, if anything has."""
     from sampan._files.atomic import replacing
 
     try:
         with replacing(path) as file:
             _receive(url, file, path.name, md5sum)
     except OSError as error:
-        raise DownloadError(f"{url} was not downloaded to {path}: {error}") from None
+        return error
+    return None
 
 
 def _receive(url: str, file: IO[bytes], label: str, md5sum: str | None) -> None:
-    promised, shown, digest = 0, "", hashlib.md5(usedforsecurity=False)
+    promised, furthest, shown, digest = 0, 0, "", hashlib.md5(usedforsecurity=False)
 
-    def receive(piece: bytes, size: int) -> None:
-        nonlocal promised, shown
-        promised = size
-        digest.update(piece)
-        if file.write(piece) and (line := _progress(file.tell(), size)) != shown:
+    def show(done: int, size: int) -> None:
+        nonlocal furthest, shown
+        furthest = max(furthest, done)
+        if furthest and (line := _progress(furthest, size)) != shown:
             shown = line
             print(f"\rDownloading {label} {line}", end="", file=sys.stderr, flush=True)
 
+    def receive(piece: bytes, size: int) -> None:
+        nonlocal promised
+        promised = size
+        digest.update(piece)
+        file.write(piece)
+        show(file.tell(), size)
+
     try:
-        transfer(url, receive)
+        transfer(url, receive, show)
     finally:
         if shown:
             print(file=sys.stderr)

@@ -7,6 +7,7 @@ import { unpack } from "./archive.js";
 import { fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
 import { KERNEL_MODULE } from "./entry.js";
 import type { Site } from "./site.js";
+import { transfer } from "./transfer.js";
 
 export const DATA_FOLDER = "/data";
 
@@ -36,22 +37,6 @@ function writeFiles(
     FS.mkdirTree(PATH.dirname(path));
     FS.writeFile(path, contents);
   }
-}
-
-function download(
-  site: Site,
-  url: string,
-  receive: (piece: Uint8Array, size: number) => void,
-): string | undefined {
-  let file: Uint8Array | undefined;
-  try {
-    file = site.read(url);
-  } catch {
-    return "the browser is offline, or the server does not let other sites read its files";
-  }
-  if (!file) return `${url} has no such file`;
-  receive(file, file.length);
-  return undefined;
 }
 
 function readWheel(site: Site, file: string): Uint8Array | string {
@@ -111,7 +96,7 @@ export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
       },
       readWheel: (file) => readWheel(site, file),
       installing,
-      download: (url, receive) => download(site, url, receive),
+      download: (...request) => transfer(site, ...request),
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },
     });

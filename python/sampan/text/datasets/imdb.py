@@ -7,9 +7,10 @@ from typing import Any
 
 from sampan.io._dataset import Dataset
 from sampan.utils._datasets import checked_mode, locate
+from sampan.utils._published import files_of
 
-URL = "https://dataset.bj.bcebos.com/imdb%2FaclImdb_v1.tar.gz"
-MD5 = "7c2ac02c03563afcf9b574c7e56c153a"
+[_FILE] = files_of("imdb")
+URL, MD5 = _FILE.url, _FILE.md5
 
 _REVIEW = r"(?:^|/)aclImdb/(train|test)/(pos|neg)/[^.].*\.txt$"
 _PUNCTUATION = string.punctuation.encode()

@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from sampan.utils._datasets import locate
+from sampan.utils._published import files_of
 from sampan.vision.datasets._images import StoredImages, Transform
 
 _SHAPE = (3, 32, 32)
+[_TEN], [_HUNDRED] = files_of("cifar10"), files_of("cifar100")
 
 
 class Cifar10(StoredImages):
     """Colour photographs of 32 by 32 pixels in ten classes, each with a 0-D int64 label."""
 
-    data_url = "https://dataset.bj.bcebos.com/cifar/cifar-10-python.tar.gz"
-    data_md5 = "c58f30108f718f92721af3b95e74349a"
+    data_url, data_md5 = _TEN.url, _TEN.md5
     _TRAIN, _TEST, _LABELS = r"data_batch_\d+", "test_batch", "labels"
 
     def __init__(
@@ -69,6 +70,5 @@ class Cifar10(StoredImages):
 class Cifar100(Cifar10):
     """The same in a hundred classes."""
 
-    data_url = "https://dataset.bj.bcebos.com/cifar/cifar-100-python.tar.gz"
-    data_md5 = "eb9058c3a382ffc7106e4002c42a8d85"
+    data_url, data_md5 = _HUNDRED.url, _HUNDRED.md5
     _TRAIN, _TEST, _LABELS = "train", "test", "fine_labels"

@@ -5,30 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from sampan.utils._datasets import advice, cached, shipped, user_folders
+from sampan.utils._published import FILES, files_of
 from sampan.utils.download import DownloadError
 from sampan.vision.datasets import _idx
 from sampan.vision.datasets._images import StoredImages, Transform
 
-#: MNIST and Fashion-MNIST name their files alike, so their first ten labels tell them apart.
-_FIRST_LABELS = {
-    "5041921314": "mnist",
-    "7210414959": "mnist",
-    "5815629373": "sample",
-    "9003027255": "fashion-mnist",
-    "9211614657": "fashion-mnist",
-}
+_FIRST_LABELS = {file.first_labels: file.name for file in FILES if file.first_labels}
+_FIRST_LABELS["5815629373"] = "sample"
 _SAMPLE_PARTS = {"train": slice(0, 4000), "test": slice(4000, 5000)}
+
+
+def _source(name: str) -> list[str]:
+    """The address of a set's folder, and the hashes of its four files."""
+    files = files_of(name)
+    return [files[0].url.removesuffix(files[0].file_name), *(file.md5 for file in files)]
 
 
 class MNIST(StoredImages):
     """Handwritten digits of 28 by 28 pixels, each with its label as an int64 array of one."""
 
     NAME = "mnist"
-    URL_PREFIX = "https://dataset.bj.bcebos.com/mnist/"
-    TRAIN_IMAGE_MD5 = "f68b3c2dcbeaaa9fbdd348bbdeb94873"
-    TRAIN_LABEL_MD5 = "d53e105ee54ea40749a09fcbcd1e9432"
-    TEST_IMAGE_MD5 = "9fb629c4189551a2d022fa330f9573f3"
-    TEST_LABEL_MD5 = "ec29112dd5afa0611ce80d1b7f02629c"
+    URL_PREFIX, TRAIN_IMAGE_MD5, TRAIN_LABEL_MD5, TEST_IMAGE_MD5, TEST_LABEL_MD5 = _source(NAME)
 
     #: Why the sample stands in, once it does. The full training set holds the sample's test part,
     #: so from then on this process downloads no digits.
@@ -131,8 +128,4 @@ class FashionMNIST(MNIST):
     """Ten kinds of clothing, in the form of MNIST."""
 
     NAME = "fashion-mnist"
-    URL_PREFIX = "https://dataset.bj.bcebos.com/fashion_mnist/"
-    TRAIN_IMAGE_MD5 = "8d4fb7e6c68d591d4c3dfef9ec88bf0d"
-    TRAIN_LABEL_MD5 = "25c81989df183df01b3e8a0aad5dffbe"
-    TEST_IMAGE_MD5 = "bef4ecab320f06d8554ea6380940ec79"
-    TEST_LABEL_MD5 = "bb300cfdad3c16e7a12a480ee83cd310"
+    URL_PREFIX, TRAIN_IMAGE_MD5, TRAIN_LABEL_MD5, TEST_IMAGE_MD5, TEST_LABEL_MD5 = _source(NAME)
