@@ -20,7 +20,9 @@ class Reader {
 
   async waitFor(selector, text = "") {
     for (const end = Date.now() + TIMEOUT_MS; Date.now() < end; await setTimeout(50)) {
-      if ((await this.texts(selector)).some((found) => found.includes(text))) return;
+      // The page may be reloading itself.
+      const texts = await this.texts(selector).catch(() => []);
+      if (texts.some((found) => found.includes(text))) return;
     }
     assert.fail(
       `no ${selector} says "${text}". The page says: ${await this.texts(".notice, .error, .status")}`,
@@ -154,9 +156,29 @@ export async function checkEngine(t, driver, { isolates }) {
   await host.start();
 
   await t.test("Stop works on a host that sends no special headers", async () => {
-    await reader.open(host.url);
+    // The first visit to a lesson has no shared memory.
+    await reader.open(`${host.url}#/lesson/creating`);
     await reader.stopsAndKeepsVariables();
+    assert.equal(await reader.run("JavaScript", "crossOriginIsolated"), "false");
   });
+
+  await t.test(
+    "a class on such a host has threads, and what it has used works offline",
+    async (t) => {
+      const other = new Host({ "Cache-Control": "no-store" });
+      t.after(() => other.remove());
+      other.publish({ "a.ipynb": ipynb("A"), "a.txt": "data" });
+      await other.start();
+      await reader.open(other.url);
+      const use = "import tqdm\nopen('a.txt').read()";
+      assert.equal(await reader.run("Python", use), "'data'");
+      assert.equal(await reader.run("JavaScript", "crossOriginIsolated"), String(isolates));
+      await reader.waitFor("footer", "Available offline");
+      other.stop();
+      await reader.reload();
+      assert.equal(await reader.run("Python", use), "'data'");
+    },
+  );
 
   await t.test("a notebook from a link runs in the sandbox", async () => {
     for (const site of isolates ? [host.url, url] : [host.url]) {

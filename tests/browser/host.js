@@ -44,6 +44,8 @@ export class Host {
   folder = "课程/week 1";
   /** Whether the front page answers for every missing file. */
   hasFallback = false;
+  /** The path of each file that it has been asked to send. */
+  asked = [];
 
   constructor(headers = {}) {
     this.headers = headers;
@@ -91,6 +93,14 @@ export class Host {
     await action().finally(() => renameSync(away, this.#path(name)));
   }
 
+  /** While `action` runs, the site has other contents in this file. */
+  changing(name, contents, action) {
+    return this.without(name, async () => {
+      writeFileSync(this.#path(name), contents);
+      await action();
+    });
+  }
+
   /** Requests for this file are answered only once `action` has run. */
   async holding(name, action) {
     const done = action();
@@ -105,6 +115,7 @@ export class Host {
   async #answer(request, response) {
     const { pathname } = new URL(request.url, this.url);
     let path = join(this.#root, "www", decodeURIComponent(pathname).replace(/\/$/, "/index.html"));
+    if (request.method === "GET") this.asked.push(decodeURIComponent(pathname));
     await this.#held.get(path);
     if (this.hasFallback && !existsSync(path)) path = this.#path("index.html");
     readFile(path, (error, bytes) => {

@@ -30,6 +30,7 @@ before(async () => {
   await host.start();
   notebook = await NotebookPage.open({ url: host.url });
   await isStored(notebook.page);
+  await data();
 });
 after(async () => {
   await notebook?.close();
@@ -39,7 +40,7 @@ after(async () => {
 const isStored = (page) => page.getByText("Available offline").waitFor();
 const heading = (name, page = notebook.page) => page.getByRole("heading", { name }).waitFor();
 const storedVersions = () => notebook.page.evaluate(async () => (await caches.keys()).length);
-const data = async () => (await notebook.python("open('数据.txt').read()")).value;
+const data = async (tab = notebook) => (await tab.python("open('数据.txt').read()")).value;
 
 async function offline(action) {
   host.stop();
@@ -128,8 +129,8 @@ test("a new edition shows on the first visit after it, and is then the one that 
   await notebook.page.goto(host.url);
   await notebook.page.getByRole("link", { name: "Second week", exact: true }).click();
   await heading("Second week");
-  assert.equal(await data(), "'two'");
   await isStored(notebook.page);
+  assert.equal(await data(), "'two'");
   const successor = async () => (await navigator.serviceWorker.ready).waiting?.state;
   assert.equal(
     await notebook.page.evaluate(successor),
@@ -146,8 +147,8 @@ test("a new edition shows on the first visit after it, and is then the one that 
 });
 
 test("an upload that is half done leaves the stored edition whole", async () => {
-  host.publish({ "数据.txt": "three" });
-  await host.without("notebooks/数据.txt", async () => {
+  host.publish({ "数据.txt": "three", "第 2 周.ipynb": ipynb("Second week", "3") });
+  await host.without("notebooks/第 2 周.ipynb", async () => {
     const outcome = await notebook.page.evaluate(async () => {
       const { installing } = await (await navigator.serviceWorker.ready).update();
       return new Promise((resolve) => {
@@ -167,6 +168,7 @@ test("an edition that the teacher goes back to is the stored one again", async (
     host.publish({ "数据.txt": edition });
     const tab = await notebook.tab(host.url);
     await isStored(tab.page);
+    if (edition === "three") assert.equal(await data(tab), "'three'");
     return tab.page;
   };
   // While their tabs are open, both editions stay in the store.

@@ -4,12 +4,17 @@ import type { Threads } from "./generated/core.js";
 /** Each worker takes time and memory to start, and few ops in a tab could keep more busy. */
 const MOST_UNASKED = 8;
 
+export function isWebKit(): boolean {
+  const browser = globalThis.navigator?.userAgent ?? "";
+  // Chromium names WebKit too.
+  return browser.includes("AppleWebKit") && !browser.includes("Chrome/");
+}
+
 export function defaultThreads(): number {
   const node = globalThis.process;
   if (node?.env?.SAMPAN_THREADS) return Number(node.env.SAMPAN_THREADS);
-  // WebKit is reported to crash when shared memory grows. Chromium names WebKit too.
-  const browser = globalThis.navigator?.userAgent ?? "";
-  if (browser.includes("AppleWebKit") && !browser.includes("Chrome/")) return 1;
+  // WebKit is reported to crash when shared memory grows.
+  if (isWebKit()) return 1;
   const cores =
     globalThis.navigator?.hardwareConcurrency ??
     node?.getBuiltinModule?.("node:os").availableParallelism();

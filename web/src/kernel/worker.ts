@@ -2,6 +2,7 @@
 // This comes first, since the modules below make registries as they load.
 import "./finalizers.js";
 import { load } from "../../../wasm/src/load.js";
+import { announceFetches } from "../offline/used.js";
 import { bootPython } from "./boot.js";
 import { Kernel } from "./kernel.js";
 import type { Questions, Reply, Report, Request, Start } from "./protocol.js";
@@ -48,6 +49,7 @@ async function serve(request: Request): Promise<void> {
   }
 }
 
+announceFetches();
 addEventListener("message", ({ data }: MessageEvent<Request>) => {
   serve(data).catch((error) => report("dead", String(error)));
 });

@@ -1,17 +1,9 @@
 // Chooses between the host and the stored versions, for one request.
-import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./store.js";
-import { currentFirst, PAGE } from "./versions.js";
+import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./files.js";
+import { currentFirst } from "./versions.js";
 
 /** How long a silent host may hold up a file that is stored. */
 const TIMEOUT_MS = 3000;
-
-function pathOf(site: Site, url: URL): string | undefined {
-  try {
-    return decodeURIComponent(url.pathname.slice(new URL(site.url).pathname.length)) || PAGE;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The file with this hash from a version that has this worker's script: the current, if it can. */
 async function findStored(site: Site, path: string, hash: string | null, worker?: string) {
@@ -34,16 +26,14 @@ async function preferHost(request: Request, stored: Response): Promise<Response>
 }
 
 /**
- * The page and a teacher's files come from the host while it answers, so that a new version shows
- * at once. Versions cannot mix: all else has a hash in its address, or is asked for by the script
- * of a `worker`, which has one in its own.
+ * The page, a teacher's files and the data sets come from the host while it answers, so that a new
+ * version shows at once. Versions cannot mix: all else has a hash in its address, or is asked for by
+ * the script of a `worker`, which has one in its own.
  */
-export async function answer(site: Site, request: Request, worker?: string): Promise<Response> {
-  const url = new URL(request.url);
-  const path = pathOf(site, url);
-  if (!path) return fetch(request);
-  const hash = path.startsWith("pyodide/") ? url.searchParams.get("v") : null;
-  const stored = await findStored(site, path, hash, worker).catch(() => undefined);
+export async function answer(site: Site, path: string, request: Request, worker?: string) {
+  const hash = path.startsWith("pyodide/") ? new URL(request.url).searchParams.get("v") : null;
+  const script = /^(notebooks|datasets)\//.test(path) ? undefined : worker;
+  const stored = await findStored(site, path, hash, script).catch(() => undefined);
   if (!stored) return fetch(request);
-  return hash || worker || hasHashInName(path) ? stored : preferHost(request, stored);
+  return hash || script || hasHashInName(path) ? stored : preferHost(request, stored);
 }

@@ -1,6 +1,11 @@
 /// <reference lib="webworker" />
 import { answer } from "./answer.js";
-import { type Site, store } from "./store.js";
+import type { Stored } from "./copy.js";
+import { keyOf, pathOf, type Site } from "./files.js";
+import { isolated } from "./isolation.js";
+import { answerOnUse, keep, versionFor } from "./on-use.js";
+import { carryOver, forEach, lacking, store } from "./store.js";
+import { MAY_BE_ON_USE } from "./used.js";
 import { cacheName, cacheNames, deleteUnlessUsed } from "./versions.js";
 
 declare const self: ServiceWorkerGlobalScope;
@@ -9,32 +14,54 @@ declare const MANIFEST: Omit<Site, "url">;
 
 const site: Site = { ...MANIFEST, url: self.registration.scope };
 
-async function deleteOtherVersions(): Promise<void> {
+async function respond(event: FetchEvent, path: string): Promise<Response> {
+  const { request, clientId } = event;
+  const version = MAY_BE_ON_USE.test(path) && (await versionFor(site, path).catch(() => {}));
+  if (version) return answerOnUse(version, path, event);
+  if (request.method !== "GET") return fetch(request);
+  const client = clientId ? await self.clients.get(clientId) : undefined;
+  const worker = client?.type === "worker" ? client.url : undefined;
+  return isolated(await answer(site, path, request, worker), path, request);
+}
+
+/** Each page asks for this. Storing again mends a cache that another app on the origin has cleared. */
+async function storeSite(): Promise<Stored> {
+  // A hard reload leaves a page without its worker. One that still waits cannot claim it.
+  await self.clients.claim().catch(() => {});
+  await store(site);
   for (const name of await cacheNames(site.url)) {
     if (name !== cacheName(site.url, site.version)) await deleteUnlessUsed(name);
   }
+  return storeUsed([]);
 }
 
-async function respond({ request, clientId }: FetchEvent): Promise<Response> {
-  const client = clientId ? await self.clients.get(clientId) : undefined;
-  return answer(site, request, client?.type === "worker" ? client.url : undefined);
+async function storeUsed(urls: string[]): Promise<Stored> {
+  await carryOver(site);
+  const asked = new Set(urls.map((url) => pathOf(site, url)));
+  const wanted = (await lacking(site, site.onUse)).filter((path) => asked.has(path));
+  await forEach(wanted, (path) => keep(site, path).response.catch(() => {}));
+  const describe = (path: string) => ({ url: keyOf(site, path), size: site.onUse[path].size });
+  return { version: site.version, missing: (await lacking(site, site.onUse)).map(describe) };
 }
 
-// Until its pages close, the worker before this one goes on, and serves this version too. With
-// `skipWaiting`, Chromium would stop it while a page loads, which can leave every request hanging.
-self.addEventListener("install", (event) => event.waitUntil(store(site)));
+// A site's first worker takes charge at once, since a page may be waiting for its headers. A later
+// one does so only with its version stored, and once the pages of the one before it have closed.
+// With `skipWaiting`, Chromium would stop that while a page loads, and leave requests hanging.
+self.addEventListener("install", (event) => {
+  if (self.registration.active) event.waitUntil(store(site));
+});
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
-// Each page asks. Storing again mends a cache that another app on the origin has cleared.
 self.addEventListener("message", (event) => {
-  const stored = store(site)
-    .then(deleteOtherVersions)
-    .then(() => site.version)
-    .catch(() => null);
-  event.waitUntil(stored.then((version) => event.ports[0]?.postMessage(version)));
+  const stored = event.data === "site" ? storeSite() : storeUsed(event.data);
+  event.waitUntil(
+    stored.catch(() => undefined).then((reply) => event.ports[0]?.postMessage(reply)),
+  );
 });
 
 self.addEventListener("fetch", (event) => {
-  const { method, url } = event.request;
-  if (method === "GET" && url.startsWith(site.url)) event.respondWith(respond(event));
+  const { method, url, headers } = event.request;
+  const path = pathOf(site, url);
+  const isPoll = method === "HEAD" && headers.get("Prefer") === "respond-async";
+  if (path && (method === "GET" || isPoll)) event.respondWith(respond(event, path));
 });

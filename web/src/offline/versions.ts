@@ -33,6 +33,12 @@ export function whileUsing<T>(name: string, action: () => Promise<T>): Promise<T
   return navigator.locks.request(name, { mode: "shared" }, action);
 }
 
+/** The names of the versions that a page has open, or that a worker is storing. */
+export async function namesInUse(site: string): Promise<Set<string>> {
+  const { held = [] } = await navigator.locks.query();
+  return new Set(held.map(({ name = "" }) => name).filter((name) => name.startsWith(prefix(site))));
+}
+
 export async function deleteUnlessUsed(name: string): Promise<void> {
   await navigator.locks.request(name, { ifAvailable: true }, (lock) => lock && caches.delete(name));
 }

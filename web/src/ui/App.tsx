@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Workspace } from "../model/workspace.js";
-import { keepOffline } from "../offline/register.js";
 import { t } from "../words/index.js";
 import { Cells } from "./cell/Cells.js";
 import { Banners } from "./page/Banners.js";
@@ -9,24 +8,15 @@ import { DropZone } from "./page/DropZone.js";
 import { Inspector } from "./page/Inspector.js";
 import { Masthead, Neighbours } from "./page/Masthead.js";
 import { Notices } from "./page/Notices.js";
+import { Offline } from "./page/Offline.js";
 import { Sidebar } from "./page/Sidebar.js";
 import { Toolbar } from "./page/Toolbar.js";
 import "./page/page.css";
 import "./page/sidebar.css";
 
-/** Storing the site waits for Python, with whose download it would compete. */
-function useOffline(started: boolean): boolean {
-  const [offline, setOffline] = useState(false);
-  useEffect(() => {
-    if (started && !offline) keepOffline().then(setOffline);
-  }, [started]);
-  return offline;
-}
-
 export function App({ workspace }: { workspace: Workspace }): VNode | null {
   const [, redraw] = useState({});
   const [inspecting, setInspecting] = useState(false);
-  const offline = useOffline(workspace.runner.started);
   const { current } = workspace;
 
   useLayoutEffect(() => {
@@ -58,7 +48,8 @@ export function App({ workspace }: { workspace: Workspace }): VNode | null {
             <Neighbours {...shown} />
           </main>
           <footer>
-            {offline && t.availableOffline} {t.independent}
+            <Offline started={workspace.runner.started} />
+            {t.independent}
           </footer>
         </div>
       </div>
