@@ -1,14 +1,14 @@
 // Chooses between the host and the stored versions, for one request.
-import { HASH_HEADER, hasHashInName, keyOf, type Site } from "./files.js";
+import { HASH_HEADER, hasHashInName, keyOf, pathOf, type Site } from "./files.js";
 import { currentFirst } from "./versions.js";
 
 /** How long a silent host may hold up a file that is stored. */
 const TIMEOUT_MS = 3000;
 
-/** The file with this hash from a version that has this worker's script: the current, if it can. */
-async function findStored(site: Site, path: string, hash: string | null, worker?: string) {
+/** The file with this hash from a version that has this script: the current, if it can. */
+async function findStored(site: Site, path: string, hash: string | null, script?: string) {
   for (const cacheName of await currentFirst(site.url)) {
-    if (worker && !(await caches.match(worker, { cacheName }))) continue;
+    if (script && !(await caches.match(script, { cacheName }))) continue;
     const stored = await caches.match(keyOf(site, path), { cacheName });
     if (stored && (!hash || stored.headers.get(HASH_HEADER) === hash)) return stored;
   }
@@ -25,14 +25,19 @@ async function preferHost(request: Request, stored: Response): Promise<Response>
   return counts ? fresh : stored;
 }
 
+/** The script that asks, if one does. In Firefox, `clients.get` hangs while a kernel blocks. */
+function scriptOf(site: Site, { referrer }: Request): string | undefined {
+  return hasHashInName(pathOf(site, referrer) ?? "") ? referrer : undefined;
+}
+
 /**
  * The page, a teacher's files and the data sets come from the host while it answers, so that a new
  * version shows at once. Versions cannot mix: all else has a hash in its address, or is asked for by
- * the script of a `worker`, which has one in its own.
+ * a script, which has one in its own.
  */
-export async function answer(site: Site, path: string, request: Request, worker?: string) {
+export async function answer(site: Site, path: string, request: Request): Promise<Response> {
   const hash = path.startsWith("pyodide/") ? new URL(request.url).searchParams.get("v") : null;
-  const script = /^(notebooks|datasets)\//.test(path) ? undefined : worker;
+  const script = /^(notebooks|datasets)\//.test(path) ? undefined : scriptOf(site, request);
   const stored = await findStored(site, path, hash, script).catch(() => undefined);
   if (!stored) return fetch(request);
   return hash || script || hasHashInName(path) ? stored : preferHost(request, stored);

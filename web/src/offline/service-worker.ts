@@ -14,20 +14,23 @@ declare const MANIFEST: Omit<Site, "url">;
 
 const site: Site = { ...MANIFEST, url: self.registration.scope };
 
+/** Nothing waits for this, since in Firefox it waits for each kernel, which may be busy. */
+function claim(): void {
+  self.clients.claim().catch(() => {});
+}
+
 async function respond(event: FetchEvent, path: string): Promise<Response> {
-  const { request, clientId } = event;
+  const { request } = event;
   const version = MAY_BE_ON_USE.test(path) && (await versionFor(site, path).catch(() => {}));
   if (version) return answerOnUse(version, path, event);
   if (request.method !== "GET") return fetch(request);
-  const client = clientId ? await self.clients.get(clientId) : undefined;
-  const worker = client?.type === "worker" ? client.url : undefined;
-  return isolated(await answer(site, path, request, worker), path, request);
+  return isolated(await answer(site, path, request), path, request);
 }
 
 /** Each page asks for this. Storing again mends a cache that another app on the origin has cleared. */
 async function storeSite(): Promise<Stored> {
   // A hard reload leaves a page without its worker. One that still waits cannot claim it.
-  await self.clients.claim().catch(() => {});
+  claim();
   await store(site);
   for (const name of await cacheNames(site.url)) {
     if (name !== cacheName(site.url, site.version)) await deleteUnlessUsed(name);
@@ -50,7 +53,7 @@ async function storeUsed(urls: string[]): Promise<Stored> {
 self.addEventListener("install", (event) => {
   if (self.registration.active) event.waitUntil(store(site));
 });
-self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+self.addEventListener("activate", claim);
 
 self.addEventListener("message", (event) => {
   const stored = event.data === "site" ? storeSite() : storeUsed(event.data);
