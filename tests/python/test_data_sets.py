@@ -70,6 +70,17 @@ class Digits(DataCase):
         with self.assertRaisesRegex(RuntimeError, "SAMPAN_OFFLINE"):
             sampan.dataset.common.download(url, "fashion-mnist", md5)
 
+    def test_weights_in_sampan_data_count_in_their_own_folder_only(self):
+        name = "shufflenet_v2_x0_25.pdparams"
+        build = sampan.vision.models.shufflenet_v2_x0_25
+        sampan.save({"_conv1.1.bias": sampan.full([24], 7.0)}, str(self.data / name))
+        with self.assertRaisesRegex(RuntimeError, f"Put {name} in .*weights"):
+            build(pretrained=True, num_classes=0)
+        self.write(f"weights/{name}", (self.data / name).read_bytes())
+        with self.assertWarns(UserWarning):
+            network = build(pretrained=True, num_classes=0)
+        self.assertEqual(network.state_dict()["_conv1.1.bias"].tolist(), [7] * 24)
+
     def test_clothes_do_not_pass_for_digits(self):
         self.put(FIRST_CLOTHES)
         self.assertEqual((len(MNIST()), len(FashionMNIST())), (4000, 10))
