@@ -1,4 +1,5 @@
 // Tells the service worker which files to store, and when.
+import { LISTING } from "./site-listing.js";
 import { type Files, hashOf } from "./site-manifest.js";
 import { NOTEBOOKS } from "./site-notebooks.js";
 
@@ -22,7 +23,7 @@ function filesToStore(files: Files, notebooks: Set<string>) {
 
 /** The site with its version in the page, and the files to store in the service worker. */
 export function forOffline(files: Files): Files {
-  const listed: { path: string }[] = JSON.parse(String(files.get("notebooks.json"))).notebooks;
+  const listed: { path: string }[] = JSON.parse(String(files.get(LISTING))).notebooks;
   const stored = filesToStore(files, new Set(listed.map(({ path }) => NOTEBOOKS + path)));
   const version = hashOf(JSON.stringify(stored) + files.get(WORKER)).slice(0, 16);
   const hasClass = listed.length > 0 ? " data-class" : "";
