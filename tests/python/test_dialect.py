@@ -29,6 +29,22 @@ class Paddle2(unittest.TestCase):
         (self.x[0, 1] * self.x.sum()).backward()
         self.assertEqual(self.x.grad.tolist(), [[2, 12], [2, 2]])
 
+    def test_a_scalar_as_an_index_drops_its_axis(self):
+        x, second = self.x.detach(), self.x[0].argmax()
+        self.assertEqual((x[second].tolist(), x[:, second].tolist()), ([3, 4], [2, 4]))
+        self.assertEqual((x[[1]].shape, x[second[None]].shape), ([1, 2], [1, 1, 2]))
+        x[:, second] = paddle.to_tensor([7.0, 8.0])
+        self.assertEqual(x.index_put((second,), x[:1]).tolist(), [[1, 7], [1, 7]])
+
+    def test_a_gradient_can_be_zeroed_in_place(self):
+        self.x.sum().backward()
+        self.x.grad.zero_()
+        (self.x * 3).sum().backward()
+        self.assertEqual(self.x.grad.tolist(), [[3, 3], [3, 3]])
+
+    def test_a_tensor_of_sizes_may_hold_floats(self):
+        self.assertEqual(paddle.zeros(paddle.to_tensor([2.0, 3.5])).shape, [2, 3])
+
     def test_older_names_and_types(self):
         self.assertIs(type(paddle.topk(self.x, 1)), tuple)
         self.assertEqual(str(self.x.type), "VarType.LOD_TENSOR")

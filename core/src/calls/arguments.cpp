@@ -1,5 +1,6 @@
 #include "calls/arguments.h"
 
+#include "calls/dialect.h"
 #include "check.h"
 #include "sampan/ops.h"
 
@@ -117,8 +118,10 @@ void Arguments::read(size_t position, const Value& value, Hook& out) const {
 }
 
 void Arguments::read(size_t position, const Value& value, Ints& out) const {
+  // Paddle 2 truncates the floats in a tensor of sizes.
+  const bool takes_any = call_dialect() == Dialect::Paddle2;
   if (const auto* x = value.as<Tensor>();
-      x && x->ndim() == 1 && (is_integer(*x) || x->size() == 0)) {
+      x && x->ndim() == 1 && (is_integer(*x) || x->size() == 0 || takes_any)) {
     out = x->to_vector<int64_t>();
     return;
   }

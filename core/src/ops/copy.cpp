@@ -30,6 +30,8 @@ Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
 /// @op method internal
 Tensor fill_(const Tensor& x, Scalar value) {
   const OnBackend there(backend_of(x));
+  // Programs for Paddle 2 clear a gradient, which is a leaf, with `x.grad.zero_()`.
+  const GradMode mode(is_grad_enabled() && !(call_dialect() == Dialect::Paddle2 && is_leaf(x)));
   overwrite("fill_", x, full({}, value, x.dtype()));
   return x;
 }

@@ -18,6 +18,12 @@ Tensor list_as_index(const Value& list) {
   return whole;
 }
 
+/// Paddle 2 has no 0-D tensors, so there one of shape [1] stands for its integer.
+bool is_scalar_index(const Tensor& x) {
+  const int64_t rank = call_dialect() == Dialect::Paddle2 ? 1 : 0;
+  return is_integer(x) && x.size() == 1 && x.ndim() <= rank;
+}
+
 /// The parts of an index with text parsed, and with lists and bools made into tensors.
 Values normalise(const Values& given) {
   Values parts;
@@ -28,7 +34,7 @@ Values normalise(const Values& given) {
       for (Value& parsed : parse_index(*text)) parts.push_back(std::move(parsed));
     } else if (part.as<Values>() || (number && number->kind() == Kind::Bool)) {
       parts.emplace_back(list_as_index(part));
-    } else if (x && x->ndim() == 0 && is_integer(*x)) {
+    } else if (x && is_scalar_index(*x)) {
       parts.emplace_back(item(*x));
     } else {
       require(number ? number->is_whole()

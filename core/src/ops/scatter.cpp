@@ -122,6 +122,7 @@ Tensor index_fill(const Tensor& x, const Tensor& index, int64_t axis, const Oper
 Tensor index_put(const Tensor& x, const Tensors& indices, const Tensor& value,
                  bool accumulate /* = false */) {
   check_dtypes("index_put", x, value);
+  const InDialect keeps_axes(Dialect::Paddle3);
   const Tensor places =
       index(reshape_exactly(arange(x.size()), x.shape()), Values(indices.begin(), indices.end()));
   const Tensor updates =
