@@ -16,6 +16,19 @@ class Transforms(unittest.TestCase):
                 want = getattr(np.fft, name)(given, n)
                 self.assertLess(abs(got - want).max(), 1e-13 * abs(want).max(), (name, n))
 
+    def test_real_signals_agree_with_numpy_over_several_axes(self):
+        x = np.random.default_rng(0).normal(size=(3, 4, 5))
+        for name in ("fftn", "ifftn", "rfftn"):
+            for lengths, axes in (((3, 4, 5), (0, 1, 2)), ((6, 2), (2, 0)), ((1, 1), (0, 1))):
+                got = getattr(paddle.fft, name)(paddle.to_tensor(x), lengths, axes).numpy()
+                np.testing.assert_allclose(got, getattr(np.fft, name)(x, lengths, axes), atol=1e-13)
+
+    def test_constant_and_symmetric_signals_give_exact_zeros(self):
+        for n in (3, 5, 7, 60):
+            self.assertEqual(paddle.fft.fft(paddle.ones([n])).tolist(), [n] + [0] * (n - 1))
+        symmetric = paddle.to_tensor([1.0, 0.3, 0.7, 0.7, 0.3])
+        self.assertEqual(paddle.fft.fft(symmetric).imag().tolist(), [0] * 5)
+
     def test_a_batch_of_no_signals(self):
         self.assertEqual(paddle.fft.rfft(paddle.ones([0, 8])).shape, [0, 5])
 

@@ -17,9 +17,9 @@ constexpr int64_t kDirectLength = 256;
 /// The `n`th roots of unity to the integer `powers`.
 Tensor unit_roots(const Tensor& powers, int64_t n, Direction direction) {
   const double step = 2 * std::numbers::pi * static_cast<int>(direction) / static_cast<double>(n);
-  const Tensor angles = astype(powers % n, DType::Float64) * step;
+  const Tensor steps = powers % n, angles = astype(steps, DType::Float64) * step;
   // Quarter turns are exact, so that simple inputs give whole numbers.
-  const Tensor is_quarter = powers % n * 4 % n == 0;
+  const Tensor is_quarter = steps * 4 % n == 0;
   const auto exact = [&](const Tensor& part) { return where(is_quarter, round(part), part); };
   return complex(exact(cos(angles)), exact(sin(angles)));
 }
@@ -28,11 +28,16 @@ Tensor unit_roots(const Tensor& powers, int64_t n, Direction direction) {
 Tensor direct_dft(const Tensor& z, Direction direction) {
   const int64_t n = z.shape(0);
   const Tensor k = arange(n), roots = unit_roots(k, n, direction);
-  const Tensor matrix = take(roots, outer(k, k) % n), pairs = flatten(as_real(z), 1);
-  const auto times = [&](const Tensor& part) {
-    return as_complex(reshape(matmul(part, pairs), {n, -1, 2}));
+  const Tensor matrix = take(roots, outer(narrow(k, 0, 1, n - 1), k) % n);
+  const auto times = [&](const Tensor& part, const Tensor& columns) {
+    return as_complex(
+        reshape_exactly(matmul(part, flatten(as_real(columns), 1)), {n - 1, z.shape(1), 2}));
   };
-  return times(real(matrix)) + times(imag(matrix)) * std::complex<double>(0, 1);
+  // The cosines cancel a constant, and the sines whatever is symmetric. Leaving those out gives
+  // exact zeros in place of rounding errors.
+  const Tensor cosines = times(real(matrix), z - narrow(z, 0, 0, 1));
+  const Tensor sines = times(imag(matrix), z - mirrored(z, 0));
+  return concat({sum(z, 0, {}, true), cosines + sines * std::complex<double>(0, 0.5)});
 }
 
 Tensor column_dft(const Tensor& z, Direction direction);
@@ -44,7 +49,7 @@ Tensor chirp_dft(const Tensor& z, Direction direction) {
   const Tensor chirp = unsqueeze(unit_roots(square(arange(n)), 2 * n, direction), 1);
   const Tensor filter = conj(
       concat({chirp, zeros({m - 2 * n + 1, 1}, z.dtype()), flip(narrow(chirp, 0, 1, n - 1), 0)}));
-  const Tensor padded = concat({z * chirp, zeros({m - n, z.shape(1)}, z.dtype())});
+  const Tensor padded = with_length(z * chirp, 0, m);
   const Tensor spectrum =
       column_dft(padded, Direction::Forward) * (column_dft(filter, Direction::Forward) / m);
   return narrow(column_dft(spectrum, Direction::Inverse), 0, 0, n) * chirp;
@@ -64,6 +69,18 @@ Tensor column_dft(const Tensor& z, Direction direction) {
 }
 
 }  // namespace
+
+Tensor with_length(const Tensor& z, int64_t axis, int64_t length) {
+  if (length <= z.shape(axis)) return narrow(z, axis, 0, length);
+  Shape missing = z.shape();
+  missing[axis] = length - z.shape(axis);
+  return concat({z, zeros(missing, z.dtype())}, axis);
+}
+
+Tensor mirrored(const Tensor& z, int64_t axis) {
+  const int64_t n = z.shape(axis);
+  return index_select(z, (n - arange(n)) % n, axis);
+}
 
 Tensor dft(const Tensor& z, int64_t axis, Direction direction) {
   if (z.size() == 0) return clone(z);

@@ -39,23 +39,36 @@ Plan plan_1(std::string_view op, const Tensor& x, std::optional<int64_t> n, int6
   return plan_n(op, x, n ? std::optional(Ints{*n}) : std::nullopt, axis);
 }
 
-/// `z` cut, or extended with zeros, to `length` along `axis`.
-Tensor with_length(const Tensor& z, int64_t axis, int64_t length) {
-  if (length <= z.shape(axis)) return narrow(z, axis, 0, length);
-  Shape missing = z.shape();
-  missing[axis] = length - z.shape(axis);
-  return concat({z, zeros(missing, z.dtype())}, axis);
-}
-
 /// Which side of a transform is real. The other then has only half of its last axis.
 enum class RealSide { Neither, Input, Output };
 
-/// Half of a Hermitian signal of length `n`, with each element that has a mirror image doubled. The
-/// real part of its transform is the transform of the whole.
-Tensor with_mirror_images(const Tensor& z, int64_t axis, int64_t n) {
+/// Which elements in half of a Hermitian signal of length `n` have a mirror image in the other
+/// half.
+Tensor has_mirror_image(const Tensor& half, int64_t axis, int64_t n) {
+  return along_axis(arange(half.shape(axis)), axis, half.ndim()) * 2 % n != 0;
+}
+
+/// The real part of this is the transform of the Hermitian signal whose first half is `z`.
+Tensor hermitian_dft(const Tensor& z, int64_t axis, int64_t n, Direction direction) {
   const Tensor half = narrow(z, axis, 0, std::min(z.shape(axis), n / 2 + 1));
-  const Tensor k = along_axis(arange(half.shape(axis)), axis, z.ndim());
-  return where(k * 2 % n == 0, half, half * 2);
+  const Tensor doubled = where(has_mirror_image(half, axis, n), half * 2, half);
+  return dft(with_length(doubled, axis, n), axis, direction);
+}
+
+/// The first half of the transform of a real signal. Its inverse is its conjugate.
+Tensor half_dft(const Tensor& z, int64_t axis, int64_t n, Direction direction) {
+  const Tensor half = narrow(dft(with_length(z, axis, n), axis, Forward), axis, 0, n / 2 + 1);
+  return direction == Forward ? half : where(has_mirror_image(half, axis, n), conj(half), half);
+}
+
+/// The whole transform of a real signal over `axes`, from `half` of the last of them.
+Tensor with_other_half(const Tensor& half, const Axes& axes, int64_t n) {
+  const int64_t last = axes.back();
+  Tensor other = flip(narrow(half, last, 1, (n - 1) / 2), last);
+  for (const int64_t axis : axes) {
+    if (axis != last) other = mirrored(other, axis);
+  }
+  return concat({half, conj(other)}, last);
 }
 
 Tensor fourier(const Plan& plan, const Tensor& x, const std::string& norm, Direction direction,
@@ -64,21 +77,34 @@ Tensor fourier(const Plan& plan, const Tensor& x, const std::string& norm, Direc
           "norm must be backward, forward or ortho, got ", norm);
   require<TypeError>(real_side != RealSide::Input || !is_complex(x), plan.op,
                      "x must be real, got ", x.dtype());
-  Tensor z = astype(x, DType::Complex128);
+  const int64_t last = plan.axes.back();
+  Ints lengths;
   double points = 1;
-  for (size_t i = 0; i < plan.axes.size(); ++i) {
-    const int64_t axis = plan.axes[i];
-    const RealSide side = i + 1 == plan.axes.size() ? real_side : RealSide::Neither;
-    const int64_t implied = side == RealSide::Output ? 2 * (z.shape(axis) - 1) : z.shape(axis);
-    const int64_t n = plan.lengths ? (*plan.lengths)[i] : implied;
+  for (const int64_t axis : plan.axes) {
+    const bool is_half = real_side == RealSide::Output && axis == last;
+    const int64_t implied = is_half ? 2 * (x.shape(axis) - 1) : x.shape(axis);
+    const int64_t n = plan.lengths ? (*plan.lengths)[lengths.size()] : implied;
     require(n > 0, plan.op, "axis ", axis, " of the shape ", x.shape(), " is too short");
-    if (side == RealSide::Output) z = with_mirror_images(z, axis, n);
-    z = dft(with_length(z, axis, n), axis, direction);
-    if (side == RealSide::Input) z = narrow(z, axis, 0, n / 2 + 1);
+    lengths.push_back(n);
     points *= static_cast<double>(n);
   }
+
+  const int64_t n = lengths.back();
+  const bool halves = real_side != RealSide::Output && !is_complex(x);
+  Tensor z = astype(x, DType::Complex128);
+  if (halves) z = half_dft(z, last, n, direction);
+  for (size_t i = 0; i < lengths.size() - (halves ? 1 : 0); ++i) {
+    const int64_t axis = plan.axes[i];
+    z = real_side == RealSide::Output && axis == last
+            ? hermitian_dft(z, axis, n, direction)
+            : dft(with_length(z, axis, lengths[i]), axis, direction);
+  }
+  if (halves && real_side == RealSide::Neither) z = with_other_half(z, plan.axes, n);
+  // A complex product would lose the signs of zeros.
   const bool is_scaled = (norm == "forward") == (direction == Forward);
-  z = z * (norm == "ortho" ? 1 / std::sqrt(points) : is_scaled ? 1 / points : 1);
+  z = as_complex(as_real(z) * (norm == "ortho" ? 1 / std::sqrt(points)
+                               : is_scaled     ? 1 / points
+                                               : 1));
   const DType dtype = real_dtype(is_inexact(x.dtype()) ? x.dtype() : default_dtype());
   return astype(z, real_side == RealSide::Output ? dtype : promote_types(dtype, DType::Complex64));
 }
