@@ -99,6 +99,7 @@ struct Settings {
   ~Settings() {
     set_dialect(3);
     watch_calls();
+    set_pack_hook();
     set_default_dtype(DType::Float32);
     set_printoptions(8, 1000, 3, false, 80);
     set_num_threads(threads);

@@ -5,6 +5,7 @@ import numpy as np
 
 import sampan as paddle
 from sampan._bridge.transport import transport
+from sampan._generated import ops
 from sampan.autograd import PyLayer
 
 
@@ -220,3 +221,37 @@ class Jacobians(unittest.TestCase):
             paddle.autograd.jacobian(x[:1], x, 0)
         with self.assertRaisesRegex(TypeError, "Jacobian"):
             x + paddle.autograd.jacobian(x * x, x)
+
+
+class SavedTensorsHooks(unittest.TestCase):
+    def test_second_derivatives_pass_through_packed_tensors(self):
+        x = variable([0.5, 1.0])
+        with paddle.autograd.saved_tensors_hooks(np.array, paddle.to_tensor):
+            y = (x * x).exp()
+        [slope] = paddle.grad(y, x, create_graph=True)
+        [curve] = paddle.grad(slope, x)
+        np.testing.assert_allclose(curve.numpy(), [3 * np.exp(0.25), 6 * np.e])
+
+    def test_the_graph_lets_go_of_what_was_packed(self):
+        x = variable([1.0] * 10_000)
+        gc.collect()
+        before = ops.bytes_in_use()
+        with paddle.autograd.saved_tensors_hooks(np.array, paddle.to_tensor):
+            total = x.exp().sin().sum()
+        self.assertLess(ops.bytes_in_use() - before, 10_000)
+        total.backward()
+        self.assertAlmostEqual(x.grad[0].item(), np.cos(np.e) * np.e)
+
+    def test_an_inner_block_ends_without_ending_the_outer(self):
+        x, seen = variable([1.0]), []
+        with paddle.autograd.saved_tensors_hooks(lambda _: seen.append("outer"), print):
+            with paddle.autograd.saved_tensors_hooks(lambda _: seen.append("inner"), print):
+                x.sin()
+            x.sin()
+        x.sin()
+        self.assertEqual(seen, ["inner", "outer"])
+
+    def test_unpacking_another_shape_is_refused(self):
+        with paddle.autograd.saved_tensors_hooks(lambda x: x[:1], lambda x: x):
+            y = variable([1.0, 2.0]).sin()
+        self.assertRaisesRegex(ValueError, r"unpack_hook .* shape \[2\]", y.backward)

@@ -49,6 +49,7 @@ Tensors record_custom(const std::string& name, const Tensors& inputs, const Tens
     return checked_grads(name, backward({own, Values(restored.begin(), restored.end())}), shapes);
   };
   record_joint(name, results, inputs, kept, rule, zero_filled);
+  if (!results.empty() && tracks(results[0])) history_of(results[0]).node->is_custom = true;
   return results;
 }
 

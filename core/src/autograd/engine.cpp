@@ -26,12 +26,12 @@ Tensor fit(Tensor g, const Slot& slot) {
   return is_inexact(slot.dtype) ? astype(g, without_half(slot.dtype)) : g;
 }
 
-void accumulate(Slot& slot, const Tensor& g) {
+void accumulate(Slot& slot, const Tensor& g, bool is_custom) {
   const NoGrad no_grad;
   const Tensor master = std::exchange(slot.master_grad, {});
   if (!slot.grad.defined()) {
     slot.grad = cast(g, slot.dtype);
-    slot.grad.impl().stop_gradient = false;  // As Paddle prints it.
+    slot.grad.impl().stop_gradient = is_custom;  // As Paddle prints it.
   } else if (is_half(slot.dtype) && slot.grad_version == slot.grad.impl().storage->version) {
     slot.master_grad = read_weights(slot.grad, master.defined() ? master : slot.grad) + g;
     overwrite("backward", slot.grad, slot.master_grad);
@@ -96,13 +96,15 @@ class Pass {
       const OnBackend there(*node->outputs[0].backend);
       const std::vector<bool> wanted = wanted_inputs(*node);
       const bool goes_on = std::ranges::count(wanted, true) > 0;
-      if (deliver(*node, state.grads) && goes_on) {
+      if (deliver(*node, state.grads, state.is_custom) && goes_on) {
         // Copies, since a hook or a custom rule may run a pass of its own that frees this node.
         const std::vector<Edge> inputs = node->inputs;
         require<SystemError>(!node->released, op_, "the graph was freed during the backward pass");
         const Tensors grads = node->rule(node, state.grads, wanted);
         for (size_t i = 0; i < inputs.size(); ++i) {
-          if (wanted[i] && grads[i].defined()) send(grads[i], inputs[i]);
+          if (!wanted[i] || !grads[i].defined()) continue;
+          send(grads[i], inputs[i]);
+          states_[inputs[i].node.get()].is_custom = node->is_custom;
         }
       }
       if (!state.is_target) state.grads.clear();
@@ -126,6 +128,8 @@ class Pass {
     int own_sum = -1;
     bool wanted = true;
     bool is_target = false;
+    /// Whether the user's own rule sent the latest gradient.
+    bool is_custom = false;
   };
 
   State& visit(const std::shared_ptr<Node>& node) {
@@ -162,7 +166,7 @@ class Pass {
   }
 
   /// Shows the finished gradients of a node's outputs to its hooks. Returns whether there are any.
-  bool deliver(Node& node, Tensors& grads) {
+  bool deliver(Node& node, Tensors& grads, bool is_custom) {
     bool any = false;
     for (size_t i = 0; i < grads.size(); ++i) {
       if (!grads[i].defined()) continue;
@@ -178,7 +182,7 @@ class Pass {
         grads[i] = fit(changed, slot);
       }
       if (aimed_ || (!slot.is_leaf && slot.retained_by.expired())) continue;
-      accumulate(slot, grads[i]);
+      accumulate(slot, grads[i], is_custom);
       if (slot.afterwards && std::ranges::count(afterwards_, slot.afterwards) == 0)
         afterwards_.push_back(slot.afterwards);
     }

@@ -4,11 +4,15 @@
 #include <utility>
 
 #include "autograd/views.h"
-#include "check.h"
-#include "sampan/ops.h"
+#include "ops/op.h"
+#include "places/places.h"
+#include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
+
+/// Never destroyed with its thread, since by then the host may be gone.
+thread_local const Callback* pack_hook = nullptr;
 
 /// Deleting a node deletes its inputs, and a long chain of those would overflow the stack. So only
 /// the outermost call deletes, and the calls that it causes join its list. That is linked through
@@ -22,7 +26,21 @@ void destroy(Node* node) {
   is_deleting = false;
 }
 
+Tensor with_history_of(const Tensor& elements, const Tensor& source) {
+  Tensor x = alias(elements, elements.layout());
+  x.impl().history = source.impl().history;
+  x.impl().stop_gradient = source.impl().stop_gradient;
+  return x;
+}
+
 }  // namespace
+
+/// Has `pack` take each tensor that this thread's ops save for their gradients. It returns a
+/// function that gives the tensor back. Without `pack`, ops keep their tensors again.
+/// @op state internal
+void set_pack_hook(const Callback& pack /* = {} */) {
+  delete std::exchange(pack_hook, pack ? new Callback(pack) : nullptr);
+}
 
 Saved::Saved(const Tensor& x, int output) : version_(0), output_(output) {
   if (!x.defined()) return;
@@ -33,6 +51,28 @@ Saved::Saved(const Tensor& x, int output) : version_(0), output_(output) {
     tensor_.impl().history = history_of(x);
     tensor_.impl().stop_gradient = false;
   }
+  if (pack_hook != nullptr) pack();
+}
+
+void Saved::pack() {
+  const NoGrad no_grad;
+  const Callback hook = *pack_hook;  // It may replace itself.
+  const Value unpack = hook(Values(1, tensor_));
+  require<TypeError>(unpack.as<Callback>() != nullptr, "set_pack_hook",
+                     "pack must return a function, got ", describe(unpack));
+  unpack_ = *unpack.as<Callback>();
+  const Tensor blank = broadcast("pack", zeros({}, tensor_.dtype()), tensor_.shape());
+  tensor_ = with_history_of(blank, tensor_);
+  version_ = blank.impl().storage->version;
+}
+
+Tensor Saved::unpacked() const {
+  const Value returned = unpack_({});
+  const auto* x = returned.as<Tensor>();
+  require(x && x->shape() == tensor_.shape(), "backward",
+          "unpack_hook must return a tensor of shape ", tensor_.shape(), ", got ",
+          describe(returned));
+  return with_history_of(astype(brought(*x, backend_of(tensor_)), tensor_.dtype()), tensor_);
 }
 
 Tensor Saved::restore(const std::shared_ptr<Node>& owner) const {
@@ -40,8 +80,9 @@ Tensor Saved::restore(const std::shared_ptr<Node>& owner) const {
   require<RuntimeError>(tensor_.impl().storage->version == version_, "backward", "the gradient of ",
                         owner->name, " needs a tensor of shape ", tensor_.shape(),
                         " that has since been changed in place");
-  if (output_ < 0 || !is_grad_enabled()) return tensor_;
-  Tensor output = alias(tensor_, tensor_.layout());
+  Tensor x = unpack_ ? unpacked() : tensor_;
+  if (output_ < 0 || !is_grad_enabled()) return x;
+  Tensor output = alias(x, x.layout());
   output.impl().history = {owner, output_};
   output.impl().stop_gradient = false;
   return output;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sampan/value.h"
 #include "tensor/impl.h"
 
 namespace sampan {
@@ -25,7 +26,12 @@ class Saved {
   const Tensor& tensor() const { return tensor_; }
 
  private:
+  /// Hands the elements to the thread's pack hook, and keeps only their shape and history.
+  void pack();
+  Tensor unpacked() const;
+
   Tensor tensor_;
+  Callback unpack_;
   uint64_t version_;
   int output_;
 };
@@ -73,6 +79,8 @@ class Node {
   std::vector<Saved> saved;
   Rule rule;
   bool released = false;
+  /// Whether the user wrote the rule.
+  bool is_custom = false;
   /// The link in the list of nodes that wait to be deleted.
   Node* next_to_delete = nullptr;
 };

@@ -73,9 +73,10 @@ Tensor subtract(const Operand& x, const Operand& y, const Operand& alpha /* = 1 
 Tensor multiply(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("multiply", x, y);
   const auto times_other = [](auto& g, auto& other) { return g * astype(other, g.dtype()); };
+  // A pack hook sees the factors in this order: `a`, and then `b`.
   return record("multiply", map("multiply", fn::Multiply(), a, b))
-      .wrt(a, times_other, b)
-      .wrt(b, times_other, a);
+      .wrt(b, times_other, a)
+      .wrt(a, times_other, b);
 }
 
 /// `x` divided by `y`. Integers give floats, unless `rounding_mode` is "trunc" or "floor".

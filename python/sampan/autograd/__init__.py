@@ -15,9 +15,14 @@ from sampan._tensor.collector import GraphCallback
 if TYPE_CHECKING:
     from sampan.autograd._jacobian import hessian as hessian
     from sampan.autograd._jacobian import jacobian as jacobian
+    from sampan.autograd._saved_tensors import saved_tensors_hooks as saved_tensors_hooks
 
-__all__ = ["Function", "PyLayer", "PyLayerContext", "backward", "hessian", "jacobian"]  # noqa: F405
-_lazy_names = {"hessian": "_jacobian", "jacobian": "_jacobian"}
+_lazy_names = {
+    "hessian": "_jacobian",
+    "jacobian": "_jacobian",
+    "saved_tensors_hooks": "_saved_tensors",
+}
+__all__ = ["Function", "PyLayer", "PyLayerContext", "backward", *_lazy_names]  # noqa: F405
 
 
 class PyLayerContext:
