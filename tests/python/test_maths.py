@@ -1,11 +1,17 @@
 import math
 import unittest
 
+import numpy as np
+
 import sampan as paddle
 from sampan import to_tensor
 
 
 class Results(unittest.TestCase):
+    def test_an_array_of_objects_becomes_the_dtype_that_is_asked_for(self):
+        row = np.array([True, 2.5], object)
+        self.assertEqual(paddle.to_tensor(row, "float32").tolist(), [1, 2.5])
+
     def test_topk_names_its_results(self):
         top = to_tensor([1, 3, 2]).topk(2)
         self.assertEqual((top.values.tolist(), top.indices.tolist()), ([3, 2], [1, 2]))
@@ -65,6 +71,10 @@ class Gradients(unittest.TestCase):
 
 
 class BadInput(unittest.TestCase):
+    def test_several_elements_are_no_number_to_paddle_or_to_matplotlib(self):
+        for kind in (AssertionError, TypeError):
+            self.assertRaisesRegex(kind, "one element", float, paddle.ones([2]))
+
     def test_raises_what_paddle_raises(self):
         x = to_tensor([1.0, 2.0])
         for error, call in [

@@ -15,6 +15,10 @@ PHOTO = Image.fromarray(RGB)
 
 
 class Arrays(unittest.TestCase):
+    def test_a_random_crop_tells_its_rectangle(self):
+        places = {T.RandomCrop(1)._get_param(img=RGB, output_size=(4, 5)) for _ in range(60)}
+        self.assertEqual(places, {(0, 0, 4, 5), (0, 1, 4, 5)})
+
     def test_moves_keep_the_dtype_and_the_axes(self):
         for x in (RGB, RGB[..., :1] / 7, RGB[..., 0].astype("uint16") * 200):
             margins = [(2, 4), (1, 3), (0, 0)][: x.ndim]

@@ -55,8 +55,9 @@ def empty(shape: Sequence[int], dtype: DType) -> tuple[Any, memoryview]:
 def contents(array: Any, dtype: DType | None = None) -> tuple[memoryview, DType, Sequence[int]]:
     """The bytes, dtype and shape of an array. `dtype` is what its tensor will be cast to."""
     array = np.asarray(array)
-    # Sampan lacks NumPy's wider unsigned and float dtypes, so NumPy has to cast from those.
-    if dtype is not None and dtype is not DType.bfloat16 and array.dtype.kind in "uf":
+    # NumPy has to cast from what Sampan lacks: wider unsigned and float dtypes, and the objects
+    # that a pandas table of bools and numbers gives.
+    if dtype is not None and dtype is not DType.bfloat16 and array.dtype.kind in "ufO":
         array = array.astype(dtype.value, copy=False)
     found = dtype_of(array)
     dense = np.asarray(array, numpy_dtype(found), order="C")

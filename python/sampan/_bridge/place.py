@@ -103,6 +103,9 @@ def is_place(value: object) -> bool:
 
 def resolved(place: object) -> str:
     """The core's name for a place, or for the name of a device."""
+    # Tutorials write f"gpu:{str(place)[-2]}" for a GPU's place, and give it Place(cpu) too.
+    if isinstance(place, str) and place == "gpu:u":
+        return "cpu"
     if not is_place(place):
         raise ValueError(f'there is no device {place!r}; give a Place, "cpu", "gpu" or "gpu:N"')
     name = (place._device if isinstance(place, Place) else str(place)).lower()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from sampan._bridge.errors import SizeError
 from sampan._bridge.place import moved
 from sampan._bridge.transport import transport
 from sampan._bridge.wire import Handle, from_bytes
@@ -27,9 +28,9 @@ class AnyTensor(Handle):
         """The elements as nested lists of Python's numbers."""
         return ops.tolist(self)
 
-    def _only(self: Any, wanted: str) -> Any:
+    def _only(self: Any, wanted: str, error: type[Exception] = AssertionError) -> Any:
         if math.prod(shape := ops.shape_of(self)) != 1:
-            raise AssertionError(f"{wanted}: the tensor must have one element, got {shape}")
+            raise error(f"{wanted}: the tensor must have one element, got {shape}")
         return ops.item(self)
 
     def __bool__(self) -> bool:
@@ -39,7 +40,7 @@ class AnyTensor(Handle):
         return int(self._only("int"))
 
     def __float__(self) -> float:
-        return float(self._only("float"))
+        return float(self._only("float", SizeError))
 
     def __complex__(self) -> complex:
         return complex(self._only("complex"))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, TypeVar
 
 import sampan as paddle
 from sampan._bridge.dialect import PYTORCH, dialect_bits
+from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
 from sampan.torch._promotion import kind_of
 
@@ -97,7 +98,7 @@ def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
                 return out
         except (ValueError, AssertionError, ZeroDivisionError) as error:
             # Paddle's own Python raises these too, so they are translated here and not in the core.
-            if isinstance(error, TypeError):
+            if isinstance(error, ArgumentError):
                 raise
             raise RuntimeError(*error.args).with_traceback(error.__traceback__) from None
         finally:

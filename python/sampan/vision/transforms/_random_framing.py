@@ -73,11 +73,14 @@ class RandomCrop(BaseTransform):
                     f"RandomCrop: the size {self.size} must fit in the image, got {(rows, columns)}"
                 )
             img = pad(img, lacking, self.fill, self.padding_mode)
-            rows, columns = size_of("RandomCrop", img)
+        return crop(img, *self._get_param(img, self.size))
+
+    def _get_param(self, img: Image, output_size: Sequence[int]) -> tuple[int, int, int, int]:
+        """The arguments of `crop`. Programs call this to crop an image and its labels alike."""
+        (height, width), (rows, columns) = output_size, size_of("RandomCrop", img)
         if (rows, columns) == (height, width):
-            return img
-        top, left = random.randint(0, rows - height), random.randint(0, columns - width)
-        return crop(img, top, left, height, width)
+            return 0, 0, height, width
+        return random.randint(0, rows - height), random.randint(0, columns - width), height, width
 
 
 class _RandomRectangle(BaseTransform):
