@@ -1,10 +1,12 @@
 """The parts that several families of networks are built from."""
 
+from functools import partial
 from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
 from sampan.nn.initializer import Uniform
+from sampan.vision.ops import ConvNormActivation
 
 Size = int | tuple[int, int]
 
@@ -23,26 +25,23 @@ class Chain(nn.Layer):
         return x
 
 
-class ConvNormActivation(nn.Sequential):
+def conv_block(
+    activation: type[nn.Layer] | None,
+    inputs: int,
+    outputs: int,
+    size: Size,
+    stride: int = 1,
+    groups: int = 1,
+    padding: Size | None = None,
+    **norm: Any,
+) -> ConvNormActivation:
     """By default, the padding keeps the image's size. The other keywords are the batch norm's."""
-
-    def __init__(
-        self,
-        activation: type[nn.Layer] | None,
-        inputs: int,
-        outputs: int,
-        size: Size,
-        stride: int = 1,
-        groups: int = 1,
-        padding: Size | None = None,
-        **norm: Any,
-    ) -> None:
-        if padding is None:
-            padding = size // 2 if isinstance(size, int) else (size[0] // 2, size[1] // 2)
-        conv = nn.Conv2D(inputs, outputs, size, stride, padding, groups=groups, bias_attr=False)
-        super().__init__(conv, nn.BatchNorm2D(outputs, **norm))
-        if activation is not None:
-            self.append(activation())
+    if padding is None:
+        padding = size // 2 if isinstance(size, int) else (size[0] // 2, size[1] // 2)
+    batch_norm = partial(nn.BatchNorm2D, **norm)
+    return ConvNormActivation(
+        inputs, outputs, size, stride, padding, groups, batch_norm, activation
+    )
 
 
 def plain_conv(inputs: int, outputs: int, size: int, stride: int = 1) -> nn.Conv2D:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
-from sampan.vision.models._blocks import ConvNormActivation, in_eights
+from sampan.vision.models._blocks import conv_block, in_eights
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
@@ -24,8 +24,8 @@ _V2_STAGES = ((16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 
 class DepthwiseSeparable(nn.Layer):
     def __init__(self, inputs: int, outputs: int, stride: int) -> None:
         super().__init__()
-        self._depthwise_conv = ConvNormActivation(nn.ReLU, inputs, inputs, 3, stride, inputs)
-        self._pointwise_conv = ConvNormActivation(nn.ReLU, inputs, outputs, 1)
+        self._depthwise_conv = conv_block(nn.ReLU, inputs, inputs, 3, stride, inputs)
+        self._pointwise_conv = conv_block(nn.ReLU, inputs, outputs, 1)
 
     def forward(self, x: Tensor) -> Any:
         return self._pointwise_conv(self._depthwise_conv(x))
@@ -39,7 +39,7 @@ class MobileNetV1(Classifier):
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
         super().__init__(num_classes, with_pool)
         self.scale, channels = scale, int(32 * scale)
-        self.conv1 = ConvNormActivation(nn.ReLU, 3, channels, 3, 2)
+        self.conv1 = conv_block(nn.ReLU, 3, channels, 3, 2)
         for name, outputs, stride in _V1_BLOCKS:
             self.add_sublayer(name, DepthwiseSeparable(channels, int(outputs * scale), stride))
             channels = int(outputs * scale)
@@ -57,8 +57,8 @@ class InvertedResidual(nn.Layer):
         wide = inputs * expansion
         self.use_res_connect = (inputs, stride) == (outputs, 1)
         self.conv = nn.Sequential(
-            *([ConvNormActivation(nn.ReLU6, inputs, wide, 1)] if expansion > 1 else []),
-            ConvNormActivation(nn.ReLU6, wide, wide, 3, stride, wide),
+            *([conv_block(nn.ReLU6, inputs, wide, 1)] if expansion > 1 else []),
+            conv_block(nn.ReLU6, wide, wide, 3, stride, wide),
             nn.Conv2D(wide, outputs, 1, bias_attr=False),
             nn.BatchNorm2D(outputs),
         )
@@ -75,13 +75,13 @@ class MobileNetV2(Classifier):
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
         super().__init__(num_classes, with_pool)
         channels, self.last_channel = in_eights(32 * scale), in_eights(1280 * max(scale, 1))
-        layers: list[nn.Layer] = [ConvNormActivation(nn.ReLU6, 3, channels, 3, 2)]
+        layers: list[nn.Layer] = [conv_block(nn.ReLU6, 3, channels, 3, 2)]
         for width, blocks, first_stride in _V2_STAGES:
             for stride in (first_stride, *[1] * (blocks - 1)):
                 outputs, expansion = in_eights(width * scale), 6 if len(layers) > 1 else 1
                 layers.append(InvertedResidual(channels, outputs, stride, expansion))
                 channels = outputs
-        last = ConvNormActivation(nn.ReLU6, channels, self.last_channel, 1)
+        last = conv_block(nn.ReLU6, channels, self.last_channel, 1)
         self.features = nn.Sequential(*layers, last)
         if with_pool:
             self.pool2d_avg = nn.AdaptiveAvgPool2D(1)

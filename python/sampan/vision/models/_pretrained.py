@@ -1,6 +1,7 @@
 """The weights that the Paddle project trained on ImageNet and publishes."""
 
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from sampan.nn import Layer
 
@@ -73,3 +74,14 @@ def with_weights(network: Network, name: str, pretrained: bool) -> Network:
             url = f"{_ELSEWHERE}/{_NAMES_ELSEWHERE[name]}_pretrained.pdparams"
         network.set_state_dict(load(download.get_weights_path_from_url(url, _MD5[name])))
     return network
+
+
+def variant(name: str, network: Callable[..., Network], doc: str) -> Callable[..., Network]:
+    """The public function `name`, which builds `network` and may give it the published weights."""
+
+    def build(pretrained: bool = False, **kwargs: Any) -> Network:
+        return with_weights(network(**kwargs), name, pretrained)
+
+    build.__name__ = build.__qualname__ = name
+    build.__doc__ = f"{doc}, which takes the other keywords."
+    return build

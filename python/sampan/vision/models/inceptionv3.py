@@ -7,8 +7,8 @@ from sampan import nn
 from sampan._generated.ops import concat
 from sampan._tensor import Tensor
 from sampan.vision.models._blocks import (
-    ConvNormActivation,
     Size,
+    conv_block,
     uniform_linear,
     unscaled_dropout,
 )
@@ -18,7 +18,7 @@ __all__ = ["InceptionV3", "inception_v3"]
 
 Branch = dict[str, nn.Layer]
 
-_conv = partial(ConvNormActivation, nn.ReLU)
+_conv = partial(conv_block, nn.ReLU)
 _ROW, _COLUMN = (1, 7), (7, 1)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
-from sampan.vision.models._blocks import Chain, ConvNormActivation, in_eights
+from sampan.vision.models._blocks import Chain, conv_block, in_eights
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
@@ -47,7 +47,7 @@ _LARGE: tuple[Block, ...] = (
     (960, 160, 5, 1, nn.Hardswish, True),
 )
 
-_conv = partial(ConvNormActivation, epsilon=0.001, momentum=0.99)
+_conv = partial(conv_block, epsilon=0.001, momentum=0.99)
 
 
 class SqueezeExcitation(nn.Layer):

@@ -1,12 +1,13 @@
 """Residual networks, with their wide and grouped variants."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from sampan import nn
 from sampan._tensor import Tensor
 from sampan.vision.models._classifier import Classifier
-from sampan.vision.models._pretrained import with_weights
+from sampan.vision.models._pretrained import variant
 
 _BLOCKS_BY_DEPTH = {
     18: (2, 2, 2, 2),
@@ -132,13 +133,8 @@ class ResNet(Classifier):
 
 
 def _variant(name: str, depth: int, **shape: Any) -> Callable[..., ResNet]:
-    def build(pretrained: bool = False, **kwargs: Any) -> ResNet:
-        block = BasicBlock if depth < 50 else BottleneckBlock
-        return with_weights(ResNet(block, depth, **shape, **kwargs), name, pretrained)
-
-    build.__name__ = build.__qualname__ = name
-    build.__doc__ = f"A `ResNet` of {depth} layers, which takes the other keywords."
-    return build
+    block = BasicBlock if depth < 50 else BottleneckBlock
+    return variant(name, partial(ResNet, block, depth, **shape), f"A `ResNet` of {depth} layers")
 
 
 resnet18 = _variant("resnet18", 18)

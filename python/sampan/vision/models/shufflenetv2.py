@@ -1,14 +1,15 @@
 """ShuffleNet v2, whose blocks work on two halves of the channels and then interleave them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from sampan import nn
 from sampan._generated.ops import channel_shuffle, concat
 from sampan._tensor import Tensor
-from sampan.vision.models._blocks import Chain, ConvNormActivation
+from sampan.vision.models._blocks import Chain, conv_block
 from sampan.vision.models._classifier import Classifier
-from sampan.vision.models._pretrained import with_weights
+from sampan.vision.models._pretrained import variant
 
 __all__ = [
     "ShuffleNetV2",
@@ -36,7 +37,7 @@ _ACTIVATIONS = {"relu": nn.ReLU, "swish": nn.Swish, None: None}
 
 
 def _depthwise(channels: int, stride: int) -> nn.Layer:
-    return ConvNormActivation(None, channels, channels, 3, stride, channels)
+    return conv_block(None, channels, channels, 3, stride, channels)
 
 
 class InvertedResidual(Chain):
@@ -45,9 +46,9 @@ class InvertedResidual(Chain):
     def __init__(self, channels: int, activation: type[nn.Layer] | None) -> None:
         half = channels // 2
         super().__init__(
-            _conv_pw=ConvNormActivation(activation, half, half, 1),
+            _conv_pw=conv_block(activation, half, half, 1),
             _conv_dw=_depthwise(half, 1),
-            _conv_linear=ConvNormActivation(activation, half, half, 1),
+            _conv_linear=conv_block(activation, half, half, 1),
         )
 
     def forward(self, x: Tensor) -> Any:
@@ -62,10 +63,10 @@ class InvertedResidualDS(nn.Layer):
         super().__init__()
         half = outputs // 2
         self._conv_dw_1 = _depthwise(inputs, 2)
-        self._conv_linear_1 = ConvNormActivation(activation, inputs, half, 1)
-        self._conv_pw_2 = ConvNormActivation(activation, inputs, half, 1)
+        self._conv_linear_1 = conv_block(activation, inputs, half, 1)
+        self._conv_pw_2 = conv_block(activation, inputs, half, 1)
         self._conv_dw_2 = _depthwise(half, 2)
-        self._conv_linear_2 = ConvNormActivation(activation, half, half, 1)
+        self._conv_linear_2 = conv_block(activation, half, half, 1)
 
     def forward(self, x: Tensor) -> Any:
         first = self._conv_linear_1(self._conv_dw_1(x))
@@ -95,14 +96,14 @@ class ShuffleNetV2(Classifier):
             )
         self.scale, activation, channels = scale, _ACTIVATIONS[act], 24
         *widths, features = _CHANNELS[scale]
-        self._conv1 = ConvNormActivation(activation, 3, channels, 3, 2)
+        self._conv1 = conv_block(activation, 3, channels, 3, 2)
         self._max_pool = nn.MaxPool2D(3, 2, 1)
         for (first, *others), width in zip(_STAGES, widths, strict=True):
             self.add_sublayer(first, InvertedResidualDS(channels, width, activation))
             for name in others:
                 self.add_sublayer(name, InvertedResidual(width, activation))
             channels = width
-        self._last_conv = ConvNormActivation(activation, channels, features, 1)
+        self._last_conv = conv_block(activation, channels, features, 1)
         if with_pool:
             self._pool2d_avg = nn.AdaptiveAvgPool2D(1)
         if num_classes > 0:
@@ -110,14 +111,8 @@ class ShuffleNetV2(Classifier):
 
 
 def _variant(suffix: str, *shape: Any) -> Callable[..., ShuffleNetV2]:
-    name = f"shufflenet_v2_{suffix}"
-
-    def build(pretrained: bool = False, **kwargs: Any) -> ShuffleNetV2:
-        return with_weights(ShuffleNetV2(*shape, **kwargs), name, pretrained)
-
-    build.__name__ = build.__qualname__ = name
-    build.__doc__ = f"A `ShuffleNetV2({', '.join(map(repr, shape))})`, with the other keywords."
-    return build
+    doc = f"A `ShuffleNetV2({', '.join(map(repr, shape))})`"
+    return variant(f"shufflenet_v2_{suffix}", partial(ShuffleNetV2, *shape), doc)
 
 
 shufflenet_v2_x0_25 = _variant("x0_25", 0.25)
