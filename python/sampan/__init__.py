@@ -22,6 +22,7 @@ from sampan._functions.grad_mode import *  # noqa: F403
 from sampan._functions.limits import finfo as finfo
 from sampan._functions.limits import iinfo as iinfo
 from sampan._functions.random import *  # noqa: F403
+from sampan._functions.typed_tensors import *  # noqa: F403
 from sampan._generated.ops import get_dialect as _get_dialect
 from sampan._modules import missing as _missing
 from sampan._modules import namespace as _namespace
@@ -49,20 +50,27 @@ if _typing.TYPE_CHECKING:
     from sampan import amp as amp
     from sampan import audio as audio
     from sampan import callbacks as callbacks
+    from sampan import compat as compat
+    from sampan import cuda as cuda
     from sampan import dataset as dataset
     from sampan import distributed as distributed
     from sampan import distribution as distribution
     from sampan import fft as fft
     from sampan import fluid as fluid
     from sampan import framework as framework
+    from sampan import functional as functional
     from sampan import hapi as hapi
+    from sampan import hub as hub
     from sampan import io as io
     from sampan import jit as jit
     from sampan import metric as metric
     from sampan import nn as nn
     from sampan import optimizer as optimizer
+    from sampan import profiler as profiler
+    from sampan import random as random
     from sampan import regularizer as regularizer
     from sampan import signal as signal
+    from sampan import special as special
     from sampan import static as static
     from sampan import tensor as tensor
     from sampan import text as text
@@ -87,20 +95,27 @@ class _Sampan(_namespace.Namespace):
         "amp",
         "audio",
         "callbacks",
+        "compat",
+        "cuda",
         "dataset",
         "distributed",
         "distribution",
         "fft",
         "fluid",
         "framework",
+        "functional",
         "hapi",
+        "hub",
         "io",
         "jit",
         "metric",
         "nn",
         "optimizer",
+        "profiler",
+        "random",
         "regularizer",
         "signal",
+        "special",
         "static",
         "tensor",
         "text",
@@ -124,12 +139,6 @@ class _Sampan(_namespace.Namespace):
     def __version__(self) -> str:
         """That of the Paddle whose dialect is on, since programs compare it with Paddle's."""
         return _PADDLE_VERSIONS[_get_dialect()]
-
-    @property
-    def cuda(self) -> _typing.Any:
-        from sampan.device import cuda
-
-        return cuda
 
 
 _namespace.make_namespace(_sys.modules[__name__], _Sampan)

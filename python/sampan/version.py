@@ -9,6 +9,7 @@ from sampan._modules.namespace import Namespace, make_namespace
 
 _PARTS = ("major", "minor", "patch")
 rc = "0"
+hip = None
 
 
 def cuda() -> str:
@@ -22,6 +23,17 @@ def cudnn() -> str:
 
 def nccl() -> str:
     return "0"
+
+
+def xpu() -> str:
+    return "False"
+
+
+xpu_xre = xpu_xccl = xpu_xhpc = xpu
+
+
+def tensorrt() -> str:
+    return "None"
 
 
 def show() -> None:

@@ -1,5 +1,6 @@
 """What the records of `vision.ops` cannot show: refusals, edge cases and large inputs."""
 
+import tempfile
 import unittest
 
 import numpy as np
@@ -82,3 +83,16 @@ class Detection(unittest.TestCase):
         ):
             with self.subTest(message):
                 self.assertRaisesRegex(ValueError, message, call)
+
+
+class ImageFiles(unittest.TestCase):
+    def test_a_jpeg_file_becomes_channels_of_pixels(self):
+        from PIL import Image
+
+        with tempfile.TemporaryDirectory() as folder:
+            Image.new("RGB", (5, 3), (200, 100, 0)).save(f"{folder}/a.jpg", quality=100)
+            contents = ops.read_file(f"{folder}/a.jpg")
+        self.assertEqual(contents[:2].tolist(), [0xFF, 0xD8])
+        pixels, gray = ops.decode_jpeg(contents), ops.decode_jpeg(contents, "gray")
+        self.assertEqual((pixels.shape, gray.shape), ([3, 3, 5], [1, 3, 5]))
+        assert_allclose(pixels[:, 2, 4].tolist(), [200, 100, 0], atol=1)

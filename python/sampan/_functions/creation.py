@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from sampan._bridge.arrays import is_numpy
-from sampan._bridge.dtype import DType
 from sampan._bridge.place import moved
 from sampan._generated import ops
 from sampan._tensor import Tensor, to_tensor
-from sampan._tensor.tensor import construct
 
 if TYPE_CHECKING:
     from sampan._tensor.typing import DTypeLike
 
 __all__ = [
-    "BFloat16Tensor",
-    "BoolTensor",
-    "ByteTensor",
-    "CharTensor",
-    "DoubleTensor",
-    "FloatTensor",
-    "HalfTensor",
-    "IntTensor",
-    "LongTensor",
-    "ShortTensor",
     "as_tensor",
     "asarray",
     "from_dlpack",
@@ -95,23 +82,3 @@ def is_tensor(x: object = None, *, obj: object = None) -> bool:
 def tolist(x: Tensor) -> Any:
     """The elements as nested lists of Python's numbers."""
     return ops.tolist(x)
-
-
-def _constructor(dtype: DType) -> Callable[..., Tensor]:
-    def typed(*args: Any, device: object = None) -> Tensor:
-        """A tensor of this dtype, from sizes or from data."""
-        return ops.astype(construct(list(args), dtype, device), dtype)
-
-    return typed
-
-
-BoolTensor = _constructor(DType.bool)
-ByteTensor = _constructor(DType.uint8)
-CharTensor = _constructor(DType.int8)
-ShortTensor = _constructor(DType.int16)
-IntTensor = _constructor(DType.int32)
-LongTensor = _constructor(DType.int64)
-HalfTensor = _constructor(DType.float16)
-BFloat16Tensor = _constructor(DType.bfloat16)
-FloatTensor = _constructor(DType.float32)
-DoubleTensor = _constructor(DType.float64)

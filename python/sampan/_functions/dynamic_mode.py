@@ -1,7 +1,8 @@
 """The switches of Paddle that have only one position in Sampan."""
 
+from sampan._bridge.place import resolved
+from sampan._generated import ops
 from sampan._modules.missing import no_static_graphs
-from sampan.device import set_device
 
 __all__ = ["disable_signal_handler", "disable_static", "enable_static", "in_dynamic_mode"]
 
@@ -14,7 +15,7 @@ def in_dynamic_mode() -> bool:
 def disable_static(place: object = None) -> None:
     """Makes ops run as they are called, by default at `place`."""
     if place is not None:
-        set_device(place)
+        ops.set_default_place(resolved(place))
 
 
 def enable_static() -> None:

@@ -33,14 +33,15 @@ class Spectrogram(Layer):
         dtype: DTypeLike = "float32",
     ) -> None:
         super().__init__()
-        self.power = power
+        self.n_fft, self.hop_length, self.power = n_fft, hop_length, power
+        self.center, self.pad_mode = center, pad_mode
         width = n_fft if win_length is None else win_length
-        self._frames = (n_fft, hop_length)
-        self._padding = (center, pad_mode)
         self.register_buffer("fft_window", ops.get_window(window, width, True, dtype))
 
     def forward(self, x: Tensor) -> Tensor:
-        return ops.spectrogram(x, self.fft_window, *self._frames, self.power, *self._padding)
+        return ops.spectrogram(
+            x, self.fft_window, self.n_fft, self.hop_length, self.power, self.center, self.pad_mode
+        )
 
 
 class MelSpectrogram(Layer):

@@ -3,13 +3,18 @@
 from sampan._bridge.place import gpu_named
 from sampan._generated import ops
 from sampan.device import device_count as device_count
+from sampan.device._streams import Event, Stream, current_stream, stream_guard
 
 __all__ = [
+    "Event",
+    "Stream",
+    "current_stream",
     "device_count",
     "empty_cache",
     "is_available",
     "memory_allocated",
     "memory_reserved",
+    "stream_guard",
     "synchronize",
 ]
 

@@ -1,21 +1,44 @@
 """The ops and layers of object detection."""
 
+import io
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from sampan import nn
+from sampan._bridge.place import moved
+from sampan._bridge.wire import from_bytes
 from sampan._generated import ops as _ops
 from sampan._generated import vision_ops as _generated
 from sampan._generated.vision_ops import *  # noqa: F403
 from sampan._tensor import Tensor
+from sampan._tensor.base import to_bytes
 from sampan.nn._parameter import ParamAttrLike
 from sampan.nn.layer.conv import _ConvNd
 
 __all__ = [
     *_generated.__all__,
     *("ConvNormActivation", "DeformConv2D", "PSRoIPool", "RoIAlign", "RoIPool"),
+    *("decode_jpeg", "read_file"),
 ]
+
+
+def read_file(filename: str, name: str | None = None) -> Tensor:
+    """The bytes of a file, as uint8 on the CPU."""
+    return from_bytes(Path(filename).read_bytes())
+
+
+def decode_jpeg(x: Tensor, mode: str = "unchanged", name: str | None = None) -> Tensor:
+    """The uint8 pixels, in CHW, of a JPEG file's bytes. `mode` may also be "gray" or "rgb"."""
+    from PIL import Image
+
+    conversions = {"unchanged": None, "gray": "L", "rgb": "RGB"}
+    if mode not in conversions:
+        raise ValueError(f"decode_jpeg: mode must be in {list(conversions)}, got {mode!r}")
+    image = Image.open(io.BytesIO(to_bytes(x)), formats=["JPEG"]).convert(conversions[mode])
+    shape = [image.height, image.width, len(image.getbands())]
+    return moved(from_bytes(image.tobytes(), "uint8", shape)).transpose([2, 0, 1]).contiguous()
 
 
 class _RegionLayer(nn.Layer):
