@@ -57,6 +57,15 @@ def _differences(got, want):
         yield from _tensor_differences(path, got.tensors[path], wanted)
 
 
+def _form(outcome):
+    tensors = {k: (x.shape, x.dtype, x.stop_gradient) for k, x in outcome.tensors.items()}
+    return outcome.error, "".join(_DECIMAL.sub("0.", outcome.stdout).split()), tensors
+
+
+def differ_only_in_values(got, want):
+    return _form(got) == _form(want)
+
+
 def first_difference(got, want):
     """None if the outcomes match."""
     return got.error or next(_differences(got, want), None)

@@ -24,7 +24,8 @@ GROUPS = {
     "signals": ["paddle.fft", "paddle.signal", "paddle.audio.features", "paddle.audio.functional"],
     "vision": ["paddle.vision.models", "paddle.vision.ops"],
     "distributions": ["paddle.distribution"],
-    "tools": ["paddle.autograd", "paddle.utils"],
+    "tools": ["paddle.autograd", "paddle.utils", "paddle.text", "paddle.audio"],
+    "compatibles": ["paddle.compat", "paddle.compat.nn", "paddle.compat.nn.functional"],
 }
 
 _BLOCK = re.compile(r"^\s*\.\. code-block::.*$", re.MULTILINE)

@@ -7,7 +7,9 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial, partialmethod
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +17,7 @@ import numpy as np
 
 SEED = 2024
 SECONDS = 60
+_IN_FLOAT64 = "# In float64\n"
 
 
 @dataclass
@@ -51,10 +54,32 @@ def _stay_offline(event, _):
         raise PermissionError(f"an example may not use {event}")
 
 
+def in_float64(source):
+    """The same example, with float64 wherever it had float32."""
+    return _IN_FLOAT64 + source.replace("float32", "float64")
+
+
+def _call_in_float64(function, *args, **kwargs):
+    given = signature(function).bind(*args, **kwargs).arguments
+    return function(**{"dtype": "float64", **given})
+
+
+def _use_float64(paddle):
+    paddle.set_default_dtype("float64")
+    # These have float32 as a default of their own.
+    paddle.nn.BatchNorm.__init__ = partialmethod(paddle.nn.BatchNorm.__init__, dtype="float64")
+    for module in (paddle.audio.features, paddle.audio.functional):
+        for name in module.__all__:
+            if "dtype" in signature(function := getattr(module, name)).parameters:
+                setattr(module, name, partial(_call_in_float64, function))
+
+
 def _execute(paddle, source):
     namespace = {"__name__": "__main__"}
     sys.addaudithook(_stay_offline)
     try:
+        if source.startswith(_IN_FLOAT64):
+            _use_float64(paddle)
         random.seed(SEED)
         np.random.seed(SEED)
         paddle.seed(SEED)

@@ -12,11 +12,13 @@ from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 
-from compare import first_difference
+from compare import differ_only_in_values, first_difference
 from examples import GROUPS, read_examples
-from execute import run_examples
+from execute import in_float64, run_examples
+from names import NAMES_GOAL, missing_names, read_names
 
 GOALS = {"tensors": 0.85, "networks": 0.75}
+GOALS |= dict.fromkeys(("signals", "vision", "distributions", "tools", "compatibles"), 0.9)
 HERE = Path(__file__).resolve().parent
 CACHE = HERE.parents[1] / "build" / "conformance"
 
@@ -53,6 +55,34 @@ def on_paddle(patterns):
     return chosen, outcomes
 
 
+def matching_in_float64(examples):
+    """The sources of those that match once rounding is 2 ** 29 times smaller."""
+    sources = {example.source: in_float64(example.source) for example in examples}
+    if not sources:
+        return set()
+    wanted, got = (
+        in_new_process(run_examples, x, [*sources.values()]) for x in ("paddle", "sampan")
+    )
+    return {
+        source
+        for source, wide in sources.items()
+        if wanted[wide].error is None and first_difference(got[wide], wanted[wide]) is None
+    }
+
+
+def count_names(verbose):
+    """Prints how many of Paddle's public names Sampan has. Returns a complaint if too few."""
+    public = in_new_process(read_names)
+    missing = in_new_process(missing_names, public)
+    for module, lacking in missing.items():
+        if lacking and verbose:
+            print(f"{module} lacks {len(lacking)} of {len(public[module])}: {', '.join(lacking)}")
+    total = sum(map(len, public.values()))
+    found = total - sum(map(len, missing.values()))
+    print(f"{found} of {total} public names exist ({found / total:.1%}) in {len(public)} modules")
+    return [f"The names are below their goal of {NAMES_GOAL:.0%}."] * (found < NAMES_GOAL * total)
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="npm run conformance --", description=__doc__)
     parser.add_argument(
@@ -60,6 +90,9 @@ def parse_arguments():
         nargs="*",
         metavar="NAME",
         help="a regular expression for a whole name: `sum`, `cum.*`, `linalg.*` (default: all)",
+    )
+    parser.add_argument(
+        "--count", action="store_true", help="only count the public names, and run no example"
     )
     parser.add_argument(
         "-v",
@@ -75,6 +108,9 @@ def main():
     # A fork has none of its parent's threads, so a pool of them would wait for ever.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     os.environ.update(CUDA_VISIBLE_DEVICES="", PYTHONWARNINGS="ignore", PYTHONHASHSEED="0")
+    short = count_names(options.verbose) if options.count or not options.names else []
+    if options.count:
+        return "\n".join(short) or 0
     chosen, wanted = on_paddle(options.names)
     counted = []
     for example in chosen:
@@ -87,20 +123,29 @@ def main():
         return "No example that Paddle runs has such a name."
 
     outcomes = in_new_process(run_examples, "sampan", [example.source for example in counted])
-    missed = Counter()
-    for example in counted:
-        got, want = outcomes[example.source], wanted[example.source]
-        if (difference := first_difference(got, want)) is None:
-            continue
-        missed[example.group] += 1
-        print(f"MISS {example.names[0]}: {difference}")
+    differences = {
+        e.source: first_difference(outcomes[e.source], wanted[e.source]) for e in counted
+    }
+    different = [example for example in counted if differences[example.source]]
+    rounding = matching_in_float64(
+        [e for e in different if differ_only_in_values(outcomes[e.source], wanted[e.source])]
+    )
+    missed, rounded = Counter(), Counter()
+    for example in different:
+        source = example.source
+        label, counter = ("FLOAT64", rounded) if source in rounding else ("MISS", missed)
+        counter[example.group] += 1
+        print(f"{label} {example.names[0]}: {differences[source]}")
         if options.verbose:
-            print(f"{example.source}\n--- Paddle\n{want.stdout}--- Sampan\n{got.stdout}")
+            got, want = outcomes[source], wanted[source]
+            print(f"{source}\n--- Paddle\n{want.stdout}--- Sampan\n{got.stdout}")
 
-    short = []
     for group, total in Counter(example.group for example in counted).items():
         matched = total - missed[group]
-        print(f"{matched} of {total} match ({matched / total:.1%}) in {', '.join(GROUPS[group])}")
+        print(
+            f"{matched} of {total} match ({matched / total:.1%}), {rounded[group]} of them only in "
+            f"float64, in {', '.join(GROUPS[group])}"
+        )
         if not options.names and matched < GOALS.get(group, 0) * total:
             short.append(f"The {group} are below their goal of {GOALS[group]:.0%}.")
     static = sum(example.is_static for example in chosen)
