@@ -1,7 +1,8 @@
 """The weights that the Paddle project trained on ImageNet and publishes."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sampan.nn import Layer
 
@@ -32,3 +33,14 @@ def _locate(name: str) -> str | Path:
         return download.get_weights_path_from_url(file.url, file.md5)
     except download.DownloadError as error:
         raise download.DownloadError(f"{error}. {advice(file.folder, file.file_name)}") from None
+
+
+def variant(name: str, network: Callable[..., Network], doc: str) -> Callable[..., Network]:
+    """The public function `name`, which builds `network` and may give it the published weights."""
+
+    def build(pretrained: bool = False, **kwargs: Any) -> Network:
+        return with_weights(network(**kwargs), name, pretrained)
+
+    build.__name__ = build.__qualname__ = name
+    build.__doc__ = f"{doc}, which takes the other keywords."
+    return build
