@@ -6,6 +6,7 @@ import { unpack } from "./debian.js";
 export async function fashionMnist() {
   if (process.env.SAMPAN_FASHION_MNIST) return process.env.SAMPAN_FASHION_MNIST;
   const name = "dataset-fashion-mnist";
-  const folder = await cached(name, "debian", (folder) => unpack([name], folder, ["--reinstall"]));
+  const evenIfInstalled = ["--option=APT::Get::ReInstall=true"];
+  const folder = await cached(name, "debian", (folder) => unpack([name], folder, evenIfInstalled));
   return join(folder, "usr/share/datasets");
 }
