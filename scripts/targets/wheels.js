@@ -1,58 +1,64 @@
+import { existsSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { BUNDLED, canonical, lock, withDependencies } from "../../python/host/lock.js";
+import { basename, join } from "node:path";
+import { BUNDLED, canonical, withDependencies } from "../../python/host/lock.js";
 import { obtain, Unreachable, WheelError, writeWhole } from "../../python/host/wheels.js";
 import { Failure } from "../failure.js";
 import { once } from "../once.js";
 import { root } from "../paths.js";
 import { say } from "../progress.js";
+import { withBytecode } from "../wheels/bytecode.js";
 import { compileWheel } from "../wheels/compile.js";
 import { recipes } from "../wheels/recipes.js";
 
-/** @import { Package } from "../../python/host/lock.js" */
-
 const folder = join(root, "dist/wheels");
 
-/** dist/wheels: the bundled packages, downloaded or else compiled. Each appears once it is ready. */
+/** dist/wheels: the bundled packages, downloaded or else compiled. */
 export const wheels = once(async () => {
-  const packages = withDependencies(BUNDLED);
-  try {
-    const missing = (await Promise.all(packages.map(download))).flat();
-    for (const name of Object.keys(recipes).filter((name) => missing.includes(name))) {
-      await publish(lock.packages[name], await compileWheel(name));
-    }
-  } catch (error) {
+  const paths = await gather().catch((error) => {
     throw error instanceof WheelError
       ? new Failure(`A package is missing: ${error.message}.`)
       : error;
-  }
+  });
+  const finished = await withBytecode(paths);
+  const files = paths.map((path) => basename(path));
+  for (const file of files) await publish(join(finished, file));
   for (const file of await readdir(folder)) {
-    if (!packages.some(({ file_name }) => file_name === file)) await rm(join(folder, file));
+    if (file.endsWith(".whl") && !files.includes(file)) await rm(join(folder, file));
   }
 });
 
-/**
- * @param {Package} wheel
- * @returns {Promise<string[]>} its name, if it has to be compiled
- */
-async function download(wheel) {
-  const name = canonical(wheel.name);
-  try {
-    await publish(wheel, await obtain(wheel));
-  } catch (error) {
-    if (!(error instanceof Unreachable)) throw error;
-    if (name === "numpy") say(`Using packages compiled here: ${error.message}`);
-    if (name in recipes) return [name];
-    // IPython names sqlite3, and works without it.
-    if (wheel.package_type !== "cpython_module") throw error;
+async function gather() {
+  const packages = withDependencies(BUNDLED);
+  const downloads = await Promise.all(packages.map(download));
+  const missing = packages
+    .filter((_, index) => !downloads[index])
+    .map(({ name }) => canonical(name));
+  const paths = downloads.filter((path) => path !== undefined);
+  for (const name of Object.keys(recipes).filter((name) => missing.includes(name))) {
+    const path = await compileWheel(name);
+    // A notebook that is open can use it while the others compile.
+    if (!existsSync(join(folder, basename(path)))) await publish(path);
+    paths.push(path);
   }
-  return [];
+  return paths;
 }
 
 /**
- * @param {Package} wheel
- * @param {string} path
+ * @param {import("../../python/host/lock.js").Package} wheel
+ * @returns {Promise<string | undefined>} its path, unless it has to be compiled or left out
  */
-async function publish({ file_name }, path) {
-  await writeWhole(join(folder, file_name), await readFile(path));
+function download(wheel) {
+  // IPython names sqlite3, and works without it.
+  const hasOtherWay = canonical(wheel.name) in recipes || wheel.package_type === "cpython_module";
+  return obtain(wheel).catch((error) => {
+    if (!(error instanceof Unreachable && hasOtherWay)) throw error;
+    if (wheel.name === "numpy") say(`Using packages compiled here: ${error.message}`);
+    return undefined;
+  });
+}
+
+/** @param {string} path */
+async function publish(path) {
+  await writeWhole(join(folder, basename(path)), await readFile(path));
 }
