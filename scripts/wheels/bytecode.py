@@ -1,4 +1,4 @@
-"""Runs in Pyodide. Gives each wheel in /wheels the bytecode of its modules that usual imports load."""
+"""Runs in Pyodide. Adds to each wheel in /wheels the bytecode of what the usual imports load."""
 
 import os
 import py_compile

@@ -58,7 +58,7 @@ class Commands(unittest.TestCase):
             ("git clone x > a.txt", "`git`"),
             ("ls -Z", "`-Z`"),
             ("rm -ri d", "i"),
-            ("rm a.txt; ls | wc", "pipe"),
+            ("rm a.txt; ls | xargs rm", "pipes only"),
             ("echo `ls`", "`"),
             ("echo 'a", "not closed"),
             ("ls &", "`&`"),
@@ -66,6 +66,18 @@ class Commands(unittest.TestCase):
         ):
             self.assertRaisesRegex(UsageError, words, self.result, line)
         self.assertEqual(self.printed("cat a.txt; ls d"), "a\ne\n")
+
+    def test_pipes(self):
+        for line, text in (
+            ("cat d/e/* | head -2 | tail -n 1", "2\n"),
+            ("ls | wc -l; wc -l a.txt", "2\n1 a.txt\n"),
+            (r"cat d/e/* | grep '1\|3'", "1\n3\n"),
+            ("cat d/e/* | grep -vE '1|3'", "2\n"),
+            ("echo 'A+B' | grep -i a+b", "A+B\n"),
+            ("ls | grep none && echo a | cat || echo b", "b\n"),
+            ("cat none 2>&1 | grep -F none", "cat: none: No such file or directory\n"),
+        ):
+            self.assertEqual(self.printed(line), text, line)
 
     def test_listings(self):
         self.printed("touch .hidden")

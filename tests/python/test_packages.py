@@ -9,7 +9,6 @@ from unittest import mock
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from PIL import Image
 
 import sampan as paddle
@@ -79,9 +78,14 @@ class Pandas(unittest.TestCase):
         self.assertEqual(paddle.to_tensor(table["small"].to_numpy()).dtype, paddle.int32)
 
 
+def new_figure(*size, **options):
+    # Imported late, since the notebook's tests have to choose Matplotlib's back end first.
+    return import_module("matplotlib.figure").Figure(*size, **options)
+
+
 class Matplotlib(unittest.TestCase):
     def test_tensors_text_contours_and_triangles_are_drawn(self):
-        figure = Figure((4, 2), dpi=50, layout="constrained")
+        figure = new_figure((4, 2), dpi=50, layout="constrained")
         left, right = figure.subplots(1, 2)
         x = paddle.linspace(0, 1, 5)
         left.plot(x, x * x, label=r"$x^2$")
@@ -98,7 +102,7 @@ class Matplotlib(unittest.TestCase):
 
     def test_an_error_in_cpp_is_a_python_one(self):
         with self.assertRaisesRegex(RuntimeError, "qhull"):
-            Figure().subplots().triplot([0, 1, 2], [0, 1, 2])
+            new_figure().subplots().triplot([0, 1, 2], [0, 1, 2])
 
 
 @unittest.skipUnless(sys.platform == "emscripten", "only Pyodide installs packages on import")

@@ -145,8 +145,9 @@ class LKJCholesky(Distribution):
         up, down = self._draw_beta(parameter, parameter, shape)
         left = ops.ones(self._extend_shape(shape), self.dtype)
         partial = ops.tril(left)
-        partial[..., rows, columns] = up - down
-        left[..., rows, columns + 1] = 2 * ops.sqrt(up * down)
+        # In Paddle 2, a tensor of one index would drop its axis.
+        partial[..., rows.tolist(), columns.tolist()] = up - down
+        left[..., rows.tolist(), (columns + 1).tolist()] = 2 * ops.sqrt(up * down)
         return partial * ops.cumprod(left, -1)
 
     def sample(self, sample_shape: Sizes = ()) -> Tensor:

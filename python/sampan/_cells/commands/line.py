@@ -3,19 +3,23 @@
 import glob
 import os
 import re
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from itertools import pairwise
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 # Each adds its commands.
 from sampan._cells.commands import archives, downloads, files, listings, programs  # noqa: F401
 from sampan._cells.commands.registry import COMMANDS, Command, UsageError, complain
+from sampan._cells.commands.texts import PIPE, READERS
 
 #: Of a word. `>=` and `<=` are in one, for `pip install numpy>=2`.
 _PIECE = r"""'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?:[^\s'"\\;&|<>()`]|[<>]=)+"""
 _TOKEN = re.compile(
-    r"[ \t\r]+|\\\n|#[^\n]*|(?P<joint>&&|\|\||[;\n])|(?P<redirect>2>&1|[12&]?>>?)"
+    r"[ \t\r]+|\\\n|#[^\n]*|(?P<joint>&&|\|\|?|[;\n])|(?P<redirect>2>&1|[12&]?>>?)"
     rf"|(?P<word>(?:{_PIECE})+)|(?P<other>.)",
     re.DOTALL,
 )
@@ -51,8 +55,7 @@ def _parsed(line: str) -> list[_Step]:
         elif text in "'\"":
             raise UsageError(f"the quote {text} is not closed")
         else:
-            kind = "the pipe " * (text == "|")
-            raise UsageError(f"Sampan's shell cannot run {kind}`{text}`. Use Python for this")
+            raise UsageError(f"Sampan's shell cannot run `{text}`. Use Python for this")
     return steps
 
 
@@ -124,17 +127,36 @@ def _run_step(step: _Step) -> int:
             return 1
 
 
+def _join_by_files(steps: list[_Step], folder: str) -> None:
+    """Commands run one after another, so a pipe is a file that one writes and the next is given."""
+    for number, (writer, reader) in enumerate(pairwise(steps)):
+        if reader.joint == "|":
+            if reader.words[:1] not in ([name] for name in READERS):
+                raise UsageError(f"Sampan's shell pipes only into {', '.join(READERS)}")
+            pipe = shlex.quote(os.path.join(folder, f"{PIPE}{number}"))
+            writer.redirects.insert(0, (">", pipe))
+            reader.words.append(pipe)
+
+
+def _run_steps(steps: list[_Step]) -> int:
+    status, is_skipped = 0, False
+    for step in steps:
+        if step.joint != "|":
+            is_skipped = step.joint == ("&&" if status else "||")
+        if (step.words or step.redirects) and not is_skipped:
+            status = _run_step(step)
+    return status
+
+
 def run_line(line: str) -> int:
     """Returns the status. As in a shell of its own, `cd` and variables last only for the line."""
-    folder, environment, status = os.getcwd(), dict(os.environ), 0
+    folder, environment, steps = os.getcwd(), dict(os.environ), _parsed(line)
     try:
-        for step in _parsed(line):
-            is_skipped = step.joint == ("&&" if status else "||")
-            if (step.words or step.redirects) and not is_skipped:
-                status = _run_step(step)
+        with TemporaryDirectory() as pipes:
+            _join_by_files(steps, pipes)
+            return _run_steps(steps)
     finally:
         os.environ.clear()
         os.environ.update(environment)
         if os.path.isdir(folder):
             os.chdir(folder)
-    return status

@@ -1,16 +1,13 @@
-"""The commands that print names, or what is in a file."""
+"""The commands that print names."""
 
 import os
 import re
 import stat
 import time
 from argparse import Namespace
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
-from itertools import islice
-from pathlib import Path
+from collections import Counter
 
-from sampan._cells.commands.registry import COMMANDS, UsageError, command, for_each, write_bytes
+from sampan._cells.commands.registry import COMMANDS, command, for_each
 
 
 @command()
@@ -93,38 +90,3 @@ def tree(given: Namespace) -> int:
     status = for_each("tree", given.words or ["."], lambda x: draw(x, "", float(given.L or "inf")))
     print(f"\n{counts[True]} directories, {counts[False]} files")
     return status
-
-
-@command(least=1)
-def cat(given: Namespace) -> int:
-    return for_each("cat", given.words, lambda path: write_bytes(Path(path).read_bytes()))
-
-
-def _with_n(words: list[str]) -> list[str]:
-    """`-5` is short for `-n5`."""
-    return [re.sub(r"^-(?=\d+$)", "-n", word) for word in words[:1]] + words[1:]
-
-
-def _print_lines(
-    name: str, given: Namespace, select: Callable[[Iterable[bytes], int], Iterable[bytes]]
-) -> int:
-    if not (count := given.n or "10").isdecimal():
-        raise UsageError(f"{name}: Sampan takes only a plain number after -n, got `{count}`")
-
-    def show(path: str) -> None:
-        with open(path, "rb") as file:
-            if len(given.words) > 1:
-                print(f"==> {path} <==")
-            write_bytes(b"".join(select(file, int(count))))
-
-    return for_each(name, given.words, show)
-
-
-@command("-n --lines=", least=1, respell=_with_n)
-def head(given: Namespace) -> int:
-    return _print_lines("head", given, islice)
-
-
-@command("-n --lines=", least=1, respell=_with_n)
-def tail(given: Namespace) -> int:
-    return _print_lines("tail", given, deque)
