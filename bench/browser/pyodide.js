@@ -20,6 +20,7 @@ const pyodide = await startPython({
   placePackage: (pyodide, folder) => write(pyodide, folder, sources),
   readWheel: (file) => (file === packages.numpy.file_name ? numpy : "the benchmark has only NumPy"),
   download: () => "the benchmark downloads nothing",
+  send: () => "the benchmark sends nothing",
   takeInterrupt: () => false,
   environment: {},
 });

@@ -13,6 +13,7 @@ import { cachedPath } from "./wheels.js";
 // This file runs from dist/python/host.
 const PACKAGE = fileURLToPath(new URL("../../../python/sampan", import.meta.url));
 const DOWNLOADER = fileURLToPath(new URL("./wheel-process.js", import.meta.url));
+const SENDER = fileURLToPath(new URL("./http-process.js", import.meta.url));
 export const BUNDLED_WHEELS = fileURLToPath(new URL("../../wheels", import.meta.url));
 
 const readWheel: Platform["readWheel"] = (file) => {
@@ -29,11 +30,20 @@ const readWheel: Platform["readWheel"] = (file) => {
   return new Uint8Array(readFileSync(path));
 };
 
+const send: Platform["send"] = (request, body = new Uint8Array()) => {
+  const input = Buffer.concat([Buffer.from(`${JSON.stringify(request)}\n`), body]);
+  const { stdout } = spawnSync(process.execPath, [SENDER], { input, maxBuffer: Infinity });
+  const end = stdout.indexOf("\n");
+  const answer = end < 0 ? "it was interrupted" : JSON.parse(String(stdout.subarray(0, end)));
+  return typeof answer === "string" ? answer : [answer, new Uint8Array(stdout.subarray(end + 1))];
+};
+
 /** Starts Python with this process's files, folder, environment and standard streams. */
 export async function startPythonInNode(takeInterrupt: () => boolean): Promise<PyodideAPI> {
   const pyodide = await startPython({
     placePackage: (pyodide, folder) => pyodide.mountNodeFS(folder, PACKAGE),
     readWheel,
+    send,
     download: downloadInNode,
     takeInterrupt,
     environment: process.env,

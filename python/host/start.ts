@@ -1,6 +1,7 @@
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { load } from "../../wasm/src/load.js";
 import { pythonBridge } from "./bridge.js";
+import type { Send } from "./http.js";
 
 /** What differs between Node and a browser's worker. */
 export interface Platform {
@@ -22,6 +23,7 @@ export interface Platform {
     receive: (piece: Uint8Array, size: number) => void,
     watch: (arrived: number, size: number) => void,
   ): string | undefined;
+  send: Send;
   /** Polled while Python runs. Each `true` raises one KeyboardInterrupt. */
   takeInterrupt(): boolean;
   environment: Record<string, string | undefined>;
@@ -38,6 +40,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
   pyodide.registerJsModule("_sampan_host", {
     download: platform.download,
+    send: platform.send,
     read_wheel: platform.readWheel,
     installing: platform.installing ?? (() => {}),
     locked_packages: () => JSON.stringify(pyodide.lockfile.packages),

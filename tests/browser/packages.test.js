@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { lock } from "../../python/host/lock.js";
+import { HTTP_OUTPUT, httpProgram } from "../cli/http-program.js";
 import { serveIndex, wheel } from "../cli/index-server.js";
 import { Host } from "./host.js";
 import { resultOf, visit } from "./notebook.js";
@@ -33,4 +34,5 @@ test("a wheel is downloaded when code needs it, in the sandbox too", async (t) =
     `%pip install -i ${index} shapes\nimport shapes\nshapes.version`,
   );
   assert.equal(installed.value, "'1.0'");
+  assert.equal((await notebook.python(httpProgram(index))).printed, HTTP_OUTPUT);
 });

@@ -42,12 +42,14 @@ function link({ file, bytes, attributes = "", isDamaged }) {
 }
 
 if (!isMainThread) {
-  const server = createServer(({ url }, response) => {
-    const [, folder, wanted] = url.split("/");
+  const server = createServer((request, response) => {
+    const [, folder, wanted] = request.url.split("/");
+    response.setHeader("Access-Control-Allow-Origin", "*");
+    if (folder === "echo") return request.pipe(response);
     const page = workerData.filter(({ name }) => name === wanted).map(link);
     const found = folder === "files" && workerData.find(({ file }) => file === wanted);
     const type = found ? "application/zip" : "text/html";
-    const headers = { "Access-Control-Allow-Origin": "*", "Content-Type": type };
+    const headers = { "Content-Type": type };
     response
       .writeHead(found || page.length ? 200 : 404, headers)
       .end(found?.bytes ?? page.join(""));

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { lock } from "../../python/host/lock.js";
+import { HTTP_OUTPUT, httpProgram } from "./http-program.js";
 import { serveIndex, source, wheel } from "./index-server.js";
-import { workspace } from "./workspace.js";
+import { success, workspace } from "./workspace.js";
 
 const notebook = (...sources) =>
   JSON.stringify({ cells: sources.map((source) => ({ cell_type: "code", source })) });
@@ -36,7 +37,7 @@ const shapes = () => [
   wheel("colours", "1.0"),
 ];
 
-test("a package of the lock file is fetched once, and not because a library looks for it", async (t) => {
+test("a package of the lock file is fetched once", async (t) => {
   const program = `import sys\nimport toolz\nprint(toolz.version)\nimport scipy`;
   const here = workspace(t, { "main.py": program });
   const options = withIndex(here, await serveIndex(t, [toolz()]));
@@ -92,6 +93,11 @@ test("%pip install builds a package that publishes only its source", async (t) =
   const here = workspace(t, { "main.ipynb": notebook(...cells) });
   const env = { SAMPAN_PYODIDE_CDN: "off" };
   assert.equal(here.sampan(["run", "main.ipynb"], { env }).stdout, "0.4\n");
+});
+
+test("requests and urllib work", async (t) => {
+  const here = workspace(t, { "main.py": httpProgram(await serveIndex(t, shapes())) });
+  assert.deepEqual(here.sampan(["run", "main.py"]), success(HTTP_OUTPUT));
 });
 
 test("a site holds what its notebooks import, and keeps --packages", async (t) => {

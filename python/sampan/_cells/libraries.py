@@ -1,4 +1,4 @@
-"""Settings for the libraries that expect threads, widgets or Jupyter's own kernel."""
+"""Settings for the libraries that expect threads, sockets, widgets or Jupyter's own kernel."""
 
 import sys
 from collections.abc import Iterator
@@ -31,9 +31,19 @@ def _with_notebook_width(pandas: Any) -> Iterator[None]:
     pandas.set_option("display.max_columns", 20)
 
 
+@contextmanager
+def _through_host(module: Any) -> Iterator[None]:
+    yield
+    from sampan._environment.http import adapt_urllib, adapt_urllib3
+
+    (adapt_urllib if module.__name__ == "urllib.request" else adapt_urllib3)(module)
+
+
 def adapt_to_platform() -> None:
     if sys.platform == "emscripten":
         around_import("tqdm", _without_monitor_thread)
+        for name in ("urllib.request", "urllib3.contrib.emscripten.connection"):
+            around_import(name, _through_host)
 
 
 def adapt_to_cells() -> None:

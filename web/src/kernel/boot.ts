@@ -6,6 +6,7 @@ import { load } from "../../../wasm/src/load.js";
 import { unpack } from "./archive.js";
 import { fetchCounted, watchWasmDownloads, withFetch } from "./download.js";
 import { KERNEL_MODULE } from "./entry.js";
+import { send } from "./http.js";
 import type { Site } from "./site.js";
 import { transfer } from "./transfer.js";
 
@@ -96,6 +97,7 @@ export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
       },
       readWheel: (file) => readWheel(site, file),
       installing,
+      send,
       download: (...request) => transfer(site, ...request),
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },
