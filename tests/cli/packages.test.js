@@ -101,7 +101,9 @@ test("requests and urllib work", async (t) => {
 });
 
 test("a site holds what its notebooks import, and keeps --packages", async (t) => {
-  const here = workspace(t, { "class/a.ipynb": notebook("import toolz.curried, scipy") });
+  const here = workspace(t, {
+    "class/a.ipynb": notebook("import toolz.curried, scipy, sys, seaborn, edges"),
+  });
   const options = withIndex(here, await serveIndex(t, [...shapes(), toolz()]));
   const site = (...words) => here.sampan(["site", "www", ...words], options);
   const names = () => readdirSync(here.path("www/wheels")).map((file) => file.split("-")[0]);
@@ -113,6 +115,7 @@ test("a site holds what its notebooks import, and keeps --packages", async (t) =
   const { status, stderr } = site("--notebooks", "class", "--packages", "edges>=1,<2, colours");
   assert.equal(status, 0);
   assert.match(stderr, /left out scipy, which a notebook imports/);
+  assert.match(stderr, /the site lacks seaborn, which/);
   const held = ["numpy", "pandas", "matplotlib", "pillow", "ipython", "requests", "tqdm", "toolz"];
   const asked = ["edges", "corners", "colours"];
   for (const name of [...held, ...asked]) assert.ok(names().includes(name), name);
