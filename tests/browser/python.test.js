@@ -132,6 +132,23 @@ test("Stop during NumPy's first load leaves NumPy whole", async () => {
   assert.equal(value, "(6, 8)");
 });
 
+test("Stop waits for a library that runs generated code as it loads", async () => {
+  const cell = await notebook.start(
+    "Python",
+    `import pathlib, site
+wait = "import time\\nend = time.time() + 2\\nwhile time.time() < end: pass"
+library = f"print('busy')\\nexec({wait!r})\\nis_whole = True"
+pathlib.Path(site.getsitepackages()[0], "slow.py").write_text(library)
+import importlib; importlib.invalidate_caches()
+import slow
+while True: pass`,
+  );
+  await printed(cell, "busy");
+  await notebook.press("Stop");
+  assert.match((await resultOf(cell)).error, /KeyboardInterrupt$/);
+  assert.equal((await notebook.python("import sys\nsys.modules['slow'].is_whole")).value, "True");
+});
+
 test("a task of asyncio shows as running, and Stop ends it", async () => {
   await notebook.python("import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(1e6))");
   await notebook.status("Running in the background");

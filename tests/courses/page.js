@@ -4,6 +4,9 @@ import { resultOf } from "../browser/notebook.js";
 
 /** How long a cell may take to obey Stop, which waits for an import or a call into the core. */
 const STOP_MS = 60_000;
+/** What a page's first cell with an import gets on top, since it has to load the packages. */
+const IMPORT_SECONDS = 120;
+const IMPORT = /^\s*(import \w|from \S+ import\b)/m;
 const STOPPED = /^(KeyboardInterrupt|[\w.]*CancelledError)\b/;
 const UNDEFINED = /^(?:NameError: name '(.+?)'|ReferenceError: (\S+)) is not defined/;
 
@@ -33,7 +36,9 @@ async function runCell(notebook, cell, seconds) {
       return { error: "It did not obey Stop, so the kernel was restarted." };
     }
   }
-  const error = (await resultOf(cell)).error?.trimEnd().split("\n").at(-1);
+  const result = await resultOf(cell);
+  if (isLong && IMPORT.test(result.failedLine ?? "")) return { error: "An import took too long." };
+  const error = result.error?.trimEnd().split("\n").at(-1);
   return isLong && (error === undefined || STOPPED.test(error)) ? { isCut: true } : { error };
 }
 
@@ -60,9 +65,11 @@ export async function* runPage(notebook, seconds) {
   const code = cells.flatMap(({ cell_type, source }, index) =>
     cell_type === "code" ? { index, source: source.join("") } : [],
   );
+  const firstImport = code.find(({ source }) => IMPORT.test(source));
   const unmade = new Set();
   for (const [before, { index, source }] of code.entries()) {
-    const { error, isCut } = await runCell(notebook, page.locator(".cell").nth(index), seconds);
+    const limit = seconds + (index === firstImport?.index ? IMPORT_SECONDS : 0);
+    const { error, isCut } = await runCell(notebook, page.locator(".cell").nth(index), limit);
     const missing = UNDEFINED.exec(error)?.slice(1).find(Boolean);
     let verdict = error === undefined ? "passed" : "failed";
     if (isCut || unmade.has(missing)) {

@@ -18,7 +18,8 @@ _TOOL = 3
 
 def _is_in_import(frame: FrameType | None) -> bool:
     """Whether a library is being loaded, which would stay half made if that were interrupted."""
-    while frame is not None and frame.f_code.co_filename.startswith(_LIBRARIES):
+    # Code that a library generates, as for a dataclass, has a name such as "<string>".
+    while frame is not None and frame.f_code.co_filename.startswith((*_LIBRARIES, "<")):
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             return True
         frame = frame.f_back
