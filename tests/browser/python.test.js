@@ -149,6 +149,17 @@ while True: pass`,
   assert.equal((await notebook.python("import sys\nsys.modules['slow'].is_whole")).value, "True");
 });
 
+test("Stop is a KeyboardInterrupt also while data passes to the core", async () => {
+  const loop =
+    "import numpy, paddle\nx = numpy.ones(1)\nprint('busy')\nwhile True: paddle.to_tensor(x)";
+  for (let round = 0; round < 10; round++) {
+    const cell = await notebook.start("Python", loop);
+    await printed(cell, "busy");
+    await notebook.press("Stop");
+    assert.match((await resultOf(cell)).error, /KeyboardInterrupt$/);
+  }
+});
+
 test("a task of asyncio shows as running, and Stop ends it", async () => {
   await notebook.python("import asyncio\ntask = asyncio.ensure_future(asyncio.sleep(1e6))");
   await notebook.status("Running in the background");

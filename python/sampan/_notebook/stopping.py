@@ -11,6 +11,7 @@ from typing import Any
 _GRACE = 1.0
 #: Where Pyodide has the standard library and all packages.
 _LIBRARIES = ("/lib/", "<frozen ")
+_TYPE_CHECKS = ("__instancecheck__", "__subclasscheck__", "__subclasshook__", "_check_methods")
 #: Python 3.12 has brought this, and Pyodide is later.
 _monitoring: Any = getattr(sys, "monitoring", None)
 _TOOL = 3
@@ -24,6 +25,11 @@ def _is_in_import(frame: FrameType | None) -> bool:
             return True
         frame = frame.f_back
     return False
+
+
+def _is_in_type_check(frame: FrameType | None) -> bool:
+    """Pyodide makes these as it passes a value to JavaScript, and would give a ConversionError."""
+    return frame is not None and frame.f_code.co_name in _TYPE_CHECKS
 
 
 def _is_between_tasks(frame: FrameType | None) -> bool:
@@ -69,7 +75,7 @@ class Stopper:
             task.cancel()
 
     def _on_signal(self, _number: int, frame: FrameType | None) -> None:
-        if _is_in_import(frame) or _is_between_tasks(frame):
+        if _is_in_import(frame) or _is_in_type_check(frame) or _is_between_tasks(frame):
             self._interrupt_again()
             return
         self._deadline = time.monotonic() + _GRACE
