@@ -113,7 +113,8 @@ test("a module that a notebook imports is published, but not offered as a notebo
     "class/week.ipynb": JSON.stringify({ cells: [{ cell_type: "code", source }] }),
     "class/work.py": "import work",
   });
-  succeed(here, PUBLISH);
+  // A lesson that imports its own name means a package of that name.
+  assert.match(here.sampan(PUBLISH).stderr, /^sampan: the site lacks work, which/);
   const { notebooks, files } = listing(here);
   assert.deepEqual(paths(notebooks), ["lesson.py", "other/aid.py", "week.ipynb", "work.py"]);
   assert.deepEqual(paths(files), [

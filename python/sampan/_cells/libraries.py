@@ -1,39 +1,29 @@
 """Settings for the libraries that expect threads, sockets, widgets or Jupyter's own kernel."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from sampan._environment.import_hooks import around_import
+from sampan._environment.import_hooks import after_import
 
 INLINE_BACKEND = "module://matplotlib_inline.backend_inline"
 
 
-@contextmanager
-def _without_monitor_thread(tqdm: Any) -> Iterator[None]:
-    yield
+def _without_monitor_thread(tqdm: Any) -> None:
     tqdm.tqdm.monitor_interval = 0
 
 
-@contextmanager
-def _with_text_bars(notebook: Any) -> Iterator[None]:
-    yield
+def _with_text_bars(notebook: Any) -> None:
     plain = sys.modules["tqdm.std"]
     notebook.tqdm = notebook.tqdm_notebook = plain.tqdm
     notebook.trange = notebook.tnrange = plain.trange
 
 
-@contextmanager
-def _with_notebook_width(pandas: Any) -> Iterator[None]:
-    yield
+def _with_notebook_width(pandas: Any) -> None:
     # Its default under Jupyter. Elsewhere it fits a table to the terminal.
     pandas.set_option("display.max_columns", 20)
 
 
-@contextmanager
-def _through_host(module: Any) -> Iterator[None]:
-    yield
+def _through_host(module: Any) -> None:
     from sampan._environment.http import adapt_urllib, adapt_urllib3
 
     (adapt_urllib if module.__name__ == "urllib.request" else adapt_urllib3)(module)
@@ -41,11 +31,11 @@ def _through_host(module: Any) -> Iterator[None]:
 
 def adapt_to_platform() -> None:
     if sys.platform == "emscripten":
-        around_import("tqdm", _without_monitor_thread)
+        after_import("tqdm", _without_monitor_thread)
         for name in ("urllib.request", "urllib3.contrib.emscripten.connection"):
-            around_import(name, _through_host)
+            after_import(name, _through_host)
 
 
 def adapt_to_cells() -> None:
-    around_import("tqdm.notebook", _with_text_bars)
-    around_import("pandas", _with_notebook_width)
+    after_import("tqdm.notebook", _with_text_bars)
+    after_import("pandas", _with_notebook_width)

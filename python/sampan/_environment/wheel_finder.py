@@ -10,7 +10,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from sampan._environment import wheels
-from sampan._environment.wide_integers import NumpyFinder
+from sampan._environment.wide_integers import adapt_integers
 
 _MACHINERY = ("importlib", "_frozen_importlib", "sampan._environment.")
 
@@ -83,5 +83,5 @@ class _WheelFinder(MetaPathFinder):
 
 
 def install_wheel_finder() -> None:
-    finder = _WheelFinder()
-    sys.meta_path[:] = [NumpyFinder(finder), *sys.meta_path, finder]
+    sys.meta_path.append(_WheelFinder())
+    adapt_integers()

@@ -9,13 +9,11 @@ Libraries keep NumPy's own `int32`, since pandas takes it for the type of every 
 
 import copyreg
 import sys
-from collections.abc import Sequence
 from functools import wraps
-from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
+from sampan._environment.import_hooks import after_import
 from sampan._environment.wheels import is_library
 
 
@@ -86,27 +84,7 @@ def _adapt_pandas(pandas: Any) -> None:
     factorizers[numpy.intc] = factorizers[numpy.long]
 
 
-_ADAPTERS = {"numpy": _adapt_numpy, "numpy.random": _adapt_random, "pandas": _adapt_pandas}
-
-
-class _Loader(SourceFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        _ADAPTERS[self.name](module)
-
-
-class NumpyFinder(MetaPathFinder):
-    """Goes before the other finders. `fallback` installs a package that is not there yet."""
-
-    def __init__(self, fallback: MetaPathFinder) -> None:
-        self._fallback = fallback
-
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if fullname not in _ADAPTERS:
-            return None
-        spec = PathFinder.find_spec(fullname, path) or self._fallback.find_spec(fullname, path)
-        if spec is not None and spec.origin is not None:
-            spec.loader = _Loader(fullname, spec.origin)
-        return spec
+def adapt_integers() -> None:
+    after_import("numpy", _adapt_numpy)
+    after_import("numpy.random", _adapt_random)
+    after_import("pandas", _adapt_pandas)

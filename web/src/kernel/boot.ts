@@ -33,11 +33,10 @@ function writeFiles(
   folder: string,
   files: Record<string, string | Uint8Array>,
 ): void {
-  for (const [name, contents] of Object.entries(files)) {
-    const path = PATH.join2(folder, name);
-    FS.mkdirTree(PATH.dirname(path));
-    FS.writeFile(path, contents);
-  }
+  const pathOf = (name: string) => PATH.join2(folder, name);
+  // Each once, since `mkdirTree` throws and catches an error for every folder that exists.
+  for (const name of new Set(Object.keys(files).map(PATH.dirname))) FS.mkdirTree(pathOf(name));
+  for (const [name, contents] of Object.entries(files)) FS.writeFile(pathOf(name), contents);
 }
 
 function readWheel(site: Site, file: string): Uint8Array | string {
