@@ -133,7 +133,7 @@ test("shell commands work on the notebook's folder", async () => {
 !tar xf a.tgz && python {name}/a.py
 %ls {name}`);
   assert.equal((await resultOf(cell)).printed, "42\na.py\n");
-  assert.match((await notebook.python("!ls | wc")).error, /UsageError: .* the pipe/);
+  assert.match((await notebook.python("!ls | sort")).error, /UsageError: .* pipes only into/);
 });
 
 test("Matplotlib draws in PNG, at twice the density, and in SVG with its glyphs", async () => {
