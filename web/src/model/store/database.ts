@@ -53,6 +53,12 @@ export type Topic = "notebooks" | "files";
 let connection: Promise<IDBPDatabase<Schema>> | undefined;
 const otherTabs = new BroadcastChannel(NAME);
 
+// WebKit keeps a page that the reader has left, and its connection then blocks the next visit's.
+addEventListener("pagehide", () => {
+  connection?.then((open) => open.close()).catch(() => {});
+  connection = undefined;
+});
+
 export function database(): Promise<IDBPDatabase<Schema>> {
   const forget = () => {
     connection = undefined;
