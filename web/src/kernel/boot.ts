@@ -35,7 +35,8 @@ function writeFiles(
 ): void {
   const pathOf = (name: string) => PATH.join2(folder, name);
   // Each once, since `mkdirTree` throws and catches an error for every folder that exists.
-  for (const name of new Set(Object.keys(files).map(PATH.dirname))) FS.mkdirTree(pathOf(name));
+  for (const name of new Set<string>(Object.keys(files).map(PATH.dirname)))
+    FS.mkdirTree(pathOf(name));
   for (const [name, contents] of Object.entries(files)) FS.writeFile(pathOf(name), contents);
 }
 
