@@ -16,7 +16,7 @@ const COURSE = {
   "img/a.svg": SQUARE,
   "book/__init__.py": "",
   "book/tools.py": "ANSWER = 42",
-  "shared/aid.py": "NAME = 'aid'",
+  "common/aid.py": "NAME = 'aid'",
   ...Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`more/${index}.md`, ""])),
 };
 
@@ -58,7 +58,7 @@ test("the whole tree can be listed, and a file is fetched only when it is opened
 test("modules come from the course's root, whose folders hide no package", async () => {
   assert.equal(await evaluate("from book import tools\ntools.ANSWER"), "42");
   assert.equal(await evaluate("import numpy\nint(numpy.arange(4).sum())"), "6");
-  assert.equal(await evaluate("sys.path.append('../shared')\nimport aid\naid.NAME"), "'aid'");
+  assert.equal(await evaluate("sys.path.append('../common')\nimport aid\naid.NAME"), "'aid'");
 });
 
 test("what code writes anywhere in the tree is saved, by its path from the notebook", async () => {
