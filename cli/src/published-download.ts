@@ -2,6 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { isOffline } from "../../python/host/settings.js";
 import { fileName, type Published, pathInCache } from "./published.js";
 
 /** The size is 0 where it is unknown. */
@@ -10,9 +11,7 @@ type Progress = (arrived: number, size: number) => void;
 const SILENCE_MS = 20_000;
 
 async function* checkedPieces({ url, md5 }: Published, progress: Progress) {
-  if (!["", "0"].includes(process.env.SAMPAN_OFFLINE ?? "")) {
-    throw new Error("SAMPAN_OFFLINE is set");
-  }
+  if (isOffline()) throw new Error("SAMPAN_OFFLINE is set");
   const controller = new AbortController();
   const silence = setTimeout(() => controller.abort(new Error("timed out")), SILENCE_MS);
   try {

@@ -5,6 +5,7 @@ import { createReadStream, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { cacheDirectory } from "../../python/host/settings.js";
 
 export interface Published {
   /** That of its data set or network. */
@@ -33,9 +34,7 @@ export const DATASETS = "datasets/";
 export const pathInSite = (file: Published) => `${DATASETS}${file.folder}/${fileName(file)}`;
 
 export function pathInCache({ folder, url }: Published): string {
-  const { SAMPAN_CACHE, XDG_CACHE_HOME } = process.env;
-  const cache = SAMPAN_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "sampan");
-  return resolve(cache, folder === WEIGHTS ? "" : "dataset", folder, basename(url));
+  return resolve(cacheDirectory(), folder === WEIGHTS ? "" : "dataset", folder, basename(url));
 }
 
 function isFile(path: string): boolean {

@@ -2,9 +2,9 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { canonical, pyodideVersion } from "./lock.js";
+import { cacheDirectory } from "./settings.js";
 
 /** @import { Package } from "./lock.js" */
 
@@ -19,8 +19,7 @@ const { env } = process;
 
 /** @param {Package} wheel */
 export function cachedPath({ file_name }) {
-  const caches = env.XDG_CACHE_HOME || join(homedir(), ".cache");
-  return resolve(env.SAMPAN_CACHE || join(caches, "sampan"), "wheels", pyodideVersion, file_name);
+  return join(cacheDirectory(), "wheels", pyodideVersion, file_name);
 }
 
 /**

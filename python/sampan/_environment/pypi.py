@@ -34,7 +34,7 @@ from sampan._environment.wheels import (
     read_from_host,
 )
 from sampan.utils._transfer import transfer
-from sampan.utils.download import file_name, is_url
+from sampan.utils.download import file_name, is_offline, is_url
 
 _CDN = "https://cdn.jsdelivr.net/pyodide/v{}/full"
 _TAGS = frozenset(sys_tags())
@@ -49,7 +49,7 @@ class Wheel(NamedTuple):
 def download(address: str) -> bytes:
     """Checks the file against the `#sha256=…` that its address may end in."""
     url, fragment = urldefrag(address)
-    if os.environ.get("SAMPAN_OFFLINE", "") not in ("", "0"):
+    if is_offline():
         raise UnavailableError(f"{url} was not downloaded: SAMPAN_OFFLINE is set")
     file = BytesIO()
     try:

@@ -30,6 +30,10 @@ def cache_folder(name: str) -> Path:
     return Path(os.environ.get("SAMPAN_CACHE") or Path(caches, "sampan"), name)
 
 
+def is_offline() -> bool:
+    return os.environ.get("SAMPAN_OFFLINE", "") not in ("", "0")
+
+
 def is_url(path: str) -> bool:
     return path.startswith(("http://", "https://"))
 
@@ -82,7 +86,7 @@ def get_path_from_url(
 
 def fetch(url: str, path: Path, md5sum: str | None) -> None:
     """Downloads to `path`, or leaves it as it was."""
-    if os.environ.get("SAMPAN_OFFLINE", "") not in ("", "0"):
+    if is_offline():
         raise DownloadError(f"{url} was not downloaded to {path}: SAMPAN_OFFLINE is set")
     at_site = ""
     known = next((f for f in FILES if f.url == url and md5sum in (f.md5, None)), None)
