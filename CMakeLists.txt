@@ -9,6 +9,7 @@ option(SAMPAN_FUZZ "With the tests and Clang, also build the fuzzers" OFF)
 option(SAMPAN_DISPATCH "On x86-64 Linux, also build the kernels for AVX2 and AVX-512" ON)
 option(SAMPAN_UNITY "Compile the core in batches of files" ON)
 set(SAMPAN_HEADERS "" CACHE PATH "A folder that holds only xsimd/ and nlohmann/")
+set(SAMPAN_PROTOZERO "" CACHE PATH "A folder that holds only protozero/")
 set(SAMPAN_GTEST_SOURCE "" CACHE PATH "GoogleTest's sources")
 set(SAMPAN_CCACHE "$ENV{SAMPAN_CCACHE}" CACHE FILEPATH "A ccache through which trees share the core")
 
@@ -35,6 +36,7 @@ else()
 endif()
 
 include(cmake/headers.cmake)
+include(cmake/protozero.cmake)
 include(cmake/codegen.cmake)
 
 if(SAMPAN_CUDA)

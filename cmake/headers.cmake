@@ -1,6 +1,7 @@
 # Unless SAMPAN_HEADERS is given, points it at a cached folder of the header-only libraries. The
 # folder holds nothing else, since em++ must not see native headers.
 cmake_policy(VERSION 3.24)
+include(${CMAKE_CURRENT_LIST_DIR}/cache.cmake)
 if(SAMPAN_HEADERS)
   return()
 endif()
@@ -33,13 +34,7 @@ function(sampan_download library folder)
 endfunction()
 
 function(sampan_install_headers)
-  if(NOT "$ENV{SAMPAN_CACHE}" STREQUAL "")
-    get_filename_component(cache "$ENV{SAMPAN_CACHE}" ABSOLUTE)
-  elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
-    set(cache "$ENV{XDG_CACHE_HOME}/sampan")
-  else()
-    set(cache "$ENV{HOME}/.cache/sampan")
-  endif()
+  sampan_cache(cache)
   string(SHA256 digest "${sampan_libraries}")
   string(SUBSTRING ${digest} 0 8 digest)
   set(folder ${cache}/headers-${digest})

@@ -45,9 +45,19 @@ target_compile_definitions(sampan_hot PRIVATE SAMPAN_LIBRARY)
 target_compile_options(sampan_hot PRIVATE $<$<CONFIG:Release>:-O2>)
 add_dependencies(sampan_hot sampan_cpp_files)
 
+# Models are built on the ops, and alone use protozero.
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS src/model/*.cpp)
+list(REMOVE_ITEM sampan_sources ${model_sources})
+add_library(sampan_model OBJECT ${model_sources})
+target_include_directories(sampan_model PRIVATE ${generated}/include)
+target_include_directories(sampan_model SYSTEM PRIVATE ${SAMPAN_PROTOZERO})
+target_link_libraries(sampan_model PRIVATE sampan_settings)
+target_compile_definitions(sampan_model PRIVATE SAMPAN_LIBRARY)
+
 add_library(sampan STATIC
   ${sampan_sources} ${generated}/op_entries.cpp ${generated}/op_forms.cpp ${generated}/op_table.cpp
-  $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_hot> $<TARGET_OBJECTS:sampan_kernels>)
+  $<TARGET_OBJECTS:sampan_callers> $<TARGET_OBJECTS:sampan_hot> $<TARGET_OBJECTS:sampan_kernels>
+  $<TARGET_OBJECTS:sampan_model>)
 target_include_directories(sampan PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}/include>)
 target_link_libraries(sampan PRIVATE $<BUILD_INTERFACE:sampan_settings>)
@@ -58,12 +68,14 @@ set_source_files_properties(
   ${generated}/op_entries.cpp ${generated}/op_table.cpp src/backend/cpu/dispatch.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-foreach(target sampan sampan_callers)
+foreach(target sampan sampan_callers sampan_model)
   add_dependencies(${target} sampan_cpp_files)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:$<IF:$<PLATFORM_ID:Emscripten>,-Oz,-Os>>)
 endforeach()
 # Each gradient rule would carry the long name of its type into the WebAssembly module.
-target_compile_options(sampan PRIVATE $<$<PLATFORM_ID:Emscripten>:-fno-rtti>)
+foreach(target sampan sampan_model)
+  target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Emscripten>:-fno-rtti>)
+endforeach()
 
 if(EMSCRIPTEN)
   # An engine unrolls loops itself.

@@ -62,6 +62,8 @@ struct Model {
   /// The version of ONNX's operators that the nodes follow.
   int64_t opset = 17;
   std::map<std::string, std::string> metadata;
+  /// What its file had that a graph cannot hold. With any, a model can neither run nor be saved.
+  Names unsupported;
 };
 
 /// The domain of the nodes that call Sampan's ops.

@@ -11,6 +11,8 @@ namespace sampan::model {
 int64_t onnx_type(DType dtype);
 /// The reverse. Empty if Sampan lacks the type.
 std::optional<DType> dtype_of_onnx(int64_t type);
+/// For messages.
+std::string onnx_type_name(int64_t type);
 
 /// Gives `length` bytes from `offset` on of a file beside the model, as uint8. `location` is
 /// relative and has no "..", but whoever opens it must still refuse a link that leaves the folder.

@@ -1,0 +1,11 @@
+# Sets `variable` to the folder for tools, outside the checkout.
+function(sampan_cache variable)
+  if(NOT "$ENV{SAMPAN_CACHE}" STREQUAL "")
+    get_filename_component(cache "$ENV{SAMPAN_CACHE}" ABSOLUTE)
+  elseif(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+    set(cache "$ENV{XDG_CACHE_HOME}/sampan")
+  else()
+    set(cache "$ENV{HOME}/.cache/sampan")
+  endif()
+  set(${variable} ${cache} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,47 @@
+# Points SAMPAN_PROTOZERO, unless it is given, at a cached folder that holds protozero/. conda-forge
+# lacks the library, so it comes from Debian's archive, or else from its repository.
+include(${CMAKE_CURRENT_LIST_DIR}/cache.cmake)
+
+function(sampan_install_protozero)
+  set(version 1.7.1)
+  set(sha256 a7091f91d6c35608ee3ce6b36f4656cd7d1266539cf02c253927bd1a978647ac)
+  sampan_cache(cache)
+  set(folder ${cache}/protozero-${version})
+  set(SAMPAN_PROTOZERO ${folder} PARENT_SCOPE)
+  file(LOCK ${folder}.lock GUARD FUNCTION)
+  if(EXISTS ${folder}/.installed)
+    return()
+  endif()
+
+  message(STATUS "Installing protozero")
+  file(REMOVE_RECURSE ${folder})
+  set(download ${folder}/download)
+  set(mirror "$ENV{SAMPAN_DEBIAN_MIRROR}")
+  if(mirror STREQUAL "")
+    set(mirror https://deb.debian.org/debian)
+  endif()
+  # The package holds only headers, so it serves every architecture.
+  set(url ${mirror}/pool/main/p/protozero/libprotozero-dev_${version}-1_amd64.deb)
+  file(DOWNLOAD ${url} ${folder}/package.deb INACTIVITY_TIMEOUT 20 STATUS status)
+  file(SHA256 ${folder}/package.deb found)
+  if(found STREQUAL sha256)
+    file(ARCHIVE_EXTRACT INPUT ${folder}/package.deb DESTINATION ${download})
+    file(ARCHIVE_EXTRACT INPUT ${download}/data.tar.xz DESTINATION ${download})
+    file(COPY ${download}/usr/include/protozero DESTINATION ${folder})
+  else()
+    set(repository https://github.com/mapbox/protozero.git)
+    execute_process(COMMAND git clone --quiet --depth=1 --branch=v${version} ${repository} ${download}
+      RESULT_VARIABLE failure ERROR_VARIABLE said)
+    if(failure)
+      message(FATAL_ERROR "Cannot install protozero. Set SAMPAN_PROTOZERO to a folder that holds "
+        "protozero/, or make one of these work:\n ${url}: ${status}\n git clone ${repository}: ${said}")
+    endif()
+    file(COPY ${download}/include/protozero DESTINATION ${folder})
+  endif()
+  file(REMOVE_RECURSE ${download} ${folder}/package.deb)
+  file(TOUCH ${folder}/.installed)
+endfunction()
+
+if(NOT SAMPAN_PROTOZERO)
+  sampan_install_protozero()
+endif()
