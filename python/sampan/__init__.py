@@ -61,10 +61,12 @@ if _typing.TYPE_CHECKING:
     from sampan import functional as functional
     from sampan import hapi as hapi
     from sampan import hub as hub
+    from sampan import inference as inference
     from sampan import io as io
     from sampan import jit as jit
     from sampan import metric as metric
     from sampan import nn as nn
+    from sampan import onnx as onnx
     from sampan import optimizer as optimizer
     from sampan import profiler as profiler
     from sampan import random as random
@@ -106,10 +108,12 @@ class _Sampan(_namespace.Namespace):
         "functional",
         "hapi",
         "hub",
+        "inference",
         "io",
         "jit",
         "metric",
         "nn",
+        "onnx",
         "optimizer",
         "profiler",
         "random",

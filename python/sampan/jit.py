@@ -1,11 +1,22 @@
 """Paddle compiles functions to static graphs here. Sampan runs them as they are written."""
 
+import os
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from sampan._models import reading
+from sampan._models.layer import TranslatedLayer
 from sampan._modules.missing import no_export
 
-__all__ = ["enable_to_static", "ignore_module", "load", "not_to_static", "save", "to_static"]
+__all__ = [
+    "TranslatedLayer",
+    "enable_to_static",
+    "ignore_module",
+    "load",
+    "not_to_static",
+    "save",
+    "to_static",
+]
 
 
 def to_static(
@@ -40,5 +51,6 @@ def save(*args: object, **kwargs: object) -> NoReturn:
     raise no_export("jit.save")
 
 
-def load(*args: object, **kwargs: object) -> NoReturn:
-    raise no_export("jit.load")
+def load(path: str | os.PathLike[str]) -> TranslatedLayer:
+    """The model that `save` wrote under this prefix, in Sampan or in Paddle 3, as a layer."""
+    return reading.load_prefix(path)

@@ -7,7 +7,7 @@ import { root } from "../paths.js";
 import { run } from "../programs.js";
 import { build, nativeTree, threadSanitizerTree, wasmTree, withTests } from "../targets/cmake.js";
 import { library } from "../targets/library.js";
-import { nativePython, nativeWheel } from "../targets/python.js";
+import { nativePython, nativeWheel, withSampan } from "../targets/python.js";
 import { sanitizedTree } from "../targets/sanitized.js";
 import { serverTree } from "../targets/server.js";
 import { site } from "../targets/site.js";
@@ -16,7 +16,7 @@ import { wheels } from "../targets/wheels.js";
 import { chromium, firefox, webkitDriver } from "../tools/browsers.js";
 import { fashionMnist } from "../tools/fashion-mnist.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
-import { jupyterVenv, testVenv } from "../tools/venvs.js";
+import { jupyterVenv, onnxVenv, testVenv } from "../tools/venvs.js";
 
 const pythonTests = "tests/python/main.py";
 
@@ -50,6 +50,10 @@ const suites = {
   async "python-wasm"() {
     await Promise.all([library(), wheels()]);
     await run([process.execPath, "cli/sampan.js", "run", pythonTests]);
+  },
+  async onnx() {
+    const python = await withSampan(await onnxVenv());
+    await run([python, "-m", "unittest", "discover", "--start-directory", "tests/onnx"]);
   },
   async api() {
     await build(await nativeTree(), "sampan_cpp_files");

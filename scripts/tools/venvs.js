@@ -32,6 +32,9 @@ export const lintTools = once(() =>
 /** Where the CPython bridge is tested, and with it the notebook's displays. */
 export const testVenv = once(() => venv("python-tests", scientific));
 
+/** ONNX's own tests of its operators, and the runtime that loaded models are held against. */
+export const onnxVenv = once(() => venv("onnx", [numpy, "onnx==1.24.0", "onnxruntime==1.32.0"]));
+
 /** Jupyter's own judge of the notebooks that the page writes. */
 export const jupyterVenv = once(() => venv("jupyter", ["nbformat==5.11.1"]));
 

@@ -1,6 +1,6 @@
 # Every build compiles the targets, so that the linters know them. Only Clang can link them.
 add_custom_target(sampan_fuzzers)
-foreach(name safetensors idx index einsum)
+foreach(name safetensors idx onnx paddle index einsum)
   add_library(fuzz_${name}_objects OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
   target_link_libraries(fuzz_${name}_objects PUBLIC sampan_internals)
   if(SAMPAN_FUZZ)
@@ -19,4 +19,5 @@ if(SAMPAN_FUZZ)
   file(GLOB parsers ${core}/files/*.cpp ${core}/ops/index*.cpp ${core}/ops/einsum*.cpp)
   set_source_files_properties(${parsers} TARGET_DIRECTORY sampan PROPERTIES
     COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  target_compile_options(sampan_model PRIVATE -fsanitize=fuzzer-no-link)
 endif()

@@ -1,5 +1,6 @@
 // No export drops an argument.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as sp from "sampan";
 import * as loading from "sampan/load";
@@ -11,11 +12,14 @@ const { nn } = sp;
 const x = () => sp.ones([1, 1, 2, 2]);
 const steps = () => sp.ones([1, 2, 2]);
 const bytes = sp.serialize({});
+const fixture = (name) => readFileSync(new URL(`../python/models/${name}`, import.meta.url));
 const pixels = { width: 1, height: 1, data: new Uint8Array(4) };
 
 /** For each hand-written function and constructor, a call with every argument that it takes. */
 const CALLS = {
   load: () => [{}],
+  loadOnnx: () => [fixture("dense.onnx"), {}],
+  loadPaddle: () => [fixture("recurrent.json"), fixture("recurrent.pdiparams")],
   toTensor: () => [1, {}],
   serialize: () => [{}, {}],
   deserialize: () => [bytes],

@@ -50,7 +50,6 @@ class Graphs(unittest.TestCase):
             lambda: fluid.layers.fc(None, 1),
             lambda: exec("class Net(fluid.dygraph.Layer): pass", {"fluid": fluid}),
             lambda: paddle.jit.save(paddle.nn.Linear(1, 1), "net"),
-            lambda: paddle.jit.load("net"),
             lambda: paddle.load("net", model_filename="net.pdmodel"),
             lambda: paddle.save(paddle.ones([1]), io.BytesIO(), use_binary_format=True),
         ]:

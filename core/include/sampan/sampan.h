@@ -6,6 +6,7 @@
 #include "sampan/grad_mode.h"
 #include "sampan/io.h"
 #include "sampan/layers.h"
+#include "sampan/onnx.h"
 #include "sampan/operators.h"
 #include "sampan/ops.h"
 #include "sampan/optimizer.h"

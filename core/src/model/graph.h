@@ -47,6 +47,8 @@ struct Port {
 struct Initializer {
   std::string name;
   Tensor value;
+  /// Whether it is known not to be learned. An ONNX file does not say.
+  bool is_buffer = false;
 };
 
 /// Each value is defined once, before its first use. A subgraph also sees the values around it.

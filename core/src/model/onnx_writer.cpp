@@ -78,7 +78,8 @@ struct Writer {
     pbf_writer out(parent, number);
     for (const Node& node : graph.nodes) write_node(out, node);
     out.add_string(kName, graph.name);
-    for (const auto& [name, x] : graph.initializers) write_tensor(out, kInitializer, name, x);
+    for (const Initializer& x : graph.initializers)
+      write_tensor(out, kInitializer, x.name, x.value);
     for (const Port& port : graph.inputs) write_port(out, kInput, port);
     for (const Port& port : graph.outputs) write_port(out, kOutput, port);
   }

@@ -1,0 +1,131 @@
+#include "sampan/onnx.h"
+
+#include <fstream>
+
+#include "files/atomic_write.h"
+#include "files/entries.h"
+#include "sampan/ops.h"
+
+namespace sampan {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// `length` bytes from `offset` on, or with none the whole file.
+Tensor read_part(const fs::path& path, int64_t offset = 0, std::optional<int64_t> length = {}) {
+  std::error_code error;
+  const auto size = static_cast<int64_t>(fs::file_size(path, error));
+  require(!error, "load", "cannot read ", path.string(), ": ", error.message());
+  require(length.value_or(0) <= size - offset, "load", path.string(), " is truncated");
+  const auto bytes = std::make_shared<std::vector<std::byte>>(length.value_or(size));
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(offset).read(reinterpret_cast<char*>(bytes->data()), std::ssize(*bytes));
+  require(file.good(), "load", "cannot read ", path.string());
+  return Tensor::borrow(*bytes, {std::ssize(*bytes)}, DType::UInt8, [bytes] {});
+}
+
+bool is_within(const fs::path& file, const fs::path& folder) {
+  return std::ranges::mismatch(file, folder).in2 == folder.end();
+}
+
+Tensor read_beside(const fs::path& model, const Values& part) {
+  const std::string& location = *part[0].as<std::string>();
+  const fs::path folder = fs::canonical(fs::absolute(model).parent_path());
+  std::error_code error;
+  const fs::path file = fs::canonical(folder / location, error);
+  require(!error, "load", "cannot read ", location, ": ", error.message());
+  // In a hub's cache, a model and its data are both links into one other folder.
+  require(is_within(file, folder) || is_within(file, fs::canonical(model).parent_path()), "load",
+          "its data ", location, " is a link that leaves the model's folder");
+  return read_part(file, part[1].as<Scalar>()->integer(), part[2].as<Scalar>()->integer());
+}
+
+void write_tensors(const fs::path& path, const Values& tensors) {
+  std::vector<uint8_t> all;
+  for (const Value& each : tensors) {
+    const Tensor dense = contiguous(flatten(each.tensor()));
+    const auto bytes = view_dtype(dense, DType::UInt8).to_vector<uint8_t>();
+    all.insert(all.end(), bytes.begin(), bytes.end());
+  }
+  try {
+    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    fs::create_directories(target.parent_path());
+    write_atomically(target, all);
+  } catch (const std::system_error& error) {
+    fail<RuntimeError>("save", "cannot write ", path.string(), ": ", error.code().message());
+  }
+}
+
+const Values& list_at(const Value& list, size_t position) {
+  return *list.as<Values>()->at(position).as<Values>();
+}
+
+}  // namespace
+
+namespace onnx {
+
+Model::Model(const Value& opened) : handle_(opened.tensor()) {
+  for (const Value& weight : list_at(opened, 1)) {
+    const Values& parts = *weight.as<Values>();
+    const std::string& name = *parts[0].as<std::string>();
+    const Tensor& x = weights_.emplace_back(parts[1].tensor());
+    parts[2].as<Scalar>()->integer() != 0 ? add_parameter(name, x) : add_buffer(name, x);
+  }
+  eval();
+}
+
+Tensor Model::forward(const Tensor& x) {
+  const Tensors outputs = run({x});
+  require<TypeError>(outputs.size() == 1, "forward", "the model has ", outputs.size(),
+                     " outputs; call run");
+  return outputs[0];
+}
+
+Tensors Model::run(const Tensors& inputs, const NamedTensors& named) const {
+  return run_model(handle_, weights_, inputs, to_entries(named));
+}
+
+std::vector<std::string> Model::names(size_t list) const {
+  const Value lists = describe_model(handle_);
+  std::vector<std::string> found;
+  for (const Value& each : list_at(lists, list))
+    found.push_back(*each.as<Values>()->front().as<std::string>());
+  return found;
+}
+
+Model Model::cut(const std::vector<std::string>& outputs) const {
+  return Model(cut_model(handle_, weights_, Values(outputs.begin(), outputs.end())));
+}
+
+void Model::save(const fs::path& path) const {
+  require(path.has_filename(), "save", "the path must end in a file's name, got ", path.string());
+  const fs::path beside = fs::path(path).concat(".data");
+  const Value files = save_model(handle_, weights_, beside.filename().string());
+  if (!list_at(files, 1).empty()) write_tensors(beside, list_at(files, 1));
+  write_tensors(path, Values(1, files.tensor()));
+}
+
+Model load(const fs::path& path) {
+  const Tensor bytes = read_part(path);
+  try {
+    return Model(
+        load_model(bytes, [&](const Values& part) -> Value { return read_beside(path, part); }));
+  } catch (const ValueError& error) {
+    fail("onnx.load", path.string(), ": ", error.reason());
+  }
+}
+
+}  // namespace onnx
+
+onnx::Model jit::load(const fs::path& prefix) {
+  const auto with = [&](const char* suffix) { return fs::path(prefix).concat(suffix); };
+  if (fs::exists(with(".onnx"))) return onnx::load(with(".onnx"));
+  require(fs::exists(with(".json")), "jit.load", "there is neither ", with(".onnx").string(),
+          " nor ", with(".json").string());
+  // A model with no weights has no file of them.
+  const Tensor parameters =
+      fs::exists(with(".pdiparams")) ? read_part(with(".pdiparams")) : zeros({0}, DType::UInt8);
+  return onnx::Model(load_paddle_model(read_part(with(".json")), parameters));
+}
+
+}  // namespace sampan

@@ -1,0 +1,55 @@
+// Turns the ops of a Paddle program into nodes, by the formulas in rules.cpp.
+#pragma once
+
+#include <span>
+
+#include "model/graph.h"
+
+namespace sampan::model::paddle {
+
+/// The opset whose operators the formulas name.
+inline constexpr int64_t kOpset = 21;
+
+/// A tensor of the program, or a list of them. One with no names is left out.
+struct Variable {
+  Names names;
+  DType dtype = DType::Float32;
+  /// Of one tensor.
+  Shape shape;
+  /// Its elements, if they are integers that the program spells out.
+  std::optional<Ints> known;
+  bool is_trainable = false;
+};
+
+struct Operation {
+  /// Null if there is none. Otherwise it now counts as applied.
+  const Attribute* take(const std::string& attribute);
+  const Variable& input(size_t position) const;
+  /// As a condition spells it: an attribute, `#i` for the known elements of an input, or `$i` for
+  /// how many tensors it has. What is missing or unknown is "?".
+  std::string spell(const std::string& key);
+
+  std::string name;
+  std::vector<Variable> inputs, outputs;
+  std::map<std::string, Attribute> attributes;
+  Names applied;
+};
+
+struct Rule {
+  /// The ops that it is for, with spaces between.
+  const char* ops;
+  /// Words such as `mode=all|none`, all of which must hold. A key alone has no effect on the
+  /// result.
+  const char* conditions;
+  /// Gives the first output: see translation.cpp.
+  const char* formula;
+  /// Makes a formula in its place, which is empty if there is none.
+  std::string (*compose)(Operation&) = nullptr;
+};
+
+std::span<const Rule> rules();
+
+/// Adds the nodes for `op` by the first rule that fits, or else says in the model what it lacks.
+void translate(Operation& op, Model& model);
+
+}  // namespace sampan::model::paddle

@@ -1,0 +1,1 @@
+"""Models that are loaded from a file, and run by the core."""

@@ -1,0 +1,97 @@
+"""A loaded model as a layer."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple, NoReturn
+
+from sampan._bridge.dtype import DType
+from sampan._bridge.place import moved
+from sampan._files.atomic import replacing
+from sampan._generated import ops
+from sampan._tensor import Tensor
+from sampan._tensor.base import to_bytes
+from sampan._tensor.data import from_data
+from sampan.nn._parameter import Parameter
+from sampan.nn.layer.layers import Layer
+
+
+class Port(NamedTuple):
+    """An input or an output. An open axis is -1, and what the file does not say is None."""
+
+    name: str
+    dtype: DType | None
+    shape: list[int] | None
+
+
+class _Graph:
+    """Holds the core's handle, which a layer would take for a buffer, and move or copy."""
+
+    def __init__(self, handle: Tensor, weight_names: list[str]) -> None:
+        self.handle = handle
+        self.weight_names = weight_names
+
+    def __deepcopy__(self, memo: object) -> _Graph:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a loaded model cannot be pickled; use its save or its state_dict")
+
+
+class TranslatedLayer(Layer):
+    """A model from a file. Its parameters have the names that they have there."""
+
+    def __init__(self, handle: Tensor, weights: list[tuple[str, Tensor, bool]]) -> None:
+        super().__init__()
+        self._graph = _Graph(handle, [name for name, _, _ in weights])
+        inputs, outputs, values, metadata = ops.describe_model(handle)
+        self.inputs = [Port(*port) for port in inputs]
+        self.outputs = [Port(*port) for port in outputs]
+        #: The operator of each value that it computes, in order.
+        self.values: dict[str, str] = dict(values)
+        self.metadata: dict[str, str] = dict(metadata)
+        # A file's names may have dots, which add_parameter and register_buffer refuse.
+        for name, value, is_parameter in weights:
+            if is_parameter:
+                self._parameters[name] = Parameter(moved(value))
+            else:
+                self._buffers[name] = moved(value)
+        self.eval()
+
+    def forward(self, /, *inputs: Any, **named: Any) -> Any:
+        """Its one output, or a list of them in the file's order."""
+        outputs = ops.run_model(
+            self._graph.handle,
+            self._weights(),
+            [_as_tensor(x) for x in inputs],
+            [(name, _as_tensor(x)) for name, x in named.items()],
+        )
+        return outputs[0] if len(outputs) == 1 else outputs
+
+    def cut(self, *outputs: str) -> TranslatedLayer:
+        """A copy whose outputs are these `values`, with only the weights that they need."""
+        return TranslatedLayer(*ops.cut_model(self._graph.handle, self._weights(), outputs))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as ONNX, with its present weights. Above 2 GB those go in `path` + ".data"."""
+        beside = f"{os.fspath(path)}.data"
+        model, external = ops.save_model(
+            self._graph.handle, self._weights(), os.path.basename(beside)
+        )
+        with replacing(path) as file:
+            file.write(to_bytes(model))
+            if external:
+                with replacing(beside) as data:
+                    data.writelines(map(to_bytes, external))
+
+    def extra_repr(self) -> str:
+        inputs, outputs = ([port.name for port in ports] for ports in (self.inputs, self.outputs))
+        return f"inputs={inputs}, outputs={outputs}"
+
+    def _weights(self) -> list[Any]:
+        held = {**self._buffers, **self._parameters}
+        return [held[name] for name in self._graph.weight_names]
+
+
+def _as_tensor(x: object) -> Tensor:
+    return x if isinstance(x, Tensor) else from_data(x, None)

@@ -1,0 +1,1 @@
+export { loadPaddle as load } from "./nn/loaded.js";

@@ -1,0 +1,1 @@
+export { loadOnnx as load, type Model, type Port } from "./nn/loaded.js";
