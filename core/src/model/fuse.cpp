@@ -103,7 +103,8 @@ class Fuser {
     if (word == "x") return x_.empty() ? !(x_ = name).empty() : x_ == name;
     if (word[0] <= '9') {
       const Tensor* x = number(name);
-      return x && std::abs(item(*x).real() - std::strtod(word.data(), nullptr)) < 2e-7;
+      return x &&
+             std::abs(item(*x).real() - std::strtod(std::string(word).c_str(), nullptr)) < 2e-7;
     }
     const Node* node = producer(name, word);
     if (!node) return false;

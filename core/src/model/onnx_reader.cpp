@@ -16,9 +16,9 @@ constexpr int64_t kMostParts = 4'000'000;
 
 void read_entry(std::string_view bytes, std::map<std::string, std::string>& entries) {
   std::string key, value;
-  for (Message m(bytes); const uint32_t number = m.next();) {
-    if (number == field::entry::kKey) key = m.text();
-    if (number == field::entry::kValue) value = m.text();
+  for (Message m(bytes); m.next();) {
+    if (m.is(field::entry::kKey)) key = m.text();
+    if (m.is(field::entry::kValue)) value = m.text();
   }
   entries[key] = value;
 }
@@ -94,10 +94,10 @@ class Reader {
   Model read(std::string_view bytes) {
     std::string_view main;
     model_.opset = 0;
-    for (Message m(bytes); const uint32_t number = m.next();) {
-      if (number == field::model::kGraph) main = m.bytes();
-      if (number == field::model::kMetadata) read_entry(part(m), model_.metadata);
-      if (number == field::model::kOpset) read_opset(m.bytes());
+    for (Message m(bytes); m.next();) {
+      if (m.is(field::model::kGraph)) main = m.bytes();
+      if (m.is(field::model::kMetadata)) read_entry(part(m), model_.metadata);
+      if (m.is(field::model::kOpset)) read_opset(m.bytes());
     }
     require(!main.empty(), kLoad, "this is not an ONNX model: it has no graph");
     require(has_opset_, kLoad, "the file is truncated or damaged: it names no opset");
@@ -122,9 +122,9 @@ class Reader {
   void read_opset(std::string_view bytes) {
     std::string_view domain;
     int64_t version = 0;
-    for (Message m(bytes); const uint32_t number = m.next();) {
-      if (number == field::opset::kDomain) domain = m.bytes();
-      if (number == field::opset::kVersion) version = m.integer();
+    for (Message m(bytes); m.next();) {
+      if (m.is(field::opset::kDomain)) domain = m.bytes();
+      if (m.is(field::opset::kVersion)) version = m.integer();
     }
     if (domain.empty() || domain == "ai.onnx") model_.opset = version;
     has_opset_ = true;
@@ -132,14 +132,14 @@ class Reader {
 
   void read_graph(std::string_view bytes, Graph& graph, int depth) {
     require(depth <= kDeepestGraph, kLoad, "graphs are nested more than ", kDeepestGraph, " deep");
-    for (Message m(bytes); const uint32_t number = m.next();) {
+    for (Message m(bytes); m.next();) {
       using namespace field::graph;
-      if (number == kNode) read_node(part(m), graph.nodes.emplace_back(), depth);
-      if (number == kName) graph.name = m.text();
-      if (number == kInitializer) graph.initializers.push_back(read_tensor(part(m)));
-      if (number == kInput) read_port(part(m), graph.inputs.emplace_back());
-      if (number == kOutput) read_port(part(m), graph.outputs.emplace_back());
-      if (number == kSparse) lacks("sparse tensors");
+      if (m.is(kNode)) read_node(part(m), graph.nodes.emplace_back(), depth);
+      if (m.is(kName)) graph.name = m.text();
+      if (m.is(kInitializer)) graph.initializers.push_back(read_tensor(part(m)));
+      if (m.is(kInput)) read_port(part(m), graph.inputs.emplace_back());
+      if (m.is(kOutput)) read_port(part(m), graph.outputs.emplace_back());
+      if (m.is(kSparse)) lacks("sparse tensors");
     }
     // Older files list their weights among the inputs too.
     std::map<std::string, std::string> stored;
@@ -148,14 +148,14 @@ class Reader {
   }
 
   void read_node(std::string_view bytes, Node& node, int depth) {
-    for (Message m(bytes); const uint32_t number = m.next();) {
+    for (Message m(bytes); m.next();) {
       using namespace field::node;
-      if (number == kInput) node.inputs.emplace_back(part(m));
-      if (number == kOutput) node.outputs.emplace_back(part(m));
-      if (number == kName) node.name = m.text();
-      if (number == kOp) node.op = m.text();
-      if (number == kAttribute) read_attribute(part(m), node, depth);
-      if (number == kDomain) node.domain = m.text();
+      if (m.is(kInput)) node.inputs.emplace_back(part(m));
+      if (m.is(kOutput)) node.outputs.emplace_back(part(m));
+      if (m.is(kName)) node.name = m.text();
+      if (m.is(kOp)) node.op = m.text();
+      if (m.is(kAttribute)) read_attribute(part(m), node, depth);
+      if (m.is(kDomain)) node.domain = m.text();
     }
     if (node.domain == "ai.onnx") node.domain.clear();
   }
@@ -168,15 +168,15 @@ class Reader {
     double real = 0;
     Ints integers;
     Names texts;
-    for (Message m(bytes); const uint32_t number = m.next();) {
-      if (number == kName) name = m.text();
-      if (number == kFloat) real = m.real();
-      if (number == kInt) integer = m.integer();
-      if (number == kText || number == kTensor || number == kGraph) held = m.bytes();
-      if (number == kFloats) m.append(floats);
-      if (number == kInts) m.append(integers);
-      if (number == kTexts) texts.emplace_back(part(m));
-      if (number == kType) type = m.integer();
+    for (Message m(bytes); m.next();) {
+      if (m.is(kName)) name = m.text();
+      if (m.is(kFloat)) real = m.real();
+      if (m.is(kInt)) integer = m.integer();
+      if (m.is(kText) || m.is(kTensor) || m.is(kGraph)) held = m.bytes();
+      if (m.is(kFloats)) m.append(floats);
+      if (m.is(kInts)) m.append(integers);
+      if (m.is(kTexts)) texts.emplace_back(part(m));
+      if (m.is(kType)) type = m.integer();
     }
     require(!node.attributes.contains(name), kLoad, "a node has the attribute ", name, " twice");
     if (type < kFloat - 1 || type > kTexts - 1) return lacks("the type of the attribute " + name);
@@ -201,13 +201,13 @@ class Reader {
   }
 
   void read_port(std::string_view bytes, Port& port) {
-    for (Message m(bytes); const uint32_t number = m.next();) {
-      if (number == field::port::kName) port.name = m.text();
-      if (number != field::port::kType) continue;
-      for (Message type(m.bytes()); const uint32_t kind = type.next();) {
-        if (kind == field::type::kTensor) {
+    for (Message m(bytes); m.next();) {
+      if (m.is(field::port::kName)) port.name = m.text();
+      if (!m.is(field::port::kType)) continue;
+      for (Message type(m.bytes()); type.next();) {
+        if (type.is(field::type::kTensor)) {
           read_tensor_type(type.bytes(), port);
-        } else if (kind != field::type::kDenotation) {
+        } else if (!type.is(field::type::kDenotation)) {
           lacks("sequences, maps and optional values");
         }
       }
@@ -215,17 +215,17 @@ class Reader {
   }
 
   void read_tensor_type(std::string_view bytes, Port& port) {
-    for (Message m(bytes); const uint32_t number = m.next();) {
-      if (number == field::tensor_type::kDType) {
+    for (Message m(bytes); m.next();) {
+      if (m.is(field::tensor_type::kDType)) {
         if (const int64_t type = m.integer(); type != 0) port.dtype = dtype(type);
       }
-      if (number != field::tensor_type::kShape) continue;
+      if (!m.is(field::tensor_type::kShape)) continue;
       port.shape.emplace();
-      for (Message shape(m.bytes()); shape.next() == field::shape::kDim;) {
+      for (Message shape(m.bytes()); shape.next() && shape.is(field::shape::kDim);) {
         Dim& dim = port.shape->emplace_back();
-        for (Message axis(part(shape)); const uint32_t kind = axis.next();) {
-          if (kind == field::dim::kSize) dim.size = std::max<int64_t>(axis.integer(), -1);
-          if (kind == field::dim::kName) dim.name = axis.text();
+        for (Message axis(part(shape)); axis.next();) {
+          if (axis.is(field::dim::kSize)) dim.size = std::max<int64_t>(axis.integer(), -1);
+          if (axis.is(field::dim::kName)) dim.name = axis.text();
         }
       }
     }
@@ -233,17 +233,17 @@ class Reader {
 
   Initializer read_tensor(std::string_view bytes) {
     StoredTensor stored;
-    for (Message m(bytes); const uint32_t number = m.next();) {
+    for (Message m(bytes); m.next();) {
       using namespace field::tensor;
-      if (number == kDims) m.append(stored.shape);
-      if (number == kDType) stored.type = m.integer();
-      if (number == kSegment) lacks("tensors in segments");
-      if (number == kFloats || number == kDoubles) m.append(stored.floats);
-      if (number == kInt32s || number == kInt64s) m.append(stored.integers);
-      if (number == kName) stored.name = m.text();
-      if (number == kRaw) stored.raw = m.bytes();
-      if (number == kExternal) read_entry(part(m), stored.external);
-      if (number == kLocation) stored.is_external = m.integer() == 1;
+      if (m.is(kDims)) m.append(stored.shape);
+      if (m.is(kDType)) stored.type = m.integer();
+      if (m.is(kSegment)) lacks("tensors in segments");
+      if (m.is(kFloats) || m.is(kDoubles)) m.append(stored.floats);
+      if (m.is(kInt32s) || m.is(kInt64s)) m.append(stored.integers);
+      if (m.is(kName)) stored.name = m.text();
+      if (m.is(kRaw)) stored.raw = m.bytes();
+      if (m.is(kExternal)) read_entry(part(m), stored.external);
+      if (m.is(kLocation)) stored.is_external = m.integer() == 1;
     }
     const auto type = dtype(stored.type);
     if (!type) return {stored.name, zeros({0})};

@@ -4,10 +4,10 @@ namespace sampan::model {
 
 using Wire = protozero::pbf_wire_type;
 
-uint32_t Message::next() {
+bool Message::next() {
   if (is_unread_) reader_.skip();
   is_unread_ = reader_.next();
-  return is_unread_ ? reader_.tag() : 0;
+  return is_unread_;
 }
 
 void Message::take(Wire type) {

@@ -14,8 +14,10 @@ class Message {
  public:
   explicit Message(std::string_view bytes) : reader_(bytes.data(), bytes.size()) {}
 
-  /// The number of the next field, or 0 at the end. A field that was not read is skipped.
-  uint32_t next();
+  /// Goes to the next field, if there is one. A field that was not read is skipped.
+  bool next();
+  /// Whether it is at a field of this number that is not yet read.
+  bool is(uint32_t number) const { return is_unread_ && reader_.tag() == number; }
 
   int64_t integer();
   float real();

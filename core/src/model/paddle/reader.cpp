@@ -135,8 +135,7 @@ class Reader {
     }
     for (size_t i = 0; i < outputs.size(); ++i) {
       note_known(op, op.outputs[i]);
-      // A name that nothing defines, for an output such as a dropout's mask, which few programs
-      // use.
+      // No node gives a further output, such as a dropout's mask. A use of it names it as lacking.
       for (std::string& name : op.outputs[i].names) {
         if (name.empty()) name = sentence({"output ", i, " of ", op.name});
       }
@@ -206,8 +205,8 @@ class Reader {
     uint32_t length = 0;
     std::memcpy(&length, take(4).data(), 4);
     Shape shape;
-    for (Message type(take(length)); const uint32_t number = type.next();) {
-      if (number == 2) type.append(shape);
+    for (Message type(take(length)); type.next();) {
+      if (type.is(2)) type.append(shape);
     }
     require(shape == variable.shape, kJitLoad,
             "the parameters are not those of this program: ", name, " has the shape ",

@@ -69,7 +69,7 @@ class Formula {
     if (word[0] > '9' && word[0] != '[') return word;
     Ints numbers;
     for (std::string_view items = std::string_view(word).substr(word[0] == '['); !items.empty();)
-      numbers.push_back(std::strtoll(take_until(items, ' ').data(), nullptr, 10));
+      numbers.push_back(std::strtoll(std::string(take_until(items, ' ')).c_str(), nullptr, 10));
     return word[0] == '[' ? Attribute(numbers) : Attribute(numbers[0]);
   }
 
@@ -188,7 +188,7 @@ std::string unmet(const Rule& rule, Operation& op) {
     const bool has_effect = choices.find('=') != std::string_view::npos;
     const std::string key(take_until(choices, '=')), value = op.spell(key);
     if (has_effect && !is_among(value.empty() ? "none" : value, choices, '|'))
-      return "with " + key + "=" + value;
+      return sentence({"with ", key, "=", value});
   }
   return "";
 }
