@@ -1,5 +1,7 @@
 """The C++ declarations, the methods of Tensor, the in-place forms, the entries and the registry."""
 
+import re
+
 from codegen.declarations import Library, Op, Parameter
 from codegen.spellings import parameter_type, result_type
 
@@ -120,6 +122,14 @@ def runner(op: Op) -> str:
     return f"[]([[maybe_unused]] const Arguments& a) {{ {reads}{body} }}"
 
 
+def parameter_schema(p: Parameter) -> str:
+    fields = [f'"{p.name}"', f"Type::{parameter_type(p.type).schema}"]
+    default = {"false": "0", "true": "1"}.get(p.default or "", p.default or "")
+    if single := re.fullmatch(r'"(.+)"|\{?(-?\d[\d.e-]*)\}?', default):
+        fields.append(f'"{single[1] or single[2]}"')
+    return f"{{{', '.join(fields)}}}"
+
+
 def registry(library: Library) -> str:
     arrays: dict[tuple[str, str], str] = {}
 
@@ -129,7 +139,7 @@ def registry(library: Library) -> str:
 
     rows = []
     for op in library.ops:
-        listed = [f'{{"{p.name}", Type::{parameter_type(p.type).schema}}}' for p in op.parameters]
+        listed = list(map(parameter_schema, op.parameters))
         types = [] if op.returns_itself else result_type(op.result).schema.split()
         schema = shared("Parameter", listed), shared("Type", [f"Type::{each}" for each in types])
         stateful = str("state" in op.flags).lower()

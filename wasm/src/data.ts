@@ -4,7 +4,7 @@ import { bytesOf } from "./bridge.js";
 import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
-import { $toTensor, $uninitialized } from "./generated/ops.js";
+import { $readable, $toTensor, $uninitialized } from "./generated/ops.js";
 import { noGrad, scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 import type { Nested, Scalar, TypedArray, Value } from "./types.js";
@@ -109,7 +109,7 @@ export function readData(tensor: Tensor): TypedArray {
   const own = tensor.dtype;
   const dtype = own === "float16" || own === "bfloat16" ? "float32" : own;
   return scope(() => {
-    const dense = tensor.detach().astype(dtype).contiguous();
+    const dense = $readable(tensor.detach().astype(dtype));
     return new ARRAYS[dtype](bytesOf(dense.handle).slice().buffer);
   });
 }

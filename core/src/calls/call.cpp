@@ -9,7 +9,10 @@ namespace sampan {
 namespace {
 
 thread_local Observer* newest_observer = nullptr;
-thread_local bool is_in_observed_call = false;
+/// The newest observer when the running call began. One that is made within it sees further calls.
+thread_local Observer* busy_observer = nullptr;
+
+bool is_observed() { return newest_observer != nullptr && newest_observer != busy_observer; }
 
 /// Paddle 2 has no 0-D tensors, and a program can read the gradient of any tensor that it holds.
 void to_paddle2(Value& result) {
@@ -37,11 +40,15 @@ Observer::~Observer() {
   --interceptors;
 }
 
+void report_read(const Tensor& x) {
+  if (is_observed()) (*std::ranges::find(registry(), "readable", &Op::name))({x});
+}
+
 Value Call::intercept() const {
-  if (newest_observer == nullptr || is_in_observed_call) return place();
+  if (!is_observed()) return place();
   struct Extent {
-    Extent() { is_in_observed_call = true; }
-    ~Extent() { is_in_observed_call = false; }
+    Observer* outer = std::exchange(busy_observer, newest_observer);
+    ~Extent() { busy_observer = outer; }
   } const extent;
   return Call{op, arguments, dialect, newest_observer}.proceed();
 }

@@ -16,6 +16,9 @@ inline std::atomic<int> interceptors = 0;
 /// Unless this holds, a C++ program's call goes straight to the op.
 inline bool is_intercepted() { return interceptors.load(std::memory_order_relaxed) != 0; }
 
+/// Shows the observers that a C++ program reads the elements of `x`, as a call of `readable`.
+void report_read(const Tensor& x);
+
 struct Call {
   const Op& op;
   const Values& arguments;

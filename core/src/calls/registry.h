@@ -36,6 +36,8 @@ enum class Type : uint8_t {
 struct Parameter {
   const char* name;
   Type type;
+  /// The default, if it is one number or a text. A bool is 0 or 1.
+  const char* default_value = nullptr;
 
   bool holds_tensors() const { return type <= Type::Any; }
 };

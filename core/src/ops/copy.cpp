@@ -26,6 +26,10 @@ Tensor clone(const Tensor& x) { return cast(x, x.dtype()); }
 /// @op method internal flow=elementwise
 Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
 
+/// `contiguous`, for a host that is about to read the bytes. So an observer sees that read.
+/// @op state internal
+Tensor readable(const Tensor& x) { return contiguous(x); }
+
 /// Sets every element to `value`.
 /// @op method internal
 Tensor fill_(const Tensor& x, Scalar value) {

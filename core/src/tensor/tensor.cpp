@@ -2,6 +2,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/gpu.h"
+#include "calls/call.h"
 #include "check.h"
 #include "tensor/impl.h"
 
@@ -77,6 +78,7 @@ Tensor Tensor::borrow_read_only(std::span<const std::byte> bytes, const Shape& s
 }
 
 void Tensor::read(void* elements, DType as) const {
+  if (is_intercepted()) report_read(*this);
   const Layout dense = Layout::dense(shape());
   backend_of(*this).copy({static_cast<std::byte*>(elements), as, dense.shape, dense.strides},
                          view_of(*this));

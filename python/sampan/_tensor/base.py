@@ -79,7 +79,7 @@ class AnyTensor(Handle):
 
 def to_bytes(tensor: Any) -> bytearray:
     """A copy of the elements in row-major order."""
-    dense = ops.contiguous(moved(ops.detach(tensor), "cpu"))
+    dense = ops.readable(moved(ops.detach(tensor), "cpu"))
     elements = bytearray(math.prod(ops.shape_of(tensor)) * ops.element_size(tensor))
     transport.read(dense._handle, memoryview(elements))
     return elements

@@ -206,7 +206,7 @@ class Tensor(  # type: ignore[misc]  # Some hand-written methods replace generat
         from sampan._bridge.numpy import empty
 
         array, data = empty(self.shape, self.dtype)
-        dense = self.detach().cpu().contiguous()
+        dense = ops.readable(self.detach().cpu())
         transport.read(dense._handle, data)
         return array
 
