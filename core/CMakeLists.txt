@@ -46,7 +46,7 @@ target_compile_options(sampan_hot PRIVATE $<$<CONFIG:Release>:-O2>)
 add_dependencies(sampan_hot sampan_cpp_files)
 
 # Models are built on the ops, and alone use protozero.
-file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS src/model/*.cpp)
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS src/export/*.cpp src/model/*.cpp)
 list(REMOVE_ITEM sampan_sources ${model_sources})
 add_library(sampan_model OBJECT ${model_sources})
 target_include_directories(sampan_model PRIVATE ${generated}/include)

@@ -22,6 +22,7 @@ const CALLS = {
   loadPaddle: () => [fixture("recurrent.json"), fixture("recurrent.pdiparams")],
   toTensor: () => [1, {}],
   serialize: () => [{}, {}],
+  save: () => [new nn.ReLU(), [{ shape: [1] }]],
   deserialize: () => [bytes],
   deserializeMetadata: () => [bytes],
   fromImageData: () => [pixels, {}],

@@ -116,7 +116,7 @@ class Fitting(unittest.TestCase):
             (TypeError, "loss", lambda: model.prepare(loss="mse")),
             (ValueError, "level", lambda: model.prepare(amp_configs="O7")),
             (AssertionError, "InputSpec", lambda: paddle.Model(nn.ReLU(), [[1, 2]])),
-            (NotImplementedError, "scope", lambda: model.save("net", training=False)),
+            (ValueError, "input_spec", lambda: paddle.Model(nn.ReLU()).save("net", training=False)),
             (NotImplementedError, "ROC", lambda: paddle.metric.Auc("PR")),
         ]:
             self.assertRaisesRegex(kind, cause, attempt)

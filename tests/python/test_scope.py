@@ -49,7 +49,6 @@ class Graphs(unittest.TestCase):
             lambda: import_module("paddle.fluid.dygraph.nn"),
             lambda: fluid.layers.fc(None, 1),
             lambda: exec("class Net(fluid.dygraph.Layer): pass", {"fluid": fluid}),
-            lambda: paddle.jit.save(paddle.nn.Linear(1, 1), "net"),
             lambda: paddle.load("net", model_filename="net.pdmodel"),
             lambda: paddle.save(paddle.ones([1]), io.BytesIO(), use_binary_format=True),
         ]:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sampan/error.h"
+#include "sampan/export.h"
 #include "sampan/files.h"
 #include "sampan/grad_mode.h"
 #include "sampan/io.h"

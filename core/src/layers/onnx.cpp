@@ -1,9 +1,11 @@
 #include "sampan/onnx.h"
 
+#include <algorithm>
 #include <fstream>
 
 #include "files/atomic_write.h"
 #include "files/entries.h"
+#include "layers/onnx_files.h"
 #include "sampan/ops.h"
 
 namespace sampan {
@@ -98,9 +100,13 @@ Model Model::cut(const std::vector<std::string>& outputs) const {
 }
 
 void Model::save(const fs::path& path) const {
+  write_files(path, [&](const std::string& name) { return save_model(handle_, weights_, name); });
+}
+
+void write_files(const fs::path& path, const std::function<Value(const std::string&)>& files_for) {
   require(path.has_filename(), "save", "the path must end in a file's name, got ", path.string());
   const fs::path beside = fs::path(path).concat(".data");
-  const Value files = save_model(handle_, weights_, beside.filename().string());
+  const Value files = files_for(beside.filename().string());
   if (!list_at(files, 1).empty()) write_tensors(beside, list_at(files, 1));
   write_tensors(path, Values(1, files.tensor()));
 }

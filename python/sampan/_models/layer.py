@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from sampan._bridge.dtype import DType
@@ -74,15 +76,7 @@ class TranslatedLayer(Layer):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes it as ONNX, with its present weights. Above 2 GB those go in `path` + ".data"."""
-        beside = f"{os.fspath(path)}.data"
-        model, external = ops.save_model(
-            self._graph.handle, self._weights(), os.path.basename(beside)
-        )
-        with replacing(path) as file:
-            file.write(to_bytes(model))
-            if external:
-                with replacing(beside) as data:
-                    data.writelines(map(to_bytes, external))
+        write_files(path, partial(ops.save_model, self._graph.handle, self._weights()))
 
     def extra_repr(self) -> str:
         inputs, outputs = ([port.name for port in ports] for ports in (self.inputs, self.outputs))
@@ -91,6 +85,17 @@ class TranslatedLayer(Layer):
     def _weights(self) -> list[Any]:
         held = {**self._buffers, **self._parameters}
         return [held[name] for name in self._graph.weight_names]
+
+
+def write_files(path: str | os.PathLike[str], files_for: Callable[[str], Any]) -> None:
+    """`files_for` gives a model's bytes and its external tensors, for the name of their file."""
+    beside = f"{os.fspath(path)}.data"
+    model, external = files_for(os.path.basename(beside))
+    with replacing(path) as file:
+        file.write(to_bytes(model))
+        if external:
+            with replacing(beside) as data:
+                data.writelines(map(to_bytes, external))
 
 
 def _as_tensor(x: object) -> Tensor:

@@ -36,8 +36,8 @@ def no_static_graphs(name: str) -> NotImplementedError:
 
 
 def no_export(name: str) -> NotImplementedError:
-    instead = "Save the layer's state_dict() with paddle.save, and load it into the same class."
-    return out_of_scope(name, "a model exported as a static graph", instead)
+    instead = "Export a layer with paddle.jit.save, and read an export with paddle.jit.load."
+    return out_of_scope(name, "this use of an exported model", instead)
 
 
 class MissingModules:

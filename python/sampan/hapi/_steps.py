@@ -5,15 +5,15 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sampan import _files, distributed
+from sampan import _files, distributed, jit
 from sampan._bridge.dtype import DType
 from sampan._functions.grad_mode import GradMode
-from sampan._modules.missing import no_export
 from sampan._tensor import Tensor, to_tensor
 from sampan.hapi._batches import listed
 from sampan.metric import Metric
 from sampan.nn import Layer
 from sampan.nn._parameter import set_checkpoint_name
+from sampan.static import InputSpec
 
 _AMP_SCALING = ("init_loss_scaling", "incr_ratio", "decr_ratio", "use_dynamic_loss_scaling")
 _AMP_PERIODS = ("incr_every_n_steps", "decr_every_n_nan_or_inf")
@@ -53,6 +53,9 @@ class Steps:
         self._optimizer: Any = None
         self._loss: Callable[..., Any] | None = None
         self._metrics: list[Metric] = []
+        self._inputs: list[InputSpec] = []
+        #: The shapes and dtypes of the latest batch's inputs.
+        self._latest: list[tuple[list[int], DType]] = []
 
     def prepare(
         self,
@@ -105,7 +108,9 @@ class Steps:
         self.mode = mode
         (self.network.train if mode == "train" else self.network.eval)()
         network = self.network if self._parallel is None else self._parallel
-        return listed(network(*_tensors(inputs)))
+        tensors = _tensors(inputs)
+        self._latest = [(x.shape, x.dtype) for x in tensors]
+        return listed(network(*tensors))
 
     def _losses(self, fields: list[Tensor]) -> list[Tensor]:
         return [] if self._loss is None else listed(self._loss(*fields))
@@ -124,11 +129,14 @@ class Steps:
     def save(self, path: str | os.PathLike[str], training: bool = True) -> None:
         """Writes `path`.pdparams, and `path`.pdopt if the optimizer has any state.
 
-        In a job, only process 0 writes.
+        Without `training`, it exports the network to `path`.onnx instead. In a job, only process 0
+        writes.
         """
-        if not training:
-            raise no_export("Model.save(training=False)")
         if distributed.get_rank() > 0:
+            return
+        if not training:
+            seen = [InputSpec([None, *shape[1:]], dtype) for shape, dtype in self._latest]
+            jit.save(self.network, path, self._inputs or seen or None)
             return
         stem = os.fspath(path)
         _files.save(self.network.state_dict(), f"{stem}.pdparams")

@@ -1,0 +1,1 @@
+"""Writes a layer or a function as ONNX, by having the core trace it."""
