@@ -13,30 +13,62 @@
 
 namespace sampan {
 
-/// A piece of a message: text, a number, a dtype or a list of sizes.
-struct Words {
-  Words(const char* part) : text(part) {}
-  Words(std::string_view part) : text(part) {}
-  Words(std::string part) : text(std::move(part)) {}
-  Words(std::integral auto number) : text(std::to_string(number)) {}
-  Words(double number);
-  Words(DType dtype) : text(name_of(dtype)) {}
-  Words(const Ints& sizes);
+/// A piece of a message: text, a number, a dtype or a list of sizes. It borrows what it is given,
+/// so that the code which makes one has nothing to free.
+class Words {
+ public:
+  Words(const char* text) : kind_(Kind::CString), c_string_(text) {}
+  Words(const std::string_view& text) : kind_(Kind::View), view_(&text) {}
+  Words(const std::string& text) : kind_(Kind::String), string_(&text) {}
+  Words(std::signed_integral auto number) : kind_(Kind::Signed), signed_(number) {}
+  Words(std::unsigned_integral auto number) : kind_(Kind::Unsigned), unsigned_(number) {}
+  Words(double number) : kind_(Kind::Real), real_(number) {}
+  Words(DType dtype) : kind_(Kind::DType), dtype_(dtype) {}
+  Words(const Ints& sizes) : kind_(Kind::Sizes), sizes_(&sizes) {}
 
-  std::string text;
+  std::string text() const;
+
+ private:
+  enum class Kind : uint8_t { CString, View, String, Signed, Unsigned, Real, DType, Sizes };
+
+  Kind kind_;
+  union {
+    const char* c_string_;
+    const std::string_view* view_;
+    const std::string* string_;
+    int64_t signed_;
+    uint64_t unsigned_;
+    double real_;
+    DType dtype_;
+    const Ints* sizes_;
+  };
 };
 
 std::string sentence(std::initializer_list<Words> parts);
 
-template <class E = ValueError, class... Parts>
-[[noreturn, gnu::noinline]] void fail(std::string_view op, const Parts&... parts) {
-  throw E(op, sentence({Words(parts)...}));
+template <class E>
+[[noreturn, gnu::noinline]] void throw_words(Words op, std::initializer_list<Words> parts) {
+  throw E(op.text(), sentence(parts));
 }
 
-template <class E = ValueError, class... Parts>
-[[gnu::always_inline]] inline void require(bool ok, std::string_view op, const Parts&... parts) {
-  // Arrays decay here, so that messages of different lengths share one `fail`.
-  if (!ok) fail<E, std::decay_t<const Parts>...>(op, parts...);
+/// Numbers and literals go by value, which takes a caller less code than their addresses do.
+template <class T>
+using Passed =
+    std::conditional_t<std::is_scalar_v<std::decay_t<const T>>, std::decay_t<const T>, const T&>;
+
+template <class E, class Name, class... Parts>
+[[noreturn, gnu::noinline]] void throw_parts(Name op, Parts... parts) {
+  throw_words<E>(op, {parts...});
+}
+
+template <class E = ValueError, class Name, class... Parts>
+[[noreturn, gnu::always_inline]] inline void fail(const Name& op, const Parts&... parts) {
+  throw_parts<E, Passed<Name>, Passed<Parts>...>(op, parts...);
+}
+
+template <class E = ValueError, class Name, class... Parts>
+[[gnu::always_inline]] inline void require(bool ok, const Name& op, const Parts&... parts) {
+  if (!ok) fail<E>(op, parts...);
 }
 
 }  // namespace sampan
