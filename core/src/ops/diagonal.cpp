@@ -36,7 +36,7 @@ Tensor embed(std::string_view op, const Tensor& x, int64_t offset, const Axes& p
   require(-(int64_t{1} << 32) < offset && offset < int64_t{1} << 32, op, "the offset ", offset,
           " makes the matrix too large");
   Axes axes = resolve_axes(op, plane, x.ndim() + 1);
-  std::ranges::sort(axes);
+  if (axes[0] > axes[1]) std::swap(axes[0], axes[1]);
   Shape shape(x.shape().begin(), x.shape().end() - 1);
   for (const int64_t axis : axes)
     shape.insert(shape.begin() + axis, x.shape(-1) + std::abs(offset));

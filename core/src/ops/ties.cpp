@@ -51,13 +51,19 @@ size_t partition(RankedItems items) {
   }
 }
 
+void insertion_sort(RankedItems items) {
+  for (size_t next = 1; next < items.size(); ++next) {
+    for (size_t i = next; i > 0 && items[i] < items[i - 1]; --i) std::swap(items[i], items[i - 1]);
+  }
+}
+
 /// How many partitions may nest before the input counts as adverse, and a heap takes over.
 int depth_limit(RankedItems items) {
   return 2 * (static_cast<int>(std::bit_width(items.size() | 1)) - 1);
 }
 
 void quick_sort(RankedItems items, int depth_left) {
-  if (items.size() <= 16) return std::stable_sort(items.begin(), items.end());
+  if (items.size() <= 16) return insertion_sort(items);
   if (depth_left == 0) return heap_sort(items, items.size());
   const size_t cut = partition(items);
   quick_sort(items.first(cut), depth_left - 1);
@@ -65,7 +71,7 @@ void quick_sort(RankedItems items, int depth_left) {
 }
 
 void quick_select(RankedItems items, size_t k, int depth_left) {
-  if (items.size() <= 3) return std::stable_sort(items.begin(), items.end());
+  if (items.size() <= 3) return insertion_sort(items);
   if (depth_left == 0) return heap_sort(items, k);
   const size_t cut = partition(items);
   if (k <= cut) return quick_select(items.first(cut), k, depth_left - 1);

@@ -30,13 +30,14 @@ bool Layout::is_dense() const {
 
 bool Layout::may_overlap() const {
   if (is_dense()) return false;
-  // From the finest axis up, each step must clear all that the finer axes reach.
-  Axes order = all_axes(std::ssize(shape));
-  std::ranges::sort(order, {}, [&](int64_t axis) { return std::abs(strides[axis]); });
-  int64_t reach = 0;
-  for (const int64_t axis : order) {
+  // A step along each axis must clear all that the finer axes reach.
+  const auto fineness = [&](size_t axis) { return std::pair(std::abs(strides[axis]), axis); };
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    int64_t reach = 0;
+    for (size_t other = 0; other < shape.size(); ++other) {
+      if (fineness(other) < fineness(axis)) reach += std::abs(strides[other]) * (shape[other] - 1);
+    }
     if (shape[axis] > 1 && std::abs(strides[axis]) <= reach) return true;
-    reach += std::abs(strides[axis]) * (shape[axis] - 1);
   }
   return false;
 }
