@@ -9,6 +9,14 @@ target_link_libraries(sampan_embind PUBLIC sampan_internals embind)
 add_custom_target(sampan_wasm)
 add_dependencies(sampan_wasm sampan_typescript_files sampan_python_files sampan_reference_files)
 
+# The aim is the fewest bytes after gzip, which likes short functions that resemble each other. So
+# wasm-opt does not merge those, and does not move a long function into its only caller.
+set(passes one-caller-inline-max-function-size=40,skip-pass=merge-similar-functions)
+set(small -Oz -sBINARYEN_EXTRA_PASSES=${passes})
+set(order_functions ${PROJECT_SOURCE_DIR}/scripts/order_functions.py)
+execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
+  OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
 foreach(variant IN LISTS sampan_variants)
   add_executable(${variant})
   target_link_libraries(${variant} PRIVATE sampan_embind)
@@ -23,10 +31,12 @@ foreach(variant IN LISTS sampan_variants)
   target_link_options(${variant} PRIVATE
     -sMODULARIZE -sEXPORT_ES6 -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0 -sTEXTDECODER=2
     -sEXPORTED_RUNTIME_METHODS=${exported} -sINCOMING_MODULE_JS_API=locateFile)
-  # Functions of like names have like code, which compresses better side by side. Asking for a map
-  # keeps the names for long enough to sort by them.
-  set(small -Oz --emit-symbol-map -sBINARYEN_EXTRA_PASSES=--reorder-functions-by-name)
   target_link_options(${variant} PRIVATE "$<$<CONFIG:Release>:${small}>")
+  if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set_target_properties(${variant} PROPERTIES LINK_DEPENDS ${order_functions})
+    add_custom_command(TARGET ${variant} POST_BUILD VERBATIM COMMAND
+      ${Python_EXECUTABLE} ${order_functions} ${binaryen}/bin/wasm-opt ${generated}/${variant}.wasm)
+  endif()
   configure_file(core.d.ts ${generated}/${variant}.d.ts COPYONLY)
   add_dependencies(sampan_wasm ${variant})
 endforeach()
