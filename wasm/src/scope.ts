@@ -3,7 +3,7 @@ import { checkCount, checkType } from "./arguments.js";
 import { liveTensors } from "./bridge.js";
 import { leaveToCollector } from "./collector.js";
 import { SampanError } from "./errors.js";
-import { $bytesInUse, $exchangeGradEnabled } from "./generated/ops.js";
+import { $bytesInUse, $exchangeGradEnabled, $exchangeLazy } from "./generated/ops.js";
 import { checkTensor, isTensor } from "./handles.js";
 import type { Tensor } from "./tensor.js";
 
@@ -53,6 +53,20 @@ export function noGrad<T>(body: () => T): T {
     return runSynchronously("noGrad", body);
   } finally {
     $exchangeGradEnabled(before);
+  }
+}
+
+/**
+ * Runs `body`, whose new layers neither draw nor hold their random weights. Using one is an error
+ * until `setStateDict` has given it values.
+ */
+export function lazyGuard<T>(body: () => T): T {
+  checkCount("lazyGuard", arguments, 1);
+  const before = $exchangeLazy(true);
+  try {
+    return runSynchronously("lazyGuard", body);
+  } finally {
+    $exchangeLazy(before);
   }
 }
 

@@ -8,6 +8,23 @@
 #include "sampan/error.h"
 #include "sampan/files.h"
 
+namespace sampan {
+
+/// Layers that this thread makes until the end of the scope neither draw nor hold their random
+/// weights. Using one is an error until `set_state_dict` has given it values.
+class LazyGuard {
+ public:
+  LazyGuard();
+  ~LazyGuard();
+  LazyGuard(const LazyGuard&) = delete;
+  LazyGuard& operator=(const LazyGuard&) = delete;
+
+ private:
+  bool previous_;
+};
+
+}  // namespace sampan
+
 namespace sampan::nn {
 
 struct LoadOptions {

@@ -56,6 +56,23 @@ void check_writable(std::string_view op, const Tensor& x) {
           "a leaf whose stop_gradient is false cannot change in place, except under no_grad");
 }
 
+bool is_whole_storage(const Tensor& x) {
+  return x.layout().is_dense() && x.size() * size_of(x.dtype()) == x.impl().storage->bytes;
+}
+
+/// Gives a blank storage its first elements. Loaded weights are shared, so they take memory once.
+void fill_blank(const Tensor& x, Tensor value) {
+  if (!is_whole_storage(x)) refuse_blank(x);
+  if (!is_whole_storage(value) || !value.impl().storage->is_shareable() ||
+      value.shape() != x.shape() || value.dtype() != x.dtype() ||
+      &backend_of(value) != &backend_of(x)) {
+    const Tensor copy = allocate("set_value", x.shape(), x.dtype(), backend_of(x));
+    copy_elements(copy, value);
+    value = copy;
+  }
+  x.impl().storage->share(*value.impl().storage);
+}
+
 /// Gives `owner` the history of a tensor in which the elements at `part` came from `value`.
 void rewrite_history(std::string_view op, const Tensor& owner, const Layout& part,
                      const Tensor& value) {
@@ -140,7 +157,7 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   const Tensor& owner = owner_of(x);
   copy_saved_views(owner);
   begin_write(op, x);
-  copy_elements(x, source);
+  x.impl().storage->is_blank ? fill_blank(x, source) : copy_elements(x, source);
   end_write(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
 }

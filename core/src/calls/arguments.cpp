@@ -36,7 +36,7 @@ const Tensor& Arguments::tensor_or_empty(size_t position) const {
   return at(position).as<Omitted>() || at(position).as<None>() ? undefined : tensor(position);
 }
 
-Value result(Tensor&& x) { return std::move(x); }
+Value result(Tensor&& x) noexcept { return std::move(x); }
 
 OptionalTensors Arguments::get_optional_tensors(size_t position) const {
   OptionalTensors tensors;

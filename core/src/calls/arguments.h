@@ -69,6 +69,8 @@ class Arguments {
   const Values& values_;
 };
 
+inline Value result(Value value) { return value; }
+
 template <class T>
 Value result(const std::vector<T>& items) {
   return Values(items.begin(), items.end());
@@ -79,8 +81,6 @@ Value result(const std::tuple<T...>& items) {
   return std::apply([](const T&... item) { return Value(Values{result(item)...}); }, items);
 }
 
-inline Value result(Value value) { return value; }
-
-Value result(Tensor&& x);
+Value result(Tensor&& x) noexcept;
 
 }  // namespace sampan

@@ -5,6 +5,14 @@
 #include "files/entries.h"
 #include "sampan/ops.h"
 
+namespace sampan {
+
+LazyGuard::LazyGuard() : previous_(exchange_lazy(true)) {}
+
+LazyGuard::~LazyGuard() { exchange_lazy(previous_); }
+
+}  // namespace sampan
+
 namespace sampan::nn {
 
 Tensor Layer::forward(const Tensor& /*x*/) {

@@ -8,11 +8,19 @@
 namespace sampan {
 namespace {
 
-Tensor xavier_uniform(const Shape& shape) { return xavier_weights(zeros(shape), true); }
+thread_local bool is_lazy = false;
+
+Tensor xavier_uniform(const Shape& shape) {
+  return is_lazy ? blank_tensor(shape) : xavier_weights(blank_tensor(shape), true);
+}
 
 Tensor zero_bias(bool wanted, const Shape& shape) { return wanted ? zeros(shape) : Tensor(); }
 
 }  // namespace
+
+/// Says whether layers in this thread leave their random weights blank, and tells whether they did.
+/// @op state internal
+bool exchange_lazy(bool lazy) { return std::exchange(is_lazy, lazy); }
 
 /// Throws unless a convolution can have these numbers of channels.
 /// @op state internal
@@ -44,7 +52,7 @@ OptionalTensors bilinear_form_weights(int64_t in1_features, int64_t in2_features
 Tensors embedding_weights(int64_t num_embeddings, int64_t embedding_dim,
                           std::optional<int64_t> padding_idx /* = {} */) {
   const Tensor table = xavier_uniform({num_embeddings, embedding_dim});
-  return {padding_idx ? assign_index_(table, Values(1, *padding_idx), 0) : table};
+  return {padding_idx && !is_lazy ? assign_index_(table, Values(1, *padding_idx), 0) : table};
 }
 
 /// The kernel and the bias of a convolution. Paddle's fan counts all the input channels, whatever
@@ -58,9 +66,9 @@ OptionalTensors conv_weights(int64_t rank, int64_t in_channels, int64_t out_chan
   check_conv_channels(layer, in_channels, out_channels, groups);
   check_conv_padding(layer, padding, padding_mode);
   const Ints window = per_axis(layer, "kernel_size", kernel_size, rank);
-  const Tensor like = zeros(batched(out_channels, in_channels / groups, window));
+  const Tensor like = blank_tensor(batched(out_channels, in_channels / groups, window));
   const double fan = static_cast<double>(in_channels) * static_cast<double>(count(window));
-  return {kaiming_weights(like, false, fan, false, std::numbers::sqrt2),
+  return {is_lazy ? like : kaiming_weights(like, false, fan, false, std::numbers::sqrt2),
           zero_bias(bias, {out_channels})};
 }
 
@@ -119,7 +127,9 @@ Tensors cell_weights(const std::string& mode, int64_t input_size, int64_t hidden
       {rows, input_size}, {rows, proj_size > 0 ? proj_size : hidden_size}, {rows}, {rows}};
   if (proj_size > 0) shapes.push_back({hidden_size, proj_size});
   Tensors weights;
-  for (const Shape& shape : shapes) weights.push_back(uniform(shape, {}, -bound, bound));
+  for (const Shape& shape : shapes) {
+    weights.push_back(is_lazy ? blank_tensor(shape) : uniform(shape, {}, -bound, bound));
+  }
   return weights;
 }
 

@@ -21,7 +21,10 @@ int64_t byte_offset(const Tensor& x) { return x.layout().offset * size_of(x.dtyp
 /// The address of the first element.
 /// @op state method internal
 int64_t data_ptr(const Tensor& x) {
-  const Storage& storage = *x.impl().storage;
+  Storage& storage = *x.impl().storage;
+  if (storage.is_blank) refuse_blank(x);
+  storage.unshare();
+  storage.is_lent = true;
   if (storage.pinned) gpus->settle(storage.data);
   return static_cast<int64_t>(reinterpret_cast<uintptr_t>(storage.data)) + byte_offset(x);
 }
@@ -33,6 +36,10 @@ int64_t storage_bytes(const Tensor& x) { return x.impl().storage->bytes; }
 /// Whether the elements lie in borrowed memory that may not be written.
 /// @op state internal
 bool is_read_only(const Tensor& x) { return x.impl().storage->read_only; }
+
+/// Whether it was made by `blank_tensor`, and has not been given its elements since.
+/// @op state internal
+bool is_blank(const Tensor& x) { return x.impl().storage->is_blank; }
 
 /// How many times the elements have been written in place.
 /// @op state property

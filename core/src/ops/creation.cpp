@@ -10,6 +10,19 @@ Tensor uninitialized(const Shape& shape, DType dtype) {
   return allocate("to_tensor", shape, dtype, cpu_backend());
 }
 
+/// A tensor with no memory. Writing all of it gives it some, and any other use of its elements is
+/// an error until then.
+/// @op state internal
+Tensor blank_tensor(const Shape& shape, std::optional<DType> dtype /* = {} */) {
+  check_shape("blank_tensor", shape);
+  if (count(shape) == 0) return zeros(shape, dtype);
+  const DType type = dtype.value_or(default_dtype());
+  auto storage =
+      std::make_shared<Storage>(default_backend(), count(shape) * size_of(type), Storage::Blank());
+  return Tensor(
+      std::make_shared<TensorImpl>(TensorImpl{std::move(storage), Layout::dense(shape), type}));
+}
+
 /// A tensor in which every element is `fill_value`.
 /// @op
 Tensor full(const Shape& shape, Scalar fill_value, std::optional<DType> dtype /* = {} */) {

@@ -47,12 +47,15 @@ Tensor alias(const Tensor& x, Layout layout);
 /// Whether kernels can use elements of `dtype` that start at `data`.
 bool is_aligned(const std::byte* data, DType dtype);
 
+/// Throws for a tensor whose storage is blank.
+[[noreturn]] void refuse_blank(const Tensor& x);
+
 /// Where a kernel finds the elements of `x`. It borrows from `x`. If `x` is pinned, this waits
 /// for the copies that touch it, and if it has a mirror, this fetches the elements from there.
 View view_of(const Tensor& x);
 
 /// These two go before and after each kernel that writes to a tensor that is not new. The first
-/// throws if the memory is read-only.
+/// throws if the memory is read-only, and may move the elements, so views are taken after it.
 void begin_write(std::string_view op, const Tensor& x);
 void end_write(const Tensor& x);
 

@@ -24,8 +24,14 @@ bool is_aligned(const std::byte* data, DType dtype) {
   return reinterpret_cast<uintptr_t>(data) % std::min<int64_t>(size_of(dtype), 8) == 0;
 }
 
+void refuse_blank(const Tensor& x) {
+  fail<RuntimeError>("LazyGuard", "a weight of the shape ", x.shape(),
+                     " has no values yet; load a state that has it, or make it outside the guard");
+}
+
 View view_of(const Tensor& x) {
   const TensorImpl& impl = x.impl();
+  if (impl.storage->is_blank) refuse_blank(x);
   if (impl.storage->pinned) gpus->settle(impl.storage->data);
   if (impl.storage->mirror) impl.storage->mirror->pull(x);
   return {impl.storage->data + impl.layout.offset * size_of(impl.dtype), impl.dtype,
@@ -35,6 +41,7 @@ View view_of(const Tensor& x) {
 void begin_write(std::string_view op, const Tensor& x) {
   require(!x.impl().storage->read_only, op,
           "the tensor shares memory that is read-only; clone it before writing to it");
+  x.impl().storage->unshare();
   ++x.impl().storage->version;
 }
 

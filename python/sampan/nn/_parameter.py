@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sampan._bridge.place import moved
@@ -11,6 +12,7 @@ from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan._tensor.data import as_dtype, from_data
 from sampan.nn import initializer as initializers
+from sampan.nn._lazy import is_lazy, pending_steps
 from sampan.nn.initializer import Initializer
 from sampan.utils import unique_name
 
@@ -51,15 +53,30 @@ class Parameter(Tensor):
             raise ValueError(f"trainable must be a bool, got {trainable!r}")
         self.stop_gradient = not trainable
 
+    def initialize(self) -> None:
+        """Gives a parameter that was made under `LazyGuard` the values of its initializer."""
+        if not (steps := vars(self).pop("_pending_steps", None)):
+            raise AssertionError("initialize: only a parameter of a LazyGuard can, and only once")
+        ops.set_data(self, ops.zeros_like(self))
+        for step in steps:
+            step(self)
+
+    def _is_initialized(self) -> bool:
+        return not ops.is_blank(self)
+
     def __deepcopy__(self, memo: dict[int, object]) -> Parameter:
         name = self.name + unique_name.generate("_deepcopy")
-        copy = memo[id(self)] = Parameter(ops.clone(self), self.trainable, name=name)
+        elements = (
+            ops.blank_tensor(self.shape, self.dtype) if ops.is_blank(self) else ops.clone(self)
+        )
+        copy = memo[id(self)] = Parameter(elements, self.trainable, name=name)
         settings = {k: v for k, v in vars(self).items() if k not in ("_handle", "_name")}
         vars(copy).update(deepcopy(settings, memo))
         return copy
 
     def __repr__(self) -> str:
-        return f"Parameter containing:\n{super().__repr__()}"
+        shown = "Tensor(Not initialized)" if ops.is_blank(self) else super().__repr__()
+        return f"Parameter containing:\n{shown}"
 
 
 def setting_of(tensor: Tensor, name: str, default: Any) -> Any:
@@ -127,6 +144,10 @@ class ParamAttr:
 ParamAttrLike: TypeAlias = ParamAttr | Initializer | str | bool | None
 
 
+def _apply(initializer: Initializer, parameter: Tensor) -> None:
+    initializer(parameter, None)
+
+
 def new_parameter(
     owner: str,
     shape: Ints,
@@ -141,10 +162,13 @@ def new_parameter(
     if isinstance(shape, list | tuple) and any(size < 0 for size in shape):
         raise AssertionError(f"create_parameter: sizes must not be negative, got {shape}")
     name = attr.name or unique_name.generate(f"{owner}.{'b' if is_bias else 'w'}")
-    blank = ops.zeros(shape, dtype and as_dtype(dtype))
-    parameter = Parameter(blank, bool(attr.trainable), name=name)
+    start = (ops.blank_tensor if is_lazy() else ops.zeros)(shape, dtype and as_dtype(dtype))
+    parameter = Parameter(start, bool(attr.trainable), name=name)
     initializer = attr.initializer or initializers.choose(is_bias, default_initializer)
-    initializer(parameter, None)
+    if is_lazy():
+        pending_steps(parameter).append(partial(_apply, initializer))
+    else:
+        initializer(parameter, None)
     unique_name.claim(name)
     parameter.optimize_attr["learning_rate"] = attr.learning_rate
     parameter.regularizer, parameter.need_clip = attr.regularizer, attr.need_clip

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from sampan._bridge.arrays import is_numpy
@@ -10,6 +11,7 @@ from sampan._generated import ops
 from sampan._generated.ops import calculate_gain
 from sampan._tensor import Tensor
 from sampan._tensor.data import from_data
+from sampan.nn._lazy import do_or_defer
 
 __all__ = [
     "Assign",
@@ -34,6 +36,9 @@ class Initializer:
     """Called on a tensor, it replaces the elements. A subclass defines `forward` to do so."""
 
     def __call__(self, param: Tensor, block: None = None) -> None:
+        do_or_defer(partial(self._fill, block), param)
+
+    def _fill(self, block: None, param: Tensor) -> None:
         self.forward(param, block)
 
     def forward(self, param: Tensor, block: None = None) -> None:

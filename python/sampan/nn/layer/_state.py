@@ -130,7 +130,11 @@ class State(Members):
                 continue
             layer._dtype = dtype
             for tensor in (*layer.parameters(False), *layer.buffers(False)):
-                if tensor.is_floating_point() or not floats_only:
+                if floats_only and not tensor.is_floating_point():
+                    continue
+                if ops.is_blank(tensor):
+                    ops.set_data(tensor, ops.blank_tensor(tensor.shape, wanted))
+                else:
                     ops.set_data(tensor, ops.astype(tensor.detach(), wanted))
         return self
 

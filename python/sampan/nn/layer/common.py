@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sampan._generated import ops
 from sampan._tensor import Tensor
+from sampan.nn._lazy import do_or_defer
 from sampan.nn._parameter import ParamAttrLike
 
 # Paddle has the layers that the stars bring in this module too.
@@ -86,6 +88,10 @@ class Bilinear(Layer):
         return f"{sizes}, dtype={self._dtype}{_named(self._name)}"
 
 
+def _zero_row(row: int, table: Tensor) -> None:
+    table.detach()[row] = 0
+
+
 class Embedding(Layer):
     """A table with a row for each id. That of `padding_idx` reads as zeros, and is not trained."""
 
@@ -127,7 +133,7 @@ class Embedding(Layer):
         if _freeze or _weight is not None:
             self.weight.stop_gradient = _freeze
         if padding_idx is not None:
-            self.weight.detach()[padding_idx] = 0
+            do_or_defer(partial(_zero_row, padding_idx), self.weight)
 
     def forward(self, x: Tensor) -> Tensor:
         limits = self._max_norm, self._norm_type
