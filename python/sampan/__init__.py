@@ -49,6 +49,7 @@ from sampan.reader import batch as batch
 if _typing.TYPE_CHECKING:
     from sampan import amp as amp
     from sampan import audio as audio
+    from sampan import base as base
     from sampan import callbacks as callbacks
     from sampan import compat as compat
     from sampan import cuda as cuda
@@ -81,6 +82,7 @@ if _typing.TYPE_CHECKING:
     from sampan import vision as vision
     from sampan._files import load as load
     from sampan._files import save as save
+    from sampan._files.mmap_storage import MmapStorage as MmapStorage
     from sampan._functions.flags import get_flags as get_flags
     from sampan._functions.flags import set_flags as set_flags
     from sampan.amp import is_autocast_enabled as is_autocast_enabled
@@ -88,6 +90,7 @@ if _typing.TYPE_CHECKING:
     from sampan.hapi import Model as Model
     from sampan.hapi import flops as flops
     from sampan.hapi import summary as summary
+    from sampan.nn._lazy import LazyGuard as LazyGuard
     from sampan.nn._parameter import ParamAttr as ParamAttr
     from sampan.nn._parameter import create_parameter as create_parameter
 
@@ -96,6 +99,7 @@ class _Sampan(_namespace.Namespace):
     _lazy = (
         "amp",
         "audio",
+        "base",
         "callbacks",
         "compat",
         "cuda",
@@ -133,6 +137,8 @@ class _Sampan(_namespace.Namespace):
         **dict.fromkeys(("load", "save"), "_files"),
         **dict.fromkeys(("get_flags", "set_flags"), "_functions.flags"),
         "is_autocast_enabled": "amp",
+        "LazyGuard": "nn._lazy",
+        "MmapStorage": "_files.mmap_storage",
         "ParamAttr": "nn._parameter",
         "create_parameter": "nn._parameter",
     }
@@ -165,3 +171,5 @@ float32 = float = dtype.float32
 float64 = double = dtype.float64
 complex64 = cfloat = dtype.complex64
 complex128 = cdouble = dtype.complex128
+# The safetensors package names these as it is imported. No tensor can have them.
+float8_e4m3fn, float8_e5m2 = "float8_e4m3fn", "float8_e5m2"

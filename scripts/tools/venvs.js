@@ -30,7 +30,7 @@ export const lintTools = once(() =>
 );
 
 /** Where the CPython bridge is tested, and with it the notebook's displays. */
-export const testVenv = once(() => venv("python-tests", scientific));
+export const testVenv = once(() => venv("python-tests", [...scientific, "safetensors==0.8.0"]));
 
 /** ONNX's own tests of its operators, and the runtime that loaded models are held against. */
 export const onnxVenv = once(() => venv("onnx", [numpy, "onnx==1.24.0", "onnxruntime==1.32.0"]));

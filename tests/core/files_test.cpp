@@ -127,6 +127,34 @@ TEST_F(Files, KeepEveryDtypeShapeAndLayout) {
   for (const auto& [name, x] : saved) EXPECT_TRUE(close(loaded.at(name), x)) << name;
 }
 
+TEST_F(Files, KeepTensorsOfManyPieces) {
+  const Tensor rows = reshape(arange(600000), {3, 200000});
+  const NamedTensors saved{{"rows", rows}, {"columns", transpose(rows, {1, 0})}};
+  save(saved, path);
+  const NamedTensors loaded = load(path);
+  fs::resize_file(path, 0);
+  for (const auto& [name, x] : saved) EXPECT_TRUE(item(equal_all(loaded.at(name), x)).integer());
+}
+
+TEST_F(Files, FillALazyLayerWithoutASecondCopy) {
+  save({{"weight", ones({100, 100})}, {"bias", ones({100})}}, path);
+  const int64_t before = bytes_in_use();
+  nn::Linear layer = [] {
+    const LazyGuard guard;
+    return nn::Linear(100, 100);
+  }();
+  EXPECT_EQ(bytes_in_use() - before, 400);
+  EXPECT_THROW(layer.forward(ones({1, 100})), RuntimeError);
+  EXPECT_THROW(save(layer.state_dict(), path), RuntimeError);
+  EXPECT_EQ(std::distance(fs::directory_iterator(path.parent_path()), {}), 1);
+
+  const NamedTensors state = load(path);
+  layer.set_state_dict(state);
+  EXPECT_EQ(bytes_in_use() - before, 40800);
+  zero_(state.at("weight"));
+  EXPECT_TRUE(holds(max(layer.forward(ones({1, 100}))), {101}));
+}
+
 TEST_F(Files, AreReplacedWholeOrNotAtAll) {
   save({{"x", ones({2})}}, path);
   save({{"x", zeros({1})}}, path);

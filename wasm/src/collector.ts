@@ -52,6 +52,16 @@ function endTurn(): void {
   } else if (growth < 0) reportedBytes = bytes;
 }
 
+let passedBytes = 0;
+
+/** For buffers that a browser's own code will read, which only a full collection then frees. */
+export function notePassedBytes(bytes: number): void {
+  passedBytes += bytes;
+  if (passedBytes < STEP_BYTES / 4) return;
+  passedBytes = 0;
+  addBallast(STEP_BYTES);
+}
+
 /**
  * Engines count an ArrayBuffer towards their next full collection, and a large one that is never
  * written takes no physical memory. Twice the growth makes each step cross V8's threshold.

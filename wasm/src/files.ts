@@ -1,42 +1,182 @@
-/** Named tensors to and from the bytes of a safetensors file. */
+/** Named tensors to and from a safetensors file, as bytes or as a stream. */
 import { checkArguments, checkCount } from "./arguments.js";
+import { bytesOf } from "./bridge.js";
+import { notePassedBytes } from "./collector.js";
 import { toTensor } from "./data.js";
 import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
-import { $deserialize, $serialize } from "./generated/ops.js";
-import { scope } from "./scope.js";
+import {
+  $decodeStored,
+  $safetensorsContents,
+  $safetensorsHeadSize,
+  $safetensorsPieces,
+} from "./generated/ops.js";
+import { ByteReader, type ByteStream, chunksOf } from "./reader.js";
+import { keep, scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 
 type Bytes = Uint8Array | ArrayBuffer;
+type Contents = [[name: string, type: string, shape: number[], size: number][], [string, string][]];
 
-/** The bytes of a file with these tensors, and any free text in `metadata`. */
+export interface SaveOptions {
+  /** Free text under names. */
+  metadata?: Named<string>;
+}
+
+/** So many bytes tell a file's format. */
+const START = 64;
+
+/** The bytes of a file with these tensors. */
 export function serialize(
   tensors: Named<Tensor>,
-  options: { metadata?: Named<string> } = {},
+  options: SaveOptions = {},
 ): Uint8Array<ArrayBuffer> {
   checkArguments("serialize", arguments, 1, ["metadata"]);
-  const named = entriesOf("serialize", tensors);
-  const texts = entriesOf("serialize", options.metadata ?? {});
-  return scope(() => $serialize(named, texts).data<Uint8Array<ArrayBuffer>>());
+  return scope(() => {
+    const [pieces, size] = piecesOf("serialize", tensors, options);
+    const file = allocate(size);
+    let at = 0;
+    for (const piece of pieces) {
+      scope(() => {
+        const bytes = bytesOf(piece.contiguous().handle);
+        file.set(bytes, at);
+        at += bytes.length;
+      });
+    }
+    return file;
+  });
+}
+
+/** The same bytes as a stream, which copies them as it is read. It fails if a tensor changes. */
+export function serializeStream(
+  tensors: Named<Tensor>,
+  options: SaveOptions = {},
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  checkArguments("serializeStream", arguments, 1, ["metadata"]);
+  const left = scope(() => piecesOf("serializeStream", tensors, options)[0].map(keep))
+    .map((piece) => ({ piece, version: piece.inplaceVersion }))
+    .reverse();
+  const cancel = () => {
+    for (const { piece } of left.splice(0)) piece.dispose();
+  };
+  const nextChunk = () => {
+    const { piece, version } = left[left.length - 1];
+    if (piece.inplaceVersion !== version) {
+      throw new SampanError("Runtime", "serializeStream: a tensor changed before it was read");
+    }
+    const chunk = bytesOf(piece.contiguous().handle).slice();
+    left.pop()?.piece.dispose();
+    notePassedBytes(chunk.length);
+    return chunk;
+  };
+  return new ReadableStream({
+    pull(controller) {
+      try {
+        controller.enqueue(scope(nextChunk));
+        if (left.length === 0) controller.close();
+      } catch (error) {
+        cancel();
+        throw error;
+      }
+    },
+    cancel,
+  });
 }
 
 /** The tensors in a file. They are copies, which the caller or its scope frees. */
 export function deserialize(bytes: Bytes): Record<string, Tensor> {
   checkCount("deserialize", arguments, 1);
-  return scope(() => Object.fromEntries(parse(bytes)[0]));
+  const [[tensors], elements] = parse(bytes);
+  let at = 0;
+  const decode = (type: string, shape: number[], size: number) => {
+    at += size;
+    return $decodeStored(toTensor(elements.subarray(at - size, at)), type, shape);
+  };
+  return scope(() =>
+    Object.fromEntries(tensors.map(([name, ...stored]) => [name, scope(() => decode(...stored))])),
+  );
+}
+
+/** The tensors in a file that is read piece by piece, and so is never in memory beside them. */
+export async function deserializeStream(stream: ByteStream): Promise<Record<string, Tensor>> {
+  checkCount("deserializeStream", arguments, 1);
+  if (!("getReader" in Object(stream) || Symbol.asyncIterator in Object(stream))) {
+    const reason = `give a ReadableStream or an async iterable, got ${classOf(stream)}`;
+    throw new SampanError("Argument", `deserializeStream: ${reason}`);
+  }
+  return readSafetensors(new ByteReader(chunksOf(stream)));
 }
 
 /** The free text in a file. */
 export function deserializeMetadata(bytes: Bytes): Record<string, string> {
   checkCount("deserializeMetadata", arguments, 1);
-  return scope(() => Object.fromEntries(parse(bytes)[1]));
+  return Object.fromEntries(parse(bytes)[0][1]);
 }
 
-function parse(bytes: Bytes): [[string, Tensor][], [string, string][]] {
+/** Closes the reader in the end, and frees what it has read if it fails. */
+export async function readSafetensors(reader: ByteReader): Promise<Record<string, Tensor>> {
+  const tensors = new Map<string, Tensor>();
+  let head: Tensor | null = null;
+  // Once the stream has ended its size is known, and the core says what is missing.
+  const truncated = (check: (fileSize: number) => unknown): never => {
+    check(reader.position);
+    throw new SampanError("Value", "deserialize: the file is truncated");
+  };
+  try {
+    const start = new Uint8Array(await reader.peek(START));
+    head = (await reader.read(headSize(start))) ?? truncated((size) => headSize(start, size));
+    const contents = (fileSize?: number) => $safetensorsContents(head as Tensor, { fileSize });
+    for (const [name, type, shape, size] of (contents() as Contents)[0]) {
+      const bytes = (await reader.read(size)) ?? truncated(contents);
+      try {
+        tensors.set(name, $decodeStored(bytes, type, shape));
+      } finally {
+        bytes.dispose();
+      }
+    }
+    if ((await reader.peek(1)).length === 0) return Object.fromEntries(tensors);
+    throw new SampanError(
+      "Value",
+      "deserialize: the file is damaged: bytes follow the last tensor",
+    );
+  } catch (error) {
+    for (const tensor of tensors.values()) tensor.dispose();
+    throw error;
+  } finally {
+    head?.dispose();
+    await reader.close();
+  }
+}
+
+function piecesOf(caller: string, tensors: Named<Tensor>, { metadata }: SaveOptions) {
+  return $safetensorsPieces(entriesOf(caller, tensors), entriesOf(caller, metadata ?? {}));
+}
+
+function allocate(size: number): Uint8Array<ArrayBuffer> {
+  try {
+    return new Uint8Array(size);
+  } catch {
+    throw new SampanError(
+      "Memory",
+      `serialize: out of memory for ${size} bytes; use serializeStream`,
+    );
+  }
+}
+
+function headSize(start: Uint8Array, fileSize?: number): number {
+  return scope(() => $safetensorsHeadSize(toTensor(start), { fileSize }));
+}
+
+/** What the header of a file says, and the elements that follow it. */
+function parse(bytes: Bytes): [Contents, Uint8Array] {
   if (!["Uint8Array", "ArrayBuffer"].includes(classOf(bytes))) {
     const reason = `give a Uint8Array or an ArrayBuffer, got ${classOf(bytes)}`;
     throw new SampanError("Argument", `deserialize: ${reason}`);
   }
-  const array = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
-  return $deserialize(toTensor(array)) as ReturnType<typeof parse>;
+  const file = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
+  const size = headSize(file.subarray(0, START), file.length);
+  const contents = scope(() =>
+    $safetensorsContents(toTensor(file.subarray(0, size)), { fileSize: file.length }),
+  );
+  return [contents as Contents, file.subarray(size)];
 }

@@ -43,22 +43,22 @@ void remove_abandoned_drafts(const fs::path& folder) {
   }
 }
 
-void lock_and_write(const File& file, std::span<const uint8_t> bytes) {
+void lock_and_write(const File& file, const WriteContent& content) {
   if (file) flock(fileno(file.get()), LOCK_EX);
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fflush(file.get()) != 0 || fsync(fileno(file.get())) != 0) {
+  if (!file || !content(file.get()) || std::fflush(file.get()) != 0 ||
+      fsync(fileno(file.get())) != 0) {
     throw std::system_error(errno, std::generic_category());
   }
 }
 
 /// Writes a file with no name, and then names it `draft`. Gives null where that cannot be done.
 File write_unnamed([[maybe_unused]] const fs::path& draft,
-                   [[maybe_unused]] std::span<const uint8_t> bytes) {
+                   [[maybe_unused]] const WriteContent& content) {
 #ifdef __linux__
   const int descriptor = open(draft.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   if (descriptor >= 0) {
     File file(fdopen(descriptor, "wb"), std::fclose);
-    lock_and_write(file, bytes);
+    lock_and_write(file, content);
     const std::string self = "/proc/self/fd/" + std::to_string(descriptor);
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW) == 0)
       return file;
@@ -69,22 +69,22 @@ File write_unnamed([[maybe_unused]] const fs::path& draft,
 
 }  // namespace
 
-void write_atomically(const fs::path& target, std::span<const uint8_t> bytes) {
+void write_atomically(const fs::path& target, const WriteContent& content) {
   const fs::path folder = target.parent_path();
   remove_abandoned_drafts(folder);
   const fs::path draft = folder / ("." + std::to_string(std::random_device()()) + kSuffix);
   try {
-    File file = write_unnamed(draft, bytes);
+    File file = write_unnamed(draft, content);
     // Another save may remove a named draft in the moment before it is locked.
     while (!file || !fs::exists(draft)) {
       file = open_file(draft, "wbx");
-      lock_and_write(file, bytes);
+      lock_and_write(file, content);
     }
     if (const fs::file_status old = fs::status(target); fs::exists(old)) {
       fs::permissions(draft, old.permissions());
     }
     fs::rename(draft, target);
-  } catch (const std::system_error&) {
+  } catch (...) {
     std::error_code ignored;
     fs::remove(draft, ignored);
     throw;

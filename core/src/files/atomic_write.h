@@ -1,12 +1,16 @@
 #pragma once
 
-#include <cstdint>
+#include <cstdio>
 #include <filesystem>
-#include <span>
+#include <functional>
 
 namespace sampan {
 
-/// Makes `bytes` the content of `target`, or throws std::system_error and leaves it as it was.
-void write_atomically(const std::filesystem::path& target, std::span<const uint8_t> bytes);
+/// Writes the whole content to an empty file, and tells whether it could. It may be called again.
+using WriteContent = std::function<bool(std::FILE*)>;
+
+/// Gives `target` that content, or throws and leaves it as it was. A failure of the file system is
+/// a std::system_error.
+void write_atomically(const std::filesystem::path& target, const WriteContent& content);
 
 }  // namespace sampan

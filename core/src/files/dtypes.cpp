@@ -50,12 +50,12 @@ constexpr StoredType kTypes[] = {
     {"F32", DType::Float32},
     {"F64", DType::Float64},
     {"C64", DType::Complex64},
-    {"BOOL", DType::UInt8, from_bool},
-    {"U16", DType::Int16, from_u16},
-    {"U32", DType::Int32, from_u32},
-    {"U64", DType::Int64, from_u64},
-    {"F8_E5M2", DType::UInt8, from_e5m2},
-    {"F8_E4M3", DType::UInt8, from_e4m3},
+    {"BOOL", DType::UInt8, from_bool, DType::Bool},
+    {"U16", DType::Int16, from_u16, DType::Int32},
+    {"U32", DType::Int32, from_u32, DType::Int64},
+    {"U64", DType::Int64, from_u64, DType::Int64},
+    {"F8_E5M2", DType::UInt8, from_e5m2, DType::Float16},
+    {"F8_E4M3", DType::UInt8, from_e4m3, DType::Float16},
 };
 
 }  // namespace
@@ -68,6 +68,28 @@ const StoredType* stored_type(std::string_view name) {
 std::string_view stored_name(DType dtype) {
   const auto* found = std::ranges::find(kTypes, dtype, &StoredType::bits);
   return dtype == DType::Bool ? "BOOL" : found == std::end(kTypes) ? "" : found->name;
+}
+
+/// The tensor whose elements `bytes` holds as the safetensors dtype `type`. Where Sampan has that
+/// dtype, it keeps the memory of `bytes`.
+/// @op state internal
+Tensor decode_stored(const Tensor& bytes, const std::string& type, const Shape& shape) {
+  const StoredType* stored = stored_type(type);
+  require(stored, "deserialize", "Sampan lacks the dtype ", type);
+  const Tensor bits = view_dtype(bytes, stored->bits);
+  if (!stored->decode) return detach(reshape_exactly(bits, shape));
+  const OnBackend there(backend_of(bits));
+  const bool is_in_place = size_of(stored->values) == size_of(stored->bits);
+  const Tensor values =
+      is_in_place ? detach(bits)
+                  : allocate("deserialize", bits.shape(), stored->values, backend_of(bits));
+  values.impl().dtype = stored->values;
+  int64_t done = 0;
+  for (const Tensor& piece : pieces_of(bits)) {
+    copy_elements(narrow(values, 0, done, piece.size()), stored->decode(piece));
+    done += piece.size();
+  }
+  return detach(reshape_exactly(values, shape));
 }
 
 }  // namespace sampan

@@ -13,6 +13,8 @@ struct StoredType {
   DType bits;
   /// Gives the values of those bits, for a type that is not `bits` itself.
   Tensor (*decode)(const Tensor& bits) = nullptr;
+  /// The dtype that `decode` gives.
+  DType values = bits;
 };
 
 /// Null if Sampan cannot read the type of this name.

@@ -1,13 +1,16 @@
 // The safetensors format: eight bytes of length, that much JSON, then the elements with no gaps.
 // Bytes come and go as a uint8 tensor, and names as [name, value] entries, as bridges can pass
-// them.
+// them. Each language moves the elements itself, so that no file is ever in memory whole.
+#include "files/safetensors.h"
+
 #include <bit>
 #include <nlohmann/json.hpp>
 
+#include "calls/boxing.h"
 #include "files/dtypes.h"
 #include "files/entries.h"
 #include "ops/op.h"
-#include "sampan/grad_mode.h"
+#include "places/places.h"
 
 namespace sampan {
 namespace {
@@ -46,27 +49,6 @@ Tensor framed(const Json& header) {
 template <class... Parts>
 void require_sound(bool ok, const Parts&... parts) {
   require(ok, "deserialize", "the file is damaged: ", parts...);
-}
-
-/// A copy of `size` bytes as a 1-D tensor of `dtype`. They need not be aligned.
-Tensor read(const Tensor& bytes, int64_t begin, int64_t size, DType dtype) {
-  return view_dtype(clone(narrow(bytes, 0, begin, size)), dtype);
-}
-
-int64_t header_length(const Tensor& bytes) {
-  const std::string format = file_format(bytes);
-  require(bytes.size() > 0, "deserialize", "the file is empty");
-  require(bytes.size() > kPrefix, "deserialize", "the file is truncated: it has only ",
-          bytes.size(), " bytes");
-  require(format == "safetensors", "deserialize", "the file is not in the safetensors format",
-          format.empty() ? "" : "; it is ", format);
-  const int64_t length = read(bytes, 0, kPrefix, DType::Int64).to_vector<int64_t>()[0];
-  require(length <= kMaxHeader, "deserialize", "a header may take ", kMaxHeader, " bytes, got ",
-          length);
-  require(length <= bytes.size() - kPrefix, "deserialize",
-          "the file is truncated: its header takes ", length, " bytes, and it has ",
-          bytes.size() - kPrefix);
-  return length;
 }
 
 void check_depth(std::span<const uint8_t> json) {
@@ -119,19 +101,21 @@ Extent extent_of(const std::string& name, const Json& fields) {
   return {name, type, shape, offsets[0], offsets[1]};
 }
 
-/// Puts the extents in the order of the file. They must cover its `size` bytes of elements exactly.
-void order_and_check(std::vector<Extent>& extents, int64_t size) {
-  std::ranges::stable_sort(extents, {}, [](const Extent& e) { return std::pair(e.begin, e.end); });
+/// By their offsets, and so in the order of the file.
+using Extents = std::multimap<std::pair<int64_t, int64_t>, Extent>;
+
+/// The extents must cover the file's `size` bytes of elements exactly.
+void check_coverage(const Extents& extents, std::optional<int64_t> size) {
   int64_t covered = 0;
-  for (const Extent& e : extents) {
+  for (const auto& [offsets, e] : extents) {
     require_sound(e.begin >= covered, "\"", e.name, "\" overlaps the tensor before it");
     require_sound(e.begin == covered, "\"", e.name, "\" starts at the offset ", e.begin,
                   ", which leaves a gap after ", covered);
-    require(e.end <= size, "deserialize", "the file is truncated: \"", e.name,
-            "\" ends at the offset ", e.end, ", and the elements end at ", size);
+    require(!size || e.end <= *size, "deserialize", "the file is truncated: \"", e.name,
+            "\" ends at the offset ", e.end, ", and the elements end at ", size.value_or(0));
     covered = e.end;
   }
-  require_sound(covered == size, size - covered, " bytes follow the last tensor");
+  if (size) require_sound(covered == *size, *size - covered, " bytes follow the last tensor");
 }
 
 Values metadata_in(const Json& texts) {
@@ -146,10 +130,10 @@ Values metadata_in(const Json& texts) {
 
 }  // namespace
 
-/// The bytes of a safetensors file with these [name, tensor] and [name, text] entries.
+/// For a safetensors file with these [name, tensor] and [name, text] entries: small tensors whose
+/// bytes, one after another, are the file, and the number of those bytes.
 /// @op state internal
-Tensor serialize(const Values& tensors, const Values& metadata) {
-  const NoGrad no_grad;
+std::tuple<Tensors, int64_t> safetensors_pieces(const Values& tensors, const Values& metadata) {
   const OnPlace host(CPUPlace());
   Json header = Json::object();
   for (const Value& entry : metadata) {
@@ -159,7 +143,7 @@ Tensor serialize(const Values& tensors, const Values& metadata) {
   std::vector<std::pair<std::string, Tensor>> named;
   for (const Value& entry : tensors) named.push_back(entry_of<Tensor>("serialize", entry));
 
-  Tensors parts(1);
+  Tensors pieces(1);
   int64_t offset = 0;
   // The widest go first, which aligns every tensor for readers that map the file.
   for (const int64_t width : {16, 8, 4, 2, 1}) {
@@ -170,43 +154,99 @@ Tensor serialize(const Values& tensors, const Values& metadata) {
                          ", which \"", name, "\" is");
       require(name != kMetadata && !header.contains(name), "serialize", "the name \"", name,
               "\" is taken");
-      parts.push_back(bytes_of(detach(x).cpu()));
+      for (const Tensor& piece : pieces_of(x)) pieces.push_back(piece);
       Json& fields = header[name];
       fields["dtype"] = dtype;
       fields["shape"] = x.shape();
-      fields["data_offsets"] = Ints{offset, offset + parts.back().size()};
-      offset += parts.back().size();
+      fields["data_offsets"] = Ints{offset, offset + x.size() * width};
+      offset += x.size() * width;
     }
   }
-  parts[0] = framed(header);
-  return concat(parts);
+  pieces[0] = framed(header);
+  return {pieces, pieces[0].size() + offset};
 }
 
-/// The [name, tensor] and the [name, text] entries in the bytes of a safetensors file.
+/// How many bytes come before the elements in a safetensors file. `start` has its first 64 bytes,
+/// or all that there are. The size of a stream may not be known yet.
 /// @op state internal
-std::tuple<Value, Value> deserialize(const Tensor& bytes) {
-  const int64_t length = header_length(bytes), start = kPrefix + length;
-  const auto text = narrow(bytes, 0, kPrefix, length).to_vector<uint8_t>();
+int64_t safetensors_head_size(const Tensor& start, std::optional<int64_t> file_size /* = {} */) {
+  const std::string format = file_format(start);
+  require(start.size() > 0, "deserialize", "the file is empty");
+  require(start.size() > kPrefix, "deserialize", "the file is truncated: it has only ",
+          start.size(), " bytes");
+  require(format == "safetensors", "deserialize", "the file is not in the safetensors format",
+          format.empty() ? "" : "; it is ", format);
+  const int64_t length =
+      item(view_dtype(clone(narrow(start, 0, 0, kPrefix)), DType::Int64)).integer();
+  require_sound(length > 0, "its header is empty");
+  require(length <= kMaxHeader, "deserialize", "a header may take ", kMaxHeader, " bytes, got ",
+          length);
+  require(!file_size || length <= *file_size - kPrefix, "deserialize",
+          "the file is truncated: its header takes ", length, " bytes, and it has ",
+          file_size.value_or(0) - kPrefix);
+  return kPrefix + length;
+}
+
+/// What the bytes before the elements say: [name, type, shape, bytes] for each tensor in the order
+/// of the file, and the [name, text] entries.
+/// @op state internal
+std::tuple<Value, Value> safetensors_contents(const Tensor& head,
+                                              std::optional<int64_t> file_size /* = {} */) {
+  const int64_t start = safetensors_head_size(head, file_size);
+  const auto text = narrow(head, 0, kPrefix, start - kPrefix).to_vector<uint8_t>();
   check_depth(text);
   const Json header = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   require_sound(header.is_object(), "its header is not valid JSON");
 
-  std::vector<Extent> extents;
+  Extents extents;
   Values tensors, metadata;
   for (auto item = header.begin(); item != header.end(); ++item) {
     if (item.key() == kMetadata) {
       metadata = metadata_in(*item);
     } else {
-      extents.push_back(extent_of(item.key(), *item));
+      const Extent extent = extent_of(item.key(), *item);
+      extents.emplace(std::pair(extent.begin, extent.end), extent);
     }
   }
-  order_and_check(extents, bytes.size() - start);
-  for (const auto& [name, type, shape, begin, end] : extents) {
-    const Tensor bits = read(bytes, start + begin, end - begin, type->bits);
-    const Tensor flat = type->decode ? type->decode(bits) : bits;
-    tensors.push_back({name, detach(reshape_exactly(flat, shape))});
+  check_coverage(extents, file_size ? std::optional(*file_size - start) : std::nullopt);
+  for (const auto& [offsets, e] : extents) {
+    tensors.push_back({e.name, std::string(e.type->name), Values(e.shape.begin(), e.shape.end()),
+                       e.end - e.begin});
   }
   return {tensors, metadata};
+}
+
+std::tuple<Value, Value> read_safetensors(int64_t file_size, const ReadBytes& read) {
+  int64_t at = safetensors_head_size(read(0, std::min<int64_t>(file_size, 64)), file_size);
+  const auto [contents, metadata] = safetensors_contents(read(0, at), file_size);
+  Values tensors;
+  for (const Value& entry : *contents.as<Values>()) {
+    const Values& fields = *entry.as<Values>();
+    const auto size = unbox<int64_t>(fields[3]);
+    const Tensor x =
+        decode_stored(read(at, size), *fields[1].as<std::string>(), unbox<Shape>(fields[2]));
+    tensors.push_back({fields[0], brought(x, default_backend())});
+    at += size;
+  }
+  return {tensors, metadata};
+}
+
+/// The bytes of a safetensors file with these [name, tensor] and [name, text] entries.
+/// @op state internal
+Tensor serialize(const Values& tensors, const Values& metadata) {
+  const OnPlace host(CPUPlace());
+  Tensors pieces = std::get<0>(safetensors_pieces(tensors, metadata));
+  for (Tensor& piece : pieces) piece = bytes_of(piece.cpu());
+  return concat(pieces);
+}
+
+/// The [name, tensor] and the [name, text] entries in the bytes of a safetensors file.
+/// @op state internal
+std::tuple<Value, Value> deserialize(const Tensor& bytes) {
+  require<TypeError>(bytes.dtype() == DType::UInt8 && bytes.ndim() == 1, "deserialize",
+                     "bytes must be a 1-D tensor of uint8, got ", describe(bytes));
+  return read_safetensors(
+      bytes.size(), [&](int64_t at, int64_t size) { return clone(narrow(bytes, 0, at, size)); });
 }
 
 }  // namespace sampan

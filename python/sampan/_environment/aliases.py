@@ -11,6 +11,8 @@ from types import ModuleType
 from sampan._modules.missing import POINTER
 
 ALIASES = {"paddle": "sampan", "torch": "sampan.torch"}
+if sys.platform == "emscripten":
+    ALIASES["safetensors"] = "sampan._safetensors"
 
 
 def _real_name(name: str) -> str | None:

@@ -16,6 +16,8 @@ from types import FrameType
 from typing import TypedDict
 from zipfile import ZipFile
 
+from sampan._environment.aliases import ALIASES
+
 
 class Package(TypedDict):
     """An entry of Pyodide's lock file, or of a site's index."""
@@ -34,7 +36,9 @@ class UnavailableError(Exception):
 
 
 #: What Sampan stands in for. The real Paddle and PyTorch are gigabytes that no import would reach.
-PROVIDED = re.compile(r"paddle|paddlepaddle(-.*)?|torch|sampan|jupyter(lab)?|notebook|ipykernel")
+PROVIDED = re.compile(
+    "|".join([*ALIASES, r"paddlepaddle(-.*)?|sampan|jupyter(lab)?|notebook|ipykernel"])
+)
 #: The version of each package that has been unpacked.
 installed: dict[str, str] = {}
 

@@ -32,7 +32,7 @@ def save(obj: object, path: Where, protocol: int = 4, **configs: Any) -> None:
         raise ValueError("save: only safetensors has metadata; in a pickle, put it in the dict")
     with replacing(path) if isinstance(path, (str, os.PathLike)) else nullcontext(path) as file:
         if is_safetensors:
-            file.write(safetensors.serialize(obj, configs.get("metadata")))
+            safetensors.write(obj, configs.get("metadata"), file)
         else:
             dump(checkpoint.pack(obj, protocol), file, protocol)
 
@@ -52,9 +52,12 @@ def load(path: Where, **configs: Any) -> Any:
             raise ValueError("the file is empty" if start == 0 else "the file is at its end")
         if found == "a pickle" and not configs.get("safetensors"):
             keep_names = bool(configs.get("keep_name_table"))
-            return checkpoint.unpack(read_pickle(file), as_numpy, keep_names)
+            packed, end = read_pickle(file), file.tell()
+            loaded = checkpoint.unpack(packed, as_numpy, keep_names)
+            file.seek(end)  # Where another object may follow.
+            return loaded
         if found == "safetensors" or configs.get("safetensors", _has_safetensors_suffix(path)):
-            return safetensors.deserialize(file.read(), as_numpy)
+            return safetensors.read(file, as_numpy)
         if head == b"\x80":
             raise ValueError("the file is truncated: it has only 1 byte")
         it_is = f"it is {found}" if found else f"it starts with {head[:16]!r}"

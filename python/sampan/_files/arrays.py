@@ -11,10 +11,10 @@ from typing import Any
 
 from sampan._bridge.dtype import DType
 from sampan._bridge.place import moved
-from sampan._bridge.wire import from_array, from_bytes
+from sampan._bridge.wire import from_array
+from sampan._files.stream import Stream
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan._tensor.base import to_bytes
 
 #: NumPy has no bfloat16, so Paddle keeps its bits in uint16.
 _CODES = {
@@ -70,20 +70,23 @@ class Array:
     shape: tuple[int, ...]
     element: ElementType
     is_fortran: bool
-    data: bytes | bytearray
+    data: Stream
     #: Set where a program paired it with text, which would pass for a tensor and its name.
     is_bare: bool = False
 
     def __post_init__(self) -> None:
         self.shape, self.is_fortran = tuple(self.shape), bool(self.is_fortran)
-        if isinstance(self.data, str):  # As Python 2 wrote bytes.
-            self.data = self.data.encode("latin1")
-        if not isinstance(self.element, ElementType) or type(self.data) not in (bytes, bytearray):
+        data: object = self.data
+        if isinstance(data, str):  # As Python 2 wrote bytes.
+            data = data.encode("latin1")
+        if isinstance(data, (bytes, bytearray)):
+            self.data = Stream.of_bytes(data)
+        if not isinstance(self.element, ElementType) or not isinstance(self.data, Stream):
             raise ValueError("an array lacks its dtype or its elements")
         if len(self.shape) > 64 or not all(type(n) is int and 0 <= n < 2**63 for n in self.shape):
             raise ValueError("an array has no valid shape")
-        if math.prod(self.shape) * self.element.size != len(self.data):
-            raise ValueError(f"an array of {self.element} {self.shape} has {len(self.data)} bytes")
+        if math.prod(self.shape) * self.element.size != self.data.size:
+            raise ValueError(f"an array of {self.element} {self.shape} has {self.data.size} bytes")
 
     def fill(self, state: tuple[Any, ...]) -> None:
         vars(self).update(vars(Array(*state[-4:])), is_bare=self.is_bare)
@@ -91,21 +94,21 @@ class Array:
     @staticmethod
     def from_tensor(tensor: Tensor) -> "Array":
         element = ElementType(_CODES[tensor.dtype])
-        return Array(tuple(tensor.shape), element, False, bytes(to_bytes(tensor)))
+        return Array(tuple(tensor.shape), element, False, Stream.of_tensor(tensor))
 
     @staticmethod
     def from_numpy(array: Any) -> "Array":
         from sampan._bridge.numpy import as_stored
 
         array = as_stored(array)
-        return Array(array.shape, ElementType(array.dtype.str), False, array.tobytes())
+        return Array(array.shape, ElementType(array.dtype.str), False, Stream.of_array(array))
 
     def to_numpy(self) -> Any:
         import numpy as np
 
         from sampan._bridge.numpy import stored_dtype
 
-        flat = np.frombuffer(bytearray(self.data), stored_dtype(np.dtype(str(self.element))))
+        flat = np.frombuffer(self.data.to_bytes(), stored_dtype(np.dtype(str(self.element))))
         return flat.reshape(self.shape, order="F" if self.is_fortran else "C")
 
     def to_tensor(self) -> Any:
@@ -115,5 +118,5 @@ class Array:
         if self.is_fortran or self.element.is_big_endian:
             return moved(from_array(self.to_numpy()))
         if dtype is DType.bool:
-            return moved(ops.cast(from_bytes(self.data, DType.uint8, self.shape), dtype))
-        return moved(from_bytes(self.data, dtype, self.shape))
+            return moved(ops.decode_stored(self.data.to_tensor(), "BOOL", self.shape))
+        return moved(self.data.to_tensor(dtype, self.shape))

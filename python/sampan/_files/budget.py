@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from sampan._files.arrays import Refusal
+from sampan._files.stream import Stream
 
 #: Costs are in bytes, where an item of a container counts as a pointer.
 _POINTER = 8
@@ -57,4 +58,6 @@ class Budget:
 def _length(value: object) -> int:
     if isinstance(value, (str, bytes, bytearray)):
         return len(value)
+    if isinstance(value, Stream):
+        return value.size
     return value.bit_length() // 8 if isinstance(value, int) else 0

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from sampan._files.arrays import Array
+from sampan._files.stream import Stream
 from sampan._generated import ops
 from sampan._tensor import Tensor
 
@@ -48,7 +49,7 @@ def pack(obj: object, protocol: int) -> object:
     names = {key: x.name for key, x in obj.items() if _is_tensor(x)}
     packed = {key: Array.from_tensor(x) if _is_tensor(x) else x for key, x in obj.items()}
     for key in names:
-        if protocol < 4 and len(packed[key].data) > MAX_BYTES:
+        if protocol < 4 and packed[key].data.size > MAX_BYTES:
             _split(packed, key)
     return packed | {NAMES: names}
 
@@ -56,9 +57,9 @@ def pack(obj: object, protocol: int) -> object:
 def _split(packed: dict[Any, Any], key: str) -> None:
     whole = packed.pop(key)
     step = MAX_BYTES - MAX_BYTES % whole.element.size
-    parts = (whole.data[at : at + step] for at in range(0, len(whole.data), step))
+    parts = (whole.data.part(at, at + step) for at in range(0, whole.data.size, step))
     slices = {
-        f"{key}@@.{number}": replace(whole, shape=(len(part) // whole.element.size,), data=part)
+        f"{key}@@.{number}": replace(whole, shape=(part.size // whole.element.size,), data=part)
         for number, part in enumerate(parts)
     }
     packed |= slices
@@ -74,7 +75,7 @@ def _join(packed: dict[Any, Any]) -> None:
             raise TypeError("a slice is not an array")
         if len(set(slices) - used) < len(slices):
             raise LookupError("a slice is used twice")
-        data = b"".join(part.data for part in slices)
+        data = Stream.joined([part.data for part in slices])
         packed[key] = replace(slices[0], shape=split["OriginShape"], data=data)
         used.update(slices, [packed[key]])
 

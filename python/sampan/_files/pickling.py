@@ -1,14 +1,16 @@
 """Writes the pickles that Paddle reads, with nothing in them that `load` would refuse."""
 
+import codecs
 import pickle
 import sys
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import IO, Any
 
 from sampan._bridge.arrays import is_numpy
 from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
+from sampan._files.stream import Stream
 from sampan._files.unpickling import ALLOWED
 from sampan._tensor import Tensor
 
@@ -67,9 +69,12 @@ def _plain(obj: Any) -> Any:
 # Python's own, unlike the one in C, can name a function without importing it.
 class _Pickler(pickle._Pickler):
     write: Callable[[bytes], None]
+    proto: int
+    framer: Any
 
     def __init__(self, file: IO[bytes], protocol: int) -> None:
         super().__init__(file, protocol)
+        self._file = file
         #: So that what is shared is written once. Each original is kept, and with it its id.
         self._stand_ins: dict[int, tuple[Any, Any]] = {}
 
@@ -83,8 +88,37 @@ class _Pickler(pickle._Pickler):
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
         if isinstance(obj, _Global):
             self.write(obj.instruction)
+        elif isinstance(obj, Stream):
+            self._save_stream(obj)
         else:
             super().save(self._stand_in(obj))  # type: ignore[misc]
+
+    def _save_stream(self, stream: Stream) -> None:
+        """Writes it as bytes, which for protocol 2 are a call that encodes text."""
+        if self.proto > 2:
+            self._write_sized(pickle.BINBYTES, pickle.BINBYTES8, stream.size, stream.pieces())
+            return
+
+        def text() -> Iterable[bytes]:
+            return (piece.decode("latin1").encode() for piece in stream.pieces())
+
+        self.save(codecs.encode)
+        self._write_sized(pickle.BINUNICODE, pickle.BINUNICODE8, sum(map(len, text())), text())
+        self.save("latin1")
+        self.write(pickle.TUPLE2 + pickle.REDUCE)
+
+    def _write_sized(
+        self, code: bytes, long_code: bytes, size: int, pieces: Iterable[bytes | bytearray]
+    ) -> None:
+        if (is_long := size >= 2**32) and self.proto < 4:
+            raise Refusal("an array of 4 GiB or more needs protocol 4")
+        # Like pickle's own large objects, it stands between frames.
+        self.framer.commit_frame(force=True)
+        self._file.write(
+            (long_code if is_long else code) + size.to_bytes(8 if is_long else 4, "little")
+        )
+        for piece in pieces:
+            self._file.write(piece)
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, ElementType):

@@ -1,20 +1,26 @@
 """Reads a pickle as data. A file names functions, and gets only the harmless ones listed here."""
 
+import codecs
 import io
 import pickle
 import reprlib
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import count
+from types import FunctionType
 from typing import IO, Any, ClassVar
 
 from sampan._files.arrays import BLANK_CODES, Array, ElementType, Refusal
 from sampan._files.budget import Budget
+from sampan._files.stream import Stream
 from sampan._tensor.size import Size
+
+#: Fewer bytes of an array are read at once. Pickle may share so short an object with other data.
+_LEAST_STREAMED = 256
 
 
 def _blank_array(kind: object, shape: object, code: object) -> Array:
-    return Array((0,), ElementType("i1"), False, b"", code == BLANK_CODES[True])
+    return Array((0,), ElementType("i1"), False, Stream.of_bytes(b""), code == BLANK_CODES[True])
 
 
 def _ndarray(*_: object) -> None:
@@ -22,11 +28,11 @@ def _ndarray(*_: object) -> None:
     raise Refusal("the file calls numpy.ndarray, which no pickle of an array does")
 
 
-def _array_from_buffer(data: bytes, element: ElementType, shape: Any, order: str) -> Array:
+def _array_from_buffer(data: Any, element: ElementType, shape: Any, order: str) -> Array:
     return Array(shape, element, bool(("C", "F").index(order)), data)
 
 
-def _scalar(element: ElementType, data: bytes) -> Any:
+def _scalar(element: ElementType, data: Any) -> Any:
     return Array((), element, False, data).to_numpy()[()]
 
 
@@ -37,11 +43,11 @@ def _paddles_eval(source: object, scope: object = None) -> Array:
     raise Refusal("the file asks to run code with eval, and load runs none")
 
 
-def _encode(text: str, encoding: str) -> bytes:
+def _encode(text: str | Stream, encoding: str) -> bytes | Stream:
     """Protocol 2 writes bytes as text. Any other encoding would import its module."""
     if encoding != "latin1":
         raise Refusal(f"the file asks for the encoding {reprlib.repr(encoding)}")
-    return text.encode("latin1")
+    return text if isinstance(text, Stream) else text.encode("latin1")
 
 
 _BUILTINS = (int, float, complex, tuple, list, dict, set, frozenset, slice)
@@ -70,19 +76,37 @@ class _Bounded:
     """A file that refuses to read past its end, so that a false length allocates nothing."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        start = file.tell()
-        self._file, self._end = file, file.seek(0, io.SEEK_END)
-        self.size = self._end - file.seek(start)
+        self._file, self._at = file, file.tell()
+        self._end = file.seek(0, io.SEEK_END)
+        self.size = self._end - file.seek(self._at)
+
+    def _advance(self, size: int) -> None:
+        if size > self._end - self._at:
+            raise EOFError
+        self._at += size
 
     def read(self, size: int) -> bytes:
-        if size > self._end - self._file.tell():
-            raise EOFError
+        self._advance(size)
         return self._file.read(size)
 
     def readline(self) -> bytes:
         if not (line := self._file.readline()).endswith(b"\n"):
             raise EOFError
+        self._advance(len(line))
         return line
+
+    def skip(self, size: int, is_text: bool) -> Stream:
+        """The next bytes, to be read later. Text stands for the bytes of its characters."""
+        stream = stored = Stream.of_file(self._file, self._at, size)
+        self._advance(size)
+
+        def decoded() -> Iterable[bytes]:
+            return (text.encode("latin1") for text in codecs.iterdecode(stored.pieces(), "utf-8"))
+
+        if is_text:
+            stream = Stream(sum(map(len, decoded())), decoded)
+        self._file.seek(self._at)
+        return stream
 
 
 def _paid(code: bytes, pay: Callable[[Any], None]) -> dict[int, Callable[[Any], None]]:
@@ -106,7 +130,7 @@ class _Unpickler(pickle._Unpickler):
 
     def __init__(self, file: _Bounded) -> None:
         super().__init__(file, encoding="latin1")
-        self._budget = Budget(file.size)
+        self._file, self._budget = file, Budget(file.size)
         #: Numbers the sets and dicts that are made whole, where an `id` numbers the others.
         self._serials = count(-1, -1)
 
@@ -130,6 +154,21 @@ class _Unpickler(pickle._Unpickler):
     def _bytearray(self) -> None:
         """Would allocate before it reads."""
         self.stack.append(bytearray(self.read(int.from_bytes(self.read(8), "little"))))
+
+    def _frame(self) -> None:
+        """Frames only group reads. Without them, an instruction's place in the file is known."""
+        self.read(8)
+
+    def _sized(self, width: int, is_text: bool) -> None:
+        """Reads bytes or text, but leaves the elements of an array in the file."""
+        size = int.from_bytes(self.read(width), "little")
+        # An array's state is (1, shape, dtype, is_fortran, elements). Text follows `encode`.
+        before = [type(item) for item in self.stack[2:6]]
+        if size >= _LEAST_STREAMED and before == [ElementType, bool, *[FunctionType] * is_text]:
+            self.stack.append(self._file.skip(size, is_text))
+        else:
+            data = self.read(size)
+            self.stack.append(data.decode("utf-8", "surrogatepass") if is_text else data)
 
     def _extension(self) -> None:
         """Would find a class by its number, in a cache that `find_class` does not guard."""
@@ -183,6 +222,10 @@ class _Unpickler(pickle._Unpickler):
         **dict.fromkeys(pickle.INST + pickle.OBJ + pickle.NEWOBJ_EX, _instance),
         pickle.BUILD[0]: _build,
         pickle.BYTEARRAY8[0]: _bytearray,
+        pickle.FRAME[0]: _frame,
+        pickle.BINBYTES[0]: lambda self: self._sized(4, is_text=False),
+        pickle.BINBYTES8[0]: lambda self: self._sized(8, is_text=False),
+        pickle.BINUNICODE[0]: lambda self: self._sized(4, is_text=True),
         pickle.PUT[0]: _put,
         **_paid(pickle.REDUCE, _pay_for_call),
         **_paid(pickle.NEWOBJ, _pay_for_call),
@@ -195,7 +238,10 @@ class _Unpickler(pickle._Unpickler):
 
 
 def read_pickle(file: IO[bytes]) -> Any:
-    """The next object in the file, with an `Array` for each of NumPy's arrays."""
+    """The next object in the file, with an `Array` for each of NumPy's arrays.
+
+    Their elements are read when they are asked for, so the file must stay open until then.
+    """
     try:
         return _Unpickler(_Bounded(file)).load()
     except EOFError:
