@@ -101,6 +101,8 @@ test("a lazy layer holds nothing, and computes only once it is loaded", () => {
 
   const layer = sp.lazyGuard(() => new Linear(2, 1));
   assert.throws(() => layer.forward(sp.ones([1, 2])), /has no values yet/);
+  assert.throws(() => layer.weight.data(), /has no values yet/);
+  assert.throws(() => sp.serialize(layer.stateDict()), /has no values yet/);
   const state = { weight: sp.toTensor([[2], [3]]), bias: sp.ones([1]) };
   layer.setStateDict(state);
   state.weight.zero_();

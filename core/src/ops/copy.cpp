@@ -24,7 +24,11 @@ Tensor clone(const Tensor& x) { return cast(x, x.dtype()); }
 
 /// `x` itself if its elements lie in row-major order, and otherwise a copy in which they do.
 /// @op method internal flow=elementwise
-Tensor contiguous(const Tensor& x) { return is_contiguous(x) ? x : clone(x); }
+Tensor contiguous(const Tensor& x) {
+  // A host goes on to read the bytes, and that call could not report an error.
+  if (is_blank(x)) refuse_blank(x);
+  return is_contiguous(x) ? x : clone(x);
+}
 
 /// `contiguous`, for a host that is about to read the bytes. So an observer sees that read.
 /// @op state internal

@@ -53,7 +53,10 @@ size_t partition(RankedItems items) {
 
 void insertion_sort(RankedItems items) {
   for (size_t next = 1; next < items.size(); ++next) {
-    for (size_t i = next; i > 0 && items[i] < items[i - 1]; --i) std::swap(items[i], items[i - 1]);
+    const auto item = items[next];
+    size_t i = next;
+    for (; i > 0 && item < items[i - 1]; --i) items[i] = items[i - 1];
+    items[i] = item;
   }
 }
 

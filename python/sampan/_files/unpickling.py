@@ -101,7 +101,8 @@ class _Bounded:
         self._advance(size)
 
         def decoded() -> Iterable[bytes]:
-            return (text.encode("latin1") for text in codecs.iterdecode(stored.pieces(), "utf-8"))
+            texts = codecs.iterdecode(map(bytes, stored.pieces()), "utf-8")
+            return (text.encode("latin1") for text in texts)
 
         if is_text:
             stream = Stream(sum(map(len, decoded())), decoded)
