@@ -11,9 +11,10 @@ struct Ranked {
 };
 
 /// Sorts by key, a byte at a time from the lowest, and keeps equal keys in order. The result is in
-/// whichever of the two arrays it returns.
+/// whichever of the two arrays it returns. In WebAssembly it is 4% slower unless it is inlined.
 template <class Key>
-Ranked<Key>* radix_sort(Ranked<Key>* items, Ranked<Key>* spare, size_t n) {
+[[gnu::always_inline]] inline Ranked<Key>* radix_sort(Ranked<Key>* items, Ranked<Key>* spare,
+                                                      size_t n) {
   // For so few elements, insertion sort is faster than radix sort.
   if (n < 16 * sizeof(Key)) {
     for (size_t i = 1; i < n; ++i) {
