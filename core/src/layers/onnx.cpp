@@ -1,10 +1,9 @@
 #include "sampan/onnx.h"
 
 #include <algorithm>
-#include <fstream>
 
-#include "files/atomic_write.h"
 #include "files/entries.h"
+#include "files/raw.h"
 #include "layers/onnx_files.h"
 #include "sampan/ops.h"
 
@@ -12,19 +11,6 @@ namespace sampan {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// `length` bytes from `offset` on, or with none the whole file.
-Tensor read_part(const fs::path& path, int64_t offset = 0, std::optional<int64_t> length = {}) {
-  std::error_code error;
-  const auto size = static_cast<int64_t>(fs::file_size(path, error));
-  require(!error, "load", "cannot read ", path.string(), ": ", error.message());
-  require(length.value_or(0) <= size - offset, "load", path.string(), " is truncated");
-  const auto bytes = std::make_shared<std::vector<std::byte>>(length.value_or(size));
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(offset).read(reinterpret_cast<char*>(bytes->data()), std::ssize(*bytes));
-  require(file.good(), "load", "cannot read ", path.string());
-  return Tensor::borrow(*bytes, {std::ssize(*bytes)}, DType::UInt8, [bytes] {});
-}
 
 bool is_within(const fs::path& file, const fs::path& folder) {
   return std::ranges::mismatch(file, folder).in2 == folder.end();
@@ -39,23 +25,7 @@ Tensor read_beside(const fs::path& model, const Values& part) {
   // In a hub's cache, a model and its data are both links into one other folder.
   require(is_within(file, folder) || is_within(file, fs::canonical(model).parent_path()), "load",
           "its data ", location, " is a link that leaves the model's folder");
-  return read_part(file, part[1].as<Scalar>()->integer(), part[2].as<Scalar>()->integer());
-}
-
-void write_tensors(const fs::path& path, const Values& tensors) {
-  std::vector<uint8_t> all;
-  for (const Value& each : tensors) {
-    const Tensor dense = contiguous(flatten(each.tensor()));
-    const auto bytes = view_dtype(dense, DType::UInt8).to_vector<uint8_t>();
-    all.insert(all.end(), bytes.begin(), bytes.end());
-  }
-  try {
-    const fs::path target = fs::weakly_canonical(fs::absolute(path));
-    fs::create_directories(target.parent_path());
-    write_atomically(target, all);
-  } catch (const std::system_error& error) {
-    fail<RuntimeError>("save", "cannot write ", path.string(), ": ", error.code().message());
-  }
+  return InputFile(file).read(part[1].as<Scalar>()->integer(), part[2].as<Scalar>()->integer());
 }
 
 const Values& list_at(const Value& list, size_t position) {
@@ -107,12 +77,14 @@ void write_files(const fs::path& path, const std::function<Value(const std::stri
   require(path.has_filename(), "save", "the path must end in a file's name, got ", path.string());
   const fs::path beside = fs::path(path).concat(".data");
   const Value files = files_for(beside.filename().string());
-  if (!list_at(files, 1).empty()) write_tensors(beside, list_at(files, 1));
-  write_tensors(path, Values(1, files.tensor()));
+  Tensors external;
+  for (const Value& each : list_at(files, 1)) external.push_back(each.tensor());
+  if (!external.empty()) write_tensors(beside, external);
+  write_tensors(path, {files.tensor()});
 }
 
 Model load(const fs::path& path) {
-  const Tensor bytes = read_part(path);
+  const Tensor bytes = InputFile(path).read();
   try {
     return Model(
         load_model(bytes, [&](const Values& part) -> Value { return read_beside(path, part); }));
@@ -130,8 +102,8 @@ onnx::Model jit::load(const fs::path& prefix) {
           " nor ", with(".json").string());
   // A model with no weights has no file of them.
   const Tensor parameters =
-      fs::exists(with(".pdiparams")) ? read_part(with(".pdiparams")) : zeros({0}, DType::UInt8);
-  return onnx::Model(load_paddle_model(read_part(with(".json")), parameters));
+      fs::exists(with(".pdiparams")) ? InputFile(with(".pdiparams")).read() : zeros({0}, DType::UInt8);
+  return onnx::Model(load_paddle_model(InputFile(with(".json")).read(), parameters));
 }
 
 }  // namespace sampan
