@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include "model/onnx.h"
+#include "model/rewrite.h"
+#include "tensor/impl.h"
 
 namespace sampan {
 namespace {
@@ -17,20 +19,57 @@ model::Model one_layer() {
   return made;
 }
 
+Tensor joined(Tensors pieces) {
+  for (Tensor& piece : pieces) piece = view_dtype(flatten(piece), DType::UInt8);
+  return concat(pieces);
+}
+
+TEST(Model, WeightsStayInTheBytesOfTheirFileAtAnyOffset) {
+  for (std::string name = "w"; name.size() <= 4; name += 'w') {
+    model::Model made = one_layer();
+    made.graph.initializers[0] = {name, reshape(astype(arange(1024), DType::Float32), {32, 32})};
+    const Tensor file = joined(std::get<0>(model::write_onnx(made)));
+    const Tensor weight = model::read_onnx(file).graph.initializers[0].value;
+    EXPECT_EQ(weight.to_vector<float>(), made.graph.initializers[0].value.to_vector<float>());
+    EXPECT_TRUE(weight.impl().storage->overlaps(*file.impl().storage));
+  }
+}
+
+TEST(Model, LayersThatAreSpelledOutBecomeOneNodeEach) {
+  model::Graph graph{{{"x"}, {"mask"}},
+                     {{"y"}},
+                     {{"w", ones({2, 2})}, {"b", ones({2})}, {"root", full({}, 8.0)}},
+                     {{"MatMul", {"x", "w"}, {"product"}},
+                      {"Add", {"b", "product"}, {"sums"}},
+                      {"Relu", {"sums"}, {"q"}},
+                      {"MatMul", {"q", "x"}, {"scores"}},
+                      {"Div", {"scores", "root"}, {"scaled"}},
+                      {"Add", {"scaled", "mask"}, {"masked"}},
+                      {"Softmax", {"masked"}, {"shares"}},
+                      {"MatMul", {"shares", "x"}, {"y"}}}};
+  model::fuse(graph);
+  ASSERT_EQ(graph.nodes.size(), 2);
+  EXPECT_EQ(graph.nodes[0].op, "Linear");
+  EXPECT_NE(graph.nodes[0].activation, nullptr);
+  EXPECT_EQ(graph.nodes[1].inputs, (model::Names{"q", "x", "x", "mask", "", "root"}));
+}
+
 TEST(Model, WeightsBeyondTheLimitGoInAnotherFile) {
-  EXPECT_TRUE(model::write_onnx(one_layer(), "data").external.empty());
+  EXPECT_TRUE(std::get<1>(model::write_onnx(one_layer(), "data")).empty());
   EXPECT_THROW(model::write_onnx(one_layer(), "", 1000), ValueError);
-  const model::OnnxFiles files = model::write_onnx(one_layer(), "data", 1000);
-  ASSERT_EQ(files.external.size(), 1);
+  const auto [pieces, external] = model::write_onnx(one_layer(), "data", 1000);
+  ASSERT_EQ(external.size(), 1);
+  const Tensor data = joined(external);
   const auto read = [&](const std::string& location, int64_t offset, int64_t length) {
     EXPECT_EQ(location, "data");
-    return narrow(view_dtype(flatten(files.external[0]), DType::UInt8), 0, offset, length);
+    return narrow(data, 0, offset, length);
   };
-  EXPECT_EQ(item(sum(model::read_onnx(files.bytes, read).graph.initializers[0].value)).real(), 512);
+  EXPECT_EQ(item(sum(model::read_onnx(joined(pieces), read).graph.initializers[0].value)).real(),
+            512);
 }
 
 TEST(Model, IsALayerThatTrainsAndIsCut) {
-  onnx::Model loaded(load_model(model::write_onnx(one_layer()).bytes));
+  onnx::Model loaded(load_model(joined(std::get<0>(model::write_onnx(one_layer())))));
   const Tensor total = sum(loaded(ones({1, 32})));
   EXPECT_EQ(item(total).real(), 512);
   backward(total);
@@ -41,7 +80,8 @@ TEST(Model, IsALayerThatTrainsAndIsCut) {
 #ifndef __wasm__
 TEST(Model, IsSavedAndLoadedByPath) {
   const auto folder = std::filesystem::path(testing::TempDir()) / std::to_string(getpid());
-  onnx::Model(load_model(model::write_onnx(one_layer()).bytes)).save(folder / "net.onnx");
+  onnx::Model(load_model(joined(std::get<0>(model::write_onnx(one_layer())))))
+      .save(folder / "net.onnx");
   EXPECT_EQ(item(sum(jit::load(folder / "net")(ones({1, 32})))).real(), 512);
   std::filesystem::resize_file(folder / "net.onnx", 100);
   EXPECT_THROW(onnx::load(folder / "net.onnx"), ValueError);

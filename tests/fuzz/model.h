@@ -12,9 +12,11 @@ inline void check_model(const Value& opened) {
   Tensors weights;
   for (const Value& weight : *opened.as<Values>()->back().as<Values>())
     weights.push_back(weight.tensor(1));
-  const Tensor saved = save_model(opened.tensor(), weights).tensor();
+  Tensors bytes;
+  const auto [pieces, external] = save_model(opened.tensor(), weights);
+  for (const Tensor& piece : pieces) bytes.push_back(view_dtype(flatten(piece), DType::UInt8));
   try {
-    insist(onnx::Model(load_model(saved)).output_names() == model.output_names());
+    insist(onnx::Model(load_model(concat(bytes))).output_names() == model.output_names());
   } catch (const Error&) {
     insist(false);
   }

@@ -101,6 +101,21 @@ class Results(unittest.TestCase):
             }}"""
             self.check(model_of(graph), normal(2, 3, 4))
 
+    def test_attention_and_activations_within_products(self):
+        for opset, axis in [(17, -1), (17, 2), (12, 3), (12, 1)]:
+            graph = f"""(float[2, 3, 4, 4] x, float[2, 1, 1, 4] mask) => (y, z)
+            <float c = {{3}}, float zero = {{0}}, float six = {{6}}> {{
+                p = MatMul(x, w)  s = Add(b, p)  g = Sigmoid(s)  q = Mul(s, g)
+                r = MatMul(q, x)  d = Div(r, c)  m = Add(d, mask)
+                a = Softmax<axis = {axis}>(m)  y = MatMul(a, x)
+                e = Add(y, x)  z = Clip(e, zero, six)
+            }}"""
+            model = model_of(graph, opset, w=normal(4, 4), b=normal(4))
+            inputs = normal(2, 3, 4, 4), normal(2, 1, 1, 4)
+            self.check(model, *inputs)
+            with sampan.no_grad():
+                self.check(model, *inputs)
+
     def test_a_folded_batch_norm_follows_its_weights_and_trains(self):
         graph = """(float[2, 2, 4, 4] x) => (y) {
             a = Conv<pads = [1, 0, 0, 1]>(x, w, b)

@@ -1,6 +1,7 @@
 """What an export refuses, and where it finds its inputs. tests/onnx has the other tests."""
 
 import copy
+import json
 import re
 import unittest
 from pathlib import Path
@@ -61,6 +62,19 @@ class Refusals(ExportCase):
             (lambda x: sum(row for row in x), "for row in x"),
         ]:
             self.assert_refused(function, "branch, a loop", line)
+
+    def test_a_branch_on_one_rare_size(self):
+        config = json.loads('{"rows": 777, "cells": 1501, "period": 4099}')
+        for function, line in [
+            (lambda x: x.exp() if len(x) == config["rows"] else x, "len(x) =="),
+            (lambda x: x.exp() if x.size == config["cells"] else x, "x.size =="),
+            (lambda x: x.exp() if (2 * x.shape[1] + 1) / 5 == 311 else x, "== 311"),
+            (lambda x: x if x.shape[0] % config["period"] else x.exp(), "period"),
+            (lambda x: x.exp() if x.shape == [config["rows"], config["cells"]] else x, "x.shape =="),
+            (lambda x: x.exp() if paddle.shape(x)[1] == config["rows"] else x, "paddle.shape"),
+        ]:
+            with self.subTest(line):
+                self.assert_refused(function, "branch, a loop", line)
 
     def test_a_size_that_cannot_be_kept_open(self):
         for function, words, line in [

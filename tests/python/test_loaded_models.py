@@ -47,7 +47,7 @@ class Onnx(FolderCase):
             ("two tensors are given for x", [X], {"x": X}),
             ("x must be of float32, got float64", [X.astype(float), SHIFT], {}),
             (r"x must have the shape \[-1, 2\], got \[2, 1\]", [SHIFT, SHIFT], {}),
-            ('Add "y"', [X, np.zeros((3, 1), "float32")], {}),
+            ('"y": shapes must broadcast', [X, np.zeros((3, 1), "float32")], {}),
         ]:
             with self.assertRaisesRegex((TypeError, ValueError), message):
                 self.model(*inputs, **named)
@@ -98,7 +98,7 @@ class PaddleExports(FolderCase):
             assert_allclose(y.numpy(), wanted, 1e-5, 1e-5, err_msg=f"{name} {i}", strict=True)
 
     def test_they_agree_with_paddle_also_when_saved_again(self):
-        for name in ["recurrent", "attention", "images", "functions"]:
+        for name in ["recurrent", "attention", "images", "functions", "control"]:
             with self.subTest(name):
                 model = paddle.jit.load(MODELS / name)
                 self.check(model, name)
@@ -112,7 +112,7 @@ class PaddleExports(FolderCase):
     def test_damage_and_what_sampan_lacks_are_named(self):
         program = (MODELS / "images.json").read_text()
         weights = (MODELS / "images.pdiparams").read_bytes()
-        unknown = program.replace("1.hardswish", "1.novel").replace('"NCHW"},', '"NHWC"},')
+        unknown = program.replace("1.hardswish", "1.novel").replace('"NCHW"},', '"CHWN"},')
         for message, text, data in [
             ("not valid JSON", program[:-9], weights),
             ("not a program of Paddle's", "{}", weights),
@@ -123,7 +123,7 @@ class PaddleExports(FolderCase):
                 program.replace('"I":[{"%":', '"I":[{"%":99', 1),
                 weights,
             ),
-            ("conv2d with data_format=NHWC;.*Paddle's novel", unknown, weights),
+            ("conv2d with data_format=CHWN;.*Paddle's novel", unknown, weights),
         ]:
             (self.folder / "bad.json").write_text(text)
             (self.folder / "bad.pdiparams").write_bytes(data)

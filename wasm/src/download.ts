@@ -26,7 +26,7 @@ const ignore = () => undefined;
 export async function download<T>(
   url: string | URL,
   { onProgress, cache: isWanted = true, headers, signal }: FetchOptions,
-  read: (chunks: AsyncGenerator<Uint8Array>) => Promise<T>,
+  read: (chunks: AsyncGenerator<Uint8Array>, likelyLength: number) => Promise<T>,
 ): Promise<T> {
   const cache = isWanted ? await openCache() : undefined;
   const send = (method: string) =>
@@ -60,7 +60,7 @@ export async function download<T>(
     isWhole = true;
   }
   try {
-    const result = await read(chunks(response.body));
+    const result = await read(chunks(response.body), length || 0);
     if (isWhole) await copy?.commit();
     return result;
   } catch (error) {

@@ -2,6 +2,7 @@
 import { checkCount, checkOptions } from "./arguments.js";
 import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
+import { elementsOf } from "./files.js";
 import type { DType } from "./generated/enums.js";
 import { $exportOnnx } from "./generated/ops.js";
 import { isTensor } from "./handles.js";
@@ -62,10 +63,10 @@ export function save(layer: Layer, specs: InputSpecs): Uint8Array<ArrayBuffer> {
     layer.eval();
     return scope(() => {
       const weights = Object.entries(layer.stateDict());
-      const [bytes] = $exportOnnx(forward, inputs, weights, true, {
+      const [pieces] = $exportOnnx(forward, inputs, weights, true, {
         likelySizes: likelySizes(modes.map(([each]) => each)),
       });
-      return bytes.data<Uint8Array<ArrayBuffer>>();
+      return elementsOf("onnx.save", pieces);
     });
   } catch (error) {
     throw located(error, failure);
@@ -91,12 +92,12 @@ function rowOf(spec: InputSpec): [string, string, number[]] {
   return [spec.name ?? "", spec.dtype ?? "float32", spec.shape.map((size) => size ?? -1)];
 }
 
+const isPlain = (item: unknown) => ["Array", "Object"].includes(classOf(item));
+
 function outputsIn(result: unknown): Tensor[] {
   if (result === null || result === undefined) return [];
   if (isTensor(result)) return [result];
-  if (["Array", "Object"].includes(classOf(result))) {
-    return Object.values(result).flatMap(outputsIn);
-  }
+  if (isPlain(result)) return Object.values(result).flatMap(outputsIn);
   throw new SampanError("Type", `onnx.save: forward must return tensors, got ${classOf(result)}`);
 }
 
@@ -110,10 +111,10 @@ function sublayersOf(layer: Layer): Layer[] {
 /** The integers that layers hold or name, as in `if (rows === this.batch)`. */
 function likelySizes(layers: Layer[]): number[] {
   const found = layers.flatMap((each) => [
-    ...Object.values(each),
+    ...Object.values(each).flatMap((item) => (isPlain(item) ? Object.values(item) : item)),
     ...(String(each.forward).match(/\d+/g) ?? []).map(Number),
   ]);
-  const sizes = found.filter((item) => Number.isInteger(item) && item > 16 && item < 2 ** 16);
+  const sizes = found.filter((item) => Number.isInteger(item) && item > 256 && item < 2 ** 16);
   return [...new Set(sizes)].slice(0, MOST_LIKELY_SIZES);
 }
 

@@ -32,19 +32,21 @@ export function serialize(
   options: SaveOptions = {},
 ): Uint8Array<ArrayBuffer> {
   checkArguments("serialize", arguments, 1, ["metadata"]);
-  return scope(() => {
-    const [pieces, size] = piecesOf("serialize", tensors, options);
-    const file = allocate(size);
-    let at = 0;
-    for (const piece of pieces) {
-      scope(() => {
-        const bytes = bytesOf(piece.contiguous().handle);
-        file.set(bytes, at);
-        at += bytes.length;
-      });
-    }
-    return file;
-  });
+  return scope(() => elementsOf("serialize", piecesOf("serialize", tensors, options)[0]));
+}
+
+/** The elements of these tensors, one after the other. */
+export function elementsOf(caller: string, pieces: Tensor[]): Uint8Array<ArrayBuffer> {
+  const file = allocate(caller, pieces.reduce((sum, x) => sum + x.size * x.elementSize(), 0));
+  let at = 0;
+  for (const piece of pieces) {
+    scope(() => {
+      const bytes = bytesOf(piece.contiguous().handle);
+      file.set(bytes, at);
+      at += bytes.length;
+    });
+  }
+  return file;
 }
 
 /** The same bytes as a stream, which copies them as it is read. It fails if a tensor changes. */
@@ -152,13 +154,13 @@ function piecesOf(caller: string, tensors: Named<Tensor>, { metadata }: SaveOpti
   return $safetensorsPieces(entriesOf(caller, tensors), entriesOf(caller, metadata ?? {}));
 }
 
-function allocate(size: number): Uint8Array<ArrayBuffer> {
+function allocate(caller: string, size: number): Uint8Array<ArrayBuffer> {
   try {
     return new Uint8Array(size);
   } catch {
     throw new SampanError(
       "Memory",
-      `serialize: out of memory for ${size} bytes; use serializeStream`,
+      `${caller}: out of memory for ${size} bytes; save the weights with serializeStream`,
     );
   }
 }

@@ -2,7 +2,7 @@
 import { bytesOf } from "./bridge.js";
 import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
-import { $uninitialized } from "./generated/ops.js";
+import { $concat, $uninitialized } from "./generated/ops.js";
 import type { Tensor } from "./tensor.js";
 
 export type ByteStream = ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
@@ -47,7 +47,10 @@ export class ByteReader {
   position = 0;
   private unread: Uint8Array = new Uint8Array();
 
-  constructor(private readonly chunks: AsyncGenerator<Uint8Array>) {}
+  constructor(
+    private readonly chunks: AsyncGenerator<Uint8Array>,
+    private readonly likelyLength = 0,
+  ) {}
 
   /** The next few bytes, or all that are left. They stay to be read. */
   async peek(size: number): Promise<Uint8Array> {
@@ -63,26 +66,47 @@ export class ByteReader {
 
   /** The next `size` bytes as a tensor that the caller frees, or null if the stream ends first. */
   async read(size: number): Promise<Tensor | null> {
+    const tensor = await this.readUpTo(size);
+    if (tensor.size === size) return tensor;
+    tensor.dispose();
+    return null;
+  }
+
+  /** All that is left. It takes twice its size for a moment, unless that is the likely length. */
+  async rest(): Promise<Tensor> {
+    const parts: Tensor[] = [];
+    try {
+      do {
+        parts.push(await this.readUpTo(Math.max(this.likelyLength - this.position, 0) || CHUNK));
+      } while ((await this.peek(1)).length > 0);
+      return parts.length === 1 ? (parts.pop() as Tensor) : $concat(parts);
+    } finally {
+      for (const part of parts) part.dispose();
+      await this.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.chunks.return(undefined);
+  }
+
+  private async readUpTo(size: number): Promise<Tensor> {
     const tensor = $uninitialized([size], "uint8");
     let done = 0;
     try {
       while (done < size) {
         const chunk = this.unread.length > 0 ? this.unread : await this.next();
-        if (!chunk) return null;
+        if (!chunk) break;
         const part = chunk.subarray(0, size - done);
         bytesOf(tensor.handle).set(part, done);
         this.unread = chunk.subarray(part.length);
         this.position += part.length;
         done += part.length;
       }
-      return tensor;
+      return done === size ? tensor : tensor.narrow(0, 0, done);
     } finally {
       if (done < size) tensor.dispose();
     }
-  }
-
-  async close(): Promise<void> {
-    await this.chunks.return(undefined);
   }
 
   private async next(): Promise<Uint8Array | undefined> {

@@ -1,13 +1,13 @@
 #include "export/builder.h"
 
 #include <cmath>
-#include <set>
 
 #include "backend/backend.h"
 #include "backend/cpu/cpu.h"
 #include "check.h"
 #include "export/site.h"
 #include "model/calls.h"
+#include "model/rewrite.h"
 #include "tensor/impl.h"
 
 namespace sampan::tracing {
@@ -15,19 +15,6 @@ namespace {
 
 /// How many of the latest open sizes a number may follow from.
 constexpr size_t kRecentSizes = 24;
-
-void drop_unused(model::Graph& graph) {
-  std::set<Name> used;
-  for (const model::Port& output : graph.outputs) used.insert(output.name);
-  const auto is_used = [&](const Name& name) { return !name.empty() && used.contains(name); };
-  for (size_t i = graph.nodes.size(); i-- > 0;) {
-    model::Node& node = graph.nodes[i];
-    if (std::ranges::none_of(node.outputs, is_used)) node = {};
-    used.insert(node.inputs.begin(), node.inputs.end());
-  }
-  std::erase_if(graph.nodes, [](const model::Node& node) { return node.op.empty(); });
-  std::erase_if(graph.initializers, [&](const auto& weight) { return !is_used(weight.name); });
-}
 
 }  // namespace
 
@@ -59,7 +46,7 @@ model::Model Builder::build() {
     add({"Identity", {name_of(trace_.variables[output].like)}, {name}}, 0);
     graph_.outputs.push_back(port(name, output));
   }
-  drop_unused(graph_);
+  model::prune(graph_);
   return {std::move(graph_), kOpset};
 }
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "export/sizes.h"
-#include "export/words.h"
 
 namespace sampan::tracing {
 namespace {
@@ -37,15 +36,15 @@ class Fit {
     }
     const double least = std::ranges::min(y_), most = std::ranges::max(y_);
     if (found.empty() && holds([&](double x) { return std::clamp(x, least, most); })) {
-      found = most < x_[high_] ? "Min(" + term_ + "," + spelled(most) + ")" : term_;
-      return least > x_[low_] ? "Max(" + found + "," + spelled(least) + ")" : found;
+      found = most < x_[high_] ? "Min(" + term_ + "," + all_digits(most) + ")" : term_;
+      return least > x_[low_] ? "Max(" + found + "," + all_digits(least) + ")" : found;
     }
     for (const double sign : {1, -1}) {
       const auto remainder = [&](double x) {
         return sign * x - std::floor(sign * x / (most + 1)) * (most + 1);
       };
       if (found.empty() && holds(remainder))
-        found = "Mod(" + spelled(sign) + "*" + term_ + "," + spelled(most + 1) + ")";
+        found = "Mod(" + all_digits(sign) + "*" + term_ + "," + all_digits(most + 1) + ")";
     }
     return found;
   }
@@ -59,7 +58,7 @@ class Fit {
       double offset = base(low_) - slope * x_[low_];
       if (std::abs(offset) < 1e-9 * std::abs(slope)) offset = 0;
       if (holds([&](double x) { return std::pow(slope * x + offset, power); }))
-        return "Pow(" + line(slope, offset) + "," + spelled(power) + ")";
+        return "Pow(" + line(slope, offset) + "," + all_digits(power) + ")";
     }
     return {};
   }
@@ -74,8 +73,8 @@ class Fit {
   }
 
   std::string line(double slope, double offset) const {
-    return (slope == 1 ? term_ : spelled(slope) + "*" + term_) +
-           (offset == 0 ? "" : "+" + spelled(offset));
+    return (slope == 1 ? term_ : all_digits(slope) + "*" + term_) +
+           (offset == 0 ? "" : "+" + all_digits(offset));
   }
 
   /// unit * floor((slope * x + offset) / divisor)
@@ -92,8 +91,8 @@ class Fit {
     if (least <= d - 1 && d - 1 <= most) least = most = d - 1;
     if (slope == 0 || least != most) return {};
     if (divisor == 1) return line(slope, least);
-    return "n=" + line(slope, least) + ";(n-Mod(n," + spelled(d) + "))/" + spelled(d) + "*" +
-           spelled(unit);
+    return "n=" + line(slope, least) + ";(n-Mod(n," + all_digits(d) + "))/" + all_digits(d) + "*" +
+           all_digits(unit);
   }
 
   std::string term_;

@@ -29,13 +29,15 @@ model::Model traced_model(tracing::Program program, bool is_standard) {
 
 /// Traces `forward`, which gives a list of tensors, or None if it fails. Each of `inputs` is
 /// [name, dtype, shape], and each of `weights` [name, tensor]. Open axes are also tried at
-/// `likely_sizes`. Gives the bytes of an ONNX file, and
-/// the tensors for the file `external_name` if it needs one.
+/// `likely_sizes`. Then `untried()` gives sizes at which `forward` would take another way, as
+/// [number, size] for some of the `open_axes`, until it gives None. The result is that of
+/// `save_model`.
 /// @op state internal
-std::tuple<Tensor, Tensors> export_onnx(const Callback& forward, const Values& inputs,
-                                        const Values& weights, bool is_standard,
-                                        const Ints& likely_sizes /* = {} */,
-                                        const std::string& external_name /* = {} */) {
+std::tuple<Tensors, Tensors> export_onnx(const Callback& forward, const Values& inputs,
+                                         const Values& weights, bool is_standard,
+                                         const Ints& likely_sizes /* = {} */,
+                                         const Callback& untried /* = {} */,
+                                         const std::string& external_name /* = {} */) {
   const auto part = [](const Value& row, size_t position) -> const Value& {
     return tracing::items_in(row)[position];
   };
@@ -44,6 +46,7 @@ std::tuple<Tensor, Tensors> export_onnx(const Callback& forward, const Values& i
     return result.as<Values>() ? std::optional(tracing::tensors_of(result)) : std::nullopt;
   }};
   program.likely_sizes = likely_sizes;
+  program.untried = untried;
   for (const Value& input : inputs) {
     require(tracing::items_in(input).size() == 3 && part(input, 0).as<std::string>() &&
                 part(input, 1).as<std::string>(),
@@ -53,8 +56,11 @@ std::tuple<Tensor, Tensors> export_onnx(const Callback& forward, const Values& i
                               *part(input, 0).as<std::string>()});
   }
   for (const Value& weight : weights) program.weights.push_back(entry_of<Tensor>("export", weight));
-  auto [bytes, external] = model::write_onnx(traced_model(program, is_standard), external_name);
-  return {bytes, external};
+  return model::write_onnx(traced_model(program, is_standard), external_name);
 }
+
+/// For each axis the number of its open size, or -1. Only while an export tries sizes is any open.
+/// @op state internal
+Ints open_axes(const Tensor& x) { return Ints(x.ndim(), -1); }
 
 }  // namespace sampan

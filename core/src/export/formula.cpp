@@ -4,10 +4,12 @@
 //   [axis, -1]        An int64 vector.
 //   + - * / < > ==    An argument that is None drops out of these, and is an omitted input.
 //   Op(x, axis=1)     An operator of ONNX, with attributes. `Same` is the one named like the op.
-//   int(…), bool(…)   Within these, arguments and numbers take that dtype; within raw(…), their
-//   own. cast(…)           A cast to the dtype of the result. one(x)            An argument of one
-//   element, with no axes. first(…), restored(…)   With the channels moved to axis 1, and back to
-//   where data_format has them.
+//   int(…), bool(…)   Within these, arguments and numbers take that dtype.
+//   raw(…)            Within this, they keep their own.
+//   cast(…)           A cast to the dtype of the result.
+//   one(x)            An argument of one element, with no axes.
+//   first(…)          With the channels moved to axis 1.
+//   restored(…)       With the channels moved back to where data_format has them.
 #include <cmath>
 #include <cstdlib>
 

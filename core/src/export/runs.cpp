@@ -4,7 +4,6 @@
 
 #include "check.h"
 #include "export/sizes.h"
-#include "export/words.h"
 
 namespace sampan::tracing {
 namespace {
@@ -155,6 +154,20 @@ void number_open_sizes(Runs& runs) {
   }
 }
 
+/// The numbers that ops compute with on sizes alone, as in `if paddle.shape(x)[0] == 100`.
+void add_compared_sizes(const Trace& trace, Ints& sizes) {
+  for (const Step& step : trace.steps) {
+    const Tensors results = tensors_of(step.result);
+    if (results.empty() || trace.variables[variable_of(results[0])].source != Source::Sizes)
+      continue;
+    for (const Value& argument : step.arguments) {
+      const double number = argument.as<Scalar>() ? argument.as<Scalar>()->real() : 0;
+      if (16 < number && number < 1 << 16 && std::ranges::count(sizes, number) == 0)
+        sizes.push_back(static_cast<int64_t>(number));
+    }
+  }
+}
+
 /// Dry runs cost little, so they look for branches and test formulas far from the real sizes.
 void add_dry_runs(const Program& program, Runs& runs) {
   const auto attempt = [&](const std::function<int64_t(int64_t)>& size_at) {
@@ -171,7 +184,10 @@ void add_dry_runs(const Program& program, Runs& runs) {
     for (size_t i = 0; i < sizes.size(); ++i) runs.sizes[i].push_back(sizes[i]);
   };
   Ints likely = program.likely_sizes;
-  for (int64_t size = 1; size <= 1 << 16; size += size < 16 ? 1 : size) likely.push_back(size);
+  const int64_t each_up_to = program.untried ? 16 : 256;
+  for (int64_t size = 1; size <= 1 << 16; size += size < each_up_to ? 1 : size)
+    likely.push_back(size);
+  add_compared_sizes(runs.traces[0], likely);
   for (const int64_t size : likely) attempt([&](int64_t) { return size; });
   std::minstd_rand draw;  // NOLINT(cert-msc32-c, cert-msc51-cpp): an export must repeat.
   for (int64_t limit = 20; limit < 2000; limit += limit / 2)
@@ -179,6 +195,15 @@ void add_dry_runs(const Program& program, Runs& runs) {
   // Multiples of the real sizes pass more of a program's own checks.
   for (const int64_t times : {3, 7, 50, 1001})
     attempt([&](int64_t i) { return runs.sizes[i][times % runs.real] * times; });
+  for (Value next; program.untried && !(next = program.untried({})).as<None>();) {
+    attempt([&](int64_t i) {
+      for (const Value& pair : items_in(next)) {
+        if (items_in(pair)[0].as<Scalar>()->integer() == i)
+          return items_in(pair)[1].as<Scalar>()->integer();
+      }
+      return runs.sizes[i][0];
+    });
+  }
 }
 
 }  // namespace

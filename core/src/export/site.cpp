@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "export/words.h"
 #include "model/onnx.h"
 #include "ops/op.h"
 
@@ -18,7 +17,7 @@ double known_number(const Value& value) {
 std::string summary(const Value& value) {
   if (const auto* x = value.as<Tensor>()) return sentence({x->ndim(), "D"});
   if (const auto* items = value.as<Values>()) return sentence({items->size(), "L"});
-  if (const auto* number = value.as<Scalar>()) return spelled(number->real());
+  if (const auto* number = value.as<Scalar>()) return all_digits(number->real());
   return value.as<std::string>() ? *value.as<std::string>() : "";
 }
 
@@ -26,7 +25,8 @@ bool fits(const Rule& rule, const Site& site) {
   if (!is_among(site.name, rule.ops)) return false;
   constexpr const char* kKinds[] = {"bool", "int", "float"};
   for (std::string_view rest = rule.conditions; !rest.empty();) {
-    const std::string_view word = take_word(rest), key = word.substr(0, word.find_first_of("!="));
+    const std::string_view word = model::take_until(rest, ' '),
+                           key = word.substr(0, word.find_first_of("!="));
     const std::string found = key == "kind"   ? kKinds[static_cast<int>(kind_of(site.dtype))]
                               : site.has(key) ? summary(site.at(key))
                                               : "";

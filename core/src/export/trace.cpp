@@ -6,7 +6,6 @@
 
 #include "backend/cpu/cpu.h"
 #include "calls/call.h"
-#include "export/words.h"
 #include "ops/op.h"
 #include "sampan/grad_mode.h"
 
@@ -17,7 +16,7 @@ namespace {
 constexpr std::string_view kHarmless =
     "shape_of element_type element_size is_floating_point is_integer is_complex is_contiguous "
     "result_type place_name stop_gradient set_stop_gradient is_leaf grad_fn_name retain_grads "
-    "add_hook detach_ tensor_id node_number node_owners to_string";
+    "add_hook detach_ tensor_id node_number node_owners to_string open_axes";
 constexpr std::string_view kReaders = "item tolist readable data_ptr";
 constexpr std::string_view kSizes = "shape numel rank";
 constexpr std::string_view kSizedByValues =
@@ -131,6 +130,10 @@ class Tracer final : public Observer {
       const int64_t variable = found->second;
       if (op == "shape_of") trace_.shape_reads.emplace_back(trace_.steps.size(), variable);
       if (dry_sizes_ && op == "is_contiguous") return first_->variables[variable].is_contiguous;
+      if (dry_sizes_ && !dry_sizes_->empty() && op == "open_axes") {
+        const Ints& open = first_->variables[variable].open;
+        return Values(open.begin(), open.end());
+      }
       if (is_among(op, kHarmless)) continue;
       if (!is_among(op, kReaders)) {
         if (source_of(variable) > Source::Weights || trace_.variables[variable].step >= 0)

@@ -5,9 +5,12 @@
 
 #include "calls/registry.h"
 #include "export/stand_ins.h"
+#include "model/spelling.h"
 #include "sampan/export.h"
 
 namespace sampan::tracing {
+
+using model::all_digits, model::is_among;
 
 struct Program {
   /// Gives nothing if it fails.
@@ -17,6 +20,8 @@ struct Program {
   std::vector<std::pair<std::string, Tensor>> weights;
   /// Numbers with which it may compare a size.
   Ints likely_sizes;
+  /// That of `export_onnx`. It is empty where a language cannot watch what becomes of a size.
+  Callback untried;
 };
 
 /// What a tensor's elements depend on, at most.

@@ -36,10 +36,8 @@ void save(nn::Layer& layer, const std::filesystem::path& path, const std::vector
   } const evaluating{layer};
   layer.eval();
   try {
-    write_files(path, [&](const std::string& name) -> Value {
-      const auto [bytes, external] =
-          export_onnx(run, rows, to_entries(layer.state_dict()), true, {}, name);
-      return {bytes, Values(external.begin(), external.end())};
+    write_files(path, [&](const std::string& name) {
+      return export_onnx(run, rows, to_entries(layer.state_dict()), true, {}, {}, name);
     });
   } catch (const ValueError& error) {
     const bool has_cause = error.reason().find("forward fails") != std::string_view::npos;

@@ -73,14 +73,13 @@ void Model::save(const fs::path& path) const {
   write_files(path, [&](const std::string& name) { return save_model(handle_, weights_, name); });
 }
 
-void write_files(const fs::path& path, const std::function<Value(const std::string&)>& files_for) {
+void write_files(const fs::path& path,
+                 const std::function<model::OnnxFiles(const std::string&)>& files_for) {
   require(path.has_filename(), "save", "the path must end in a file's name, got ", path.string());
   const fs::path beside = fs::path(path).concat(".data");
-  const Value files = files_for(beside.filename().string());
-  Tensors external;
-  for (const Value& each : list_at(files, 1)) external.push_back(each.tensor());
+  const auto [pieces, external] = files_for(beside.filename().string());
   if (!external.empty()) write_tensors(beside, external);
-  write_tensors(path, {files.tensor()});
+  write_tensors(path, pieces);
 }
 
 Model load(const fs::path& path) {
@@ -101,8 +100,8 @@ onnx::Model jit::load(const fs::path& prefix) {
   require(fs::exists(with(".json")), "jit.load", "there is neither ", with(".onnx").string(),
           " nor ", with(".json").string());
   // A model with no weights has no file of them.
-  const Tensor parameters =
-      fs::exists(with(".pdiparams")) ? InputFile(with(".pdiparams")).read() : zeros({0}, DType::UInt8);
+  const Tensor parameters = fs::exists(with(".pdiparams")) ? InputFile(with(".pdiparams")).read()
+                                                           : zeros({0}, DType::UInt8);
   return onnx::Model(load_paddle_model(InputFile(with(".json")).read(), parameters));
 }
 

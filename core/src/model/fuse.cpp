@@ -1,79 +1,92 @@
 // Exporters spell some layers out as many nodes, each of which is a pass over memory.
+#include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include "model/operator.h"
 #include "model/rewrite.h"
+#include "model/spelling.h"
 
 namespace sampan::model {
 namespace {
 
-/// A capital starts an operator, a small letter stands for a value, and a number for a constant.
-/// The node that gives the result becomes `op` of x. For layer norm, e is the epsilon.
-constexpr struct {
-  const char *pattern, *op;
-} kPatterns[] = {
-    {"Div(Sub(x,ReduceMean(x)),Sqrt(Add(ReduceMean(Pow(Sub(x,ReduceMean(x)),2)),e)))",
-     "Standardize"},
-    {"Mul(Mul(x,Add(Erf(Div(x,1.4142135)),1)),0.5)", "Gelu"},
-    {"Mul(Mul(x,0.5),Add(Erf(Div(x,1.4142135)),1))", "Gelu"},
-    {"Mul(x,Mul(Add(Erf(Div(x,1.4142135)),1),0.5))", "Gelu"},
-    {"Div(Mul(x,Clip(Add(x,3),0,6)),6)", "HardSwish"},
+struct Pattern {
+  /// A capital starts an operator, a small letter stands for a value, and a number for a constant.
+  /// The values c and e must be constants too.
+  const char* nodes;
+  /// What the node that gives the result becomes, and the letters of its inputs.
+  const char *op, *inputs;
 };
 
-class Fuser {
+#define SAMPAN_STANDARDIZED \
+  "Div(Sub(x,ReduceMean(x)),Sqrt(Add(ReduceMean(Pow(Sub(x,ReduceMean(x)),2)),e)))"
+#define SAMPAN_ERF_GATE "Add(Erf(Div(x,1.4142135)),1)"
+
+constexpr Pattern kLayerPatterns[] = {
+    {"Add(Mul(" SAMPAN_STANDARDIZED ",w),b)", "LayerNorm", "xewb"},
+    {SAMPAN_STANDARDIZED, "LayerNorm", "xe"},
+    {"Mul(Mul(x," SAMPAN_ERF_GATE "),0.5)", "Gelu", "x"},
+    {"Mul(Mul(x,0.5)," SAMPAN_ERF_GATE ")", "Gelu", "x"},
+    {"Mul(x,Mul(" SAMPAN_ERF_GATE ",0.5))", "Gelu", "x"},
+    {"Mul(Mul(x,0.5),Add(Tanh(Mul(Add(x,Mul(Pow(x,3),0.044715)),0.7978846)),1))", "GeluTanh", "x"},
+    {"Div(Mul(x,Clip(Add(x,3),0,6)),6)", "HardSwish", "x"},
+    {"Mul(x,Sigmoid(x))", "Swish", "x"},
+    {"Clip(x,0,6)", "Relu6", "x"},
+    {"MatMul(Softmax(Add(Div(MatMul(q,k),c),m)),v)", "Attention", "qkvm_c"},
+    {"MatMul(Softmax(Add(Mul(MatMul(q,k),c),m)),v)", "Attention", "qkvmc"},
+    {"MatMul(Softmax(Div(MatMul(q,k),c)),v)", "Attention", "qkv__c"},
+    {"MatMul(Softmax(Mul(MatMul(q,k),c)),v)", "Attention", "qkv_c"},
+    {"MatMul(Softmax(Add(MatMul(q,k),m)),v)", "Attention", "qkvm"},
+    {"MatMul(Softmax(MatMul(q,k)),v)", "Attention", "qkv"},
+    {"Add(MatMul(x,w),b)", "Linear", "xwb"},
+};
+
+/// The operators that always give a tensor of their own, which an activation may overwrite.
+constexpr std::string_view kProducts = "Conv Gemm Linear MatMul Add";
+
+template <class T>
+const T* attribute_of(const Node& node, const char* name) {
+  const auto found = node.attributes.find(name);
+  return found == node.attributes.end() ? nullptr : std::get_if<T>(&found->second);
+}
+
+/// Where each value of a graph comes from, and how often it is used.
+class Sources {
  public:
-  explicit Fuser(const Graph& graph) : graph_(graph) {
+  explicit Sources(const Graph& graph) : graph_(graph) {
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
-      if (!graph.nodes[i].outputs.empty())
-        sources_[graph.nodes[i].outputs[0]] = static_cast<int64_t>(i);
+      const Node& node = graph.nodes[i];
+      if (!node.outputs.empty()) sources_[node.outputs[0]] = static_cast<int64_t>(i);
+      for_each_within(node, [&](const Node& each) {
+        for (const std::string& name : each.inputs) ++uses_[name];
+      });
     }
     for (size_t i = 0; i < graph.initializers.size(); ++i)
       sources_[graph.initializers[i].name] = ~static_cast<int64_t>(i);
+    for (const Port& output : graph.outputs) ++uses_[output.name];
     sources_.erase("");
   }
 
-  /// Appends `node`, or what takes its place.
-  void add(const Node& node, std::vector<Node>& nodes) {
-    if (node.outputs.empty() || !node.domain.empty()) return nodes.push_back(node);
-    if (node.op == "BatchNormalization") {
-      const Node* conv = producer(node.inputs[0], "Conv");
-      if (conv && !node.outputs[0].empty()) return fold(*conv, node, nodes);
-    }
-    Node& added = nodes.emplace_back(node);
-    for (const auto& [pattern, op] : kPatterns) {
-      x_ = epsilon_ = {};
-      rest_ = pattern;
-      if (!matches(node.outputs[0])) continue;
-      added.op = op;
-      added.inputs = {std::string(x_)};
-      if (const Tensor* epsilon = number(std::string(epsilon_))) {
-        added.domain = kFusedDomain;
-        added.attributes["epsilon"] = item(*epsilon).real();
-      }
-      return;
-    }
-  }
-
- private:
-  const Node* producer(const std::string& name, std::string_view op) const {
+  /// The node that gives a value, if its operator is among `ops`.
+  const Node* producer(const std::string& name, std::string_view ops) const {
     const auto found = sources_.find(name);
     if (found == sources_.end() || found->second < 0) return nullptr;
     const Node& node = graph_.nodes[found->second];
-    return node.op == op && node.domain.empty() ? &node : nullptr;
+    return is_among(node.op, ops) && operator_of(node) ? &node : nullptr;
   }
 
-  template <class T>
-  static const T* attribute(const Node& node, const char* name) {
-    const auto found = node.attributes.find(name);
-    return found == node.attributes.end() ? nullptr : std::get_if<T>(&found->second);
+  /// The same if nothing else needs that value, which would then be computed twice.
+  const Node* sole_producer(const std::string& name, std::string_view ops) const {
+    const Node* node = producer(name, ops);
+    return node && uses_.at(name) == 1 ? node : nullptr;
   }
 
   /// Null unless the value is a constant of one element.
   const Tensor* constant(const std::string& name) const {
     const Tensor* x = nullptr;
     if (const Node* node = producer(name, "Constant")) {
-      x = attribute<Tensor>(*node, "value");
+      x = attribute_of<Tensor>(*node, "value");
     } else if (const auto found = sources_.find(name);
                found != sources_.end() && found->second < 0) {
       x = &graph_.initializers[~found->second].value;
@@ -87,94 +100,133 @@ class Fuser {
     return x && x->ndim() == 0 && is_floating_point(*x) ? x : nullptr;
   }
 
+ private:
+  const Graph& graph_;
+  /// The position of a value's node, or the complement of its initializer's.
+  std::map<std::string, int64_t> sources_;
+  std::map<std::string, int64_t> uses_;
+};
+
+class Match {
+ public:
+  Match(const Sources& sources, const Pattern& pattern)
+      : sources_(sources), pattern_(pattern), state_{pattern.nodes} {}
+
+  /// What takes the place of `node`, if the pattern ends in it.
+  std::optional<Node> replacement(const Node& node) {
+    if (!matches(node.outputs[0], true)) return {};
+    Node fused{pattern_.op, {}, node.outputs, {}, kFusedDomain, node.name};
+    for (const char letter : std::string_view(pattern_.inputs))
+      fused.inputs.emplace_back(letter == '_' ? "" : state_.bound[letter - 'a']);
+    if (state_.softmax) fused.attributes = state_.softmax->attributes;
+    return fused;
+  }
+
+ private:
   bool is_mean_of_last_axis(const Node& node) const {
-    const auto* keeps = attribute<int64_t>(node, "keepdims");
+    const auto* keeps = attribute_of<int64_t>(node, "keepdims");
     if (keeps && *keeps == 0) return false;
-    if (const Ints* axes = attribute<Ints>(node, "axes")) return *axes == Ints{-1};
-    const Tensor* axis = node.inputs.size() > 1 ? constant(node.inputs[1]) : nullptr;
+    if (const Ints* axes = attribute_of<Ints>(node, "axes")) return *axes == Ints{-1};
+    const Tensor* axis = node.inputs.size() > 1 ? sources_.constant(node.inputs[1]) : nullptr;
     return axis && item(*axis).real() == -1;
   }
 
-  /// Whether the value is what `rest_` starts with, which this then consumes with its separator.
-  bool matches(const std::string& name) {
-    const std::string_view word = rest_.substr(0, rest_.find_first_of("(,)"));
-    rest_.remove_prefix(word.size() + 1);
-    if (word == "e") return number(name) && !(epsilon_ = name).empty();
-    if (word == "x") return x_.empty() ? !(x_ = name).empty() : x_ == name;
-    if (word[0] <= '9') {
-      const Tensor* x = number(name);
-      return x &&
-             std::abs(item(*x).real() - std::strtod(std::string(word).c_str(), nullptr)) < 2e-7;
+  /// Whether the value is what the pattern goes on with, which this consumes with its separator.
+  bool matches(const std::string& name, bool is_result = false) {
+    const char* start = state_.rest;
+    const std::string_view word(start, std::strcspn(start, "(,)"));
+    state_.rest += word.size() + 1;
+    if (word[0] >= 'a') {
+      std::string_view& bound = state_.bound[word[0] - 'a'];
+      if (bound.empty()) bound = name;
+      return !name.empty() && bound == name && (!is_among(word, "c e") || sources_.number(name));
     }
-    const Node* node = producer(name, word);
+    if (word[0] <= '9') {
+      const Tensor* x = sources_.number(name);
+      const double wanted = std::strtod(start, nullptr);
+      return x && std::abs(item(*x).real() - wanted) <= 2e-7 * wanted;
+    }
+    const bool is_costly = !is_result && is_among(word, "MatMul Softmax");
+    const Node* node =
+        is_costly ? sources_.sole_producer(name, word) : sources_.producer(name, word);
     if (!node) return false;
     if (word == "ReduceMean") return is_mean_of_last_axis(*node) && all_match({&node->inputs[0]});
-    if (!node->attributes.empty()) return false;
+    if (word == "Softmax") state_.softmax = node;
+    if (word != "Softmax" && !node->attributes.empty()) return false;
     std::vector<const std::string*> inputs;
     for (const std::string& input : node->inputs) inputs.push_back(&input);
-    const auto before = std::pair(rest_, x_);
+    const State before = state_;
     if (all_match(inputs)) return true;
-    std::tie(rest_, x_) = before;
+    state_ = before;
     return (word == "Add" || word == "Mul") && all_match({inputs[1], inputs[0]});
   }
 
   bool all_match(const std::vector<const std::string*>& inputs) {
     for (const std::string* name : inputs) {
-      const bool is_closed = rest_.data()[-1] == ')';
+      const bool is_closed = state_.rest[-1] == ')';
       if (is_closed || !matches(*name)) return false;
     }
-    if (rest_.data()[-1] != ')') return false;
-    rest_.remove_prefix(rest_.empty() ? 0 : 1);
+    if (state_.rest[-1] != ')') return false;
+    if (*state_.rest != 0) ++state_.rest;
     return true;
   }
 
-  /// The batch norm moves into the convolution's weights, which do not depend on the input.
-  static void fold(Node conv, Node norm, std::vector<Node>& nodes) {
-    conv.inputs.resize(3);
-    conv.outputs = {norm.outputs[0]};
-    norm.op = "FoldBatchNorm";
-    norm.domain = kFusedDomain;
-    norm.inputs.resize(6);
-    norm.outputs = {conv.outputs[0] + " (folded weight)", conv.outputs[0] + " (folded bias)"};
-    norm.inputs[0] = std::exchange(conv.inputs[1], norm.outputs[0]);
-    norm.inputs[5] = std::exchange(conv.inputs[2], norm.outputs[1]);
-    nodes.push_back(std::move(norm));
-    nodes.push_back(std::move(conv));
+  const Sources& sources_;
+  const Pattern& pattern_;
+  struct State {
+    const char* rest;
+    std::array<std::string_view, 26> bound;
+    const Node* softmax = nullptr;
+  } state_;
+};
+
+/// The batch norm moves into the convolution's weights, which do not depend on the input.
+void fold(Node conv, Node norm, std::vector<Node>& nodes) {
+  conv.inputs.resize(3);
+  conv.outputs = {norm.outputs[0]};
+  norm.op = "FoldBatchNorm";
+  norm.domain = kFusedDomain;
+  norm.inputs.resize(6);
+  norm.outputs = {conv.outputs[0] + " (folded weight)", conv.outputs[0] + " (folded bias)"};
+  norm.inputs[0] = std::exchange(conv.inputs[1], norm.outputs[0]);
+  norm.inputs[5] = std::exchange(conv.inputs[2], norm.outputs[1]);
+  nodes.push_back(std::move(norm));
+  nodes.push_back(std::move(conv));
+}
+
+void fuse_layer(const Sources& sources, const Node& node, std::vector<Node>& nodes) {
+  if (node.op == "BatchNormalization") {
+    if (const Node* conv = sources.sole_producer(node.inputs[0], "Conv"))
+      return fold(*conv, node, nodes);
   }
-
-  const Graph& graph_;
-  /// For each value the position of its node, or the complement of its initializer's.
-  std::map<std::string, int64_t> sources_;
-  std::string_view rest_, x_, epsilon_;
-};
-
-Tensor standardize(Step& s) {
-  return layer_norm(s[0], {s[0].shape(-1)}, {}, {}, s.real("epsilon"));
+  for (const Pattern& pattern : kLayerPatterns) {
+    if (auto fused = Match(sources, pattern).replacement(node))
+      return nodes.push_back(std::move(*fused));
+  }
+  nodes.push_back(node);
 }
 
-Tensor fold_batch_norm(Step& s) {
-  const DType dtype = s[0].dtype();
-  const Tensor scale = without_half(s[1]) * rsqrt(without_half(s[4]) + s.real("epsilon"));
-  s.expect(s[0].ndim() > 2 && scale.shape() == Shape{s[0].shape(0)}, "a scale for each filter");
-  s.more = {astype((s.has(5) ? s[5] - s[3] : -s[3]) * scale + s[2], dtype)};
-  return astype(s[0] * along_axis(scale, 0, s[0].ndim()), dtype);
+void join_activation(const Sources& sources, const Node& node, std::vector<Node>& nodes) {
+  const Activation* activation = node.attributes.empty() ? activation_named(node.op) : nullptr;
+  const Node* product = activation ? sources.sole_producer(node.inputs[0], kProducts) : nullptr;
+  Node& added = nodes.emplace_back(product ? *product : node);
+  added.outputs = node.outputs;
+  if (product) added.activation = activation;
 }
-
-constexpr Operator kFused[] = {
-    {"FoldBatchNorm", "xxxbb|x", kBatchNormAttributes, fold_batch_norm, 2},
-    {"Standardize", "x", "epsilon:f!", standardize},
-};
 
 }  // namespace
 
-Operators fused_operators() { return kFused; }
-
 void fuse(Graph& graph) {
-  Fuser fuser(graph);
-  std::vector<Node> nodes;
-  for (const Node& node : graph.nodes) fuser.add(node, nodes);
-  graph.nodes = std::move(nodes);
-  prune(graph);
+  for (const auto rewrite : {fuse_layer, join_activation}) {
+    const Sources sources(graph);
+    std::vector<Node> nodes;
+    for (const Node& node : graph.nodes) {
+      const bool is_plain = operator_of(node) && !node.outputs.empty() && !node.outputs[0].empty();
+      is_plain ? rewrite(sources, node, nodes) : nodes.push_back(node);
+    }
+    graph.nodes = std::move(nodes);
+    prune(graph);
+  }
 }
 
 }  // namespace sampan::model

@@ -12,6 +12,7 @@
 
 namespace sampan::model {
 
+struct Activation;
 struct Graph;
 using Names = std::vector<std::string>;
 using Floats = std::vector<double>;
@@ -29,6 +30,8 @@ struct Node {
   std::string domain;
   /// Only for messages.
   std::string name;
+  /// What `fuse` has joined to it. A graph that is saved has none.
+  const Activation* activation = nullptr;
 };
 
 /// The size of an axis, or -1 if it is open. An open axis may have a name, such as "batch".

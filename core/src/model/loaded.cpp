@@ -16,10 +16,11 @@ namespace {
 
 /// What `Program::start` gave for some weights.
 struct Prepared {
+  /// A write to memory that is lent to another library cannot be seen.
   bool holds_for(const Tensors& now) const {
     for (size_t i = 0; i < now.size(); ++i) {
       if (!has_same_storage(now[i], weights[i]) || now[i].layout() != weights[i].layout() ||
-          inplace_version(now[i]) != versions[i]) {
+          inplace_version(now[i]) != versions[i] || now[i].impl().storage->is_lent) {
         return false;
       }
     }
@@ -174,7 +175,8 @@ Model model_of(const Tensor& handle, const Tensors& weights) {
 }  // namespace model
 
 /// The handle of the model in an ONNX file, and its weights as [name, tensor, is_parameter].
-/// `read_external(location, offset, length)` gives bytes of a file beside it.
+/// `read_external(location, offset, length)` gives bytes of a file beside it. The weights take over
+/// the memory of all those bytes, which nothing else may use.
 /// @op state internal
 Value load_model(const Tensor& bytes, const Callback& read_external /* = {} */) {
   const model::ReadExternal read = [&](const std::string& location, int64_t offset,
@@ -184,7 +186,14 @@ Value load_model(const Tensor& bytes, const Callback& read_external /* = {} */) 
   return model::opened(model::read_onnx(bytes, read_external ? read : nullptr));
 }
 
-/// The same for the .json and the .pdiparams that Paddle 3 exports.
+/// The names of the files beside it in which an ONNX file keeps tensors.
+/// @op state internal
+Value external_files(const Tensor& bytes) {
+  const model::Names names = model::external_locations(bytes);
+  return Values(names.begin(), names.end());
+}
+
+/// The same as `load_model`, for the .json and the .pdiparams that Paddle 3 exports.
 /// @op state internal
 Value load_paddle_model(const Tensor& json, const Tensor& parameters) {
   return model::opened(model::read_paddle(json, parameters));
@@ -244,13 +253,13 @@ Tensors run_model(const Tensor& handle, const Tensors& weights, const Tensors& i
   return outputs;
 }
 
-/// The bytes of a model's ONNX file, and the tensors that make the file `external_name` beside it.
-/// There are none unless the weights exceed what one file holds.
+/// The tensors whose elements make a model's ONNX file, and those that make the file
+/// `external_name` beside it. Of those there are none unless the weights exceed what one file
+/// holds.
 /// @op state internal
-Value save_model(const Tensor& handle, const Tensors& weights,
-                 const std::string& external_name /* = {} */) {
-  const auto [bytes, external] = model::write_onnx(model::model_of(handle, weights), external_name);
-  return {bytes, Values(external.begin(), external.end())};
+std::tuple<Tensors, Tensors> save_model(const Tensor& handle, const Tensors& weights,
+                                        const std::string& external_name /* = {} */) {
+  return model::write_onnx(model::model_of(handle, weights), external_name);
 }
 
 }  // namespace sampan

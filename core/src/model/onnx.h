@@ -19,15 +19,15 @@ std::string onnx_type_name(int64_t type);
 using ReadExternal =
     std::function<Tensor(const std::string& location, int64_t offset, int64_t length)>;
 
-/// Throws ValueError for bytes that are truncated, damaged or of another format.
+/// Throws ValueError for bytes that are truncated, damaged or of another format. The model's
+/// tensors take over the memory of `bytes`, and of what `read_external` gives.
 Model read_onnx(const Tensor& bytes, const ReadExternal& read_external = {});
+/// The locations that `read_external` will be asked for, each once.
+Names external_locations(const Tensor& bytes);
 
-struct OnnxFiles {
-  /// The model's file, as uint8.
-  Tensor bytes;
-  /// The tensors whose elements, one after the other, make the file of external data.
-  Tensors external;
-};
+/// The tensors whose elements, one after the other, make a model's file and that of its external
+/// data. The weights are among them as they are, so that saving copies none.
+using OnnxFiles = std::tuple<Tensors, Tensors>;
 
 /// The most that one protobuf message may hold.
 inline constexpr int64_t kLargestOnnx = INT32_MAX;

@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "model/in_place.h"
 #include "model/onnx.h"
 #include "model/onnx_fields.h"
 #include "model/protobuf.h"
@@ -56,10 +57,19 @@ struct StoredTensor {
     return number;
   }
 
-  Tensor elements(DType dtype, const ReadExternal& read_external) {
+  const std::string& location() {
+    const std::string& path = external["location"];
+    if (!stays_in_folder(path))
+      refuse("is in \"" + path + "\", which is not within the model's folder");
+    return path;
+  }
+
+  /// Its own fields start at `start`, within `file`.
+  Tensor elements(DType dtype, const FileBytes& file, const char* start,
+                  const ReadExternal& read_external) {
     check_shape(kLoad, shape);
     const int64_t width = size_of(dtype), length = count(shape) * width;
-    if (!floats.empty()) raw = floats;
+    if (!floats.empty()) raw = floats.insert(0, raw);
     // Narrow integers, and the bits of 16-bit floats, are stored as wide ones.
     const int64_t found = is_external        ? external_number("length", length)
                           : integers.empty() ? std::ssize(raw)
@@ -68,30 +78,47 @@ struct StoredTensor {
       refuse(sentence({"of ", dtype, " ", shape, " needs ", length, " bytes, and has ", found}));
     }
     if (is_external) {
-      const std::string& location = external["location"];
-      if (!stays_in_folder(location))
-        refuse("is in \"" + location + "\", which is not within the model's folder");
-      if (!read_external) refuse("is in the file \"" + location + "\", which was not given");
-      const Tensor bytes = read_external(location, external_number("offset", 0), length);
-      if (bytes.size() != length) refuse("reaches past the end of \"" + location + "\"");
-      if (length == 0) return zeros(shape, dtype);
-      return detach(reshape_exactly(view_dtype(bytes, dtype), shape));
+      if (!read_external) refuse("is in the file \"" + location() + "\", which was not given");
+      const FileBytes part(read_external(location(), external_number("offset", 0), length));
+      if (std::ssize(part.text()) != length)
+        refuse("reaches past the end of \"" + location() + "\"");
+      return part.take(part.text(), 0, shape, dtype);
     }
-    if (!integers.empty()) {
-      floats.resize(length);
-      for (size_t i = 0; i < integers.size(); ++i)
-        std::memcpy(&floats[i * width], &integers[i], width);
-      raw = floats;
-    }
-    return Tensor::from_bytes(std::as_bytes(std::span(raw)), shape, dtype);
+    if (floats.empty() && integers.empty() && length > 0)
+      return file.take(raw, raw.data() - start, shape, dtype);
+    floats.resize(length);
+    for (size_t i = 0; i < integers.size(); ++i)
+      std::memcpy(&floats[i * width], &integers[i], width);
+    // A byte other than 0 or 1 is not a valid bool.
+    const DType bits = dtype == DType::Bool ? DType::UInt8 : dtype;
+    return astype(Tensor::from_bytes(std::as_bytes(std::span(floats)), shape, bits), dtype);
   }
 };
 
 class Reader {
  public:
-  explicit Reader(const ReadExternal& read_external) : read_external_(read_external) {}
+  /// With `locations`, it reads no tensor's elements, and lists the files that hold some.
+  Reader(const Tensor& bytes, const ReadExternal& read_external, Names* locations = nullptr)
+      : format_(file_format(bytes)),
+        file_(bytes),
+        read_external_(read_external),
+        locations_(locations) {}
 
-  Model read(std::string_view bytes) {
+  Model read() {
+    require(!file_.text().empty(), kLoad, "the file is empty");
+    // A model starts with its first field, the version of the format.
+    const bool starts_well = file_.text()[0] == field::model::kIrVersion << 3;
+    require(starts_well || format_.empty(), kLoad, "this is not an ONNX model, but ", format_);
+    try {
+      read_model(file_.text());
+    } catch (const protozero::exception&) {
+      fail(kLoad, starts_well ? "the file is truncated or damaged" : "this is not an ONNX model");
+    }
+    return std::move(model_);
+  }
+
+ private:
+  void read_model(std::string_view bytes) {
     std::string_view main;
     model_.opset = 0;
     for (Message m(bytes); m.next();) {
@@ -102,10 +129,8 @@ class Reader {
     require(!main.empty(), kLoad, "this is not an ONNX model: it has no graph");
     require(has_opset_, kLoad, "the file is truncated or damaged: it names no opset");
     read_graph(main, model_.graph, 0);
-    return std::move(model_);
   }
 
- private:
   std::string_view part(Message& m) {
     require(++parts_ <= kMostParts, kLoad, "the model has more than ", kMostParts, " parts");
     return m.bytes();
@@ -238,7 +263,13 @@ class Reader {
       if (m.is(kDims)) m.append(stored.shape);
       if (m.is(kDType)) stored.type = m.integer();
       if (m.is(kSegment)) lacks("tensors in segments");
-      if (m.is(kFloats) || m.is(kDoubles)) m.append(stored.floats);
+      // One packed run of floats is the same as raw bytes.
+      const bool is_floats = m.is(kFloats) || m.is(kDoubles);
+      if (is_floats && m.is_packed() && stored.raw.empty() && stored.floats.empty()) {
+        stored.raw = m.bytes();
+      } else if (is_floats) {
+        m.append(stored.floats);
+      }
       if (m.is(kInt32s) || m.is(kInt64s)) m.append(stored.integers);
       if (m.is(kName)) stored.name = m.text();
       if (m.is(kRaw)) stored.raw = m.bytes();
@@ -246,13 +277,16 @@ class Reader {
       if (m.is(kLocation)) stored.is_external = m.integer() == 1;
     }
     const auto type = dtype(stored.type);
-    if (!type) return {stored.name, zeros({0})};
-    // A byte other than 0 or 1 is not a valid bool.
-    const DType bits = type == DType::Bool ? DType::UInt8 : *type;
-    return {stored.name, astype(stored.elements(bits, read_external_), *type)};
+    if (locations_ && stored.is_external && std::ranges::count(*locations_, stored.location()) == 0)
+      locations_->push_back(stored.location());
+    if (!type || locations_) return {stored.name, zeros({0})};
+    return {stored.name, stored.elements(*type, file_, bytes.data(), read_external_)};
   }
 
+  std::string format_;
+  FileBytes file_;
   const ReadExternal& read_external_;
+  Names* locations_;
   Model model_;
   bool has_opset_ = false;
   int64_t parts_ = 0;
@@ -261,18 +295,13 @@ class Reader {
 }  // namespace
 
 Model read_onnx(const Tensor& bytes, const ReadExternal& read_external) {
-  const std::string format = file_format(bytes);
-  require(bytes.size() > 0, kLoad, "the file is empty");
-  const Tensor dense = contiguous(bytes.cpu());
-  const std::string_view file(reinterpret_cast<const char*>(view_of(dense).data), dense.size());
-  // A model starts with its first field, the version of the format.
-  const bool starts_well = file[0] == field::model::kIrVersion << 3;
-  require(starts_well || format.empty(), kLoad, "this is not an ONNX model, but ", format);
-  try {
-    return Reader(read_external).read(file);
-  } catch (const protozero::exception&) {
-    fail(kLoad, starts_well ? "the file is truncated or damaged" : "this is not an ONNX model");
-  }
+  return Reader(bytes, read_external).read();
+}
+
+Names external_locations(const Tensor& bytes) {
+  Names locations;
+  Reader(bytes, {}, &locations).read();
+  return locations;
 }
 
 }  // namespace sampan::model

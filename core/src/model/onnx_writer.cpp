@@ -1,5 +1,6 @@
 #include <protozero/pbf_writer.hpp>
 
+#include "backend/cpu/cpu.h"
 #include "model/onnx.h"
 #include "model/onnx_fields.h"
 #include "ops/op.h"
@@ -50,6 +51,24 @@ void write_port(pbf_writer& graph, uint32_t number, const Port& port) {
   if (port.shape) write_shape(tensor, *port.shape);
 }
 
+/// The start of a field of `length` bytes, which are not at hand.
+std::string field_start(uint32_t number, int64_t length) {
+  std::string start;
+  protozero::add_varint_to_buffer(&start, number << 3 | 2);
+  protozero::add_varint_to_buffer(&start, length);
+  return start;
+}
+
+Tensor as_tensor(const std::string& bytes) {
+  return Tensor::from_bytes(std::as_bytes(std::span(bytes)), {std::ssize(bytes)}, DType::UInt8);
+}
+
+int64_t bytes_in(const Tensors& pieces) {
+  int64_t total = 0;
+  for (const Tensor& x : pieces) total += x.size() * size_of(x.dtype());
+  return total;
+}
+
 struct Writer {
   /// Where the large tensors go. If it is null, they go in the model.
   const std::string* external_name;
@@ -57,12 +76,25 @@ struct Writer {
   int64_t external_bytes = 0;
   bool calls_sampan = false;
 
-  void write_model(std::string& bytes, const Model& model) {
+  /// The graph ends the model and its weights end the graph, so each can be a piece of its own.
+  Tensors write_model(const Model& model) {
     using namespace field::model;
-    pbf_writer out(bytes);
+    std::string graph, head;
+    pbf_writer graph_out(graph), out(head);
+    write_graph(graph_out, model.graph);
+    Tensors pieces{as_tensor(graph)};
+    for (const auto& [name, x, is_buffer] : model.graph.initializers) {
+      std::string start;
+      pbf_writer tensor(start);
+      const int64_t length = write_tensor_head(tensor, name, x) ? bytes_in({x}) : -1;
+      if (length >= 0) start += field_start(field::tensor::kRaw, length);
+      const int64_t whole = std::ssize(start) + std::max<int64_t>(length, 0);
+      pieces.push_back(as_tensor(field_start(field::graph::kInitializer, whole) + start));
+      if (length > 0) pieces.push_back(detach(x));
+    }
+
     out.add_int64(kIrVersion, ir_version(model.opset));
     out.add_string(kProducer, "Sampan");
-    write_graph(out, kGraph, model.graph);
     const auto write_opset = [&](const char* domain, int64_t version) {
       pbf_writer opset(out, kOpset);
       opset.add_string(field::opset::kDomain, domain);
@@ -71,17 +103,24 @@ struct Writer {
     write_opset("", model.opset);
     if (calls_sampan) write_opset(kSampanDomain, 1);
     for (const auto& [key, value] : model.metadata) write_entry(out, kMetadata, key, value);
+    pieces.insert(pieces.begin(), as_tensor(head + field_start(kGraph, bytes_in(pieces))));
+    return pieces;
   }
 
-  void write_graph(pbf_writer& parent, uint32_t number, const Graph& graph) {
+  /// All but its initializers.
+  void write_graph(pbf_writer& out, const Graph& graph) {
     using namespace field::graph;
-    pbf_writer out(parent, number);
     for (const Node& node : graph.nodes) write_node(out, node);
     out.add_string(kName, graph.name);
-    for (const Initializer& x : graph.initializers)
-      write_tensor(out, kInitializer, x.name, x.value);
     for (const Port& port : graph.inputs) write_port(out, kInput, port);
     for (const Port& port : graph.outputs) write_port(out, kOutput, port);
+  }
+
+  void write_subgraph(pbf_writer& attribute, const Graph& graph) {
+    pbf_writer out(attribute, field::attribute::kGraph);
+    write_graph(out, graph);
+    for (const Initializer& x : graph.initializers)
+      write_tensor(out, field::graph::kInitializer, x.name, x.value);
   }
 
   void write_node(pbf_writer& graph, const Node& node) {
@@ -104,7 +143,7 @@ struct Writer {
     if (const auto* x = std::get_if<double>(&value)) out.add_float(kFloat, static_cast<float>(*x));
     if (const auto* x = std::get_if<std::string>(&value)) out.add_string(kText, *x);
     if (const auto* x = std::get_if<Tensor>(&value)) write_tensor(out, kTensor, "", *x);
-    if (const auto* x = std::get_if<Subgraph>(&value)) write_graph(out, kGraph, **x);
+    if (const auto* x = std::get_if<Subgraph>(&value)) write_subgraph(out, **x);
     if (const auto* list = std::get_if<Ints>(&value)) {
       for (const int64_t x : *list) out.add_int64(kInts, x);
     }
@@ -118,23 +157,28 @@ struct Writer {
   }
 
   void write_tensor(pbf_writer& parent, uint32_t number, const std::string& name, const Tensor& x) {
-    using namespace field::tensor;
     pbf_writer out(parent, number);
+    if (!write_tensor_head(out, name, x)) return;
+    const Tensor dense = contiguous(detach(x).cpu());
+    out.add_bytes(field::tensor::kRaw, reinterpret_cast<const char*>(view_of(dense).data),
+                  bytes_in({x}));
+  }
+
+  /// Writes all but the elements, and tells whether those must follow.
+  bool write_tensor_head(pbf_writer& out, const std::string& name, const Tensor& x) {
+    using namespace field::tensor;
     for (const int64_t size : x.shape()) out.add_int64(kDims, size);
     out.add_int64(kDType, onnx_type(x.dtype()));
     if (!name.empty()) out.add_string(kName, name);
-    const int64_t length = x.size() * size_of(x.dtype());
-    if (external_name == nullptr || length < kLeastExternal) {
-      const Tensor dense = contiguous(detach(x).cpu());
-      out.add_bytes(kRaw, reinterpret_cast<const char*>(view_of(dense).data), length);
-      return;
-    }
+    const int64_t length = bytes_in({x});
+    if (external_name == nullptr || length < kLeastExternal) return true;
     write_entry(out, kExternal, "location", *external_name);
     write_entry(out, kExternal, "offset", std::to_string(external_bytes));
     write_entry(out, kExternal, "length", std::to_string(length));
     out.add_int64(kLocation, 1);
     external.push_back(detach(x));
     external_bytes += length;
+    return false;
   }
 };
 
@@ -142,22 +186,14 @@ struct Writer {
 
 OnnxFiles write_onnx(const Model& model, const std::string& external_name, int64_t limit) {
   if (!model.unsupported.empty()) fail(kSave, "the model had ", model.unsupported[0]);
-  // The form with external data is quick to write, and tells the size of the other.
-  auto bytes = std::make_shared<std::string>();
+  const OnBackend host(cpu_backend());
   Writer apart{&external_name};
-  apart.write_model(*bytes, model);
-  const int64_t whole = std::ssize(*bytes) + apart.external_bytes;
-  if (whole > limit) {
-    require(!external_name.empty() && std::ssize(*bytes) <= kLargestOnnx, kSave, "the model takes ",
-            whole, " bytes, and one ONNX file holds at most ", limit);
-  } else if (!apart.external.empty()) {
-    apart.external.clear();
-    bytes->clear();
-    bytes->reserve(whole);
-    Writer{nullptr}.write_model(*bytes, model);
-  }
-  const auto memory = std::as_writable_bytes(std::span(*bytes));
-  return {Tensor::borrow(memory, {std::ssize(memory)}, DType::UInt8, [bytes] {}), apart.external};
+  const Tensors pieces = apart.write_model(model);
+  const int64_t whole = bytes_in(pieces) + apart.external_bytes;
+  if (whole <= limit) return {Writer{nullptr}.write_model(model), {}};
+  require(!external_name.empty() && bytes_in(pieces) <= kLargestOnnx, kSave, "the model takes ",
+          whole, " bytes, and one ONNX file holds at most ", limit);
+  return {pieces, apart.external};
 }
 
 }  // namespace sampan::model

@@ -123,6 +123,17 @@ inline constexpr char kFusedDomain[] = "sampan.fused";
 inline constexpr char kBatchNormAttributes[] =
     "epsilon:f=1e-5 momentum:f~ spatial:i~1 training_mode:i~0";
 
+/// An operator of one input, which can follow a product within that node.
+struct Activation {
+  /// Writes over `product`, unless that wants a gradient.
+  Tensor apply(Step& s, const Tensor& product) const;
+
+  std::string_view op;
+  fn::Unary functor;
+};
+/// Null if the operator is none.
+const Activation* activation_named(std::string_view op);
+
 /// Null if the node is not of an operator that Sampan has.
 const Operator* operator_of(const Node& node);
 
@@ -131,6 +142,13 @@ Settings settings_of(const Operator& op, const Node& node, int64_t opset, Names&
 
 /// `log_softmax`, but a probability that rounds to 1 keeps its distance from it, as ONNX asks.
 Tensor log_probabilities(const Tensor& x, int64_t axis);
+
+/// The softmax of `x` along the node's "axis".
+Tensor probabilities(Step& s, const Tensor& x);
+
+/// `layer_norm`, with a weight and a bias of any shapes that broadcast.
+Tensor affine_layer_norm(const Tensor& x, const Shape& sizes, const Tensor& weight,
+                         const Tensor& bias, double epsilon);
 
 /// A convolution in the way of the node's attributes, which three operators share.
 Tensor convolve(Step& s, const Tensor& x, const Tensor& weight, const Tensor& bias);

@@ -49,8 +49,8 @@ class Program::Builder {
     // A reader leaves out what it cannot translate, and with it the values that that gave.
     if (!program_.model_.unsupported.empty()) return 0;
     fail(kOp, "the value \"", name,
-         "\" is used before it is defined: the graph has a cycle, or "
-         "lacks a node, or its nodes are out of order");
+         "\" is used before it is defined: the graph has a cycle, or lacks a node, or its nodes "
+         "are out of order");
   }
 
   /// Adds to `outer` the values that it uses of the graphs around it.
@@ -214,6 +214,8 @@ Tensors Program::compute(const Instruction& instruction, Frame& frame) const {
   }
   Tensor first = instruction.op->run(step);
   step.expect_all_read();
+  if (const Activation* activation = instruction.node->activation)
+    first = activation->apply(step, first);
   step.more.insert(step.more.begin(), std::move(first));
   return std::move(step.more);
 }

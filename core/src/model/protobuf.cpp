@@ -38,7 +38,7 @@ void Message::append(Ints& integers) {
 }
 
 void Message::append(std::string& elements) {
-  if (reader_.has_wire_type(Wire::length_delimited)) {
+  if (is_packed()) {
     elements += bytes();
     return;
   }

@@ -18,6 +18,9 @@ class Message {
   bool next();
   /// Whether it is at a field of this number that is not yet read.
   bool is(uint32_t number) const { return is_unread_ && reader_.tag() == number; }
+  bool is_packed() const {
+    return reader_.has_wire_type(protozero::pbf_wire_type::length_delimited);
+  }
 
   int64_t integer();
   float real();

@@ -1,5 +1,7 @@
 #include "model/spelling.h"
 
+#include <cstdio>
+
 #include "check.h"
 
 namespace sampan::model {
@@ -23,6 +25,12 @@ std::string spelled(const Attribute& value) {
     for (const std::string& x : *names) text += sentence({",", x});
   }
   return text.erase(0, 1);
+}
+
+std::string all_digits(double number) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%.17g", number);
+  return text;
 }
 
 bool is_among(std::string_view word, std::string_view words, char separator) {

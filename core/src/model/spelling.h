@@ -1,4 +1,4 @@
-// The text in which the tables of operators and of Paddle's ops state what they accept.
+// The text in which the tables of operators and of rules state what they accept.
 #pragma once
 
 #include <string_view>
@@ -13,6 +13,9 @@ std::string_view take_until(std::string_view& text, char separator);
 /// A number, a text, or a list of them with commas between.
 std::string spelled(const Attribute& value);
 
-bool is_among(std::string_view word, std::string_view words, char separator);
+/// A number as text that gives it back exactly.
+std::string all_digits(double number);
+
+bool is_among(std::string_view word, std::string_view words, char separator = ' ');
 
 }  // namespace sampan::model

@@ -7,16 +7,17 @@
 namespace sampan {
 namespace {
 
-/// x * gate(x), for a gate that opens from 0 to 1. `lean` gives x * gate'(x) from x and the gate.
-Tensor self_gated(std::string_view op, const Tensor& input, Tensor (*gate)(const Tensor& x),
+/// x * gate(x), for a gate that opens from 0 to 1, in one pass if there is a functor for the
+/// `whole`. `lean` gives x * gate'(x) from x and the gate.
+Tensor self_gated(std::string_view op, const std::optional<fn::Unary>& whole, const Tensor& input,
+                  Tensor (*gate)(const Tensor& x),
                   Tensor (*lean)(const Tensor& x, const Tensor& open)) {
   const Tensor x = widened(floats(op, input));
   const auto rule = [=](auto& g, auto& x) {
     const Tensor open = gate(x);
     return g * (open + lean(x, open));
   };
-  // The factor is 0 long before this lower bound, which turns -inf * 0 into -0.
-  const Tensor y = maximum(detach(x), -1e30) * gate(detach(x));
+  const Tensor y = whole ? map(op, *whole, x) : gated(detach(x), gate(detach(x)));
   return narrowed(record(op, y).wrt(x, rule, x), input);
 }
 
@@ -67,15 +68,15 @@ Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
 /// @op in=nn.functional flow=elementwise
 Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
   using std::numbers::sqrt2;
-  static constexpr double kPeak = std::numbers::inv_sqrtpi / sqrt2, kCubic = 0.044715;
+  static constexpr double kPeak = std::numbers::inv_sqrtpi / sqrt2, kCubic = fn::GeluTanh::kCubic;
   if (!asks_for_tanh(approximate)) {
     return self_gated(
-        "gelu", x, [](auto& x) { return 0.5 + 0.5 * erf(x * (1 / sqrt2)); },
+        "gelu", fn::Gelu(), x, [](auto& x) { return 0.5 + 0.5 * erf(x * (1 / sqrt2)); },
         [](auto& x, auto& /*open*/) { return gated(x, kPeak * exp(-0.5 * x * x)); });
   }
-  // (1 + tanh(u)) / 2 is sigmoid(2u), which does not cancel for negative u.
   return self_gated(
-      "gelu", x, [](auto& x) { return sigmoid(4 * kPeak * x * (1 + kCubic * x * x)); },
+      "gelu", fn::GeluTanh(), x,
+      [](auto& x) { return sigmoid(4 * kPeak * x * (1 + kCubic * x * x)); },
       [](auto& x, auto& open) {
         return gated(4 * kPeak * x * (1 + 3 * kCubic * x * x), open * (1 - open));
       });
@@ -85,7 +86,7 @@ Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
 /// @layer Swish
 /// @op in=nn.functional flow=elementwise
 Tensor swish(const Tensor& x) {
-  return self_gated("swish", x, sigmoid,
+  return self_gated("swish", fn::Swish(), x, sigmoid,
                     [](auto& x, auto& open) { return gated(x, open * (1 - open)); });
 }
 
@@ -103,7 +104,7 @@ Tensor silu(const Tensor& x, bool inplace /* = false */) {
 /// @op in=nn.functional flow=elementwise
 Tensor mish(const Tensor& x) {
   return self_gated(
-      "mish", x, [](auto& x) { return tanh(logaddexp(x, 0)); },
+      "mish", {}, x, [](auto& x) { return tanh(logaddexp(x, 0)); },
       [](auto& x, auto& open) { return gated(x, (1 - open * open) * sigmoid(x)); });
 }
 

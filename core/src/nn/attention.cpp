@@ -1,3 +1,5 @@
+#include "nn/attention.h"
+
 #include <cmath>
 
 #include "ops/op.h"
@@ -52,8 +54,7 @@ struct Attention {
   }
 
   Tensor weights(double scale, double dropout_p) const {
-    const Tensor scores = matmul(query * scale, key, false, true);
-    return dropout(softmax(bias.defined() ? scores + bias : scores), dropout_p);
+    return dropout(softmax(attention_scores(query, matrix_transpose(key), bias, scale)), dropout_p);
   }
 
   /// `rows`, which has one for each query, as a result: zero for a query that sees no key.
@@ -72,6 +73,11 @@ struct Attention {
 };
 
 }  // namespace
+
+Tensor attention_scores(const Tensor& query, const Tensor& keys, const Tensor& bias, double scale) {
+  const Tensor scores = matmul(scale == 1 ? query : query * scale, keys);
+  return bias.defined() ? add_into(scores, bias) : scores;
+}
 
 /// Throws unless `MultiHeadAttention` can share out these features.
 /// @op state internal

@@ -9,7 +9,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} 
   require(x.dtype() == weight.dtype(), "linear", "x and the weight must have one dtype, got ",
           x.dtype(), " and ", weight.dtype(), "; cast x with astype");
   const Tensor product = matmul(x, weight);
-  return bias.defined() ? product + bias : product;
+  return bias.defined() ? add_into(product, bias) : product;
 }
 
 /// For each output, `x1` times a matrix times `x2`, plus `bias`. The weight's shape is

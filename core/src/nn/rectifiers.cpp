@@ -13,7 +13,7 @@ Tensor steered(std::string_view op, const fn::Binary& f, const Tensor& x, const 
 
 /// `x` within [low, high]. Unlike that of `clip`, the gradient is zero on a bound.
 Tensor bounded(std::string_view op, const Tensor& x, double low, double high) {
-  const Tensor y = minimum(maximum(detach(floats(op, x)), low), high);
+  const Tensor y = map(op, fn::Clamp{low, high}, floats(op, x));
   const auto rule = [=](auto& g, auto& y) {
     const Tensor room = minimum(detach(y) - low, high - detach(y));
     return steered(op, fn::IfPositive(), g, room);
@@ -113,7 +113,11 @@ Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offse
 /// @layer Hardswish
 /// @op widens in=nn.functional flow=elementwise
 Tensor hardswish(const Tensor& x) {
-  return maximum(floats("hardswish", x), -3) * (relu6(x + 3) / 6);
+  constexpr std::string_view op = "hardswish";
+  const auto rule = [](auto& g, auto& x) {
+    return g * where(x <= -3, 0, where(x >= 3, 1, x / 3 + 0.5));
+  };
+  return record(op, map(op, fn::HardSwish(), floats(op, x))).wrt(x, rule, x);
 }
 
 /// Zero for each element that is nearer to zero than `threshold`, and the element for the others.

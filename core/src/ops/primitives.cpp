@@ -1,5 +1,6 @@
 #include "backend/gpu.h"
 #include "ops/op.h"
+#include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
@@ -47,6 +48,16 @@ Tensor map(std::string_view op, const fn::Binary& f, const Tensor& x, const Tens
                       view_of(astype(detach(y), wide)));
   }
   return out;
+}
+
+Tensor add_into(const Tensor& own, const Tensor& y) {
+  const bool has_gradient = is_grad_enabled() && !(stop_gradient(own) && stop_gradient(y));
+  if (has_gradient || !is_floating_point(own) || own.dtype() != y.dtype() ||
+      !is_at(y, backend_of(own)) || common_shape("add", own.shape(), y.shape()) != own.shape()) {
+    return own + y;
+  }
+  backend_of(own).map(fn::Add(), view_of(own), view_of(own), view_of(y));
+  return own;
 }
 
 Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axes& axes,

@@ -46,6 +46,9 @@ int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, 
 
 // These have gradients.
 
+/// `own` + `y`, written over `own` where that gives the same. Nothing else may use `own`.
+Tensor add_into(const Tensor& own, const Tensor& y);
+
 /// A view of `x` stretched to `shape`. It must not reach a user, who might write to it.
 Tensor broadcast(std::string_view op, const Tensor& x, const Shape& shape);
 

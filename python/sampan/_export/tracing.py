@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from sampan._export.specs import argument_names, as_spec, checked, remembered_by
+from sampan._export.watching import Watcher
 from sampan._generated import ops
 from sampan._models.layer import write_files
 from sampan._tensor import Tensor
@@ -79,13 +80,16 @@ class _Tracer:
             if isinstance(leaf, InputSpec)
         ]
 
+        watcher = Watcher()
+
         def forward(*tensors: Tensor) -> list[Tensor] | None:
             unused = iter(tensors)
             filled = [next(unused) if isinstance(leaf, InputSpec) else leaf for leaf in leaves]
-            return self._run(*pack_sequence_as(specs, filled))
+            with watcher.watching():
+                return self._run(*pack_sequence_as(specs, filled))
 
         weights, sizes = list(self._layer.state_dict().items()), self._likely_sizes()
-        trace = partial(ops.export_onnx, forward, inputs, weights, self._is_standard, sizes)
+        trace = partial(ops.export_onnx, forward, inputs, weights, self._is_standard, sizes, watcher.untried)
         with _evaluating(self._layer):
             try:
                 write_files(self._path, trace)
@@ -107,7 +111,7 @@ class _Tracer:
         return [named(names.get(i), arg) for i, arg in enumerate(args)], named(None, kwargs)
 
     def _likely_sizes(self) -> list[int]:
-        """The integers that the user's code holds or names, as in `if len(x) == self.batch`."""
+        """The integers that the user's code holds or names, for a size that escapes the watcher."""
         found: list[object] = []
         holders: list[Any] = [self._function, *self._layer.sublayers(include_self=True)]
         for holder in holders:

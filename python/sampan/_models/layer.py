@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 
 from sampan._bridge.dtype import DType
 from sampan._bridge.place import moved
 from sampan._files.atomic import replacing
+from sampan._files.stream import Stream
 from sampan._generated import ops
 from sampan._tensor import Tensor
-from sampan._tensor.base import to_bytes
 from sampan._tensor.data import from_data
 from sampan.nn._parameter import Parameter
 from sampan.nn.layer.layers import Layer
@@ -88,14 +88,19 @@ class TranslatedLayer(Layer):
 
 
 def write_files(path: str | os.PathLike[str], files_for: Callable[[str], Any]) -> None:
-    """`files_for` gives a model's bytes and its external tensors, for the name of their file."""
+    """`files_for` gives the tensors in a model's file and in its data's, for that one's name."""
     beside = f"{os.fspath(path)}.data"
     model, external = files_for(os.path.basename(beside))
     with replacing(path) as file:
-        file.write(to_bytes(model))
+        _write_elements(file, model)
         if external:
             with replacing(beside) as data:
-                data.writelines(map(to_bytes, external))
+                _write_elements(data, external)
+
+
+def _write_elements(file: IO[bytes], tensors: list[Tensor]) -> None:
+    for x in tensors:
+        file.writelines(Stream.of_tensor(x).pieces())
 
 
 def _as_tensor(x: object) -> Tensor:

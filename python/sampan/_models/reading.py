@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from sampan._bridge.wire import from_bytes
+from sampan._files.stream import Stream
 from sampan._generated import ops
 from sampan._models.layer import TranslatedLayer
 from sampan._tensor import Tensor
@@ -13,12 +14,12 @@ from sampan._tensor import Tensor
 def load(path: str | os.PathLike[str] | bytes) -> TranslatedLayer:
     """The model in an ONNX file, or in the bytes of one, as a layer."""
     if isinstance(path, (bytes, bytearray, memoryview)):
-        return TranslatedLayer(*ops.load_model(from_bytes(bytes(path))))
+        return TranslatedLayer(*ops.load_model(from_bytes(path)))
     file = Path(path)
     if not file.is_file():
         raise ValueError(f"onnx.load: there is no file {file}")
     try:
-        opened = ops.load_model(from_bytes(file.read_bytes()), partial(_read_beside, file))
+        opened = ops.load_model(_read(file), partial(_read_beside, file))
     except ValueError as error:
         raise ValueError(f"onnx.load: {file}: {str(error).removeprefix('onnx.load: ')}") from None
     return TranslatedLayer(*opened)
@@ -26,9 +27,9 @@ def load(path: str | os.PathLike[str] | bytes) -> TranslatedLayer:
 
 def load_paddle(program: Path, parameters: Path) -> TranslatedLayer:
     """The model that Paddle 3 exported. One with no weights has no file of parameters."""
-    weights = parameters.read_bytes() if parameters.is_file() else b""
+    weights = _read(parameters) if parameters.is_file() else from_bytes(b"")
     try:
-        opened = ops.load_paddle_model(from_bytes(program.read_bytes()), from_bytes(weights))
+        opened = ops.load_paddle_model(_read(program), weights)
     except ValueError as error:
         reason = str(error).partition(": ")[2]
         if reason.startswith("the parameters") and not parameters.is_file():
@@ -64,6 +65,10 @@ def _read_beside(model: Path, location: str, offset: int, length: int) -> Tensor
         raise ValueError(f"its data {location} is missing")
     if offset + length > file.stat().st_size:
         raise ValueError(f"its data {location} is truncated")
-    with file.open("rb") as opened:
-        opened.seek(offset)
-        return from_bytes(opened.read(length))
+    return _read(file, offset, length)
+
+
+def _read(path: Path, offset: int = 0, length: int | None = None) -> Tensor:
+    with path.open("rb") as file:
+        size = path.stat().st_size if length is None else length
+        return Stream.of_file(file, offset, size).to_tensor()

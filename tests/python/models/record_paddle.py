@@ -77,6 +77,25 @@ class Functions(nn.Layer):
         ]
 
 
+class Control(nn.Layer):
+    """Also writes, ops with several results, and channels last."""
+
+    def forward(self, x):
+        y = paddle.zeros_like(x)
+        for i in range(x.shape[0]):
+            y[i] = 1 / x[i]
+            if x[i].sum() > 0:
+                y[i, ::2] = 5.0
+        return [
+            y,
+            *paddle.topk(x, 2, axis=1),
+            paddle.argsort(x, descending=True),
+            paddle.masked_fill(x, (x > 0) & (x < 1), 7.0).logsumexp(1).squeeze(1),
+            F.max_pool2d(x, 2, data_format="NHWC"),
+            F.conv2d(x, paddle.ones([1, 2, 2, 2]), data_format="NHWC"),
+        ]
+
+
 paddle.seed(0)
 random = np.random.default_rng(0)
 for network, example in [
@@ -84,6 +103,7 @@ for network, example in [
     (Attention, random.standard_normal((2, 3, 4), "float32")),
     (Images, random.standard_normal((2, 2, 6, 7), "float32")),
     (Functions, random.standard_normal((3, 3, 4), "float32")),
+    (Control, random.standard_normal((4, 3, 4, 2), "float32")),
 ]:
     layer, prefix = network(), Path(__file__).with_name(network.__name__.lower())
     layer.eval()

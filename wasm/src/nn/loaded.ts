@@ -3,6 +3,7 @@ import { checkArguments, checkCount } from "../arguments.js";
 import { toTensor } from "../data.js";
 import { classOf, entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
+import { elementsOf } from "../files.js";
 import type { DType } from "../generated/enums.js";
 import {
   $cutModel,
@@ -76,10 +77,7 @@ export class Model extends Layer {
   /** The bytes of an ONNX file with its present weights. */
   save(): Uint8Array<ArrayBuffer> {
     checkCount("save", arguments, 0);
-    return scope(() => {
-      const [bytes] = $saveModel(this.#handle, [...this.#weights.values()]) as [Tensor];
-      return bytes.data<Uint8Array<ArrayBuffer>>();
-    });
+    return scope(() => elementsOf("save", $saveModel(this.#handle, [...this.#weights.values()])[0]));
   }
 
   override dispose(): void {
@@ -96,25 +94,40 @@ export class Model extends Layer {
 /** The model in an ONNX file. `externalData` has the files that it refers to, by their names. */
 export function loadOnnx(bytes: Bytes, options: { externalData?: Named<Bytes> } = {}): Model {
   checkArguments("onnx.load", arguments, 1, ["externalData"]);
-  const files = new Map(entriesOf("onnx.load", options.externalData ?? {}));
-  const readExternal = (location: string, offset: number, length: number) => {
-    const file = files.get(location);
-    if (!file) {
-      throw new SampanError("Value", `onnx.load: give the file "${location}" in externalData`);
-    }
-    return toTensor(arrayOf(file).subarray(offset, offset + length));
-  };
-  return scope(() => new Model($loadModel(toTensor(arrayOf(bytes)), { readExternal }) as Opened));
+  const files = entriesOf("onnx.load", options.externalData ?? {});
+  return scope(() => {
+    const external = new Map(files.map(([name, file]) => [name, toTensor(arrayOf(file))]));
+    return openOnnx(toTensor(arrayOf(bytes)), external);
+  });
 }
 
 /** The model in the .json and the .pdiparams that Paddle 3's `jit.save` writes. */
 export function loadPaddle(json: string | Bytes, pdiparams: Bytes): Model {
   checkCount("jit.load", arguments, 2);
   const program = typeof json === "string" ? new TextEncoder().encode(json) : json;
-  return scope(() => {
-    const [text, weights] = [program, pdiparams].map((each) => toTensor(arrayOf(each, "jit.load")));
-    return new Model($loadPaddleModel(text, weights) as Opened);
-  });
+  const tensorOf = (file: Bytes) => toTensor(arrayOf(file, "jit.load"));
+  return scope(() => openPaddle(tensorOf(program), tensorOf(pdiparams)));
+}
+
+/** The weights take over the memory of the files, here and in `openPaddle`. */
+export function openOnnx(bytes: Tensor, external: Map<string, Tensor>): Model {
+  const takenUpTo = new Map<string, number>();
+  const readExternal = (location: string, offset: number, length: number) => {
+    const file = external.get(location);
+    if (!file) {
+      throw new SampanError("Value", `onnx.load: give the file "${location}" in externalData`);
+    }
+    const part = file.slice([0], [offset], [offset + length]);
+    // Two weights may name the same bytes, and must not share them.
+    if (offset < (takenUpTo.get(location) ?? 0)) return part.clone();
+    takenUpTo.set(location, offset + length);
+    return part;
+  };
+  return scope(() => new Model($loadModel(bytes, { readExternal }) as Opened));
+}
+
+export function openPaddle(json: Tensor, parameters: Tensor): Model {
+  return scope(() => new Model($loadPaddleModel(json, parameters) as Opened));
 }
 
 function arrayOf(bytes: Bytes, caller = "onnx.load"): Uint8Array {

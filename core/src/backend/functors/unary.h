@@ -100,9 +100,57 @@ struct Relu {
   }
 };
 
+/// NaN passes through.
+struct Clamp {
+  double low, high;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return select(x < T(low), T(low), select(x > T(high), T(high), x));
+  }
+};
+
+/// `x` times a gate that opens from 0 to 1. That is 0 long before this lower bound on `x`, which
+/// turns -inf * 0 into -0.
+template <class T>
+ANYWHERE T through(T x, T gate) {
+  return select(x < T(-1e30), T(-1e30), x) * gate;
+}
+
+struct Swish {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return through(x, Sigmoid()(x));
+  }
+};
+
+struct HardSwish {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return through(x, Clamp{0, 6}(x + T(3)) / T(6));
+  }
+};
+
+struct Gelu {
+  template <In<Floats> T>
+    requires std::invocable<Erf, T>
+  ANYWHERE T operator()(T x) const {
+    return through(x, T(0.5) + T(0.5) * Erf()(x * T(1 / std::numbers::sqrt2)));
+  }
+};
+
+/// (1 + tanh(u)) / 2 is sigmoid(2u), which does not cancel for negative u.
+struct GeluTanh {
+  static constexpr double kSlope = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+  static constexpr double kCubic = 0.044715;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return through(x, Sigmoid()(T(kSlope) * x * (T(1) + T(kCubic) * x * x)));
+  }
+};
+
 using Unary = std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2,
                            Log10, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh,
                            Acosh, Atanh, Erf, Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma,
-                           Bessel, ScaledBessel, Exponent>;
+                           Bessel, ScaledBessel, Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh>;
 
 }  // namespace sampan::fn

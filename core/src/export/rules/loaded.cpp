@@ -2,7 +2,6 @@
 #include "model/loaded.h"
 
 #include "export/site.h"
-#include "export/words.h"
 #include "ops/op.h"
 
 namespace sampan::tracing {

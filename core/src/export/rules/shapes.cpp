@@ -1,7 +1,6 @@
 // The ops that make tensors, and those that move elements.
 #include "calls/arguments.h"
 #include "export/site.h"
-#include "export/words.h"
 #include "ops/op.h"
 
 namespace sampan::tracing {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "export/site.h"
-#include "export/words.h"
 
 namespace sampan::tracing {
 namespace {

@@ -12,7 +12,7 @@ Tensor gemm(Step& s) {
   const bool turns = s.flag("transA") && s[0].ndim() > 1;
   const Tensor y = times(matmul(s[0], s[1], turns, s.flag("transB")), s.real("alpha"));
   const double beta = s.real("beta");
-  return s.has(2) && beta != 0 ? y + times(s[2], beta) : y;
+  return s.has(2) && beta != 0 ? add_into(y, times(s[2], beta)) : y;
 }
 
 /// The sizes of the first input from "axis" on.
@@ -27,10 +27,7 @@ Tensor layer_normalized(Step& s) {
     axes.erase(axes.begin(), axes.end() - std::ssize(sizes));
     s.more = {mean(x, axes, true), rsqrt(var(x, axes, false, true) + epsilon)};
   }
-  if (s[1].shape() == sizes && (!s.has(2) || s[2].shape() == sizes))
-    return layer_norm(s[0], sizes, s[1], s[2], epsilon);
-  const Tensor y = layer_norm(s[0], sizes, {}, {}, epsilon) * s[1];
-  return s.has(2) ? y + s[2] : y;
+  return affine_layer_norm(s[0], sizes, s[1], s[2], epsilon);
 }
 
 Tensor batch_normalized(Step& s) {
@@ -100,6 +97,14 @@ constexpr Operator kLayers[] = {
 };
 
 }  // namespace
+
+Tensor affine_layer_norm(const Tensor& x, const Shape& sizes, const Tensor& weight,
+                         const Tensor& bias, double epsilon) {
+  const auto fits = [&](const Tensor& each) { return !each.defined() || each.shape() == sizes; };
+  if (fits(weight) && fits(bias)) return layer_norm(x, sizes, weight, bias, epsilon);
+  const Tensor y = layer_norm(x, sizes, {}, {}, epsilon) * weight;
+  return bias.defined() ? y + bias : y;
+}
 
 Operators layer_operators() { return kLayers; }
 

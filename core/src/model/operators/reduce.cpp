@@ -71,13 +71,11 @@ Tensor running(Step& s, decltype(cumsum) scan_op, int identity) {
 }
 
 /// Before opset 13, all the axes from `axis` on count as one.
-Tensor along_lanes(Step& s, Tensor (*op)(const Tensor&, int64_t axis)) {
+Tensor along_lanes(Step& s, const Tensor& x, Tensor (*op)(const Tensor&, int64_t axis)) {
   const int64_t axis = s.integer("axis", s.opset < 13 ? 1 : -1);
-  if (s.opset >= 13) return op(s[0], axis);
-  return reshape_exactly(op(flatten(s[0], axis), -1), s[0].shape());
+  if (s.opset >= 13) return op(x, axis);
+  return reshape_exactly(op(flatten(x, axis), -1), x.shape());
 }
-
-Tensor probabilities(const Tensor& x, int64_t axis) { return softmax(x, axis); }
 
 Tensor hardmax(const Tensor& x, int64_t axis) {
   axis = resolve_axis("Hardmax", axis, x.ndim());
@@ -94,8 +92,8 @@ constexpr Operator kReduce[] = {
     {"ArgMin", "k", kFinds, [](Step& s) { return position_of(s, argmin); }},
     {"CumProd", "xk", kRuns, [](Step& s) { return running(s, cumprod, 1); }},
     {"CumSum", "xk", kRuns, [](Step& s) { return running(s, cumsum, 0); }},
-    {"Hardmax", "k", "axis:i?", [](Step& s) { return along_lanes(s, hardmax); }},
-    {"LogSoftmax", "x", "axis:i?", [](Step& s) { return along_lanes(s, log_probabilities); }},
+    {"Hardmax", "k", "axis:i?", [](Step& s) { return along_lanes(s, s[0], hardmax); }},
+    {"LogSoftmax", "x", "axis:i?", [](Step& s) { return along_lanes(s, s[0], log_probabilities); }},
     {"ReduceL1", "x|k", kFolds, [](Step& s) { return folded(s, abs(s[0]), total); }},
     {"ReduceL2", "x|k", kFolds, [](Step& s) { return folded(s, abs(s[0]), length_of); }},
     {"ReduceLogSum", "x|k", kFolds,
@@ -107,10 +105,14 @@ constexpr Operator kReduce[] = {
     {"ReduceProd", "x|k", kFolds, [](Step& s) { return folded(s, s[0], product); }},
     {"ReduceSum", "x|k", kFolds, [](Step& s) { return folded(s, s[0], total); }},
     {"ReduceSumSquare", "x|k", kFolds, [](Step& s) { return folded(s, square(s[0]), total); }},
-    {"Softmax", "x", "axis:i?", [](Step& s) { return along_lanes(s, probabilities); }},
+    {"Softmax", "x", "axis:i?", [](Step& s) { return probabilities(s, s[0]); }},
 };
 
 }  // namespace
+
+Tensor probabilities(Step& s, const Tensor& x) {
+  return along_lanes(s, x, [](const Tensor& lanes, int64_t axis) { return softmax(lanes, axis); });
+}
 
 Tensor log_probabilities(const Tensor& x, int64_t axis) {
   if (x.size() == 0) return x;

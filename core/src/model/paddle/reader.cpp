@@ -3,11 +3,9 @@
 #include "model/paddle/reader.h"
 
 #include <cmath>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "model/paddle/translation.h"
-#include "model/protobuf.h"
+#include "model/paddle/parameters.h"
 #include "model/spelling.h"
 #include "ops/op.h"
 
@@ -17,7 +15,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view kJitLoad = "jit.load";
+constexpr int kDeepestBlock = 32;
+constexpr char kOuterWrite[] = "a write within a branch or a loop to a value outside it";
 /// In the order of `DType`.
 constexpr std::string_view kTypeNames[kDTypeCount] = {"bool", "ui8",  "i8",  "i16", "i32", "i64",
                                                       "f16",  "bf16", "f32", "f64", "c64", "c128"};
@@ -79,21 +78,61 @@ Attribute attribute_of(const Json& given) {
 
 class Reader {
  public:
-  Model read(const Json& file, std::string_view parameters) {
+  Model read(const Json& file, const FileBytes& parameters) {
     model_.opset = kOpset;
-    const Json& region = items(at(at(file, "program"), "regions"), 1)[0];
-    for (const Json& op : items(at(items(at(region, "blocks"), 1)[0], "ops"))) read_op(op);
-    // The file has them in the order of their names.
-    for (const auto& [name, place] : stored_) read_parameter(name, variables_[place], parameters);
-    require(parameters.empty(), kJitLoad,
-            "the parameters are not those of this program: ", parameters.size(),
-            " bytes are left over");
+    read_block(block_of(at(file, "program"), 0), model_.graph);
+    model_.graph.initializers = read_parameters(parameters, stored_);
     return std::move(model_);
   }
 
  private:
+  static const Json& block_of(const Json& owner, size_t region) {
+    return items(at(items(at(owner, "regions"), region + 1)[region], "blocks"), 1)[0];
+  }
+
+  void read_block(const Json& block, Graph& graph) {
+    require(++depth_ <= kDeepestBlock, kJitLoad, "blocks are nested more than ", kDeepestBlock,
+            " deep");
+    for (const Json& argument : items(at(block, "args"))) {
+      const int64_t number = whole(at(argument, "#"));
+      Variable& variable = variables_[number] = variable_of(argument);
+      variable.names = {sentence({"carried", number})};
+      graph.inputs.push_back({variable.names[0], variable.dtype});
+    }
+    for (const Json& op : items(at(block, "ops"))) read_op(op, graph);
+    --depth_;
+  }
+
+  /// `if` and `while`. The latter takes a condition and the values that it carries, as Loop does.
+  void read_control(const Json& json, Operation& op, Graph& graph) {
+    Node node{op.name == "if" ? "If" : "Loop"};
+    const size_t first_write = overwritten_.size();
+    const auto add_graph = [&](const char* name, size_t region, std::vector<Port> inputs) {
+      const auto inner = std::make_shared<Graph>(Graph{std::move(inputs)});
+      read_block(block_of(json, region), *inner);
+      node.attributes[name] = inner;
+      for (size_t i = overwritten_.size(); i-- > first_write;)
+        variables_[overwritten_[i].first] = overwritten_[i].second;
+    };
+    if (op.name == "if") {
+      add_graph("then_branch", 0, {});
+      add_graph("else_branch", 1, {});
+    } else {
+      node.inputs.emplace_back();
+      add_graph("body", 0, {{op.new_name(), DType::Int64}, {op.new_name(), DType::Bool}});
+    }
+    // A graph gives only its results, so its writes to outer values must not be needed later.
+    for (const auto& [number, old] : std::span(overwritten_).subspan(first_write)) {
+      variables_[number].is_stale = true;
+      if (op.name == "while" && old.depth <= depth_) model_.unsupported.emplace_back(kOuterWrite);
+    }
+    for (const Variable& input : op.inputs) node.inputs.push_back(input.one_name());
+    for (Variable& output : op.outputs) output.names = {node.outputs.emplace_back(op.new_name())};
+    graph.nodes.push_back(std::move(node));
+  }
+
   Variable variable_of(const Json& output) {
-    Variable variable;
+    Variable variable{.depth = depth_};
     if (!output.contains("TT") || output["TT"].is_null()) return variable;
     const Json* type = &output["TT"];
     variable.names.resize(1);
@@ -113,21 +152,26 @@ class Reader {
     return variable;
   }
 
-  void read_op(const Json& json) {
-    Operation op{kind(json)};
+  void read_op(const Json& json, Graph& graph) {
+    Operation op{kind(json), ops_++};
     if (op.name == "p") return declare_parameter(json);
     for (const Json& input : items(at(json, "I"))) {
       const int64_t number = whole(at(input, "%"));
       require(number == 0 || variables_.contains(number), kJitLoad, "the value ", number,
               " is used before it is defined: the program has a cycle, or lacks an op");
       op.inputs.push_back(number == 0 ? Variable() : variables_[number]);
+      if (op.inputs.back().is_stale) model_.unsupported.emplace_back(kOuterWrite);
     }
     const auto& outputs = items(at(json, "O"));
     for (const Json& output : outputs) op.outputs.push_back(variable_of(output));
     for (const Json& each : items(at(json, "A")))
       op.attributes[text(at(each, "N"))] = attribute_of(at(each, "AT"));
 
-    if (!read_structure(op, text(json["#"]).starts_with("0."))) translate(op, model_);
+    if (op.name == "if" || op.name == "while") {
+      read_control(json, op, graph);
+    } else if (!read_structure(op, text(json["#"]).starts_with("0."), graph)) {
+      translate(op, graph, model_.unsupported);
+    }
     if (op.name == "rnn" && model_.unsupported.empty()) {
       Names& all = op.outputs[0].names;
       op.outputs[2].names.assign(all.begin() + 1, all.end());
@@ -141,6 +185,16 @@ class Reader {
       }
       variables_[whole(at(outputs[i], "%"))] = op.outputs[i];
     }
+    if (is_among(op.name, "set_value_ set_value_with_tensor_ assign_value_") && !outputs.empty())
+      overwrite(whole(at(items(json["I"], 1)[0], "%")), op.outputs[0]);
+  }
+
+  /// Later ops of this block see the new value.
+  void overwrite(int64_t number, const Variable& value) {
+    Variable& target = variables_[number];
+    if (target.depth == 0) model_.unsupported.emplace_back("a write to a weight");
+    if (target.depth < depth_) overwritten_.emplace_back(number, target);
+    target = value;
   }
 
   static void note_known(Operation& op, Variable& output) {
@@ -154,17 +208,23 @@ class Reader {
   }
 
   /// The ops that compute nothing: inputs, outputs, and the making and taking apart of lists.
-  bool read_structure(Operation& op, bool is_builtin) {
+  bool read_structure(Operation& op, bool is_builtin, Graph& graph) {
+    if (op.name == "yield") {
+      for (const Variable& value : op.inputs) {
+        graph.outputs.push_back({op.new_name(), value.dtype});
+        graph.nodes.push_back({"Identity", {value.one_name()}, {graph.outputs.back().name}});
+      }
+      return true;
+    }
     if (op.name == "data" || op.name == "fetch") {
-      expect(op.outputs.size() == 1 && (op.name == "data" || op.input(0).names.size() == 1),
-             op.name);
+      expect(op.outputs.size() == 1 && depth_ == 1, op.name);
       Variable& value = op.outputs[0];
       value.names = {op.spell("name")};
       Port port{value.names[0], value.dtype, std::vector<Dim>()};
       for (const int64_t size : value.shape) port.shape->push_back({size});
-      if (op.name == "fetch")
-        model_.graph.nodes.push_back({"Identity", op.input(0).names, value.names});
-      (op.name == "data" ? model_.graph.inputs : model_.graph.outputs).push_back(port);
+      if (op.name == "fetch" && op.input(0).names != value.names)
+        graph.nodes.push_back({"Identity", {op.input(0).one_name()}, value.names});
+      (op.name == "data" ? graph.inputs : graph.outputs).push_back(port);
       return true;
     }
     if (!is_builtin || (op.name != "combine" && op.name != "split")) return false;
@@ -185,42 +245,20 @@ class Reader {
     const std::string& name = text(items(at(json, "A"), 4)[3]);
     Variable& variable = variables_[number] = variable_of(json["O"]);
     variable.names = {name};
+    variable.depth = 0;
     // Whether it is saved, whether it stops gradients, and whether it is trainable.
     const auto& flags = items(at(json, "OA"), 3);
     variable.is_trainable = whole(flags[2]) != 0;
-    if (whole(flags[0]) != 0) stored_[name] = number;
-  }
-
-  /// Each is 16 bytes of versions, the length of a protobuf of its type, that, and its elements.
-  void read_parameter(const std::string& name, const Variable& variable, std::string_view& bytes) {
-    const auto take = [&](int64_t length) {
-      require(length <= std::ssize(bytes), kJitLoad,
-              "the parameters are truncated: they end within ", name);
-      const std::string_view head = bytes.substr(0, length);
-      bytes.remove_prefix(length);
-      return head;
-    };
-    const bool starts_well = take(16).find_first_not_of('\0') == std::string_view::npos;
-    require(starts_well, kJitLoad, "the parameters are not a .pdiparams file of this program");
-    uint32_t length = 0;
-    std::memcpy(&length, take(4).data(), 4);
-    Shape shape;
-    for (Message type(take(length)); type.next();) {
-      if (type.is(2)) type.append(shape);
-    }
-    require(shape == variable.shape, kJitLoad,
-            "the parameters are not those of this program: ", name, " has the shape ",
-            variable.shape, ", and they have ", shape);
-    check_shape(kJitLoad, shape);
-    const DType bits = variable.dtype == DType::Bool ? DType::UInt8 : variable.dtype;
-    const std::string_view elements = take(count(shape) * size_of(bits));
-    const Tensor x = Tensor::from_bytes(std::as_bytes(std::span(elements)), shape, bits);
-    model_.graph.initializers.push_back({name, astype(x, variable.dtype), !variable.is_trainable});
+    if (whole(flags[0]) != 0) stored_[name] = variable;
   }
 
   Model model_;
   std::map<int64_t, Variable> variables_;
-  std::map<std::string, int64_t> stored_;
+  std::map<std::string, Variable> stored_;
+  /// What values held before a block within theirs wrote to them.
+  std::vector<std::pair<int64_t, Variable>> overwritten_;
+  int64_t ops_ = 0;
+  int depth_ = 0;
 };
 
 }  // namespace
@@ -232,18 +270,13 @@ Model read_paddle(const Tensor& json, const Tensor& parameters) {
   file_format(parameters);  // It checks that they are bytes.
   require(format == "JSON text", kJitLoad, "the program must be the .json of Paddle 3's jit.save",
           format.empty() ? "" : ", but it is ", format);
-  const Tensor text = contiguous(json.cpu()), data = contiguous(parameters.cpu());
-  const std::span letters(reinterpret_cast<const uint8_t*>(view_of(text).data), text.size());
+  const FileBytes program(json);
+  const std::span letters(reinterpret_cast<const uint8_t*>(program.text().data()), json.size());
   const auto file = paddle::Json::parse(letters, nullptr, /*allow_exceptions=*/false);
   require(!file.is_discarded(), kJitLoad,
           "the program is truncated or damaged: it is not valid JSON");
   require(file.contains("base_code"), kJitLoad, "this JSON is not a program of Paddle's");
-  try {
-    return paddle::Reader().read(
-        file, {reinterpret_cast<const char*>(view_of(data).data), as_length(data.size())});
-  } catch (const protozero::exception&) {
-    fail(kJitLoad, "the parameters are damaged");
-  }
+  return paddle::Reader().read(file, FileBytes(parameters));
 }
 
 }  // namespace sampan::model

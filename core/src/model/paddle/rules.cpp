@@ -12,6 +12,14 @@ std::string same_name(Operation& op) {
   return name + "(Like($0))";
 }
 
+/// Sampan's op of the same name, which takes the inputs and then the attributes.
+std::string same_op(Operation& op) {
+  std::string formula = op.name + "(";
+  for (size_t i = 0; i < std::min<size_t>(op.inputs.size(), 10); ++i)
+    formula += sentence({"$", i, ","});
+  return formula + "...)";
+}
+
 /// Paddle gives one amount for each axis, or both of each in turn. ONNX wants all the first ones
 /// and then all the second.
 std::string pads(Operation& op, size_t axes) {
@@ -52,7 +60,8 @@ std::string pool(Operation& op) {
   return sentence({op.spell("pooling_type") == "max" ? "MaxPool("
                    : counts_padding                  ? "AveragePool(count_include_pad=1,"
                                                      : "AveragePool(",
-                   "$0,kernel_shape=#1,ceil_mode=@ceil_mode,", windows(op)});
+                   "$0,kernel_shape=", op.name == "pool2d" ? "#1" : "@kernel_size",
+                   ",ceil_mode=@ceil_mode,", windows(op)});
 }
 
 std::string interpolation(Operation& op) {
@@ -60,13 +69,15 @@ std::string interpolation(Operation& op) {
   const bool is_shifted = op.spell("align_mode") == "0" || op.name == "bicubic_interp";
   const std::string height = op.spell("out_h"), width = op.spell("out_w");
   const bool has_scale = !op.spell("scale").empty();
+  const bool is_line = op.name == "linear_interp";
   // In the order in which Paddle looks for the size.
   const std::string size = op.spell("$2") != "0"   ? "_,Ints($2)"
                            : op.spell("$1") != "0" ? "_,Ints($1)"
-                           : op.spell("$3") != "0" ? "Expand(Cast($3,to=1),[2])"
-                           : has_scale             ? "Cast(@scale,to=1)"
-                                                   : "_,[" + height + " " + width + "]";
-  return sentence({"Resize($0,_,", size, ",axes=[2 3],mode=",
+                           : op.spell("$3") != "0"
+                               ? (is_line ? "Cast($3,to=1)" : "Expand(Cast($3,to=1),[2])")
+                           : has_scale ? "Cast(@scale,to=1)"
+                                       : "_,[" + (is_line ? "" : height + " ") + width + "]";
+  return sentence({"Resize($0,_,", size, is_line ? ",axes=[2],mode=" : ",axes=[2 3],mode=",
                    is_nearest                    ? "nearest"
                    : op.name == "bicubic_interp" ? "cubic"
                                                  : "linear",
@@ -76,6 +87,29 @@ std::string interpolation(Operation& op) {
                    : is_shifted && !is_nearest ? "half_pixel"
                                                : "asymmetric",
                    ")"});
+}
+
+/// Paddle keeps an axis that is not of size 1, and ONNX refuses it.
+std::string squeezed(Operation& op) {
+  const std::optional<Ints>& axes = op.input(1).known;
+  const bool drops_all =
+      axes && op.input(0).shape.size() == op.outputs[0].shape.size() + axes->size();
+  return drops_all && !axes->empty() ? "Squeeze($0,Ints($1))" : "squeeze($0,$1)";
+}
+
+/// A write to a slice goes to the positions that the same slice of them names.
+std::string assigned(Operation& op) {
+  const size_t first = op.name.starts_with("set_value_with") ? 2 : 1;
+  std::string at = "Reshape(Range(Squeeze([0]),Size($0),Squeeze([1])),Shape($0))";
+  if (!op.spell("axes").empty()) {
+    at = sentence(
+        {"Slice(", at, ",Ints($", first, "),Ints($", first + 1, "),@axes,Ints($", first + 2, "))"});
+  }
+  if (!op.spell("decrease_axes").empty()) at = "Squeeze(" + at + ",@decrease_axes)";
+  return sentence({"Reshape(ScatterElements(Reshape($0,[-1]),Reshape(", at,
+                   ",[-1]),Reshape(Expand(",
+                   first == 2 ? "Like($1)" : "Reshape(Like(@values),@shape)", ",Shape(", at,
+                   ")),[-1])),Shape($0))"});
 }
 
 /// Paddle inserts the axes one after another, and ONNX all at once.
@@ -98,16 +132,33 @@ std::string recurrence(Operation& op) {
 }
 
 #define SAMPAN_ANY_WINDOWS \
-  "strides paddings ceil_mode exclusive padding_algorithm data_format=NCHW "
+  "strides paddings ceil_mode exclusive padding_algorithm data_format=NCHW|NCDHW "
 #define SAMPAN_SCALE "Reshape(Like($1),Shape(0))"
 #define SAMPAN_PAD3D "Pad($0,Gather(Ints($1),[4 2 0 5 3 1]),@pad_value,[2 3 4],mode="
 #define SAMPAN_SLICE "Slice($0,Ints($1),Ints($2),@axes)"
 
 constexpr Rule kRules[] = {
     {"abs acos acosh asin asinh atan atanh ceil cos cosh erf exp floor log reciprocal relu sigmoid "
-     "sign "
-     "sin sinh softsign sqrt tan tanh",
+     "sign sin sinh softsign sqrt tan tanh",
      "", nullptr, same_name},
+    {"add_n addmm all any atan2 bitwise_and bitwise_not bitwise_or bitwise_xor "
+     "broadcast_tensors celu channel_shuffle diagonal dist dot expm1 fmax fmin grid_sample "
+     "hardshrink index_put index_sample isfinite isinf isnan lerp log10 log1p log2 logical_xor "
+     "masked_fill masked_select maxout meshgrid mv nonzero one_hot pixel_unshuffle put_along_axis "
+     "round scatter scatter_nd_add softshrink stanh thresholded_relu trunc",
+     "", nullptr, same_op},
+    {"topk kthvalue", "", nullptr, same_op, 2},
+    {"argsort", "", "All(sort($0,...),argsort($0,...))", nullptr, 2},
+    {"logit", "eps=0", "logit($0)"},
+    {"logit", "", nullptr, same_op},
+    {"logsigmoid", "", "log_sigmoid($0)"},
+    {"tanh_shrink", "", "tanhshrink($0)"},
+    {"unfold", "", "unfold_patches($0,...)"},
+    {"sequence_mask", "", "sequence_mask($0,$1,@out_dtype)"},
+    {"repeat_interleave", "output_size", "repeat_interleave($0,@repeats,@axis)"},
+    {"einsum", "", "Einsum($0,equation=@equation)"},
+    {"set_value set_value_ set_value_with_tensor set_value_with_tensor_", "none_axes=none", nullptr,
+     assigned},
     {"assign share_data_", "", "Identity($0)"},
     {"cast", "dtype", "Identity(Like($0))"},
     {"rsqrt", "", "Reciprocal(Sqrt($0))"},
@@ -157,6 +208,11 @@ constexpr Rule kRules[] = {
     {"full_int_array", "dtype", "Like(@value)"},
     {"full_like", "dtype", "Expand(" SAMPAN_SCALE ",Shape($0))"},
     {"full_with_tensor", "dtype", "Expand(Reshape(Like($0),Shape(0)),Ints($1))"},
+    {"full_batch_size_like", "dtype input_dim_idx=0 output_dim_idx=0",
+     "Expand(@value,Concat(Shape($0,end=1),Slice(@shape,[1],[99]),axis=0))"},
+    {"empty", "dtype", "Expand(0,Ints($0))"},
+    {"eye", "", "eye(Ints($0),Ints($1),@dtype)"},
+    {"linspace", "", nullptr, same_op},
     {"assign_value assign_value_", "dtype", "Reshape(Like(@values),@shape)"},
     {"arange", "dtype", "Range(Squeeze(Like($0)),Squeeze(Like($1)),Squeeze(Like($2)))"},
     {"shape shape64", "", "Like(Shape($0))"},
@@ -166,8 +222,7 @@ constexpr Rule kRules[] = {
     {"flatten", "",
      "Reshape($0,Concat(Shape($0,end=@start_axis),[-1],Slice(Shape($0,start=@stop_axis),[1],[99]),"
      "axis=0))"},
-    {"squeeze", "#1=none", "Squeeze($0)"},
-    {"squeeze", "", "Squeeze($0,Ints($1))"},
+    {"squeeze", "", nullptr, squeezed},
     {"unsqueeze", "", nullptr, unsqueezed_in_turn},
     {"transpose", "", "Transpose($0,perm=@perm)"},
     {"expand", "", "Expand($0,Abs(Ints($1)))"},
@@ -203,11 +258,21 @@ constexpr Rule kRules[] = {
     {"mean", "", "ReduceMean($0,Ints($1),keepdims=@keepdim)"},
     {"max", "", "ReduceMax($0,Ints($1),keepdims=@keepdim)"},
     {"min", "", "ReduceMin($0,Ints($1),keepdims=@keepdim)"},
+    {"amax", "", "ReduceMax($0,Ints(@axis),keepdims=@keepdim)"},
+    {"amin", "", "ReduceMin($0,Ints(@axis),keepdims=@keepdim)"},
     {"argmax", "dtype flatten=0", "Like(ArgMax($0,axis=#1,keepdims=@keepdims))"},
     {"argmin", "dtype flatten=0", "Like(ArgMin($0,axis=#1,keepdims=@keepdims))"},
+    {"argmax", "dtype flatten=1 keepdims=0", "Like(argmax($0))"},
+    {"argmin", "dtype flatten=1 keepdims=0", "Like(argmin($0))"},
+    {"prod", "reduce_all", "ReduceProd($0,Ints($1),keepdims=@keepdim)"},
+    {"logsumexp", "reduce_all=0", nullptr, same_op},
+    {"logsumexp", "reduce_all=1 axis", "logsumexp($0,_,@keepdim)"},
+    {"cumprod", "exclusive=0 reverse=0", nullptr, same_op},
+    {"cumsum", "flatten=1 exclusive=0 reverse=0", "cumsum($0)"},
     {"cumsum", "flatten=0", "CumSum($0,Squeeze($1),exclusive=@exclusive,reverse=@reverse)"},
     // The epsilon guards only the gradient.
     {"p_norm", "epsilon asvector=0", "vector_norm($0,@porder,@axis,@keepdim)"},
+    {"p_norm", "epsilon axis asvector=1", "vector_norm($0,@porder,_,@keepdim)"},
 
     {"matmul", "transpose_x=0 transpose_y=0", "MatMul($0,$1)"},
     {"matmul", "transpose_x=0 transpose_y=1", "MatMul($0,^1)"},
@@ -230,21 +295,33 @@ constexpr Rule kRules[] = {
     {"layer_norm", "$1=1 $2=1",
      "LayerNormalization($0,Reshape($1,Shape($0,start=@begin_norm_axis)),"
      "Reshape($2,Shape($0,start=@begin_norm_axis)),axis=@begin_norm_axis,epsilon=@epsilon)"},
-    {"group_norm", "data_format=NCHW",
+    {"layer_norm", "$1=1 $2=0",
+     "LayerNormalization($0,Reshape($1,Shape($0,start=@begin_norm_axis)),axis=@begin_norm_axis,"
+     "epsilon=@epsilon)"},
+    {"group_norm", "$1=1 $2=1 data_format=NCHW",
      "GroupNormalization($0,$1,$2,num_groups=@groups,epsilon=@epsilon)"},
-    {"instance_norm", "", "InstanceNormalization($0,$1,$2,epsilon=@epsilon)"},
+    {"group_norm", "data_format=NCHW", "group_norm($0,@groups,@epsilon,$1,$2)"},
+    {"instance_norm", "$1=1 $2=1", "InstanceNormalization($0,$1,$2,epsilon=@epsilon)"},
+    {"instance_norm", "", "instance_norm($0,_,_,$1,$2,1,0,@epsilon)"},
     {"conv2d depthwise_conv2d conv3d", "dilations data_format=NCHW|NCDHW", nullptr, conv},
     {"conv2d_transpose depthwise_conv2d_transpose",
      "#2=none data_format=NCHW padding_algorithm=EXPLICIT|VALID", nullptr, conv_transpose},
+    {"conv3d_transpose", "output_size=none data_format=NCHW|NCDHW padding_algorithm=EXPLICIT|VALID",
+     nullptr, conv_transpose},
     {"pool2d", SAMPAN_ANY_WINDOWS "global_pooling adaptive=1 #1=1,1 pooling_type=avg",
      "GlobalAveragePool($0)"},
     {"pool2d", SAMPAN_ANY_WINDOWS "global_pooling=0 adaptive=1 pooling_type=avg",
      "adaptive_avg_pool2d($0,#1)"},
     {"max_pool2d_with_index", "strides paddings ceil_mode global_pooling=0 adaptive=1",
      "adaptive_max_pool2d($0,@kernel_size)"},
-    {"pool2d", "global_pooling=0 adaptive=0 pooling_type=max|avg data_format=NCHW", nullptr, pool},
-    {"nearest_interp bilinear_interp bicubic_interp", "out_d interp_method data_format=NCHW",
-     nullptr, interpolation},
+    {"max_pool2d_with_index", "global_pooling=0 adaptive=0",
+     "max_pool2d($0,@kernel_size,@strides,@paddings,1,@ceil_mode)", nullptr, 2},
+    {"pool3d", SAMPAN_ANY_WINDOWS "global_pooling=0 adaptive=1 pooling_type=avg",
+     "adaptive_avg_pool3d($0,@kernel_size)"},
+    {"pool2d pool3d", "global_pooling=0 adaptive=0 pooling_type=max|avg data_format=NCHW|NCDHW",
+     nullptr, pool},
+    {"nearest_interp linear_interp bilinear_interp bicubic_interp",
+     "out_d interp_method data_format=NCHW", nullptr, interpolation},
     {"pixel_shuffle", "data_format=NCHW", "DepthToSpace($0,blocksize=@upscale_factor,mode=CRD)"},
     {"rnn", "input_size hidden_size seed dropout_prob is_test=1", nullptr, recurrence},
 };

@@ -3,12 +3,14 @@
 //   Name(term, …, key=attribute)  an operator of ONNX, which takes all the values of its terms
 //   Name*(term, …)                the same, once for each value of its first term
 //   name(term, …)                 an op of Sampan's, with a term or an attribute for each parameter
-//   $0, ^0                        an input, and the same with its last two axes swapped
-//   _                             an input that is left out
-//   an attribute                  a constant: a number has the output's dtype, and a list int64
+//   name(term, ...)               the same, and the other parameters take the attributes of their
+//   names $0, ^0                        an input, and the same with its last two axes swapped _ an
+//   input that is left out an attribute                  a constant: a number has the output's
+//   dtype, and a list int64
 //
 // An attribute is `@name` of the op, `#0` for the known elements of an input, a number, a list such
-// as [0 1], or a word. Like(…) casts to the output's dtype, and Ints(…) makes one int64 vector.
+// as [0 1], or a word. Like(…) casts to the output's dtype, Ints(…) makes one int64 vector, and
+// All(…) gives the values of all its terms.
 #include "model/paddle/translation.h"
 
 #include <cstdlib>
@@ -26,11 +28,12 @@ class Formula {
   Formula(Operation& op, Graph& graph, std::string_view text)
       : op_(op), graph_(graph), rest_(text) {}
 
-  Names term() {
+  /// An operator or an op that can give several values gives `count`.
+  Names term(size_t count = 1) {
     const std::string name(rest_.substr(0, rest_.find_first_of("(,)")));
     if (rest_.substr(name.size()).starts_with('(')) {
       rest_.remove_prefix(name.size() + 1);
-      return name[0] >= 'a' ? call(name) : apply(name);
+      return name[0] >= 'a' ? call(name, count) : apply(name, count);
     }
     if (!is_value()) return {constant(attribute())};
     rest_.remove_prefix(name.size());
@@ -81,9 +84,7 @@ class Formula {
   }
 
   Names add(Node node, size_t outputs = 1) {
-    while (node.outputs.size() < outputs)
-      node.outputs.push_back(
-          sentence({op_.name, "_", graph_.nodes.size(), ".", node.outputs.size()}));
+    while (node.outputs.size() < outputs) node.outputs.push_back(op_.new_name());
     return graph_.nodes.emplace_back(std::move(node)).outputs;
   }
 
@@ -100,7 +101,7 @@ class Formula {
     return add(with("Constant", "", "value", x))[0];
   }
 
-  Names apply(const std::string& name) {
+  Names apply(const std::string& name, size_t count) {
     const bool is_each = name.ends_with('*');
     Node node{name.substr(0, name.size() - is_each)};
     Names each;
@@ -121,7 +122,8 @@ class Formula {
     wants_ints_ = false;
     if (name == "Like") return cast(node.inputs[0], op_.outputs[0].dtype);
     if (name == "Ints") return joined(node.inputs);
-    if (!is_each) return add(node, name == "Split" ? op_.outputs[0].names.size() : 1);
+    if (name == "All") return node.inputs;
+    if (!is_each) return add(node, count);
     node.inputs.emplace(node.inputs.begin());
     for (std::string& value : each) {
       node.inputs[0] = value;
@@ -145,20 +147,31 @@ class Formula {
     return add(whole);
   }
 
-  /// Its outputs are the tensors of the op's first output and, for `rnn`, of its states.
-  Names call(const std::string& name) {
+  static Value as_argument(const Attribute& value) {
+    if (const auto* n = std::get_if<int64_t>(&value)) return *n;
+    if (const auto* n = std::get_if<double>(&value)) return *n;
+    if (const auto* text = std::get_if<std::string>(&value)) return *text;
+    const auto* list = std::get_if<Ints>(&value);
+    require<NotImplementedError>(list, "", "with ", spelled(value), " for an argument");
+    return Values(list->begin(), list->end());
+  }
+
+  Names call(const std::string& name, size_t count) {
+    const Op& called = *called_op({name});
     Names inputs;
     Values arguments;
     const Tensor any = zeros({});
     do {
-      if (!is_value()) {
-        const Attribute value = attribute();
-        Value& argument = arguments.emplace_back();
-        if (const auto* n = std::get_if<int64_t>(&value)) argument = *n;
-        if (const auto* n = std::get_if<double>(&value)) argument = *n;
-        if (const auto* text = std::get_if<std::string>(&value)) argument = *text;
-        if (const auto* list = std::get_if<Ints>(&value))
-          argument = Values(list->begin(), list->end());
+      if (rest_.starts_with("...")) {
+        rest_.remove_prefix(3);
+        while (arguments.size() < called.parameters.size()) {
+          const Attribute* value = op_.take(called.parameters[arguments.size()].name);
+          arguments.push_back(value ? as_argument(*value) : Omitted());
+        }
+        continue;
+      }
+      if (!is_value() && rest_[rest_.find_first_of("(,)")] != '(') {
+        arguments.push_back(as_argument(attribute()));
         continue;
       }
       const Names values = term();
@@ -169,9 +182,7 @@ class Formula {
                                                : Values(values.size(), any));
     } while (has_more());
     auto next = inputs.begin();
-    const Node node =
-        call_node(*called_op({name}), arguments, [&](const Tensor&) { return *next++; });
-    return add(node, op_.outputs[0].names.size());
+    return add(call_node(called, arguments, [&](const Tensor&) { return *next++; }), count);
   }
 
   Operation& op_;
@@ -194,18 +205,57 @@ std::string unmet(const Rule& rule, Operation& op) {
 }
 
 void apply(const Rule& rule, Operation& op, Graph& graph) {
+  require<NotImplementedError>(op.outputs.size() >= rule.outputs, "", "with these outputs");
   const std::string formula = rule.compose ? rule.compose(op) : rule.formula;
-  require<NotImplementedError>(!formula.empty() && !op.outputs.empty(), "", "with these arguments");
-  const Names results = Formula(op, graph, formula).term();
-  require<NotImplementedError>(results.size() == op.outputs[0].names.size(), "",
-                               "with these outputs");
-  op.outputs[0].names = results;
+  require<NotImplementedError>(!formula.empty(), "", "with these arguments");
+  const auto outputs = std::span(op.outputs).first(rule.outputs);
+  size_t count = 0;
+  for (const Variable& output : outputs) count += output.names.size();
+  const Names results = Formula(op, graph, formula).term(count);
+  require<NotImplementedError>(results.size() == count, "", "with these outputs");
+  auto next = results.begin();
+  for (Variable& output : outputs) {
+    for (std::string& name : output.names) name = *next++;
+  }
   for (const auto& [name, value] : op.attributes) {
     if (std::ranges::count(op.applied, name) == 0) fail<NotImplementedError>("", "with ", name);
   }
 }
 
+/// Moves the channels of `x` from its last axis to axis 1, or back.
+void move_channels(Operation& op, Variable& x, bool to_front, Graph& graph) {
+  Ints order = all_axes(std::ssize(x.shape));
+  if (order.size() < 3) return;
+  std::rotate(order.begin() + 1, to_front ? order.end() - 1 : order.begin() + 2, order.end());
+  graph.nodes.push_back({"Transpose", {x.one_name()}, {op.new_name()}, {{"perm", order}}});
+  x.names = graph.nodes.back().outputs;
+}
+
+/// Why no rule fits, if none does.
+std::optional<std::string> apply_first_rule(Operation& op, Graph& graph) {
+  std::string lack;
+  for (const Rule& rule : rules()) {
+    if (!is_among(op.name, rule.ops)) continue;
+    op.applied = {"struct_name", "place"};
+    if (lack = unmet(rule, op); !lack.empty()) continue;
+    try {
+      apply(rule, op, graph);
+      return {};
+    } catch (const NotImplementedError& error) {
+      return std::string(error.reason());
+    }
+  }
+  return lack;
+}
+
 }  // namespace
+
+const std::string& Variable::one_name() const {
+  require(names.size() == 1, "jit.load", "the program is damaged: an op lacks a tensor");
+  return names[0];
+}
+
+std::string Operation::new_name() { return sentence({name, "_", position, ".", values++}); }
 
 const Attribute* Operation::take(const std::string& attribute) {
   applied.push_back(attribute);
@@ -226,20 +276,19 @@ std::string Operation::spell(const std::string& key) {
   return value ? spelled(*value) : "?";
 }
 
-void translate(Operation& op, Model& model) {
-  std::string lack;
-  for (const Rule& rule : rules()) {
-    if (!is_among(op.name, rule.ops, ' ')) continue;
-    op.applied = {"struct_name", "place"};
-    if (lack = unmet(rule, op); !lack.empty()) continue;
-    try {
-      return apply(rule, op, model.graph);
-    } catch (const NotImplementedError& error) {
-      lack = error.reason();
-      break;
-    }
+void translate(Operation& op, Graph& graph, Names& unsupported) {
+  const std::string format = op.spell("data_format");
+  const bool has_channels_last =
+      is_among(format, "NHWC NDHWC") && !op.inputs.empty() && !op.outputs.empty();
+  if (has_channels_last) {
+    op.attributes["data_format"] = format == "NHWC" ? "NCHW" : "NCDHW";
+    move_channels(op, op.inputs[0], true, graph);
   }
-  model.unsupported.push_back("Paddle's " + op.name + (lack.empty() ? "" : " " + lack));
+  if (const auto lack = apply_first_rule(op, graph)) {
+    unsupported.push_back("Paddle's " + op.name + (lack->empty() ? "" : " " + *lack));
+  } else if (has_channels_last) {
+    move_channels(op, op.outputs[0], false, graph);
+  }
 }
 
 }  // namespace sampan::model::paddle
