@@ -8,7 +8,15 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import sirv from "sirv";
 
+const ACTIONS = [
+  "serializeStream",
+  "deserializeStream",
+  "fetchModel",
+  "onnx.saveStream",
+  "fetchModel of ONNX",
+];
 const WIDTH = 500;
 const [, program, megabytes, action, folder, url] = process.argv;
 
@@ -26,6 +34,11 @@ async function measure() {
     if (action === "serializeStream") {
       for (const weight of net.parameters()) sp.noGrad(() => weight.fill_(0.1));
       await writeFile(path, sp.serializeStream(net.stateDict()));
+    } else if (action === "onnx.saveStream") {
+      for (const weight of net.parameters()) sp.noGrad(() => weight.fill_(0.1));
+      await writeFile(path, sp.onnx.saveStream(net, [{ shape: [null], dtype: "int64" }]));
+    } else if (action === "fetchModel of ONNX") {
+      await sp.fetchModel(`${url}/${half}`);
     } else {
       const source = action === "fetchModel" ? `${url}/${half}` : createReadStream(path);
       net.setStateDict(await sp[action](source));
@@ -41,13 +54,11 @@ async function measure() {
 
 async function measureEach() {
   const folder = mkdtempSync(join(tmpdir(), "sampan-weights-"));
-  const server = createServer((request, response) =>
-    createReadStream(join(folder, String(Number(request.url.slice(1))))).pipe(response),
-  );
+  const server = createServer(sirv(folder, { dev: true }));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
   try {
-    for (const action of ["serializeStream", "deserializeStream", "fetchModel"]) {
+    for (const action of ACTIONS) {
       const args = [program, megabytes, action, folder, url];
       process.stdout.write((await promisify(execFile)(process.execPath, args)).stdout);
     }

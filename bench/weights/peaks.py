@@ -12,6 +12,7 @@ FORMATS: dict[str, dict[str, int]] = {
     "safetensors": {"safetensors": True},
     "pdparams": {},
     "pdparams-protocol-2": {"protocol": 2},
+    "onnx": {},
 }
 WIDTH = 500
 
@@ -33,7 +34,12 @@ def measure(megabytes: int, action: str, kind: str, path: str) -> None:
         if action == "save":
             for weight in net.parameters():
                 weight.set_value(paddle.full(weight.shape, 0.1))
-            paddle.save(net.state_dict(), path, **FORMATS[kind])
+            if kind == "onnx":
+                paddle.jit.save(net, path, [paddle.static.InputSpec([None], "int64")])
+            else:
+                paddle.save(net.state_dict(), path, **FORMATS[kind])
+        elif kind == "onnx":
+            paddle.jit.load(path)
         else:
             net.set_state_dict(paddle.load(path))
 

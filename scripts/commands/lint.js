@@ -23,6 +23,10 @@ const checks = {
     await library();
     await run([npmTool("tsc"), "--project", "web", "--noEmit"]);
   },
+  async "tsc-examples"() {
+    await library();
+    await run([npmTool("tsc"), "--project", "wasm/examples"]);
+  },
   async mypy() {
     await core();
     await run([await tool("mypy"), ...(await sources(/^(?!tests\/).*\.py$/))]);

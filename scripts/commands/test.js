@@ -15,6 +15,7 @@ import { tarball } from "../targets/tarball.js";
 import { wheels } from "../targets/wheels.js";
 import { chromium, firefox, webkitDriver } from "../tools/browsers.js";
 import { fashionMnist } from "../tools/fashion-mnist.js";
+import { pretrainedModels } from "../tools/hub.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
 import { jupyterVenv, onnxVenv, testVenv } from "../tools/venvs.js";
 
@@ -86,6 +87,7 @@ const suites = {
     await nodeTest("tests/apps", {
       SAMPAN_CHROMIUM: await chromium(),
       SAMPAN_TARBALL: await tarball(),
+      SAMPAN_PRETRAINED: await pretrainedModels(),
       SAMPAN_OLDEST_NODE: await oldestNode(),
       SAMPAN_CURRENT_NODE: await currentNode(),
     });

@@ -19,8 +19,8 @@ export class App {
   /** `template` is a folder beside this file. */
   constructor(template, prefix = "sampan app-") {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), prefix)));
-    if (template) cpSync(inCheckout(`tests/apps/${template}`), this.root, { recursive: true });
     this.write("package.json", '{ "private": true, "type": "module" }');
+    if (template) cpSync(inCheckout(`tests/apps/${template}`), this.root, { recursive: true });
   }
 
   path = (name) => join(this.root, name);

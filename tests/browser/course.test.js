@@ -75,6 +75,11 @@ async function writesStories() {
   assert.ok((await figure("of those, new")) > (await figure("correct stories")) / 2);
 }
 
+async function findsTheCircle() {
+  assert.ok((await figure("accuracy in Python")) > 0.97);
+  assert.ok((await figure("accuracy in JavaScript")) > 0.95);
+}
+
 const WHILE_RUNNING = { digits: answersWhileTraining };
 const AFTERWARDS = {
   housing: repeatsUnderItsSeed,
@@ -82,6 +87,7 @@ const AFTERWARDS = {
   digits: readsDigits,
   tables: predictsTheHires,
   attention: writesStories,
+  export: findsTheCircle,
 };
 
 async function verdictOn(cell, source) {

@@ -23,6 +23,7 @@ const CALLS = {
   toTensor: () => [1, {}],
   serialize: () => [{}, {}],
   save: () => [new nn.ReLU(), [{ shape: [1] }]],
+  saveStream: () => [new nn.ReLU(), [{ shape: [1] }]],
   serializeStream: () => [{}, {}],
   deserialize: () => [bytes],
   deserializeStream: () => [new Blob([bytes]).stream()],

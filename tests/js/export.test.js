@@ -66,3 +66,11 @@ test("a refusal has its cause, and the user's line in its stack", () => {
   assert.throws(() => sp.onnx.save(new Of((x) => x), [{}]), /needs a shape/);
   assert.throws(() => sp.onnx.save({}, ROWS), /give a layer/);
 });
+
+test("a branch on one rare size is found", () => {
+  const settings = { rows: 113 };
+  class Rare extends sp.nn.Layer {
+    forward = (x) => (x.shape[0] === settings.rows ? x.exp() : x.sin());
+  }
+  assert.throws(() => sp.onnx.save(new Rare(), [{ shape: [null] }]), /A branch, a loop/);
+});

@@ -121,7 +121,7 @@ test("a network trains, and is saved, above the 2 GiB mark", () => {
   sp.scope(() => {
     // What is left of the lower half goes too, so that small objects land above it.
     const MARK = 2 ** 31;
-    for (let size = 2 ** 30; size >= 16; size /= 4) {
+    for (let size = 2 ** 26; size >= 16; size /= 4) {
       let filler;
       do filler = sp.empty([size], { dtype: "uint8" });
       while (filler.dataPtr() < MARK);

@@ -70,7 +70,10 @@ class Refusals(ExportCase):
             (lambda x: x.exp() if x.size == config["cells"] else x, "x.size =="),
             (lambda x: x.exp() if (2 * x.shape[1] + 1) / 5 == 311 else x, "== 311"),
             (lambda x: x if x.shape[0] % config["period"] else x.exp(), "period"),
-            (lambda x: x.exp() if x.shape == [config["rows"], config["cells"]] else x, "x.shape =="),
+            (
+                lambda x: x.exp() if x.shape == [config["rows"], config["cells"]] else x,
+                "x.shape ==",
+            ),
             (lambda x: x.exp() if paddle.shape(x)[1] == config["rows"] else x, "paddle.shape"),
         ]:
             with self.subTest(line):
@@ -146,6 +149,10 @@ class Saving(ExportCase):
         loaded = self.reloaded(net, [InputSpec([None, 2])])
         self.assertEqual(set(loaded.state_dict()), set(net.state_dict()))
         self.assert_close(loaded(x), net(x))
+
+    def test_an_embedding_of_one_row(self):
+        net, x = nn.Embedding(1, 2), paddle.zeros([3], "int64")
+        self.assert_close(self.reloaded(net, [InputSpec([None], "int64")])(x), net(x))
 
     def test_nested_inputs_and_outputs(self):
         def function(pair, named, times):

@@ -66,7 +66,7 @@ class Streams(InFolder):
         program = Path(__file__).parents[2] / "bench/weights/peaks.py"
         printed = subprocess.check_output([sys.executable, program, "64"], text=True)
         ratios = [float(line.split()[-1]) for line in printed.splitlines()]
-        self.assertEqual(len(ratios), 6)
+        self.assertEqual(len(ratios), 8)
         self.assertLess(max(ratios), 1.2, printed)
 
 

@@ -2,7 +2,7 @@
 import { checkCount, checkOptions } from "./arguments.js";
 import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
-import { elementsOf } from "./files.js";
+import { elementsOf, streamOf } from "./files.js";
 import type { DType } from "./generated/enums.js";
 import { $exportOnnx } from "./generated/ops.js";
 import { isTensor } from "./handles.js";
@@ -31,6 +31,20 @@ export type InputSpecs = readonly (InputSpec | InputSpecs | null)[];
  */
 export function save(layer: Layer, specs: InputSpecs): Uint8Array<ArrayBuffer> {
   checkCount("onnx.save", arguments, 2);
+  return scope(() => elementsOf("onnx.save", traced(layer, specs)));
+}
+
+/** The same bytes as a stream, which fails if a weight changes before it is read. */
+export function saveStream(
+  layer: Layer,
+  specs: InputSpecs,
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  checkCount("onnx.saveStream", arguments, 2);
+  return scope(() => streamOf("onnx.saveStream", traced(layer, specs)));
+}
+
+/** The tensors whose elements make the file. */
+function traced(layer: Layer, specs: InputSpecs): Tensor[] {
   if (!(layer instanceof Layer) || !Array.isArray(specs)) {
     const reason = `give a layer and an array of specs, got ${classOf(layer)} and ${classOf(specs)}`;
     throw new SampanError("Argument", `onnx.save: ${reason}`);
@@ -61,13 +75,8 @@ export function save(layer: Layer, specs: InputSpecs): Uint8Array<ArrayBuffer> {
     // By default, an error's stack may end before it reaches the user's line.
     errors.stackTraceLimit = 100;
     layer.eval();
-    return scope(() => {
-      const weights = Object.entries(layer.stateDict());
-      const [pieces] = $exportOnnx(forward, inputs, weights, true, {
-        likelySizes: likelySizes(modes.map(([each]) => each)),
-      });
-      return elementsOf("onnx.save", pieces);
-    });
+    const options = { likelySizes: likelySizes(modes.map(([each]) => each)) };
+    return $exportOnnx(forward, inputs, Object.entries(layer.stateDict()), true, options)[0];
   } catch (error) {
     throw located(error, failure);
   } finally {

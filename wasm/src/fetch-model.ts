@@ -33,7 +33,10 @@ export async function fetchModel(url: string | URL, options: FetchOptions = {}) 
   } catch (error) {
     if (!(error instanceof SampanError)) throw error;
     const caller = /^(deserialize|onnx\.load|jit\.load):/;
-    throw new SampanError(error.kind, error.message.replace(caller, () => `fetchModel: ${url}:`));
+    throw new SampanError(
+      error.kind,
+      error.message.replace(caller, () => `fetchModel: ${url}:`),
+    );
   } finally {
     files.dispose();
   }

@@ -7,6 +7,7 @@ import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import {
   $decodeStored,
+  $piecesOf,
   $safetensorsContents,
   $safetensorsHeadSize,
   $safetensorsPieces,
@@ -37,7 +38,10 @@ export function serialize(
 
 /** The elements of these tensors, one after the other. */
 export function elementsOf(caller: string, pieces: Tensor[]): Uint8Array<ArrayBuffer> {
-  const file = allocate(caller, pieces.reduce((sum, x) => sum + x.size * x.elementSize(), 0));
+  const file = allocate(
+    caller,
+    pieces.reduce((sum, x) => sum + x.size * x.elementSize(), 0),
+  );
   let at = 0;
   for (const piece of pieces) {
     scope(() => {
@@ -55,7 +59,16 @@ export function serializeStream(
   options: SaveOptions = {},
 ): ReadableStream<Uint8Array<ArrayBuffer>> {
   checkArguments("serializeStream", arguments, 1, ["metadata"]);
-  const left = scope(() => piecesOf("serializeStream", tensors, options)[0].map(keep))
+  return scope(() => streamOf("serializeStream", piecesOf("serializeStream", tensors, options)[0]));
+}
+
+/** `elementsOf` as a stream. */
+export function streamOf(
+  caller: string,
+  tensors: Tensor[],
+): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const left = tensors
+    .flatMap((x) => $piecesOf(x).map(keep))
     .map((piece) => ({ piece, version: piece.inplaceVersion }))
     .reverse();
   const cancel = () => {
@@ -64,7 +77,7 @@ export function serializeStream(
   const nextChunk = () => {
     const { piece, version } = left[left.length - 1];
     if (piece.inplaceVersion !== version) {
-      throw new SampanError("Runtime", "serializeStream: a tensor changed before it was read");
+      throw new SampanError("Runtime", `${caller}: a tensor changed before it was read`);
     }
     const chunk = bytesOf(piece.contiguous().handle).slice();
     left.pop()?.piece.dispose();
@@ -160,7 +173,7 @@ function allocate(caller: string, size: number): Uint8Array<ArrayBuffer> {
   } catch {
     throw new SampanError(
       "Memory",
-      `${caller}: out of memory for ${size} bytes; save the weights with serializeStream`,
+      `${caller}: out of memory for ${size} bytes; use ${caller}Stream`,
     );
   }
 }

@@ -109,7 +109,10 @@ void Builder::take_step(int64_t number) {
 
   for (size_t i = 0; i < step.arguments.size(); ++i) {
     std::vector<const Value*> given;
-    for (const Trace& trace : runs_.traces) given.push_back(&trace.steps[number].arguments[i]);
+    for (const Trace& trace : runs_.traces) {
+      const Values& own = trace.steps[number].arguments;
+      given.push_back(&(own.empty() ? step.arguments : own)[i]);
+    }
     step.arguments[i] = keep_open(given, number);
   }
   const bool is_constant = !step.constants.empty();

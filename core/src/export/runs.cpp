@@ -32,8 +32,8 @@ int64_t largest_bound(const Value& value) {
 
 class Sampler {
  public:
-  explicit Sampler(const Program& program) : program_(program) {
-    for (const InputSpec& input : program.inputs) {
+  explicit Sampler(Program program) : program_(std::move(program)) {
+    for (const InputSpec& input : program_.inputs) {
       for (size_t axis = 0; axis < input.shape.size(); ++axis) {
         if (input.shape[axis] < 0) open_.push_back({start_.size(), axis});
       }
@@ -66,6 +66,11 @@ class Sampler {
     for (const auto& sizes : kStarts) {
       for (const auto& [input, axis] : open_) start_[input][axis] = sizes[axis > 0];
       if (attempt(start_)) return;
+    }
+    // An embedding may have a single row.
+    if (std::exchange(program_.example_integer, 0) != 0) {
+      tried_.clear();
+      return start();
     }
     std::string shapes;
     for (const Shape& shape : tried_.back())
@@ -131,7 +136,7 @@ class Sampler {
     if (most_elements >= 0) attempt(shapes);
   }
 
-  const Program& program_;
+  Program program_;
   OpenAxes open_;
   Shapes start_;
   std::vector<Shapes> tried_;
@@ -179,8 +184,12 @@ void add_dry_runs(const Program& program, Runs& runs) {
     }
     std::optional<Trace> trace = dry_run(program, sizes, runs.traces[0]);
     if (!trace) return;
-    trace->variables.clear();
-    runs.traces.push_back(std::move(*trace));
+    Trace& kept = runs.traces.emplace_back();
+    for (const Step& step : trace->steps) {
+      const Values& first = runs.traces[0].steps[kept.steps.size()].arguments;
+      const bool is_same = compare(step.arguments, first) == Likeness::Same;
+      kept.steps.push_back({.arguments = is_same ? Values() : step.arguments});
+    }
     for (size_t i = 0; i < sizes.size(); ++i) runs.sizes[i].push_back(sizes[i]);
   };
   Ints likely = program.likely_sizes;

@@ -8,7 +8,8 @@ namespace sampan::tracing {
 
 /// Runs of one program, whose calls differ only in their numbers.
 struct Runs {
-  /// The first has the `open` sizes of its variables. The first `real` are not dry.
+  /// The first has the `open` sizes of its variables. The first `real` are not dry. The others keep
+  /// only those arguments of a step that differ from the first's.
   std::vector<Trace> traces;
   size_t real = 0;
   /// For each open size, its value in each run.

@@ -333,9 +333,9 @@ class Tracer final : public Observer {
   std::string refusal_;
 };
 
-/// Floats lie in (0, 1) and vary with the `seed`. Integers are 1, a likely id, mask and length.
-Tensor example(const Shape& shape, DType dtype, bool seed) {
-  if (!is_inexact(dtype)) return ones(shape, dtype);
+/// Floats lie in (0, 1) and vary with the `seed`.
+Tensor example(const Shape& shape, DType dtype, int64_t integer, bool seed) {
+  if (!is_inexact(dtype)) return full(shape, integer, dtype);
   const Tensor steps = astype(arange(count(shape)), DType::Float64) + (seed ? 1 : 2);
   return astype(reshape_exactly(sin(steps * steps) * 0.4 + 0.5, shape), dtype);
 }
@@ -359,7 +359,8 @@ int64_t Trace::root(int64_t variable) const {
 std::optional<Trace> run(const Program& program, const std::vector<Shape>& shapes, Trace* first) {
   Tensors inputs;
   for (size_t i = 0; i < shapes.size(); ++i)
-    inputs.push_back(example(shapes[i], program.inputs[i].dtype, first == nullptr));
+    inputs.push_back(
+        example(shapes[i], program.inputs[i].dtype, program.example_integer, first == nullptr));
   std::optional<Trace> trace = Tracer(program, first).run(inputs);
   return checked(program, std::move(trace), first);
 }

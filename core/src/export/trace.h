@@ -22,6 +22,8 @@ struct Program {
   Ints likely_sizes;
   /// That of `export_onnx`. It is empty where a language cannot watch what becomes of a size.
   Callback untried;
+  /// What its integer inputs hold. 1 is a likely id, mask and length.
+  int64_t example_integer = 1;
 };
 
 /// What a tensor's elements depend on, at most.

@@ -17,7 +17,8 @@ Tensor self_gated(std::string_view op, const std::optional<fn::Unary>& whole, co
     const Tensor open = gate(x);
     return g * (open + lean(x, open));
   };
-  const Tensor y = whole ? map(op, *whole, x) : gated(detach(x), gate(detach(x)));
+  const Tensor y =
+      whole ? map(op, *whole, x) : maximum(detach(x), fn::kGateIsShut) * gate(detach(x));
   return narrowed(record(op, y).wrt(x, rule, x), input);
 }
 

@@ -58,10 +58,11 @@ Tensor Tensor::from_bytes(std::span<const std::byte> bytes, const Shape& shape, 
   require(std::ssize(bytes) == count(shape) * size_of(dtype), "to_tensor", "the shape ", shape,
           " holds ", count(shape), " elements, got ", std::ssize(bytes) / size_of(dtype));
   Tensor x = allocate("to_tensor", shape, dtype, default_backend());
-  View host = view_of(x);
-  host.data = const_cast<std::byte*>(bytes.data());
-  host.device = kHost;
-  backend_of(x).copy(view_of(x), host);
+  // As bytes, since they need not be aligned.
+  const int64_t length = std::ssize(bytes), step = 1;
+  const View target = view_of(x);
+  const View host{const_cast<std::byte*>(bytes.data()), DType::UInt8, {&length, 1}, {&step, 1}};
+  backend_of(x).copy({target.data, host.dtype, host.shape, host.strides, target.device}, host);
   return x;
 }
 

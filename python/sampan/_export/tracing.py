@@ -89,7 +89,9 @@ class _Tracer:
                 return self._run(*pack_sequence_as(specs, filled))
 
         weights, sizes = list(self._layer.state_dict().items()), self._likely_sizes()
-        trace = partial(ops.export_onnx, forward, inputs, weights, self._is_standard, sizes, watcher.untried)
+        trace = partial(
+            ops.export_onnx, forward, inputs, weights, self._is_standard, sizes, watcher.untried
+        )
         with _evaluating(self._layer):
             try:
                 write_files(self._path, trace)

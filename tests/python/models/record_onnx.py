@@ -44,3 +44,11 @@ for name, text in MODELS.items():
     (Path(__file__).parents[2] / name).write_bytes(
         onnx.parser.parse_model(text).SerializeToString()
     )
+
+dense, data = Path(__file__).with_name("dense.onnx"), Path(__file__).with_name("apart 数据#1")
+apart = onnx.load(dense)
+for weight in apart.graph.initializer:
+    weight.CopyFrom(onnx.numpy_helper.from_array(onnx.numpy_helper.to_array(weight), weight.name))
+data.unlink(missing_ok=True)  # onnx would append to it.
+options = {"save_as_external_data": True, "location": data.name, "size_threshold": 0}
+onnx.save(apart, dense.with_name("apart.onnx"), **options)

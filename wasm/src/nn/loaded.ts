@@ -3,7 +3,7 @@ import { checkArguments, checkCount } from "../arguments.js";
 import { toTensor } from "../data.js";
 import { classOf, entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
-import { elementsOf } from "../files.js";
+import { elementsOf, streamOf } from "../files.js";
 import type { DType } from "../generated/enums.js";
 import {
   $cutModel,
@@ -77,7 +77,17 @@ export class Model extends Layer {
   /** The bytes of an ONNX file with its present weights. */
   save(): Uint8Array<ArrayBuffer> {
     checkCount("save", arguments, 0);
-    return scope(() => elementsOf("save", $saveModel(this.#handle, [...this.#weights.values()])[0]));
+    return scope(() => elementsOf("save", this.#pieces()));
+  }
+
+  /** The same bytes as a stream, which fails if a weight changes before it is read. */
+  saveStream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    checkCount("saveStream", arguments, 0);
+    return scope(() => streamOf("saveStream", this.#pieces()));
+  }
+
+  #pieces(): Tensor[] {
+    return $saveModel(this.#handle, [...this.#weights.values()])[0];
   }
 
   override dispose(): void {

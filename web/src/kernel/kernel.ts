@@ -15,15 +15,18 @@ const WATCH_EVERY_MS = 100;
 
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
-function readText({ FS }: PyodideAPI, path: string): string {
+function readBytes({ FS }: PyodideAPI, path: string, caller = "readBytes"): Uint8Array {
   const { exists, object } = FS.analyzePath(path);
-  if (!exists || !FS.isFile(object.mode)) throw new Error(`readText: there is no file ${path}`);
-  let bytes: Uint8Array;
+  if (!exists || !FS.isFile(object.mode)) throw new Error(`${caller}: there is no file ${path}`);
   try {
-    bytes = FS.readFile(path);
+    return FS.readFile(path);
   } catch {
-    throw new Error(`readText: ${path} cannot be read`);
+    throw new Error(`${caller}: ${path} cannot be read`);
   }
+}
+
+function readText(pyodide: PyodideAPI, path: string): string {
+  const bytes = readBytes(pyodide, path, "readText");
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
@@ -58,7 +61,12 @@ export class Kernel {
     const readLine = (text: string, isSecret: boolean) => this.#readLine({ text, isSecret });
     this.#python = new PythonSession(pyodide, outbox, plotter, signal, readLine);
     this.#javascript = new JavaScriptSession(
-      { sp, readText: (path: string) => readText(pyodide, path), SAMPAN_DATA: DATA_FOLDER },
+      {
+        sp,
+        readBytes: (path: string) => readBytes(pyodide, path),
+        readText: (path: string) => readText(pyodide, path),
+        SAMPAN_DATA: DATA_FOLDER,
+      },
       { background: this.#background, outbox, plotter, python: this.#python },
     );
   }

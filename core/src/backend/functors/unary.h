@@ -109,11 +109,13 @@ struct Clamp {
   }
 };
 
-/// `x` times a gate that opens from 0 to 1. That is 0 long before this lower bound on `x`, which
-/// turns -inf * 0 into -0.
+/// Every gate is 0 long before this. As a lower bound on its factor, it turns -inf * 0 into -0.
+inline constexpr double kGateIsShut = -1e30;
+
+/// `x` times a gate that opens from 0 to 1.
 template <class T>
 ANYWHERE T through(T x, T gate) {
-  return select(x < T(-1e30), T(-1e30), x) * gate;
+  return select(x < T(kGateIsShut), T(kGateIsShut), x) * gate;
 }
 
 struct Swish {

@@ -1,4 +1,4 @@
-// Convolutions and poolings.
+// The operators that slide a window: convolutions, poolings and short-time spectra.
 #include "model/operator.h"
 #include "nn/pool.h"
 
@@ -130,6 +130,17 @@ Axes spatial_axes(Step& s) {
   return Ints(all.begin() + 2, all.end());
 }
 
+/// The signal is [batch, steps], and may have a last axis of 1, or of 2 for complex numbers.
+Tensor short_time_spectra(Step& s) {
+  s.expect(s.has(2) || s.has(3), "a window or a frame length");
+  const bool has_pairs = s[0].ndim() == 3 && s[0].shape(2) == 2;
+  const Tensor signal = has_pairs ? as_complex(contiguous(s[0])) : flatten(s[0], 1);
+  Tensor frames =
+      unfold(signal, 1, s.has(3) ? item(s[3]).integer() : s[2].size(), item(s[1]).integer());
+  if (s.has(2)) frames = frames * s[2];
+  return astype(as_real(s.flag("onesided") ? rfft(frames) : fft(frames)), s[0].dtype());
+}
+
 #define SAMPAN_POOL_ATTRIBUTES                                                             \
   "auto_pad:s=NOTSET|VALID|SAME_UPPER|SAME_LOWER ceil_mode:i=0|1 dilations:I~1|1,1|1,1,1 " \
   "kernel_shape:I! pads:I? strides:I?"
@@ -145,6 +156,7 @@ constexpr Operator kWindows[] = {
     {"LpPool", "x", SAMPAN_POOL_ATTRIBUTES " p:i=2",
      [](Step& s) { return pool_of(s, abs(s[0]), true).norm(static_cast<double>(s.integer("p"))); }},
     {"MaxPool", "x", SAMPAN_POOL_ATTRIBUTES " storage_order:i~0", max_pooled, 2},
+    {"STFT", "xk|kk", "onesided:i=1", short_time_spectra},
 };
 
 }  // namespace
