@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { chromiumEntrants } from "./chromium.js";
 import { measure } from "./measure.js";
 import { MODULES, nativeEntrant } from "./native.js";
+import { RANKINGS, runRanking } from "./rankings.js";
 import { report } from "./report.js";
 import { measureScaling } from "./scaling.js";
 import { chromiumVersion, measureStarts } from "./start.js";
@@ -19,7 +20,9 @@ function installPeers() {
 /** `python` is an interpreter that has the three native libraries. */
 const { parts, python, threads, only, json } = JSON.parse(process.argv[2]);
 const chosen = workloads.filter(({ name }) => name.includes(only));
-if (chosen.length === 0) throw new Error(`No workload has "${only}" in its name.`);
+if (chosen.length === 0 && (parts.includes("chromium") || parts.includes("native"))) {
+  throw new Error(`No workload has "${only}" in its name.`);
+}
 
 const machine = { processor: cpus()[0].model, threads: `${threads} threads` };
 const entrants = [];
@@ -41,8 +44,12 @@ try {
   const scaling = parts.includes("scaling") ? await measureScaling(python, threads) : [];
   if (parts.includes("start")) machine.browser ??= `Chromium ${await chromiumVersion()}`;
   const starts = parts.includes("start") ? await measureStarts() : [];
-  writeFileSync(json, `${JSON.stringify({ machine, results, scaling, starts }, null, 2)}\n`);
-  console.log(`\n${report({ machine, results, scaling, starts })}`);
+  const figures = { machine, results, scaling, starts };
+  console.log(`\n${report(figures)}`);
+  for (const part of RANKINGS.filter((name) => parts.includes(name))) {
+    figures[part] = runRanking(part, python, threads, only);
+  }
+  writeFileSync(json, `${JSON.stringify(figures, null, 2)}\n`);
 } finally {
   for (const entrant of entrants) await entrant.close();
 }

@@ -44,6 +44,13 @@ class Library:
         kind = getattr(self.nn, name.replace("2D", "2d") if self.is_torch else name)
         return kind(*args, **({} if bias else {"bias" if self.is_torch else "bias_attr": False}))
 
+    def variable(self, tensor: Any) -> Any:
+        """Makes `tensor` one that has a gradient."""
+        if self.is_torch:
+            return tensor.requires_grad_()
+        tensor.stop_gradient = False
+        return tensor
+
     def lstm(self, inputs: int, hidden: int) -> Any:
         return self.nn.LSTM(inputs, hidden, **({"batch_first": True} if self.is_torch else {}))
 
