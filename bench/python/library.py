@@ -39,10 +39,21 @@ class Library:
             "sort": lambda x: x.sort().values if torch else x.sort(),
         }
 
-    def layer(self, name: str, *args: Any, bias: bool = True) -> Any:
+    def layer(self, name: str, *args: Any, bias: bool = True, **options: Any) -> Any:
         """The layer that Paddle calls `name`."""
-        kind = getattr(self.nn, name.replace("2D", "2d") if self.is_torch else name)
-        return kind(*args, **({} if bias else {"bias" if self.is_torch else "bias_attr": False}))
+        if self.is_torch:
+            name = name.replace("2DTranspose", "Transpose2D").replace("2D", "2d")
+        if not bias:
+            options["bias" if self.is_torch else "bias_attr"] = False
+        return getattr(self.nn, name)(*args, **options)
+
+    def attention(self, q: Any, k: Any, v: Any, mask: Any = None, is_causal: bool = False) -> Any:
+        """Among tensors of [batch, steps, heads, size], which PyTorch takes as transposed views."""
+        attend = self.nn.functional.scaled_dot_product_attention
+        if not self.is_torch:
+            return attend(q, k, v, mask, is_causal=is_causal)
+        q, k, v = q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2)
+        return attend(q, k, v, mask, is_causal=is_causal).transpose(1, 2)
 
     def variable(self, tensor: Any) -> Any:
         """Makes `tensor` one that has a gradient."""
@@ -54,16 +65,21 @@ class Library:
     def lstm(self, inputs: int, hidden: int) -> Any:
         return self.nn.LSTM(inputs, hidden, **({"batch_first": True} if self.is_torch else {}))
 
-    def start(self, layers: Sequence[Any]) -> None:
-        """Gives the layers the weights that every library starts from."""
+    def start(
+        self,
+        layers: Sequence[Any],
+        scale: Callable[[str, tuple[int, ...]], float] = lambda *_: 1 / 32,
+    ) -> None:
+        """Gives every library the same weights, within the `scale` of a layer's kind and shape."""
         weights = 0
         for layer in layers:
             kind = type(layer).__name__
-            for parameter in [] if kind.startswith("BatchNorm") else layer.parameters():
+            for parameter in [] if "Norm" in kind else layer.parameters():
                 value = np.zeros(parameter.shape, np.float32)
                 if value.ndim > 1:
                     laid_out = value.T if self.is_torch and kind == "Linear" else value
-                    laid_out[:] = numbers(laid_out.shape, 100 + weights) / 32
+                    shape = laid_out.shape
+                    laid_out[:] = numbers(shape, 100 + weights) * scale(kind, shape)
                     weights += 1
                 if self.is_torch:
                     parameter.data = self.tensor(value)
@@ -73,8 +89,13 @@ class Library:
     def trainer(
         self, layers: Sequence[Any], loss_of: Callable[[], Any], rule: str = "Adam"
     ) -> Callable[[], float]:
-        """A function that takes one step, and returns the loss."""
         self.start(layers)
+        return self.stepper(layers, loss_of, rule)
+
+    def stepper(
+        self, layers: Sequence[Any], loss_of: Callable[[], Any], rule: str = "Adam"
+    ) -> Callable[[], float]:
+        """A function that takes one step, and returns the loss."""
         parameters = [p for layer in layers for p in layer.parameters()]
         if self.is_torch:
             optimizer = getattr(self.module.optim, rule)(parameters, RATE)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from builder import Builder
+from convnets import resnet18
 from library import Library
 
 Step = Callable[[], float]
@@ -33,32 +35,8 @@ def digits(lib: Library, x: Any) -> Step:
 
 
 def resnet(lib: Library, x: Any) -> Step:
-    layers: list[Any] = []
-    relu = lib.nn.functional.relu
-
-    def conv(inputs: int, outputs: int, size: int, stride: int) -> Any:
-        layers.append(lib.layer("Conv2D", inputs, outputs, size, stride, size // 2, bias=False))
-        layers.append(lib.layer("BatchNorm2D", outputs))
-        return lib.nn.Sequential(*layers[-2:])
-
-    def block(inputs: int, outputs: int) -> Callable[[Any], Any]:
-        stride = outputs // inputs
-        first, second = conv(inputs, outputs, 3, stride), conv(outputs, outputs, 3, 1)
-        shortcut = conv(inputs, outputs, 1, stride) if stride > 1 else lambda x: x
-        return lambda x: relu(second(relu(first(x))) + shortcut(x))
-
-    widths = [64, 64, 64, 128, 128, 256, 256, 512, 512]
-    stem = [conv(3, 64, 7, 2), relu, lib.layer("MaxPool2D", 3, 2, 1)]
-    stages = [*stem, *map(block, widths, widths[1:])]
-    layers.append(lib.nn.Linear(512, 10))
-    stages += [lib.layer("AdaptiveAvgPool2D", 1), lib.nn.Flatten(), layers[-1]]
-
-    def scores(x: Any) -> Any:
-        for stage in stages:
-            x = stage(x)
-        return x
-
-    return classifier(lib, layers, scores, x, "SGD")
+    scores = resnet18(new := Builder(lib), 10)
+    return classifier(lib, new.layers, scores, x, "SGD")
 
 
 def lstm(lib: Library, x: Any) -> Step:

@@ -11,7 +11,7 @@ import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/browsers.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "ops", "scaling", "start"];
+const PARTS = ["chromium", "native", "ops", "models", "scaling", "start"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -31,7 +31,7 @@ export default async function bench(args) {
 
   const inChromium = parts.includes("chromium");
   const opensSite = parts.includes("start");
-  const isNative = ["native", "ops", "scaling"].some((part) => parts.includes(part));
+  const isNative = ["native", "ops", "models", "scaling"].some((part) => parts.includes(part));
   const env = inChromium || opensSite ? { SAMPAN_CHROMIUM: await chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
   if (opensSite) await site();
