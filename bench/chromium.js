@@ -19,12 +19,19 @@ const LIBRARIES = {
 const IMPORTS = JSON.stringify({ imports: { pyodide: "/node_modules/pyodide/pyodide.mjs" } });
 const PAGE = `<!doctype html><script type="importmap">${IMPORTS}</script>`;
 
-async function serve() {
+async function serve(folders) {
   const files = sirv(root, { dev: true });
+  const mounts = new Map(
+    Object.entries(folders).map(([name, path]) => [name, sirv(path, { dev: true })]),
+  );
   const server = createServer((request, response) => {
     response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
     response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
-    if (/^\/(bench|dist|node_modules)\//.test(request.url)) files(request, response);
+    const [, top] = request.url.split("/");
+    if (mounts.has(top)) {
+      request.url = request.url.slice(top.length + 1);
+      mounts.get(top)(request, response);
+    } else if (/^\/(bench|dist|node_modules)\//.test(request.url)) files(request, response);
     else response.setHeader("Content-Type", "text/html").end(PAGE);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
@@ -38,11 +45,14 @@ function pythonFiles(folder) {
     .map((path) => [path, readFileSync(join(root, folder, path), "utf8")]);
 }
 
-/** @returns {Promise<{ version: string, entrants: import("./measure.js").Entrant[] }>} */
-export async function chromiumEntrants(threads) {
-  const [url, browser] = await Promise.all([serve(), launchChromium()]);
+/**
+ * `libraries` gives each entrant's file in browser/. Each of `folders` is served under its key.
+ * @returns {Promise<{ version: string, entrants: import("./measure.js").Entrant[] }>}
+ */
+export async function chromiumEntrants(threads, libraries = LIBRARIES, folders = {}) {
+  const [url, browser] = await Promise.all([serve(folders), launchChromium()]);
   const entrants = [];
-  for (const [name, file] of Object.entries(LIBRARIES)) {
+  for (const [name, file] of Object.entries(libraries)) {
     const page = await browser.newPage();
     await page.exposeFunction("onnxModel", onnxModel);
     await page.exposeFunction("pythonFiles", pythonFiles);

@@ -20,14 +20,21 @@ const REST_MS = 20;
 
 export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
-function checkAgreement({ name, tolerance }, [first, ...rest]) {
+/** `tolerance` bounds each element's error or, for a quantized model, the norm of them all. */
+function agree({ tolerance, quantized }, a, b) {
+  if (a.length !== b.length) return false;
+  const errors = a.map((x, i) => x - b[i]);
+  if (quantized) return Math.hypot(...errors) <= tolerance * Math.hypot(...b);
+  const limit = tolerance * Math.max(...b.map(Math.abs));
+  return errors.every((error) => Math.abs(error) <= limit);
+}
+
+function checkAgreement(workload, [first, ...rest]) {
   for (const { entrant, result } of rest) {
-    const limit = tolerance * Math.max(...result.map(Math.abs));
-    const close = (x, i) => Math.abs(x - result[i]) <= limit;
-    if (first.result.length !== result.length || !first.result.every(close)) {
+    if (!agree(workload, first.result, result)) {
       const starts = [first.result, result].map((numbers) => numbers.slice(0, 4).join(", "));
       throw new Error(
-        `${name}: ${first.entrant.name} and ${entrant.name} (${entrant.where}) differ: ` +
+        `${workload.name}: ${first.entrant.name} and ${entrant.name} (${entrant.where}) differ: ` +
           starts.join(" against "),
       );
     }
@@ -45,6 +52,18 @@ async function runsPerTurn(entrant) {
   return runs;
 }
 
+/** The median milliseconds of each `{ entrant, runs }`. */
+export async function timeInTurns(field, rounds) {
+  const turns = field.map((each) => ({ ...each, times: [] }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { entrant, runs, times } of round % 2 ? turns : turns.toReversed()) {
+      await pause(REST_MS);
+      times.push(await entrant.time(runs));
+    }
+  }
+  return turns.map(({ times }) => median(times));
+}
+
 /**
  * Median milliseconds, by place and then by library.
  * @param {Entrant[]} entrants
@@ -53,16 +72,11 @@ export async function measure(workload, entrants) {
   const field = [];
   for (const entrant of entrants) {
     const result = await entrant.prepare(workload);
-    if (result) field.push({ entrant, result, runs: await runsPerTurn(entrant), times: [] });
+    if (result) field.push({ entrant, result, runs: await runsPerTurn(entrant) });
   }
   checkAgreement(workload, field);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { entrant, runs, times } of round % 2 ? field : field.toReversed()) {
-      await pause(REST_MS);
-      times.push(await entrant.time(runs));
-    }
-  }
+  const times = await timeInTurns(field, ROUNDS);
   const medians = { Chromium: {}, native: {} };
-  for (const { entrant, times } of field) medians[entrant.where][entrant.name] = median(times);
+  for (const [i, { entrant }] of field.entries()) medians[entrant.where][entrant.name] = times[i];
   return medians;
 }

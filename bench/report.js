@@ -2,6 +2,7 @@
 
 const figure = (x) => (x === undefined ? "–" : String(Number(x.toPrecision(3))));
 const times = (x) => (x === undefined ? "–" : `${figure(x)}×`);
+const geometricMean = (xs) => xs.reduce((a, b) => a * b, 1) ** (1 / xs.length);
 
 function table(head, rows) {
   const line = (cells) => `| ${cells.join(" | ")} |`;
@@ -24,7 +25,7 @@ function place(where, results) {
     times(againstFastest(medians)),
   ]);
   const ratios = run.filter(({ headline }) => headline).map((row) => againstFastest(row[where]));
-  const mean = ratios.reduce((a, b) => a * b, 1) ** (1 / ratios.length);
+  const mean = geometricMean(ratios);
   return [
     table([`${where}, median ms`, ...names, "ratio"], rows),
     ...(ratios.length
@@ -64,10 +65,38 @@ function opening(starts) {
   return rows.length ? [table(head, rows)] : [];
 }
 
-export function report({ machine, results, scaling, starts }) {
-  const places = ["Chromium", "native"].flatMap((where) => place(where, results));
-  const heading = Object.values(machine).join(", ");
-  return [heading, ...places, ...across(results), ...growth(scaling), ...opening(starts)].join(
-    "\n\n",
-  );
+function loadedModels(loaded) {
+  const ratio = (row) => row["ONNX Runtime"] / row.Sampan;
+  const rows = loaded.map((row) => [
+    row.name,
+    figure(row.Sampan),
+    figure(row["ONNX Runtime"]),
+    times(ratio(row)),
+  ]);
+  const head = ["Loaded in Chromium, median ms", "Sampan", "ONNX Runtime", "ratio"];
+  const ratios = loaded.filter(({ quantized }) => !quantized).map(ratio);
+  const mean = `Geometric mean of the float32 rows: ${times(geometricMean(ratios))}.`;
+  return [...(rows.length ? [table(head, rows)] : []), ...(ratios.length ? [mean] : [])];
+}
+
+function tokenRates(generation) {
+  const rows = generation.map(({ format, tokensPerSecond }) => [
+    format,
+    figure(tokensPerSecond),
+    times(tokensPerSecond / generation[0].tokensPerSecond),
+  ]);
+  const head = ["distilgpt2 in Chromium", "tokens a second", "over float32"];
+  return rows.length ? [table(head, rows)] : [];
+}
+
+export function report({ machine, results, loaded, generation, scaling, starts }) {
+  return [
+    Object.values(machine).join(", "),
+    ...["Chromium", "native"].flatMap((where) => place(where, results)),
+    ...across(results),
+    ...loadedModels(loaded),
+    ...tokenRates(generation),
+    ...growth(scaling),
+    ...opening(starts),
+  ].join("\n\n");
 }

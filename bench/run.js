@@ -4,6 +4,8 @@ import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { chromiumEntrants } from "./chromium.js";
+import { measureGeneration } from "./generation.js";
+import { measureLoaded } from "./loaded.js";
 import { measure } from "./measure.js";
 import { MODULES, nativeEntrant } from "./native.js";
 import { RANKINGS, runRanking } from "./rankings.js";
@@ -17,8 +19,9 @@ function installPeers() {
   execFileSync("npm", ["ci", "--ignore-scripts", "--no-audit", "--prefer-offline"], options);
 }
 
-/** `python` is an interpreter that has the three native libraries. */
-const { parts, python, threads, only, json } = JSON.parse(process.argv[2]);
+/** `python` has the native libraries that the parts need, and `hub` the pretrained models. */
+const settings = JSON.parse(process.argv[2]);
+const { parts, python, threads, only, json } = settings;
 const chosen = workloads.filter(({ name }) => name.includes(only));
 if (chosen.length === 0 && (parts.includes("chromium") || parts.includes("native"))) {
   throw new Error(`No workload has "${only}" in its name.`);
@@ -27,8 +30,8 @@ if (chosen.length === 0 && (parts.includes("chromium") || parts.includes("native
 const machine = { processor: cpus()[0].model, threads: `${threads} threads` };
 const entrants = [];
 try {
+  if (parts.includes("chromium") || parts.includes("loaded")) installPeers();
   if (parts.includes("chromium")) {
-    installPeers();
     const browser = await chromiumEntrants(threads);
     machine.browser = `Chromium ${browser.version}`;
     entrants.push(...browser.entrants);
@@ -42,9 +45,16 @@ try {
     results.push({ ...workload, ...(await measure(workload, entrants)) });
   }
   const scaling = parts.includes("scaling") ? await measureScaling(python, threads) : [];
-  if (parts.includes("start")) machine.browser ??= `Chromium ${await chromiumVersion()}`;
+  if (parts.includes("start") || parts.includes("loaded")) {
+    machine.browser ??= `Chromium ${await chromiumVersion()}`;
+  }
+  const loaded = parts.includes("loaded") ? await measureLoaded(settings) : [];
+  const generation = parts.includes("loaded") ? await measureGeneration(settings) : [];
+  if (parts.includes("loaded") && loaded.length + generation.length === 0) {
+    throw new Error(`No loaded model has "${only}" in its name.`);
+  }
   const starts = parts.includes("start") ? await measureStarts() : [];
-  const figures = { machine, results, scaling, starts };
+  const figures = { machine, results, loaded, generation, scaling, starts };
   console.log(`\n${report(figures)}`);
   for (const part of RANKINGS.filter((name) => parts.includes(name))) {
     figures[part] = runRanking(part, python, threads, only);

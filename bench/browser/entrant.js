@@ -5,7 +5,7 @@ const SAMPLES = 5000;
 export const RATE = 0.001;
 
 /** Numbers in [-1, 1), the same for every library. */
-function numbers(shape, seed, scale = 1) {
+export function numbers(shape, seed, scale = 1) {
   const length = shape.reduce((a, b) => a * b, 1);
   return Float32Array.from({ length }, (_, i) => {
     let x = Math.imul(i + 1, 0x9e3779b1) + seed;
@@ -19,6 +19,23 @@ function numbers(shape, seed, scale = 1) {
 export const weights = (shape, n) => numbers(shape, 100 + n, 1 / 32);
 
 export const labels = (batch) => Int32Array.from({ length: batch }, (_, i) => i % 10);
+
+export function sample(all) {
+  const stride = Math.ceil(all.length / SAMPLES);
+  return [...all.filter((_, i) => i % stride === 0)];
+}
+
+/** The milliseconds of one run. */
+export async function timeRuns(run, runs) {
+  await run();
+  const start = performance.now();
+  for (let i = 0; i < runs; i++) {
+    const pending = run();
+    if (pending instanceof Promise) await pending;
+  }
+  // The clock ticks every 5 µs.
+  return Math.max(performance.now() - start, 0.005) / runs;
+}
 
 /**
  * `library.ops` take tensors and give one. `library.steps` take tensors and give a function that
@@ -40,20 +57,8 @@ export function entrantFor({ tensor, read, dispose, ops, steps = {} }) {
         const result = ops[op](...inputs);
         return result instanceof Promise ? result.then(dispose) : dispose(result);
       };
-      const all = await read(await ops[op](...inputs));
-      const stride = Math.ceil(all.length / SAMPLES);
-      return [...all.filter((_, i) => i % stride === 0)];
+      return sample(await read(await ops[op](...inputs)));
     },
-
-    async time(runs) {
-      await run();
-      const start = performance.now();
-      for (let i = 0; i < runs; i++) {
-        const pending = run();
-        if (pending instanceof Promise) await pending;
-      }
-      // The clock ticks every 5 µs.
-      return Math.max(performance.now() - start, 0.005) / runs;
-    },
+    time: (runs) => timeRuns(run, runs),
   };
 }

@@ -5,10 +5,12 @@ import multiprocessing
 import os
 import signal
 import statistics
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
-from time import perf_counter
+from pathlib import Path
+from time import perf_counter, sleep
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -111,10 +113,26 @@ def entrant(module: str, workloads: Workloads) -> Iterator[Callable[[str, float]
         process.kill()
 
 
+def warn_if_busy() -> None:
+    """OpenMP's threads wait for each other by spinning, which is slow on a shared core."""
+    if sys.platform != "linux":
+        return
+
+    def ticks() -> Any:
+        return np.array(Path("/proc/stat").read_text().split()[1:9], float)
+
+    before = ticks()
+    sleep(0.3)
+    spent = ticks() - before
+    if spent[3:5].sum() < 0.8 * spent.sum():
+        print("Warning: the machine is busy, so the ratios will flatter Sampan.", file=sys.stderr)
+
+
 def measure(
     workloads: Workloads, chosen: Callable[[str], bool], rounds: int, seconds: float
 ) -> Iterator[Result]:
     """Median milliseconds over `rounds` turns of `seconds`."""
+    warn_if_busy()
     with entrant("sampan", workloads) as sampan, entrant("torch", workloads) as torch:
         for i, workload in enumerate(workloads()):
             if not chosen(workload.name):

@@ -5,13 +5,14 @@ import { Failure } from "../failure.js";
 import { root } from "../paths.js";
 import { run } from "../programs.js";
 import { library } from "../targets/library.js";
-import { withSampan } from "../targets/python.js";
+import { nativePython, withSampan } from "../targets/python.js";
 import { site } from "../targets/site.js";
 import { wheels } from "../targets/wheels.js";
 import { chromium } from "../tools/browsers.js";
+import { benchmarkModels } from "../tools/hub.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "ops", "models", "scaling", "start"];
+const PARTS = ["chromium", "native", "ops", "models", "loaded", "scaling", "start"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -32,12 +33,15 @@ export default async function bench(args) {
   const inChromium = parts.includes("chromium");
   const opensSite = parts.includes("start");
   const isNative = ["native", "ops", "models", "scaling"].some((part) => parts.includes(part));
-  const env = inChromium || opensSite ? { SAMPAN_CHROMIUM: await chromium() } : {};
+  const loadsModels = parts.includes("loaded");
+  const env = inChromium || opensSite || loadsModels ? { SAMPAN_CHROMIUM: await chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
+  if (loadsModels) await library();
   if (opensSite) await site();
   const settings = {
     parts,
-    python: isNative && (await withSampan(await torchVenv())),
+    python: isNative ? await withSampan(await torchVenv()) : loadsModels && (await nativePython()),
+    hub: loadsModels && (await benchmarkModels()),
     threads: Number(values.threads),
     only: values.only,
     json: resolve(root, values.json),
