@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial, reduce
 from typing import Any
 
+import numpy as np
 from library import Library, numbers
 from operands import Operand, values
 
@@ -38,6 +39,8 @@ def operands(arguments: Any) -> Iterator[Operand]:
 def arrays(result: Any) -> list[Any]:
     if isinstance(result, list | tuple):
         return [array for item in result for array in arrays(item)]
+    if isinstance(result, bool):
+        return [np.array(result)]
     result = result.detach()
     if hasattr(result, "resolve_conj"):
         result = result.resolve_conj()

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from op_row import rows
+from op_row import RANDOM, rows
 from operands import complexes, constant, floats, invertible, lower_triangular, positive_definite
 
 A, B, VECTOR = floats(400, 768), floats(768, 500), floats(768_000)
@@ -11,6 +11,7 @@ LEFT, RIGHT = floats(48, 128, 64), floats(48, 64, 128)
 N = 200
 SQUARE, SYMMETRIC, LOWER = invertible(N), positive_definite(N), lower_triangular(N)
 TALL, SIDES, SCALES = floats(300, N), floats(N, 50), constant(N, value=0.002)
+PIVOTS = constant(N, value=N, dtype="int32")
 REAL, COMPLEX = floats(256, 1024), complexes(256, 1024)
 
 
@@ -64,4 +65,7 @@ ROWS = [
         torch=lambda op, *arguments: op(*arguments, return_complex=True),
     ),
     *rows("istft", complexes(8, 201, 101), 400, 160, 400, floats(400, low=0.5, high=1)),
+    *rows("lu_solve", SIDES, LOWER, PIVOTS, torch=lambda op, b, lu, pivots: op(lu, pivots, b)),
+    *rows("lu_unpack", SQUARE, PIVOTS),
+    *rows("svd_lowrank pca_lowrank", A, q=16, tolerance=RANDOM),
 ]

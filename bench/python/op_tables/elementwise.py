@@ -66,4 +66,11 @@ ROWS = [
     *rows("swiglu:silu", X, X, torch=lambda op, x, y: op(x) * y),
     *rows("thresholded_relu:threshold", X, 1.0, 0.0),
     *rows("prelu", floats(8, 64, 40, 40), floats(64)),
+    *rows(
+        "maxout:amax",
+        floats(8, 64, 40, 40),
+        2,
+        torch=lambda op, x, n: op(x.unflatten(1, (-1, n)), 2),
+    ),
+    *rows("label_smooth:mul", UNIT, torch=lambda op, x: op(x, 0.9).add_(0.1 / SIZE[1])),
 ]

@@ -1,11 +1,13 @@
 """Losses."""
 
+import numpy as np
 from op_row import both_ways, rows
-from operands import constant, floats, integers, signs
+from operands import Operand, constant, floats, integers, signs
 
 SIZE = (1000, 768)
 X, CHANCES, SIGNS = floats(*SIZE), floats(*SIZE, low=0.01, high=0.99), signs(*SIZE)
 LABELS = integers(1000, high=768)
+FIVE_LABELS = Operand((256, 100), lambda x: np.where(np.arange(100) < 5, x.argsort(), -1), "int64")
 
 ROWS = [
     *both_ways("cross_entropy", X, LABELS),
@@ -30,4 +32,11 @@ ROWS = [
         # Paddle's takes the softmax itself.
         torch=lambda op, x, *rest: op(x.log_softmax(2), *rest),
     ),
+    *rows(
+        "softmax_with_cross_entropy:cross_entropy",
+        X,
+        integers(1000, 1, high=768),
+        torch=lambda op, x, y: op(x, y[:, 0], reduction="none")[:, None],
+    ),
+    *rows("multi_label_margin_loss:multilabel_margin_loss", floats(256, 100), FIVE_LABELS),
 ]

@@ -89,4 +89,19 @@ ROWS = [
     *rows("hsplit vsplit", X, 2, note="view"),
     *rows("unbind unstack:unbind", IMAGES, note="view"),
     *rows("real imag as_real:view_as_real", complexes(1000, 768), note="view"),
+    *rows("view_as", X, floats(768, 1000), note="view"),
+    *rows(
+        "unfold:Tensor.unfold", X, 1, 16, 8, sampan=lambda _, x, *rest: x.unfold(*rest), note="view"
+    ),
+    *rows("split_with_sizes", X, [400, 600], note="view"),
+    *rows("as_complex:view_as_complex", floats(1000, 768, 2), note="view"),
+    *rows(
+        "slice:narrow",
+        X,
+        [1],
+        [100],
+        [500],
+        torch=lambda op, x, *_: op(x, 1, 100, 400),
+        note="view",
+    ),
 ]

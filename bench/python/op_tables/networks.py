@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from op_row import both_ways, rows
-from operands import booleans, constant, distinct, floats, integers
+import numpy as np
+from op_row import RANDOM, both_ways, rows
+from operands import Operand, booleans, constant, distinct, floats, integers
 
 TOKENS, WIDTH, CHANNELS = floats(8, 128, 768), floats(768), floats(64)
 SIGNALS, IMAGES, VOLUMES = floats(8, 64, 1600), floats(8, 64, 40, 40), floats(2, 16, 16, 32, 32)
@@ -14,6 +15,13 @@ STATISTICS = (constant(64, value=0), constant(64, value=1))
 def heads_first(op: Any, q: Any, k: Any, v: Any, *mask: Any, **options: Any) -> Any:
     q, k, v = q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2)
     return op(q, k, v, *mask, **options).transpose(1, 2)
+
+
+def corners(pooled: Operand) -> Operand:
+    """The indices of the first element of each window, for pooling by 2."""
+    sizes = pooled.shape[2:]
+    first = np.ravel_multi_index(tuple(2 * np.indices(sizes)), [2 * size for size in sizes])
+    return Operand(pooled.shape, lambda x: np.broadcast_to(first, x.shape), "int64")
 
 
 ROWS = [
@@ -73,4 +81,9 @@ ROWS = [
         *(floats(1, 1, 12, 64), floats(1, 512, 12, 64), floats(1, 512, 12, 64)),
         torch=heads_first,
     ),
+    *rows("max_unpool1d", SIGNALS, corners(SIGNALS), 2),
+    *rows("max_unpool2d", IMAGES, corners(IMAGES), 2),
+    *rows("max_unpool3d", floats(2, 16, 8, 16, 16), corners(floats(2, 16, 8, 16, 16)), 2),
+    *rows("fractional_max_pool2d", IMAGES, kernel_size=2, output_size=28, tolerance=RANDOM),
+    *rows("fractional_max_pool3d", VOLUMES, kernel_size=2, output_size=12, tolerance=RANDOM),
 ]

@@ -3,9 +3,10 @@
 from typing import Any
 
 from op_row import both_ways, rows
-from operands import ascending, booleans, distinct, floats, integers
+from operands import ascending, booleans, constant, distinct, floats, integers
 
 X, INTS, MASK = floats(1000, 768), integers(1000, 768), booleans(1000, 768)
+ONES = constant(1000, 768, value=1)
 NEAR_ONE = floats(1000, 768, low=0.99, high=1.01)
 #: Rows of odd length have one median.
 DISTINCT = distinct(300, 767)
@@ -54,4 +55,6 @@ ROWS = [
     *rows("bucketize", floats(200_000), ascending(100)),
     *rows("isin", integers(200_000), integers(100)),
     *rows("nonzero", MASK),
+    *rows("allclose equal_all:equal", ONES, ONES),
+    *rows("histogramdd", integers(100_000, 2).to("float32"), bins=[10, 10]),
 ]

@@ -40,4 +40,10 @@ ROWS = [
     *rows("dropout3d", floats(8, 64, 10, 12, 12), tolerance=RANDOM),
     *rows("rrelu", X, training=True, tolerance=RANDOM),
     *rows("gumbel_softmax", X, tolerance=RANDOM),
+    *rows(
+        "sequence_mask:arange",
+        integers(1000, high=768),
+        768,
+        torch=lambda op, lengths, n: (op(n) < lengths[:, None]).long(),
+    ),
 ]
