@@ -81,6 +81,10 @@ if(EMSCRIPTEN)
   # An engine unrolls loops itself.
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
+  # Across files, the linker drops unused arguments and cleanups that cannot run: 20 KB gzipped.
+  foreach(target sampan sampan_callers sampan_model)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-flto>)
+  endforeach()
 else()
   # Position-independent code is otherwise not inlined, in case another library replaces it.
   target_compile_options(sampan_hot PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)

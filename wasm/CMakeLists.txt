@@ -11,7 +11,7 @@ add_dependencies(sampan_wasm sampan_typescript_files sampan_python_files sampan_
 
 # The aim is the fewest bytes after gzip, which likes short functions that resemble each other. So
 # wasm-opt does not merge those, and does not move a long function into its only caller.
-set(passes one-caller-inline-max-function-size=40,skip-pass=merge-similar-functions)
+set(passes one-caller-inline-max-function-size=40,skip-pass=merge-similar-functions,gufa,-Oz)
 set(small -Oz -sBINARYEN_EXTRA_PASSES=${passes})
 set(order_functions ${PROJECT_SOURCE_DIR}/scripts/order_functions.py)
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT

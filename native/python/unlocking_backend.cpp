@@ -51,6 +51,11 @@ class UnlockingBackend final : public CpuBackend {
     run(product_cost(out, a.shape.back()), [&] { cpu_.gemm(out, a, b); });
   }
 
+  bool compact_gemm(View out, View a, View b) override {
+    return run_optional(product_cost(out, a.shape.back()),
+                        [&] { return cpu_.compact_gemm(out, a, b); });
+  }
+
   void factor(Factoring how, View a, std::span<const View> others) override {
     run(lane_cost(a, 4), [&] { cpu_.factor(how, a, others); });
   }
@@ -77,6 +82,23 @@ class UnlockingBackend final : public CpuBackend {
     return run_optional(cost(x, 3),
                         [&] { return cpu_.norm_gradient(n, dx, dweight, dbias, g, x); });
   }
+  bool row_norm(const RowNormalization& n, View y, View x, View bias) override {
+    return run_optional(cost(x, 3), [&] { return cpu_.row_norm(n, y, x, bias); });
+  }
+  bool row_norm_gradient(const RowNormalization& n, View dx, View dweight, View dbias, View g,
+                         View x) override {
+    return run_optional(cost(x, 6),
+                        [&] { return cpu_.row_norm_gradient(n, dx, dweight, dbias, g, x); });
+  }
+  bool attention(const Attention& a, View out) override {
+    return run_optional(product_cost(out, 2 * a.key.shape[2]),
+                        [&] { return cpu_.attention(a, out); });
+  }
+  bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue,
+                          View g) override {
+    return run_optional(product_cost(g, 5 * a.key.shape[2]),
+                        [&] { return cpu_.attention_gradient(a, dquery, dkey, dvalue, g); });
+  }
   bool lstm(const Lstm& lstm, View driven) override {
     return run_optional(product_cost(lstm.gates, lstm.weight.shape[0]),
                         [&] { return cpu_.lstm(lstm, driven); });
@@ -101,6 +123,9 @@ class UnlockingBackend final : public CpuBackend {
   }
   void argsort(View out, View x, bool descending) override {
     run(cost(x, 50), [&] { cpu_.argsort(out, x, descending); });
+  }
+  void unstable_argsort(View out, View x, Ordering ordering, bool descending) override {
+    run(cost(x, 8), [&] { cpu_.unstable_argsort(out, x, ordering, descending); });
   }
   bool search_sorted(View out, View sorted, View values, bool after) override {
     return run_optional(cost(values, 50),

@@ -104,6 +104,7 @@ struct Settings {
     set_printoptions(8, 1000, 3, false, 80);
     set_num_threads(threads);
     exchange_grad_enabled(true);
+    exchange_lazy(false);
     exchange_thread_place("");
     set_device(place);
   }

@@ -1,6 +1,6 @@
 // The backward pass. It never recurses, so the depth of a graph is limited by memory alone.
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
 #include "ops/op.h"
 #include "places/places.h"
@@ -191,7 +191,7 @@ class Pass {
 
   std::string_view op_;
   std::vector<std::shared_ptr<Node>> order_;
-  std::unordered_map<const Node*, State> states_;
+  std::map<const Node*, State> states_;
   std::vector<Edge> blocked_;
   std::vector<std::shared_ptr<std::function<void()>>> afterwards_;
   bool aimed_ = false;

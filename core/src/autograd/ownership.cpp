@@ -1,6 +1,6 @@
 // What a host's cycle collector needs to know of the graph: which of the host's tensors keep which
 // of its functions alive.
-#include <unordered_map>
+#include <map>
 
 #include "ops/op.h"
 
@@ -81,7 +81,7 @@ class Owners {
     for (const Saved& saved : node.saved) link_tensor(saved.tensor());
   }
 
-  std::unordered_map<const void*, size_t> positions_;
+  std::map<const void*, size_t> positions_;
 };
 
 }  // namespace
@@ -102,7 +102,7 @@ Ints node_owners(const Value& tensors, const Ints& nodes) {
   const Owners owners(*tensors.as<Values>());
   const auto& vertices = owners.vertices;
   const int64_t first_node = std::ssize(owners.roots), first_other = first_node + std::ssize(nodes);
-  std::unordered_map<uint64_t, int64_t> labels;
+  std::map<uint64_t, int64_t> labels;
   for (int64_t i = 0; i < std::ssize(nodes); ++i) labels[nodes[i]] = first_node + i;
 
   const auto is_listed = [&](size_t i) {

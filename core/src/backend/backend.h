@@ -31,6 +31,25 @@ struct Lstm {
   View hidden, cells;
 };
 
+/// Standardises each row of an input [rows, parts, elements]. Part j of row i is then scaled and
+/// shifted by element (i * parts + j) of the weight and the bias, which repeat as often as needed.
+struct RowNormalization {
+  View weight;
+  double epsilon;
+};
+
+/// softmax(query · key × scale + bias) · value, among views of [batch, heads, steps, size] with any
+/// strides. Groups of query heads may share a head of the keys and values.
+struct Attention {
+  View query, key, value;
+  double scale;
+  /// These have the shape of the scores, and dense rows. `dropout` multiplies the weights. A query
+  /// for whose keys the bias is all -inf gives zeros.
+  std::optional<View> bias, dropout;
+  /// If it is given, query i sees only the keys up to `first_query` + i.
+  std::optional<int64_t> first_query;
+};
+
 /// The kernels from which every op is composed. Ops check the arguments and allocate the results,
 /// so a kernel only computes. Inputs broadcast to the output unless a note says otherwise, and
 /// never overlap it in part. A map may write over one of its inputs.
@@ -86,11 +105,14 @@ class Backend {
   /// Fills the dense `out` with the next draws.
   virtual void random(const Distribution& distribution, View out) = 0;
 
-  // The rest are optional. One that returns false has written nothing, and its op then computes
+  // The rest are optional. One that returns false has changed no input, and its op then computes
   // the same from the kernels above. So a back end may also decline a single dtype or shape.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
+  /// `gemm` of two matrices, neither empty, where `b` has 16-bit floats or bytes and the others
+  /// float32.
+  virtual bool compact_gemm(View out, View a, View b) { return false; }
   /// The position of the first extreme element along the last axis, which in `out` has size 1. NaN
   /// is the extreme in both directions.
   virtual bool arg_extreme(View out, View x, bool largest) { return false; }
@@ -117,6 +139,12 @@ class Backend {
                              View x) {
     return false;
   }
+  virtual bool row_norm(const RowNormalization& n, View y, View x, View bias) { return false; }
+  /// The same three gradients, for a back end that has `row_norm`.
+  virtual bool row_norm_gradient(const RowNormalization& n, View dx, View dweight, View dbias,
+                                 View g, View x) {
+    return false;
+  }
   /// Runs the steps. `driven` is the inputs' share of the gates.
   virtual bool lstm(const Lstm& lstm, View driven) { return false; }
   /// `g` is the gradient of each step's output. `dhidden` and `dcell` go from those of the last
@@ -129,6 +157,13 @@ class Backend {
   /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is
   /// first added to the gradient `g`.
   virtual bool update(const fn::Update& f, double l2, View x, View g, std::span<const View> state) {
+    return false;
+  }
+
+  // In these, no view is empty, and the results have dense rows.
+  virtual bool attention(const Attention& a, View out) { return false; }
+  /// Writes `dquery`, and adds to `dkey` and `dvalue`. A back end with `attention` must have it.
+  virtual bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue, View g) {
     return false;
   }
 #pragma GCC diagnostic pop

@@ -28,7 +28,8 @@ ANYWHERE Key radix_key(T x) {
     return static_cast<Key>(x) ^ sign;
   } else {
     const auto bits = std::bit_cast<Key>(x + T(0));
-    return x != x ? ~Key{0} : bits & sign ? ~bits : bits | sign;
+    // With no branch on the sign, which cannot be predicted.
+    return x != x ? ~Key{0} : bits ^ (-(bits >> (8 * sizeof(Key) - 1)) | sign);
   }
 }
 

@@ -27,6 +27,8 @@ class Runs {
   /// Leaves the axis next to the runs to the caller, if the view `still` stays put along it.
   /// Otherwise the axis returned has size 1.
   Axis take_rows(int still);
+  /// The same whatever the views do along it. There must be such an axis.
+  Axis take_rows() { return outer_[--rank_]; }
 
   // These cut up a walk that has not begun. Axes count from the outermost, and the runs are last.
   /// The number of elements.

@@ -17,7 +17,12 @@ namespace sampan::variate {
 /// Uniform in [0, 1), from one draw.
 template <class T, class Engine>
 ANYWHERE T unit(Engine& engine) {
-  const T fraction = static_cast<T>(engine.bits()) * T(0x1p-64);
+  const uint64_t bits = engine.bits();
+  // An unsigned conversion branches on the top bit. With the dropped bit kept as a sticky one, the
+  // signed conversion of a half rounds alike.
+  const T fraction =
+      bits >> 55 == 0 ? static_cast<T>(static_cast<int64_t>(bits)) * T(0x1p-64)
+                      : static_cast<T>(static_cast<int64_t>(bits >> 1 | (bits & 1))) * T(0x1p-63);
   return fraction < 1 ? fraction : 1 - std::numeric_limits<T>::epsilon() / 2;
 }
 
@@ -26,7 +31,8 @@ template <class Engine>
 ANYWHERE uint64_t below(Engine& engine, uint64_t bound) {
   while (true) {
     const auto product = static_cast<__uint128_t>(engine.bits()) * bound;
-    if (static_cast<uint64_t>(product) >= -bound % bound) return product >> 64;
+    const auto low = static_cast<uint64_t>(product);
+    if (low >= bound || low >= -bound % bound) return product >> 64;
   }
 }
 

@@ -1,5 +1,5 @@
 // Lets a host watch its own calls, as the notebook does for its pictures.
-#include <unordered_map>
+#include <map>
 
 #include "calls/call.h"
 #include "ops/op.h"
@@ -34,7 +34,7 @@ class Watcher final : public Observer {
 
 /// The tensors that have been given an id.
 auto& identified_tensors() {
-  static std::unordered_map<int64_t, std::weak_ptr<TensorImpl>> tensors;
+  static std::map<int64_t, std::weak_ptr<TensorImpl>> tensors;
   return tensors;
 }
 

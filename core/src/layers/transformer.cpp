@@ -23,7 +23,7 @@ Tensor MultiHeadAttention::operator()(const Tensor& query, const Tensor& key, co
   };
   return out_proj(std::get<0>(multi_head_attention(heads(q_proj, query), heads(k_proj, key),
                                                    heads(v_proj, value), attn_mask,
-                                                   training() ? dropout_ : 0)));
+                                                   training() ? dropout_ : 0, false)));
 }
 
 TransformerBlock::TransformerBlock(Config config, std::initializer_list<const char*> attentions)

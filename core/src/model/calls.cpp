@@ -16,7 +16,9 @@ struct Encoder {
   const std::function<std::string(const Tensor&)>& name_of;
   Names words;
 
-  void add(const char* kind, const Words& rest = "") { words.push_back(kind + (":" + rest.text())); }
+  void add(const char* kind, const Words& rest = "") {
+    words.push_back(kind + (":" + rest.text()));
+  }
   /// By its bits, since ONNX's own floats have only 32.
   void add_real(const char* kind, double x) { add(kind, std::bit_cast<int64_t>(x)); }
 

@@ -3,17 +3,21 @@
 
 #include "nn/gate.h"
 #include "ops/random.h"
+#include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
 
 /// x * gate(x), for a gate that opens from 0 to 1, in one pass if there is a functor for the
-/// `whole`. `lean` gives x * gate'(x) from x and the gate.
+/// `whole`. `lean` gives x * gate'(x) from x and the gate, unless a functor gives the `gradient` in
+/// one pass.
 Tensor self_gated(std::string_view op, const std::optional<fn::Unary>& whole, const Tensor& input,
                   Tensor (*gate)(const Tensor& x),
-                  Tensor (*lean)(const Tensor& x, const Tensor& open)) {
+                  Tensor (*lean)(const Tensor& x, const Tensor& open),
+                  const std::optional<fn::Binary>& gradient = {}) {
   const Tensor x = widened(floats(op, input));
   const auto rule = [=](auto& g, auto& x) {
+    if (gradient && !is_grad_enabled() && g.dtype() == x.dtype()) return map(op, *gradient, g, x);
     const Tensor open = gate(x);
     return g * (open + lean(x, open));
   };
@@ -73,7 +77,8 @@ Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
   if (!asks_for_tanh(approximate)) {
     return self_gated(
         "gelu", fn::Gelu(), x, [](auto& x) { return 0.5 + 0.5 * erf(x * (1 / sqrt2)); },
-        [](auto& x, auto& /*open*/) { return gated(x, kPeak * exp(-0.5 * x * x)); });
+        [](auto& x, auto& /*open*/) { return gated(x, kPeak * exp(-0.5 * x * x)); },
+        fn::GeluGradient());
   }
   return self_gated(
       "gelu", fn::GeluTanh(), x,
@@ -87,8 +92,9 @@ Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
 /// @layer Swish
 /// @op in=nn.functional flow=elementwise
 Tensor swish(const Tensor& x) {
-  return self_gated("swish", fn::Swish(), x, sigmoid,
-                    [](auto& x, auto& open) { return gated(x, open * (1 - open)); });
+  return self_gated(
+      "swish", fn::Swish(), x, sigmoid,
+      [](auto& x, auto& open) { return gated(x, open * (1 - open)); }, fn::SwishGradient());
 }
 
 /// `swish`, which is written into `x` if `inplace` is set.

@@ -18,66 +18,22 @@ Tensor bias_from(const Tensor& is_visible, const Tensor& query) {
   return where(is_visible, zeros({}, without_half(query.dtype())), -HUGE_VAL);
 }
 
-struct Attention {
-  /// [batch, heads, steps, size]
-  Tensor query, key, value;
-  /// Added to the scores, if defined.
-  Tensor bias;
-  /// Undefined, or whether each query sees any key.
-  Tensor is_active;
-
-  Attention(std::string_view op, const Tensor& q, const Tensor& k, const Tensor& v)
-      : query(without_half(q)),
-        key(without_half(k)),
-        value(without_half(v)),
-        op_(op),
-        dtype_(q.dtype()) {
-    require(q.dtype() == k.dtype() && k.dtype() == v.dtype(), op, "dtypes must agree, got ",
-            q.dtype(), ", ", k.dtype(), " and ", v.dtype());
-    require(k.shape(2) == v.shape(2), op, "there must be as many keys as values, got ", k.shape(2),
-            " and ", v.shape(2));
-  }
-
-  /// Sets the bias to a user's mask. What that hides altogether may hold anything, even NaN, so it
-  /// is replaced with zeros.
-  void mask_with(const Tensor& mask) {
-    const Shape batch =
-        common_shape(op_, {query.shape(0), query.shape(1)}, {key.shape(0), key.shape(1)});
-    broadcast(op_, mask, {batch[0], batch[1], query.shape(2), key.shape(2)});
-    const Tensor given = atleast_2d(astype(mask, query.dtype())), is_visible = given != -HUGE_VAL;
-    const Tensor is_seen = matrix_transpose(any(is_visible, -2, true));
-    is_active = any(is_visible, -1, true);
-    bias = where(is_active, given, 0);
-    query = where(is_active, query, 0);
-    key = where(is_seen, key, 0);
-    value = where(is_seen, value, 0);
-  }
-
-  Tensor weights(double scale, double dropout_p) const {
-    return dropout(softmax(attention_scores(query, matrix_transpose(key), bias, scale)), dropout_p);
-  }
-
-  /// `rows`, which has one for each query, as a result: zero for a query that sees no key.
-  Tensor result(const Tensor& rows) const {
-    return astype(is_active.defined() ? where(is_active, rows, 0) : rows, dtype_);
-  }
-
-  /// [batch, steps, heads, size]
-  Tensor output(const Tensor& weights) const {
-    return swap_steps_and_heads(result(matmul(weights, value)));
-  }
-
- private:
-  std::string_view op_;
-  DType dtype_;
-};
+/// The call for tensors of [batch, heads, steps, size], in a float of at least 32 bits.
+AttentionCall attention_call(std::string_view op, const Tensor& q, const Tensor& k, const Tensor& v,
+                             const Tensor& bias) {
+  require(q.dtype() == k.dtype() && k.dtype() == v.dtype(), op, "dtypes must agree, got ",
+          q.dtype(), ", ", k.dtype(), " and ", v.dtype());
+  require(k.shape(2) == v.shape(2), op, "there must be as many keys as values, got ", k.shape(2),
+          " and ", v.shape(2));
+  AttentionCall call{without_half(q), without_half(k), without_half(v), {}, default_scale(q)};
+  if (!bias.defined()) return call;
+  const int64_t items = common_shape(op, {q.shape(0)}, {k.shape(0)})[0];
+  broadcast(op, bias, {items, std::max(q.shape(1), k.shape(1)), q.shape(2), k.shape(2)});
+  call.bias = astype(bias, call.query.dtype());
+  return call;
+}
 
 }  // namespace
-
-Tensor attention_scores(const Tensor& query, const Tensor& keys, const Tensor& bias, double scale) {
-  const Tensor scores = matmul(scale == 1 ? query : query * scale, keys);
-  return bias.defined() ? add_into(scores, bias) : scores;
-}
 
 /// Throws unless `MultiHeadAttention` can share out these features.
 /// @op state internal
@@ -103,30 +59,35 @@ Tensor subsequent_mask(int64_t length) {
 }
 
 /// Attention among [batch, heads, steps, size] tensors: the heads' results side by side, and their
-/// weights. A float mask is added to the scores; any other is 0 where a key is hidden.
+/// weights if it `needs_weights`. A float mask is added to the scores; any other is 0 where a key
+/// is hidden.
 /// @op internal
-std::tuple<Tensor, Tensor> multi_head_attention(const Tensor& query, const Tensor& key,
-                                                const Tensor& value,
-                                                const Tensor& attn_mask /* = {} */,
-                                                double dropout_p /* = 0.0 */) {
+std::tuple<Tensor, OptionalTensor> multi_head_attention(const Tensor& query, const Tensor& key,
+                                                        const Tensor& value,
+                                                        const Tensor& attn_mask /* = {} */,
+                                                        double dropout_p /* = 0.0 */,
+                                                        bool needs_weights /* = true */) {
   constexpr auto op = "multi_head_attention";
   require(query.ndim() == 4 && key.ndim() == 4 && value.ndim() == 4, op,
           "query, key and value must have 4 axes, got ", query.shape(), ", ", key.shape(), " and ",
           value.shape());
-  Attention attention(op, query, key, value);
-  if (attn_mask.defined() && is_floating_point(attn_mask)) {
-    attention.mask_with(attn_mask);
-  } else if (attn_mask.defined()) {
+  require(0 <= dropout_p && dropout_p <= 1, op, "dropout must be from 0 to 1, got ", dropout_p);
+  Tensor bias = attn_mask;
+  if (attn_mask.defined() && !is_floating_point(attn_mask)) {
     expect_within(attn_mask, 0, 1, [op](Scalar found) {
       fail(op, "a mask of integers must hold only 0 and 1, got ", found.integer());
     });
     // As in Paddle, a query from which every key is hidden weighs them all alike.
     const Tensor is_visible = atleast_1d(astype(attn_mask, DType::Bool));
     const Tensor sees_any = any(is_visible, -1, true);
-    attention.mask_with(where(sees_any, bias_from(is_visible, query), -1e9));
+    bias = where(sees_any, bias_from(is_visible, query), -1e9);
   }
-  const Tensor weights = attention.weights(default_scale(query), dropout_p);
-  return {flatten(attention.output(weights), 2), attention.result(weights)};
+  AttentionCall call = attention_call(op, query, key, value, bias);
+  call.dropout_p = dropout_p;
+  const auto [out, weights] =
+      needs_weights ? attend_at_once(call) : std::pair(attend(call), Tensor());
+  return {flatten(swap_steps_and_heads(astype(out, query.dtype())), 2),
+          needs_weights ? astype(weights, query.dtype()) : weights};
 }
 
 /// softmax(query · key × scale + mask) · value, among [batch, steps, heads, size] tensors. A bool
@@ -151,26 +112,22 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
   require<AssertionError>(shared * group == heads && value.shape(-2) == shared, op, heads,
                           " query heads do not fit ", shared, " key and ", value.shape(-2),
                           " value heads");
-  const auto by_head = [&](const Tensor& x, int64_t copies) {
-    const Tensor batched = swap_steps_and_heads(rank == 3 ? unsqueeze(x, 0) : x);
-    return copies == 1 ? batched : repeat_interleave(batched, copies, 1);
-  };
-  Attention attention(op, by_head(query, 1), by_head(key, group), by_head(value, group));
-  if (is_causal) {
-    const Tensor is_earlier = arange(key.shape(-3)) <= unsqueeze(arange(query.shape(-3)), 1);
-    attention.bias = bias_from(is_earlier, query);
-  }
-  if (attn_mask.defined()) {
-    const bool is_bool = attn_mask.dtype() == DType::Bool;
-    require<TypeError>(is_bool || is_floating_point(attn_mask), op,
+  require(0 <= dropout_p && dropout_p <= 1, op, "dropout_p must be from 0 to 1, got ", dropout_p);
+  const bool is_bool = attn_mask.defined() && attn_mask.dtype() == DType::Bool;
+  if (attn_mask.defined() && !is_bool) {
+    require<TypeError>(is_floating_point(attn_mask), op,
                        "attn_mask must be bool or of a float dtype, got ", attn_mask.dtype(),
                        "; cast a mask of 0 and 1 with astype(\"bool\")");
-    const Tensor mask =
-        is_bool ? bias_from(attn_mask, query) : astype(attn_mask, attention.query.dtype());
-    attention.mask_with(is_causal ? mask + attention.bias : mask);
   }
-  const Tensor out = attention.output(
-      attention.weights(scale.value_or(default_scale(query)), training ? dropout_p : 0));
+  const auto by_head = [&](const Tensor& x) {
+    return swap_steps_and_heads(rank == 3 ? unsqueeze(x, 0) : x);
+  };
+  AttentionCall call = attention_call(op, by_head(query), by_head(key), by_head(value),
+                                      is_bool ? bias_from(attn_mask, query) : attn_mask);
+  call.scale = scale.value_or(call.scale);
+  call.is_causal = is_causal;
+  call.dropout_p = training ? dropout_p : 0;
+  const Tensor out = swap_steps_and_heads(astype(attend(call), query.dtype()));
   return rank == 3 ? squeeze(out, 0) : out;
 }
 

@@ -26,6 +26,13 @@ Tensor drop_channels(std::string_view op, const Tensor& x, double p, bool traini
   return dropout(x, p, {0, data_format == first ? 1 : x.ndim() - 1}, training);
 }
 
+/// x / divisor where `signal` is positive, and zero elsewhere. It is its own gradient.
+Tensor divided_where(const Tensor& x, const Tensor& signal, double divisor) {
+  const auto rule = [=](auto& g, auto& signal) { return divided_where(g, signal, divisor); };
+  return record("dropout", map("dropout", fn::DivideIfPositive{divisor}, x, signal))
+      .wrt(x, rule, signal);
+}
+
 Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool training,
                           const Axes& axes) {
   constexpr double kSeluFloor = -1.7580993408473766;
@@ -40,6 +47,15 @@ Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool t
 }
 
 }  // namespace
+
+Tensor dropout_factors(const Shape& shape, double p, const Tensor& like) {
+  const Tensor units =
+      sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(like));
+  // Paddle's kernel for single elements holds p in float32.
+  const double scale = 1 / static_cast<double>(1 - static_cast<float>(p));
+  backend_of(like).map(fn::Keep{p, scale}, view_of(units), view_of(units));
+  return units;
+}
 
 /// In training, zeroes each element with the probability `p`, or each slice along `axis`. The mean
 /// is kept by the `mode` "upscale_in_train", or matched later by "downscale_in_infer".
@@ -63,6 +79,8 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
     out = x * kept;
   } else if (kept == 0) {
     out = where(full({}, false, DType::Bool), x, 0);
+  } else if (axis.empty() && upscale && x.dtype() == DType::Float32) {
+    out = divided_where(x, dropout_factors(shape, p, x), kept);
   } else {
     const Tensor units =
         sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(x));

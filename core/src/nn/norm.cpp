@@ -94,12 +94,54 @@ Tensor normalized(std::string_view op, const Tensor& x, Moments& moments, double
   return y;
 }
 
-/// The dense `x` cut into equal `parts`, each normalised on its own.
-Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t parts, double epsilon) {
-  epsilon = checked_epsilon(op, epsilon);
-  if (x.size() == 0) return clone(x);
+/// The dense `x`, of [items, channels, elements], with each of an item's `groups` normalised on its
+/// own, and then with a weight and a bias for each channel.
+Tensor composite_group_norm(std::string_view op, const Tensor& x, int64_t groups,
+                            const Tensor& weight, const Tensor& bias, double epsilon) {
   Moments own;
-  return reshape(normalized(op, reshape(x, {1, parts, -1}), own, epsilon), x.shape());
+  const Tensor unit = normalized(op, reshape(x, {1, x.shape(0) * groups, -1}), own, epsilon);
+  return scale_and_shift(op, reshape(unit, x.shape()), weight, bias, 1);
+}
+
+/// The same in one pass, if the back end can.
+Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t groups, const Tensor& scale,
+                        const Tensor& shift, double epsilon) {
+  epsilon = checked_epsilon(op, epsilon);
+  if (x.size() == 0) return scale_and_shift(op, clone(x), scale, shift, 1);
+  const auto vector = [&](std::string_view name, const Tensor& given, int otherwise) {
+    return given.defined() ? vector_for(op, name, given, x.shape(1), x)
+                           : filled(op, {x.shape(1)}, x, otherwise);
+  };
+  const Tensor weight = vector("the weight", scale, 1), bias = vector("the bias", shift, 0);
+  const Shape rows{x.shape(0) * groups, x.shape(1) / groups, x.shape(2)};
+  const auto by_rows = [rows](const Tensor& dense) {
+    const View view = view_of(dense);
+    return View{view.data, view.dtype, rows, {}, view.device};
+  };
+  const Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
+  if (!backend_of(x).row_norm({view_of(weight), epsilon}, by_rows(y), by_rows(x), view_of(bias)))
+    return composite_group_norm(op, x, groups, scale, shift, epsilon);
+
+  const auto rule = [=](const Tensors& grads, const Tensors& saved) -> Tensors {
+    const Tensor g = contiguous(grads[0]), &x = saved[0], &w = saved[1];
+    if (is_grad_enabled()) {
+      const auto by_part = [&](const Tensor& of) { return reshape(of, {1, rows[0], -1}); };
+      const Tensor parts = by_part(x), one = filled(op, {rows[0]}, x, 1);
+      const Moments rough{mean(detach(parts), {0, 2})};
+      const Tensor unit = reshape(standardized(parts, rough, epsilon, true).first, x.shape());
+      const Tensor dx = composite_norm_gradients(by_part(g * unsqueeze(w, 1)), parts, one, rough,
+                                                 epsilon, true)[0];
+      return {reshape(dx, x.shape()), sum(g * unit, {0, 2}), sum(g, {0, 2})};
+    }
+    Tensors d;
+    for (const Tensor& like : {x, w, w})
+      d.push_back(allocate(op, like.shape(), x.dtype(), backend_of(x)));
+    backend_of(x).row_norm_gradient({view_of(w), epsilon}, by_rows(d[0]), view_of(d[1]),
+                                    view_of(d[2]), by_rows(g), by_rows(x));
+    return d;
+  };
+  record_joint(op, {y}, {x, weight, bias}, {x, weight}, rule);
+  return y;
 }
 
 /// With no `groups`, each channel is one.
@@ -110,8 +152,10 @@ Tensor normalized_groups(std::string_view op, const Tensor& x, std::optional<int
   const Tensor in = kernel_input(op, format.channels_first(x));
   require(!groups || (*groups > 0 && in.shape(1) % *groups == 0), op,
           "num_groups must divide the channels, got ", groups.value_or(0), " for ", in.shape(1));
-  const int64_t parts = in.shape(0) * std::min(groups.value_or(in.shape(1)), in.shape(1));
-  const Tensor y = scale_and_shift(op, normalized_parts(op, in, parts, epsilon), weight, bias, 1);
+  const Tensor stacked = reshape_exactly(in, {in.shape(0), in.shape(1), count(spatial_shape(in))});
+  const Tensor y = reshape_exactly(
+      normalized_parts(op, stacked, groups.value_or(in.shape(1)), weight, bias, epsilon),
+      in.shape());
   return astype(format.restored(y), x.dtype());
 }
 
@@ -180,8 +224,9 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
 Tensor layer_norm(const Tensor& x, const Ints& normalized_shape, const Tensor& weight /* = {} */,
                   const Tensor& bias /* = {} */, double epsilon /* = 1e-05 */) {
   const Tensor rows = rows_of("layer_norm", x, normalized_shape);
-  const Tensor unit = normalized_parts("layer_norm", rows, rows.shape(0), epsilon);
-  const Tensor y = scale_and_shift("layer_norm", unit, weight, bias, 1);
+  const Tensor y =
+      normalized_parts("layer_norm", reshape_exactly(rows, {rows.shape(0), rows.shape(1), 1}), 1,
+                       weight, bias, epsilon);
   return astype(reshape_exactly(y, x.shape()), x.dtype());
 }
 

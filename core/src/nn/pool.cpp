@@ -110,7 +110,12 @@ Tensor Pool::window_sizes(bool exclusive) const {
 Tensor Pool::mean(bool exclusive, std::optional<double> divisor) const {
   require(divisor != 0, op_, "divisor_override must not be 0");
   if (exclusive) check_no_empty_window(op_, slides_);
-  const Tensor sums = window_sums(op_, slides_, false, x_, output_shape());
+  const auto is_whole = [](const Slide& s) {
+    return s.count == 1 && s.span(0).begin == 0 && s.span(0).end == s.length;
+  };
+  const Tensor sums = std::ranges::all_of(slides_, is_whole)
+                          ? reshape_exactly(sum(flatten(x_, 2), 2), output_shape())
+                          : window_sums(op_, slides_, false, x_, output_shape());
   if (sums.size() == 0) return restored(sums);
   double share = divisor.value_or(1);
   for (const Slide& s : slides_) share /= divisor ? static_cast<double>(s.size) : 1;

@@ -6,7 +6,8 @@ namespace {
 
 Shape batch_of(const Tensor& x) { return {x.shape().begin(), x.shape().end() - 2}; }
 
-/// The product of matrices of one compute dtype, whose shapes are known to fit.
+}  // namespace
+
 Tensor gemm(const Tensor& a, const Tensor& b) {
   if (a.ndim() > 2 && b.ndim() == 2) {  // One tall product beats many small ones.
     Shape shape = a.shape();
@@ -16,14 +17,17 @@ Tensor gemm(const Tensor& a, const Tensor& b) {
   Shape shape = common_shape("matmul", batch_of(a), batch_of(b));
   shape.insert(shape.end(), {a.shape(-2), b.shape(-1)});
   const Tensor out = allocate("matmul", std::move(shape), a.dtype(), backend_of(a));
-  backend_of(a).gemm(view_of(out), view_of(a), view_of(b));
+  const bool is_compact = a.dtype() == DType::Float32 && size_of(b.dtype()) <= 2 &&
+                          out.ndim() == 2 && b.size() > 0 && out.size() > 0;
+  if (!is_compact || !backend_of(a).compact_gemm(view_of(out), view_of(a), view_of(b))) {
+    if (b.dtype() != a.dtype()) return gemm(a, astype(b, a.dtype()));
+    backend_of(a).gemm(view_of(out), view_of(a), view_of(b));
+  }
   return record("matmul", out)
       .wrt(
           a, [](auto& g, auto& b) { return matmul(g, b, false, true); }, b)
       .wrt(b, [](auto& g, auto& a) { return matmul(a, g, true, false); }, a);
 }
-
-}  // namespace
 
 /// The matrix product over the last two axes; the others broadcast. A vector is a row or a column.
 /// @op method in=paddle,linalg flow=product
@@ -43,7 +47,7 @@ Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
   const DType dtype =
       kind_of(x.dtype()) == kind_of(y.dtype()) ? x.dtype() : result_dtype("matmul", x, y);
   const DType wide = compute_dtype(dtype);
-  Tensor out = as_totals("matmul", gemm(astype(a, wide), astype(b, wide)), dtype);
+  Tensor out = as_totals("matmul", gemm(astype(a, wide), b), dtype);
   if (x.ndim() == 1) out = squeeze(out, -2);
   return y.ndim() == 1 ? squeeze(out, -1) : out;
 }

@@ -46,6 +46,10 @@ int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, 
 
 // These have gradients.
 
+/// The product of matrices whose shapes are known to fit. `a` is of a compute dtype, and `b` of
+/// any, which is read as it is stored where the back end can.
+Tensor gemm(const Tensor& a, const Tensor& b);
+
 /// `own` + `y`, written over `own` where that gives the same. Nothing else may use `own`.
 Tensor add_into(const Tensor& own, const Tensor& y);
 

@@ -14,6 +14,9 @@ inline Tensor sample(std::string_view op, const Distribution& distribution, cons
   return out;
 }
 
+/// In float32, 0 for each element that `dropout` would now drop, and 1 / (1 - p) for the others.
+Tensor dropout_factors(const Shape& shape, double p, const Tensor& like);
+
 inline void check_float(std::string_view op, const Tensor& x) {
   require<TypeError>(is_floating_point(x), op, "the tensor must be a float one, got ", x.dtype());
 }

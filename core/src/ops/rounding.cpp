@@ -72,6 +72,12 @@ Tensor clip(const Tensor& x, const Operand& min /* = {} */, const Operand& max /
   const DType wide = is_inexact(input.dtype()) ? input.dtype() : DType::Int64;
   if (!min.is_tensor() && min.number().real() > 0) check_fits("clip", min.number(), input.dtype());
   if (!max.is_tensor() && max.number().real() < 0) check_fits("clip", max.number(), input.dtype());
+  if (is_floating_point(x) && !min.is_tensor() && !max.is_tensor() && !tracks(x)) {
+    return map("clip",
+               fn::Clamp{min.defined() ? min.number().real() : -HUGE_VAL,
+                         max.defined() ? max.number().real() : HUGE_VAL},
+               x);
+  }
   Tensor clipped = astype(input, wide);
   if (low.defined()) clipped = where(clipped < astype(low, wide), astype(low, wide), clipped);
   if (high.defined()) clipped = where(clipped > astype(high, wide), astype(high, wide), clipped);

@@ -1,7 +1,6 @@
 // Elements by rank. NaN ranks above every number.
-#include "backend/backend.h"
+#include "backend/cpu/cpu.h"
 #include "ops/lanes.h"
-#include "ops/ties.h"
 
 namespace sampan {
 namespace {
@@ -19,23 +18,27 @@ bool has_ties(const Tensor& ranked) {
   return item(any((later == earlier) | (isnan(later) & isnan(earlier)))).integer() != 0;
 }
 
-/// The positions that order each lane. Equal elements stay as they came on a GPU, and as Paddle 2's
-/// pages show.
+/// The positions that order each lane, or at least its first `k`. Equal elements stay as they came
+/// on a GPU, and as Paddle 2's pages show.
 Tensor order_of(std::string_view op, const Lanes& lanes, Ordering ordering,
                 bool descending = false) {
   const Tensor x = detach(lanes.elements());
-  Tensor order = stable_order(op, x, descending);
   if (ordering.goal == Ordering::Stable || call_dialect() == Dialect::Paddle2 || is_on_gpu(x) ||
       x.size() == 0)
-    return order;
-  const Tensor ranked = pick_in_lanes(x, order);
-  const int64_t shown = ordering.goal == Ordering::Whole ? lanes.length() : ordering.k;
-  if (ordering.goal != Ordering::Boundary && !has_ties(slice_lanes(ranked, {{}, shown + 1, {}})))
-    return order;
-  const Tensor keys =
-      descending ? -searchsorted(slice_lanes(ranked, {{}, {}, -1}), x) : searchsorted(ranked, x);
-  return Tensor::from(unstable_order(keys.to_vector<int64_t>(), lanes.length(), ordering),
-                      x.shape());
+    return stable_order(op, x, descending);
+  Shape shape = x.shape();
+  if (ordering.goal == Ordering::Whole) {
+    // A radix sort is the quicker, and without ties there is only one order.
+    Tensor order = stable_order(op, x, descending);
+    if (!has_ties(pick_in_lanes(x, order))) return order;
+  } else {
+    check_ordered(op, x);
+    shape.back() = ordering.k;
+  }
+  Tensor order = allocate(op, shape, DType::Int64, backend_of(x));
+  // Every back end that is not a GPU's has its elements in main memory.
+  cpu_backend().unstable_argsort(view_of(order), view_of(x), ordering, descending);
+  return order;
 }
 
 void check_rank(std::string_view op, const Lanes& lanes, int64_t k) {

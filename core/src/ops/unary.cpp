@@ -31,10 +31,7 @@ Tensor abs(const Tensor& x) {
 /// @op method alias=sgn flow=elementwise
 Tensor sign(const Tensor& x) {
   if (is_complex(x)) return where(x == 0, 0, x / where(x == 0, 1, abs(x)));
-  const Tensor signs = astype(x > 0, x.dtype()) - astype(x < 0, x.dtype());
-  return record("sign", where(x != x, detach(x), signs)).wrt(x, [](auto& g) {
-    return zeros_like(g);
-  });
+  return record("sign", map("sign", fn::Sign(), x)).wrt(x, [](auto& g) { return zeros_like(g); });
 }
 
 /// Each element times itself.

@@ -113,7 +113,7 @@ class _Watched:
     plain: float
 
     def __bool__(self) -> bool:
-        return self != 0
+        return bool(operator.ne(self, 0))
 
     def __hash__(self) -> int:
         return hash(self.plain)
@@ -133,7 +133,7 @@ class _WatchedFloat(_Watched, float):
 def _watched(value: Any, term: _Term | _Size, watcher: Watcher) -> Any:
     if not isinstance(value, (int, float)):
         return value
-    number = (_WatchedInt if isinstance(value, int) else _WatchedFloat)(value)
+    number: Any = (_WatchedInt if isinstance(value, int) else _WatchedFloat)(value)
     number.term, number.watcher, number.plain = term, watcher, value
     return number
 

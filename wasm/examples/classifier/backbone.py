@@ -5,9 +5,10 @@ npx sampan run backbone.py [model.safetensors]
 
 import sys
 
-import paddle
-from paddle.static import InputSpec
-from paddle.utils.download import get_path_from_url
+import sampan as paddle
+from sampan.static import InputSpec
+from sampan.utils.download import get_path_from_url
+from sampan.vision.models import resnet18
 
 HUB = "https://huggingface.co/timm/resnet18.a1_in1k/resolve/main/model.safetensors"
 
@@ -21,6 +22,6 @@ state = {
 state["fc.weight"] = state["fc.weight"].T
 
 with paddle.LazyGuard():
-    net = paddle.vision.models.resnet18()
+    net = resnet18()
 net.set_state_dict(state)
 paddle.onnx.export(net, "public/resnet18", [InputSpec([None, 3, None, None], name="image")])

@@ -52,7 +52,11 @@ export class MultiHeadAttention extends Layer {
     checkCount("MultiHeadAttention", arguments, 4);
     const heads = (projection: Linear, x?: Optional) =>
       $splitHeads(projection.forward(x ?? query), this.numHeads);
-    const options = { attnMask, dropoutP: this.training ? this.options.dropout : 0 };
+    const options = {
+      attnMask,
+      dropoutP: this.training ? this.options.dropout : 0,
+      needsWeights: false,
+    };
     return scope(() => {
       const [q, k, v] = [heads(this.q_proj), heads(this.k_proj, key), heads(this.v_proj, value)];
       return this.out_proj.forward($multiHeadAttention(q, k, v, options)[0]);

@@ -11,7 +11,9 @@ namespace {
 template <class To, class From>
 void cast_strip(Strip to, Strip from, int64_t n) {
   // Only casts to and from the types that kernels compute in are worth a vectorised loop.
-  constexpr bool common = std::is_arithmetic_v<To> && std::is_arithmetic_v<From> &&
+  constexpr bool common = !ComplexElement<To> && !ComplexElement<From> &&
+                          (!HalfElement<To> || std::same_as<From, float>) &&
+                          (!HalfElement<From> || std::same_as<To, float>) &&
                           std::max(sizeof(To), sizeof(From)) >= sizeof(float);
   if (common && to.step == sizeof(To) && from.step == sizeof(From)) {
     const From* first = &element<From>(from.data);

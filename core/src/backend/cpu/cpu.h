@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "backend/cpu/memory.h"
+#include "backend/ordering.h"
 
 namespace sampan {
 
@@ -30,6 +31,8 @@ class CpuBackend : public Backend {
   void scan(const fn::Fold& f, View out, View x) override;
   bool arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;
+  /// The positions that bring each lane into that `ordering`, as far as `out` has room.
+  virtual void unstable_argsort(View out, View x, Ordering ordering, bool descending);
   bool search_sorted(View out, View sorted, View values, bool after) override;
 
   void gather(View out, View x, View index, int64_t axis) override;

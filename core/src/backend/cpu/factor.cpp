@@ -65,11 +65,11 @@ void complete(Matrix<T> a) {
 }
 
 template <class T>
-bool factor_one(Factoring how, const Item& item, double roundoff) {
+bool factor_one(Backend& backend, Factoring how, const Item& item, double roundoff) {
   const Matrix<T> a = item.of<T>(0);
   switch (how) {
     case Factoring::Lu:
-      lapack::lu(a, item.of<int64_t>(1));
+      lapack::lu(backend, a, item.of<int64_t>(1));
       return true;
     case Factoring::Cholesky:
       lapack::cholesky(a);
@@ -106,7 +106,7 @@ void CpuBackend::factor(Factoring how, View a, std::span<const View> others) {
   }
   stacks.insert(stacks.end(), others.begin(), others.end());
   each_item(stacks, [&]<class T>(const Item& item) {
-    require<RuntimeError>(factor_one<T>(how, item, is_single ? 0x1p-24 : 0x1p-53), "linalg",
+    require<RuntimeError>(factor_one<T>(*this, how, item, is_single ? 0x1p-24 : 0x1p-53), "linalg",
                           "the iteration did not converge for matrix ", item.position);
   });
 }
@@ -115,7 +115,7 @@ void CpuBackend::substitute(View b, View triangle, bool upper) {
   const View stacks[] = {b, triangle};
   each_item(stacks, [&]<class T>(const Item& item) {
     const Matrix<T> x = item.of<T>(0), a = item.of<T>(1);
-    lapack::substitute(upper ? x.upside_down() : x, upper ? a.mirrored().upside_down() : a);
+    lapack::substitute(*this, upper ? x.upside_down() : x, upper ? a.mirrored().upside_down() : a);
   });
 }
 

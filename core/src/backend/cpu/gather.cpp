@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/walk.h"
@@ -63,6 +65,14 @@ void CpuBackend::scatter(const std::optional<fn::Fold>& fold, View out, View ind
       });
     }
     with_fold(*fold, out.dtype, [&]<class T>(auto f) {
+      // One index serves a whole run, as in the gradient of an embedding.
+      const bool adds_rows = std::is_floating_point_v<T> && out.dtype == dtype_of<T>() &&
+                             run.steps[0] == sizeof(T) && run.steps[1] == sizeof(T) &&
+                             run.steps[2] == 0;
+      for (; adds_rows && run; run.next()) {
+        T* row = &element<T>(pick(run.at[1], run.at[2]));
+        std::transform(row, row + run.length, &element<T>(run.at[0]), row, f);
+      }
       run.each_element([=, dtype = out.dtype](const auto& at) {
         const Strip place{pick(at[1], at[2]), dtype, sizeof(T)};
         if (dtype == dtype_of<T>()) {

@@ -25,15 +25,4 @@ Twister Twister::from_sequence(uint64_t seed) {
   return engine;
 }
 
-uint64_t Twister::bits() {
-  constexpr uint64_t kLow = (uint64_t{1} << 31) - 1;
-  const size_t i = state[1]++ % kWords;
-  const uint64_t joined = (word(i) & ~kLow) | (word(i + 1) & kLow);
-  uint64_t x = word(i) = word(i + 156) ^ (joined >> 1) ^ ((joined & 1) * 0xB5026F5AA96619E9U);
-  x ^= (x >> 29) & 0x5555555555555555U;
-  x ^= (x << 17) & 0x71D67FFFEDA60000U;
-  x ^= (x << 37) & 0xFFF7EEE000000000U;
-  return x ^ (x >> 43);
-}
-
 }  // namespace sampan

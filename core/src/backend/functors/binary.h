@@ -62,6 +62,9 @@ struct LogAddExp {
     // Two equal infinities have no difference to take.
     return Maximum()(x, y) + log1p(exp(x == y ? T(0) : -abs(x - y)));
   }
+  ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
+    return select(x > y, x, y) + log1p(exp(-abs(x - y)));
+  }
 };
 
 /// The binary functors that have an identity, and so can reduce and scan.
@@ -111,7 +114,7 @@ struct FloorDivide {
 
 struct Pow {
   ANYWHERE static int64_t divisor(int64_t x, int64_t y) { return y < 0 ? x : 1; }
-  ANYWHERE auto operator()(In<Float> auto x, auto y) const { return pow(x, y); }
+  ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return pow(x, y); }
   template <In<Complex> T>
   ANYWHERE T operator()(T x, T y) const {
     return y == T(0) ? T(1) : x == T(0) && y.real() > 0 ? T(0) : pow(x, y);
@@ -173,6 +176,33 @@ struct IfPositive {
   }
 };
 
+struct DivideIfPositive {
+  double by;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x, T signal) const {
+    return IfPositive()(x / T(by), signal);
+  }
+};
+
+/// `g` times the slope of `Gelu` at `x`.
+struct GeluGradient {
+  template <In<Floats> T>
+    requires std::invocable<Erf, T>
+  ANYWHERE T operator()(T g, T x) const {
+    const T density = T(std::numbers::inv_sqrtpi / std::numbers::sqrt2) * exp(T(-0.5) * x * x);
+    return g * (normal_cdf(x) + Gate()(x, density));
+  }
+};
+
+/// The same for `Swish`.
+struct SwishGradient {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T g, T x) const {
+    const T open = Sigmoid()(x);
+    return g * (open + Gate()(x, open * (T(1) - open)));
+  }
+};
+
 /// `x`, times the slope where `signal` is negative.
 struct Leak {
   double slope;
@@ -185,8 +215,8 @@ struct Leak {
 // clang-format off
 struct CopySign  { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
 struct NextAfter { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
-struct Atan2     { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::atan2(x, y); } };
-struct Hypot     { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::hypot(x, y); } };
+struct Atan2     { ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return atan2(x, y); } };
+struct Hypot     { ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return hypot(x, y); } };
 struct BitAnd    { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x & y; } };
 struct BitOr     { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x | y; } };
 struct BitXor    { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x ^ y; } };
@@ -196,9 +226,10 @@ struct Less      { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) cons
 struct LessEqual { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
 // clang-format on
 
-using Binary = std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum,
-                            Minimum, LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal,
-                            NotEqual, Less, LessEqual, Gcd, ShiftLeft, ShiftRight, IncompleteGamma,
-                            CopySign, NextAfter, Gate, IfPositive, Leak>;
+using Binary =
+    std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum, Minimum,
+                 LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual,
+                 Gcd, ShiftLeft, ShiftRight, IncompleteGamma, CopySign, NextAfter, Gate, IfPositive,
+                 DivideIfPositive, GeluGradient, SwishGradient, Leak>;
 
 }  // namespace sampan::fn

@@ -23,21 +23,21 @@ struct Trunc { ANYWHERE auto operator()(In<Floats> auto x) const { return copysi
 struct Sqrt  { ANYWHERE auto operator()(In<Inexact> auto x) const { return sqrt(x); } };
 struct Exp   { ANYWHERE auto operator()(In<Inexact> auto x) const { return exp(x); } };
 struct Log   { ANYWHERE auto operator()(In<Inexact> auto x) const { return log(x); } };
-struct Log2  { ANYWHERE auto operator()(In<Float> auto x) const { return log2(x); }
+struct Log2  { ANYWHERE auto operator()(In<Float | Wide> auto x) const { return log2(x); }
                ANYWHERE auto operator()(In<Complex> auto z) const { return log(z) / double{std::numbers::ln2}; } };
-struct Log10 { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return log10(x); } };
-struct Sin   { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return sin(x); } };
-struct Cos   { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return cos(x); } };
-struct Tan   { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return tan(x); } };
-struct Asin  { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return asin(x); } };
-struct Acos  { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return acos(x); } };
-struct Atan  { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return atan(x); } };
-struct Sinh  { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return sinh(x); } };
-struct Cosh  { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return cosh(x); } };
+struct Log10 { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return log10(x); } };
+struct Sin   { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return sin(x); } };
+struct Cos   { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return cos(x); } };
+struct Tan   { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return tan(x); } };
+struct Asin  { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return asin(x); } };
+struct Acos  { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return acos(x); } };
+struct Atan  { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return atan(x); } };
+struct Sinh  { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return sinh(x); } };
+struct Cosh  { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return cosh(x); } };
 struct Tanh  { ANYWHERE auto operator()(In<Inexact> auto x) const { return tanh(x); } };
-struct Asinh { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return asinh(x); } };
-struct Acosh { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return acosh(x); } };
-struct Atanh { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return atanh(x); } };
+struct Asinh { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return asinh(x); } };
+struct Acosh { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return acosh(x); } };
+struct Atanh { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return atanh(x); } };
 
 struct RoundAway    { ANYWHERE auto operator()(In<Float> auto x) const { return std::round(x); } };
 struct LogGamma     { template <In<Float> T> ANYWHERE T operator()(T x) const { return std::lgamma(double{x}); } };
@@ -51,7 +51,7 @@ struct ScaledBessel { int order;
 // clang-format on
 
 struct Expm1 {
-  ANYWHERE auto operator()(In<Float> auto x) const { return expm1(x); }
+  ANYWHERE auto operator()(In<Float | Wide> auto x) const { return expm1(x); }
   template <In<Complex> T>
   ANYWHERE T operator()(T z) const {
     const auto half_sine = sin(z.imag() / 2);
@@ -61,7 +61,7 @@ struct Expm1 {
 };
 
 struct Log1p {
-  ANYWHERE auto operator()(In<Float> auto x) const { return log1p(x); }
+  ANYWHERE auto operator()(In<Float | Wide> auto x) const { return log1p(x); }
   template <In<Complex> T>
   ANYWHERE T operator()(T z) const {
     if (abs(z) > 0.5) return log(T(1) + z);
@@ -90,6 +90,13 @@ struct Sigmoid {
   template <In<Inexact> T>
   ANYWHERE T operator()(T x) const {
     return T(1) / (T(1) + exp(-x));
+  }
+};
+
+struct Sign {
+  template <In<Reals> T>
+  ANYWHERE T operator()(T x) const {
+    return select(x > T(0), T(1), select(x < T(0), T(-1), select(x == x, T(0), x)));
   }
 };
 
@@ -132,11 +139,37 @@ struct HardSwish {
   }
 };
 
+/// The chance that a standard normal number is below `x`.
+template <In<Floats> T>
+  requires std::invocable<Erf, T>
+ANYWHERE T normal_cdf(T x) {
+  x = x * T(1 / std::numbers::sqrt2);
+  if constexpr (std::same_as<T, double>) {
+    return 0.5 + 0.5 * erf(x);
+  } else {
+    // A rational function that is fitted to erf, within 4e-7 of it. It has no branch.
+    const T z = Clamp{-3.92, 3.92}(x), t = z * z;
+    const T above =
+        ((((T(2.050091e-6F) * t + T(2.8487947e-4F)) * t + T(3.7655148e-3F)) * t + T(0.0527484F)) *
+             t +
+         T(0.19040422F)) *
+            t +
+        T(1.1283791F);
+    const T below =
+        ((((T(3.8091588e-5F) * t + T(1.1625091e-3F)) * t + T(0.014969011F)) * t + T(0.11410816F)) *
+             t +
+         T(0.5020741F)) *
+            t +
+        T(1);
+    return T(0.5) + T(0.5) * Clamp{-1, 1}(z * above / below);
+  }
+}
+
 struct Gelu {
   template <In<Floats> T>
     requires std::invocable<Erf, T>
   ANYWHERE T operator()(T x) const {
-    return through(x, T(0.5) + T(0.5) * Erf()(x * T(1 / std::numbers::sqrt2)));
+    return through(x, normal_cdf(x));
   }
 };
 
@@ -150,9 +183,19 @@ struct GeluTanh {
   }
 };
 
-using Unary = std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2,
-                           Log10, Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh,
-                           Acosh, Atanh, Erf, Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma,
-                           Bessel, ScaledBessel, Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh>;
+/// `scale` for a uniform draw that is at least `p`, and otherwise 0.
+struct Keep {
+  double p, scale;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T unit) const {
+    return select(unit < T(p), T(0), T(scale));
+  }
+};
+
+using Unary =
+    std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2, Log10,
+                 Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf,
+                 Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma, Bessel, ScaledBessel,
+                 Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh, Keep, Sign>;
 
 }  // namespace sampan::fn

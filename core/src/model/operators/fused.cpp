@@ -20,8 +20,17 @@ Tensor fold_batch_norm(Step& s) {
 /// The inputs are the queries, the transposed keys, the values, a mask, a factor and a divisor.
 Tensor attention(Step& s) {
   const double scale = s.has(4) ? item(s[4]).real() : s.has(5) ? 1 / item(s[5]).real() : 1;
-  const Tensor scores = attention_scores(s[0], s[1], s[3], scale);
-  return matmul(probabilities(s, scores), s[2]);
+  const int64_t axis = s.integer("axis", s.opset < 13 ? 1 : -1);
+  const bool has_heads = s[0].ndim() == 4 && s[1].ndim() == 4 && s[2].ndim() == 4;
+  if (has_heads && (axis == -1 || axis == 3) && s[0].dtype() == DType::Float32) {
+    const Shape scores{s[0].shape(0), s[0].shape(1), s[0].shape(2), s[1].shape(3)};
+    const bool fits = !s.has(3) || common_shape("Attention", scores, s[3].shape()) == scores;
+    if (fits && s[1].shape(1) == scores[1] && s[1].shape(2) == s[0].shape(3) &&
+        s[2].shape(2) == scores[3])
+      return attend({s[0], matrix_transpose(s[1]), s[2], s[3], scale});
+  }
+  const Tensor scores = matmul(s[0] * scale, s[1]);
+  return matmul(probabilities(s, s.has(3) ? scores + s[3] : scores), s[2]);
 }
 
 constexpr Operator kFused[] = {

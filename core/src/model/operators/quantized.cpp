@@ -1,4 +1,4 @@
-// Operators on 8-bit integers. Their products are taken in float64, in which they are exact.
+// Operators on 8-bit integers. Their products are taken in floats that are wide enough to be exact.
 #include "model/operator.h"
 
 namespace sampan::model {
@@ -55,7 +55,21 @@ Tensor quantize_by_range(Step& s) {
 }
 
 Tensor integer_product(Step& s, size_t a, size_t a_zero, size_t b, size_t b_zero) {
-  return matmul(centred(s, s[a], s[a_zero], -2), centred(s, s[b], s[b_zero], -1));
+  const Tensor left = centred(s, s[a], s[a_zero], -2, DType::Float32), &right = s[b];
+  if (right.ndim() != 2 || left.ndim() < 2 || size_of(right.dtype()) != 1 ||
+      size_of(s[a].dtype()) != 1 || left.shape(-1) != right.shape(0))
+    return matmul(astype(left, DType::Float64), centred(s, right, s[b_zero], -1));
+  // float32 adds up this many products of bytes exactly, and `gemm` reads the bytes as they are.
+  const int64_t exact = right.dtype() == DType::Int8 ? 512 : 256, depth = right.shape(0);
+  Tensor sums;
+  for (int64_t k = 0; k == 0 || k < depth; k += exact) {
+    const int64_t n = std::min(exact, depth - k);
+    const Tensor part = astype(gemm(narrow(left, -1, k, n), narrow(right, 0, k, n)), DType::Int32);
+    sums = k == 0 ? part : sums + part;
+  }
+  if (!s.has(b_zero)) return sums;
+  const Tensor totals = astype(sum(left, -1, DType::Float64, true), DType::Int32);
+  return sums - totals * astype(laid_along(s, s[b_zero], right, -1), DType::Int32);
 }
 
 Tensor integer_conv(Step& s, size_t x, size_t x_zero, size_t weight, size_t weight_zero) {
@@ -69,7 +83,8 @@ Tensor integer_conv(Step& s, size_t x, size_t x_zero, size_t weight, size_t weig
 Tensor requantized(Step& s, const Tensor& sums, int64_t first_axis, int64_t second_axis) {
   const Tensor scale =
       laid_along(s, s[1], sums, first_axis) * laid_along(s, s[4], sums, second_axis) / s[6];
-  return saturated(s, sums * astype(scale, DType::Float64), s[7], s[7].dtype());
+  return saturated(s, astype(sums, DType::Float64) * astype(scale, DType::Float64), s[7],
+                   s[7].dtype());
 }
 
 constexpr Operator kQuantized[] = {

@@ -94,10 +94,10 @@ class MultiheadAttention(nn.Layer):
 
         q, k, v = (x.reshape([0, 0, self.num_heads, -1]).swapaxes(1, 2) for x in (q, k, v))
         dropout = self.dropout if self.training else 0
-        result, weights = ops.multi_head_attention(q, k, v, hidden, dropout)
+        result, weights = ops.multi_head_attention(q, k, v, hidden, dropout, need_weights)
         result = self.out_proj(result)
         result = result.swapaxes(0, batch_axis) if is_batched else result[0]
-        if not need_weights:
+        if weights is None:
             return result, None
         weights = weights.mean(1) if average_attn_weights else weights
         return result, weights if is_batched else weights[0]

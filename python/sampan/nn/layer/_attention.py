@@ -77,7 +77,7 @@ class MultiHeadAttention(Layer):
             if cache is not None:
                 k, v = cache = self.Cache(ops.concat([cache.k, k], 2), ops.concat([cache.v, v], 2))
         dropout = self.dropout if self.training else 0.0
-        heads, weights = ops.multi_head_attention(q, k, v, attn_mask, dropout)
+        heads, weights = ops.multi_head_attention(q, k, v, attn_mask, dropout, self.need_weights)
         results: list[Any] = [self.out_proj(heads)]
         if self.need_weights:
             results.append(weights)

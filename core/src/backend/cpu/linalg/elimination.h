@@ -1,24 +1,72 @@
 // Gaussian elimination, and the Cholesky factoring.
 #pragma once
 
+#include <array>
+
+#include "backend/backend.h"
 #include "backend/cpu/linalg/matrix.h"
+#include "backend/cpu/memory.h"
 
 namespace sampan::lapack {
 
+/// Real matrices are taken in blocks of this many rows or columns, so that most work is in
+/// products.
 template <class T>
-void lu(Matrix<T> a, Matrix<int64_t> swaps) {
+inline constexpr int64_t kBlock = std::same_as<T, double> ? 32 : INT32_MAX;
+
+/// c -= a * b
+template <class T>
+void subtract_product(Backend& backend, Matrix<T> c, Matrix<T> a, Matrix<T> b) {
+  if (c.rows == 0 || a.columns == 0) return;
+  const sampan::Scratch<T> room(c.rows * c.columns);
+  const Matrix<T> product{room.data(), c.rows, c.columns};
+  const auto view = [](const Matrix<T>& x, std::array<int64_t, 4>& numbers) {
+    numbers = {x.rows, x.columns, x.row_step, x.column_step};
+    return View{reinterpret_cast<std::byte*>(x.data),
+                dtype_of<T>(),
+                {numbers.data(), 2},
+                {numbers.data() + 2, 2}};
+  };
+  std::array<int64_t, 4> numbers[3];
+  backend.gemm(view(product, numbers[0]), view(a, numbers[1]), view(b, numbers[2]));
+  for (int64_t i = 0; i < c.rows; ++i) add_scaled<T>(c.row(i), -1, product.row(i));
+}
+
+/// Replaces `b` by the x for which `lower` x = `b`. With `is_unit`, its diagonal counts as ones.
+template <class T>
+void substitute(Backend& backend, Matrix<T> b, Matrix<T> lower, bool is_unit = false) {
+  for (int64_t first = 0; first < b.rows; first += kBlock<T>) {
+    const int64_t n = std::min(kBlock<T>, b.rows - first);
+    subtract_product(backend, b.block(first, 0, n, b.columns), lower.block(first, 0, n, first),
+                     b.block(0, 0, first, b.columns));
+    for (int64_t i = first; i < first + n; ++i) {
+      for (int64_t k = first; k < i; ++k) add_scaled(b.row(i), -lower(i, k), b.row(k));
+      for (int64_t j = 0; j < b.columns && !is_unit; ++j) b(i, j) /= lower(i, i);
+    }
+  }
+}
+
+template <class T>
+void lu(Backend& backend, Matrix<T> a, Matrix<int64_t> swaps) {
   const auto weight = [](T x) { return std::abs(std::real(x)) + std::abs(std::imag(x)); };
-  for (int64_t k = 0; k < swaps.columns; ++k) {
-    swaps[k] = k;
-    for (int64_t i = k + 1; i < a.rows; ++i) {
-      if (weight(a(i, k)) > weight(a(swaps[k], k))) swaps[k] = i;
+  for (int64_t first = 0; first < swaps.columns; first += kBlock<T>) {
+    const int64_t n = std::min(kBlock<T>, swaps.columns - first), end = first + n;
+    for (int64_t k = first; k < end; ++k) {
+      swaps[k] = k;
+      double largest = weight(a(k, k));
+      for (int64_t i = k + 1; i < a.rows; ++i) {
+        if (weight(a(i, k)) > largest) swaps[k] = i, largest = weight(a(i, k));
+      }
+      swap_rows(a, k, swaps[k]);
+      if (a(k, k) == T(0)) continue;
+      for (int64_t i = k + 1; i < a.rows; ++i) {
+        a(i, k) /= a(k, k);
+        add_scaled(a.block(i, k + 1, 1, end - k - 1), -a(i, k), a.block(k, k + 1, 1, end - k - 1));
+      }
     }
-    swap_rows(a, k, swaps[k]);
-    if (a(k, k) == T(0)) continue;
-    for (int64_t i = k + 1; i < a.rows; ++i) {
-      a(i, k) /= a(k, k);
-      add_scaled(a.row(i).from(0, k + 1), -a(i, k), a.row(k).from(0, k + 1));
-    }
+    const Matrix<T> beside = a.block(first, end, n, a.columns - end);
+    substitute(backend, beside, a.block(first, first, n, n), true);
+    subtract_product(backend, a.from(end, end), a.block(end, first, a.rows - end, n), beside);
   }
 }
 
@@ -34,15 +82,6 @@ void cholesky(Matrix<T> a) {
       column[i] = conjugate(a(i, k));
       add_scaled(a.block(i, k + 1, 1, i - k), -a(i, k), column.from(0, k + 1));
     }
-  }
-}
-
-/// Replaces `b` by the x for which `lower` x = `b`.
-template <class T>
-void substitute(Matrix<T> b, Matrix<T> lower) {
-  for (int64_t i = 0; i < b.rows; ++i) {
-    for (int64_t k = 0; k < i; ++k) add_scaled(b.row(i), -lower(i, k), b.row(k));
-    for (int64_t j = 0; j < b.columns; ++j) b(i, j) /= lower(i, i);
   }
 }
 

@@ -4,6 +4,19 @@
 
 namespace sampan {
 
+/// `with_floats` for an optional kernel. WebAssembly leaves float64 to the composites, since few
+/// networks use it there and its kernels would make the download larger.
+template <class Body, class... Views>
+bool run_fused(Body body, const View& first, const Views&... rest) {
+#ifdef __wasm__
+  if (first.dtype != DType::Float32) return false;
+  body(reinterpret_cast<float*>(first.data), reinterpret_cast<float*>(rest.data)...);
+#else
+  with_floats(body, first, rest...);
+#endif
+  return true;
+}
+
 /// The kernels that gain from wide vectors. This folder is compiled once for each instruction set,
 /// and core/simd.cmake keeps the copies apart.
 class SimdBackend : public CpuBackend {
@@ -15,10 +28,16 @@ class SimdBackend : public CpuBackend {
   void reduce(const fn::Fold& f, View out, View x) override;
   void gemm(View out, View a, View b) override;
 
+  bool compact_gemm(View out, View a, View b) override;
   bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
   bool norm(const Normalization& n, View y, View x, View bias) override;
   bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override;
+  bool row_norm(const RowNormalization& n, View y, View x, View bias) override;
+  bool row_norm_gradient(const RowNormalization& n, View dx, View dweight, View dbias, View g,
+                         View x) override;
+  bool attention(const Attention& a, View out) override;
+  bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue, View g) override;
   bool lstm(const Lstm& lstm, View driven) override;
   bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
   bool softmax(View y, View x, bool logarithm) override;

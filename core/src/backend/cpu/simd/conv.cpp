@@ -3,7 +3,7 @@
 // strokes that serves every channel and all three parts.
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/gemm.h"
-#include "backend/cpu/simd/unfolded.h"
+#include "backend/cpu/simd/phases.h"
 #include "backend/cpu/threads.h"
 
 namespace sampan {
@@ -133,6 +133,9 @@ void convolve_images(const Convolution& c, Convolution::Part unknown, const View
 bool SimdBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
                        View y) {
   const int64_t batch = x.shape[0], windows = volume(c.slides, &Slide::count), size = weight.size();
+  if (x.dtype == DType::Float32 && (convolve_depthwise(c, unknown, x, weight, y) ||
+                                    convolve_by_winograd(c, unknown, x, weight, y)))
+    return true;
   // Threads take images of their own if each gets enough windows to pay for reading the weight, and
   // about as many as the others. If not, they share every step of the work on a block.
   const int threads = threads_for(product_cost(y.shape[1], size / y.shape[1], batch * windows));

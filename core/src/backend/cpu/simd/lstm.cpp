@@ -78,8 +78,7 @@ bool SimdBackend::lstm(const Lstm& lstm, View driven) {
       }
     });
   };
-  with_floats(run, driven, lstm.gates, lstm.hidden, lstm.cells);
-  return true;
+  return run_fused(run, driven, lstm.gates, lstm.hidden, lstm.cells);
 }
 
 bool SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
@@ -104,8 +103,7 @@ bool SimdBackend::lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, Vi
       }
     });
   };
-  with_floats(run, ddriven, dhidden, dcell, g, lstm.gates, lstm.cells);
-  return true;
+  return run_fused(run, ddriven, dhidden, dcell, g, lstm.gates, lstm.cells);
 }
 
 }  // namespace sampan

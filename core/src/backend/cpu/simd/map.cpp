@@ -6,12 +6,16 @@
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
 #include "backend/cpu/simd/exp.h"
+#include "backend/cpu/simd/wide.h"
 #include "backend/cpu/walk.h"
 
 namespace sampan {
 namespace {
 
 constexpr int kMaxArrays = 3;
+
+template <class F, class... Others>
+concept OneOf = (std::same_as<F, Others> || ...);
 
 /// The output and then the inputs of a loop.
 struct Arrays {
@@ -24,16 +28,24 @@ struct Arrays {
 struct Loop {
   const void* functor = nullptr;
   void (*run)(const void* functor, const Arrays& arrays, size_t n) = nullptr;
-  DType result{};
+  DType operand{}, result{};
   bool is_vectorised = false;
 };
+
+/// WebAssembly's two lanes of float64 gain little on the standard library's functions, and would
+/// make the download larger.
+template <class T, class F, size_t... input>
+constexpr bool kUsesBatches =
+    Vectorised<F, decltype(T(input))...> && !(XSIMD_WITH_WASM && std::same_as<T, double> &&
+                                              OneOf<F, fn::Exp, fn::Log, fn::Tanh, fn::Sigmoid,
+                                                    fn::Swish, fn::GeluTanh, fn::SwishGradient>);
 
 template <class T, class F, size_t... input>
 void run_loop(const void* functor, const Arrays& arrays, size_t n) {
   const F f = *static_cast<const F*>(functor);
   auto* out = &element<decltype(f(T(input)...))>(arrays.data[0]);
   const T* in[] = {&element<T>(arrays.data[input])...};
-  if constexpr (!Vectorised<F, decltype(T(input))...>) {
+  if constexpr (!kUsesBatches<T, F, input...>) {
     for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
   } else if constexpr (sizeof...(input) == 1) {
     fill_with(out, n, f, in[0]);
@@ -46,11 +58,44 @@ void run_loop(const void* functor, const Arrays& arrays, size_t n) {
   }
 }
 
+template <class F, size_t... input>
+void run_wide_loop(const void* functor, const Arrays& arrays, size_t n) {
+  fill_wide(&element<double>(arrays.data[0]), n, *static_cast<const F*>(functor),
+            &element<double>(arrays.data[input])...);
+}
+
+/// The functor still takes int64, and the compiler narrows its steps to `T`.
+template <class T, class F>
+void run_narrow_loop(const void* /*functor*/, const Arrays& arrays, size_t n) {
+  using Result =
+      std::conditional_t<std::same_as<decltype(F()(int64_t(), int64_t())), bool>, bool, T>;
+  auto* out = &element<Result>(arrays.data[0]);
+  const T *x = &element<T>(arrays.data[1]), *y = &element<T>(arrays.data[2]);
+  for (size_t i = 0; i < n; ++i) out[i] = static_cast<Result>(F()(int64_t{x[i]}, int64_t{y[i]}));
+}
+
+/// A loop that needs no staging in int64, if the functor has one for operands of this dtype.
+template <class F>
+Loop narrow_loop_of(DType dtype) {
+  using namespace fn;
+  constexpr bool is_bitwise = OneOf<F, BitAnd, BitOr, BitXor>;
+  constexpr bool compares = OneOf<F, Equal, NotEqual, Less, LessEqual>;
+  const DType result = compares ? DType::Bool : dtype;
+  if constexpr (is_bitwise || compares || OneOf<F, Add, Subtract, Multiply, Maximum, Minimum>) {
+    if (dtype == DType::Int32) return {nullptr, run_narrow_loop<int32_t, F>, dtype, result};
+    if (dtype == DType::UInt8 || (dtype == DType::Bool && (is_bitwise || compares)))
+      return {nullptr, run_narrow_loop<uint8_t, F>, dtype, result};
+  }
+  return {};
+}
+
 template <class T, size_t... input, class F>
 Loop loop_of(const F& f) {
-  if constexpr (requires(const T* x) { f(x[input]...); }) {
-    return {&f, run_loop<T, F, input...>, dtype_of<decltype(f(T(input)...))>(),
-            Vectorised<F, decltype(T(input))...>};
+  if constexpr (std::same_as<T, float> && HasWideForm<F, decltype(input)...>) {
+    return {&f, run_wide_loop<F, input...>, DType::Float64, DType::Float64};
+  } else if constexpr (requires(const T* x) { f(x[input]...); }) {
+    return {&f, run_loop<T, F, input...>, dtype_of<T>(), dtype_of<decltype(f(T(input)...))>(),
+            kUsesBatches<T, F, input...>};
   } else {
     return {};  // Ops refuse these dtypes before they reach a kernel.
   }
@@ -68,7 +113,7 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
   int64_t chunk = run.length;
   for (int i = 0; i < count; ++i) {
     const DType stored = views.begin()[i].dtype;
-    dtypes[i] = i == 0 ? loop.result : compute_dtype(stored);
+    dtypes[i] = i == 0 ? loop.result : loop.operand;
     strips[i] = {nullptr, stored, run.length == 1 ? size_of(stored) : run.steps[i]};
     direct[i] = strips[i].is_dense(dtypes[i]);
     if (loop.is_vectorised && count == 3 && i > 0 && strips[i].step == 0 && arrays.constant == 0) {
@@ -117,7 +162,9 @@ void SimdBackend::map(const fn::Unary& f, View out, View x) {
 }
 
 void SimdBackend::map(const fn::Binary& f, View out, View x, View y) {
-  drive(select_loop<1, 2>(f, x.dtype), {out, x, y});
+  const Loop narrow =
+      std::visit([&]<class F>(const F& /*f*/) { return narrow_loop_of<F>(x.dtype); }, f);
+  drive(narrow.run && x.dtype == y.dtype ? narrow : select_loop<1, 2>(f, x.dtype), {out, x, y});
 }
 
 }  // namespace sampan

@@ -1,6 +1,7 @@
 // A channel at a time, so that all passes over it but the first find it in the cache.
 #include <cmath>
 
+#include "backend/cpu/convert.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
 #include "backend/cpu/threads.h"
@@ -82,7 +83,110 @@ void each_channel(const View& x, const auto& visit) {
   });
 }
 
+/// One row of a `RowNormalization`.
+struct NormRow {
+  NormRow(const RowNormalization& n, const View& x, size_t row)
+      : parts(x.shape[1]),
+        elements(x.shape[2]),
+        start(row * parts * elements),
+        first_weight(row * parts % n.weight.size()) {
+    const int64_t shape[] = {1, x.shape[0], x.shape[1] * x.shape[2]};
+    const Moments<float> m =
+        Channel<float>({x.data, x.dtype, shape}, row).moments(&element<float>(x.data));
+    centre = m.centre, rest = m.rest, inverse = 1 / std::sqrt(m.variance + n.epsilon);
+  }
+
+  Batch<float> unit(Batch<float> x) const { return (x - centre - rest) * inverse; }
+
+  /// Calls `body(offset, length, weight, step)` for stretches of the row. A stretch has the weights
+  /// from that one on if `step` is true, and otherwise that one alone.
+  void each_stretch(const auto& body) const {
+    if (elements == 1) return body(start, parts, first_weight, std::true_type());
+    for (size_t j = 0; j < parts; ++j)
+      body(start + j * elements, elements, first_weight + j, std::false_type());
+  }
+
+  size_t parts, elements, start, first_weight;
+  float centre, rest, inverse;
+};
+
+Batch<float> weights_at(const auto& at, const float* weights, bool step) {
+  return step ? at.load(weights) : Batch<float>(*weights);
+}
+
 }  // namespace
+
+bool SimdBackend::row_norm(const RowNormalization& n, View y, View x, View bias) {
+  if (x.dtype != DType::Float32) return false;
+  float *out = &element<float>(y.data), *in = &element<float>(x.data);
+  const float *weight = &element<float>(n.weight.data), *shift = &element<float>(bias.data);
+  each_range(x.shape[0], 3 * x.size(), [&](int64_t i, int64_t end) {
+    for (; i < end; ++i) {
+      const NormRow row(n, x, i);
+      row.each_stretch([=](size_t offset, size_t length, size_t w, auto step) {
+        each_batch<float>(length, [=](auto at) {
+          at.store(out + offset, row.unit(at.load(in + offset)) * weights_at(at, weight + w, step) +
+                                     weights_at(at, shift + w, step));
+        });
+      });
+    }
+  });
+  return true;
+}
+
+bool SimdBackend::row_norm_gradient(const RowNormalization& n, View dx, View dweight, View dbias,
+                                    View g, View x) {
+  float *out = &element<float>(dx.data), *in = &element<float>(x.data);
+  const float *weight = &element<float>(n.weight.data), *grads = &element<float>(g.data);
+  // A few rows at a time add up the gradients of the weight and the bias, and `reduce` adds those.
+  const int64_t size = n.weight.size(), rows = x.shape[0];
+  const int64_t each = std::max<int64_t>(32 * size / x.shape[1], 1),
+                blocks = (rows + each - 1) / each;
+  const Scratch<float> partial(2 * blocks * size);
+  std::fill_n(partial.data(), 2 * blocks * size, 0);
+  const auto add_row = [&](const NormRow row, float* dscale, float* dshift) {
+    double total = 0, moment = 0;
+    row.each_stretch([&](size_t offset, size_t length, size_t w, auto step) {
+      const auto d = [=](auto at) { return at.load(grads + offset); };
+      const auto tilted = [=](auto at) { return d(at) * row.unit(at.load(in + offset)); };
+      if constexpr (step) {
+        total += sum_of<float>(length, [=](auto at) {
+          at.store(dshift + w, at.load(dshift + w) + d(at));
+          return d(at) * at.load(weight + w);
+        });
+        moment += sum_of<float>(length, [=](auto at) {
+          const Batch<float> term = tilted(at);
+          at.store(dscale + w, at.load(dscale + w) + term);
+          return term * at.load(weight + w);
+        });
+      } else {
+        const double plain = sum_of<float>(length, d), by_unit = sum_of<float>(length, tilted);
+        dshift[w] += plain, dscale[w] += by_unit;
+        total += plain * weight[w], moment += by_unit * weight[w];
+      }
+    });
+    const float level = total / (row.parts * row.elements),
+                slope = moment / (row.parts * row.elements);
+    row.each_stretch([=](size_t offset, size_t length, size_t w, auto step) {
+      each_batch<float>(length, [=](auto at) {
+        const Batch<float> d = at.load(grads + offset) * weights_at(at, weight + w, step);
+        at.store(out + offset, (d - level - row.unit(at.load(in + offset)) * slope) * row.inverse);
+      });
+    });
+  };
+  each_range(blocks, 6 * x.size(), [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin * each; i < std::min(end * each, rows); ++i)
+      add_row({n, x, static_cast<size_t>(i)}, partial.data() + i / each * size,
+              partial.data() + (blocks + i / each) * size);
+  });
+  const int64_t all[] = {blocks, size}, one[] = {1, size}, strides[] = {size, 1};
+  auto* sums = reinterpret_cast<std::byte*>(partial.data());
+  for (const View& total : {dweight, dbias}) {
+    reduce(fn::Add(), {total.data, x.dtype, one, strides}, {sums, x.dtype, all, strides});
+    sums += blocks * size * sizeof(float);
+  }
+  return true;
+}
 
 bool SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
   const auto run = [&]<class T>(T* out, T* in, T* mean, T* variance, T* weight, T* shifts) {
@@ -94,8 +198,7 @@ bool SimdBackend::norm(const Normalization& n, View y, View x, View bias) {
       channel.fill(out, [=](auto v) { return (v - centre) * scale + shift; }, in);
     });
   };
-  with_floats(run, y, x, n.mean, n.variance, n.weight, bias);
-  return true;
+  return run_fused(run, y, x, n.mean, n.variance, n.weight, bias);
 }
 
 bool SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
@@ -117,8 +220,7 @@ bool SimdBackend::norm_gradient(const Normalization& n, View dx, View dweight, V
       n.measures ? channel.fill(out, whole, grads, in) : channel.fill(out, direct, grads);
     });
   };
-  with_floats(run, dx, dweight, dbias, g, x, n.mean, n.variance, n.weight);
-  return true;
+  return run_fused(run, dx, dweight, dbias, g, x, n.mean, n.variance, n.weight);
 }
 
 }  // namespace sampan

@@ -1,11 +1,12 @@
 // A row at a time, so that the passes after the first find it in the cache.
+#include "backend/cpu/simd/softmax.h"
+
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/dense.h"
 #include "backend/cpu/simd/exp.h"
 #include "backend/cpu/threads.h"
 
 namespace sampan {
-namespace {
 
 template <class T>
 void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
@@ -31,7 +32,7 @@ void softmax_row(T* y, const T* x, size_t n, bool logarithm) {
   }
 }
 
-}  // namespace
+template void softmax_row(float* y, const float* x, size_t n, bool logarithm);
 
 bool SimdBackend::softmax(View y, View x, bool logarithm) {
   const int64_t n = x.shape.back(), size = x.size();
@@ -40,8 +41,7 @@ bool SimdBackend::softmax(View y, View x, bool logarithm) {
       for (; row < end; ++row) softmax_row(out + row * n, in + row * n, n, logarithm);
     });
   };
-  with_floats(run, y, x);
-  return true;
+  return run_fused(run, y, x);
 }
 
 }  // namespace sampan

@@ -16,6 +16,17 @@ void add_scaled(T* to, size_t to_step, const T* from, size_t from_step, size_t n
   for (size_t i = 0; i < n; ++i) to[i * to_step] += factor * from[i * from_step];
 }
 
+/// to[i] = from[i * step]
+template <class T>
+void gather(T* to, const T* from, size_t step, size_t n) {
+  if (step == 1) return fill_with(to, n, std::identity(), from);
+  if (step == 2) {  // Written apart, so that it is vectorised.
+    for (size_t i = 0; i < n; ++i) to[i] = from[2 * i];
+    return;
+  }
+  for (size_t i = 0; i < n; ++i) to[i] = from[i * step];
+}
+
 /// The input or the output of a convolution, seen as a matrix: it has a row for each tap of some
 /// channels, and a column for each window of one block in some images. The output has one tap.
 template <class T>
@@ -51,10 +62,7 @@ class Unfolded {
     if (is_in_place_)
       return {opened_ + strokes[0].x, channels, windows_, static_cast<ptrdiff_t>(plane_)};
     if (!is_unknown_) {
-      each_stroke([step = step](T* row, const T* x, size_t n) {
-        if (step == 1) return fill_with(row, n, std::identity(), x);
-        for (size_t i = 0; i < n; ++i) row[i] = x[i * step];
-      });
+      each_stroke([step = step](T* row, const T* x, size_t n) { gather(row, x, step, n); });
     }
     return {staged_.data(), channels * taps_, images * windows_, static_cast<ptrdiff_t>(row_)};
   }

@@ -1,8 +1,6 @@
-// The order in which Paddle 3.3 leaves equal elements. It is whatever the unstable algorithms of
-// GCC's library produce, and programs print it, so this takes the same steps on every platform.
 #pragma once
 
-#include "sampan/shape.h"
+#include <cstdint>
 
 namespace sampan {
 
@@ -22,8 +20,5 @@ struct Ordering {
   Goal goal = Whole;
   int64_t k = 0;
 };
-
-/// The positions that put each run of `length` of the `keys` in that order.
-Ints unstable_order(const Ints& keys, int64_t length, Ordering ordering);
 
 }  // namespace sampan

@@ -1,22 +1,28 @@
-#include "ops/ties.h"
-
+// The order in which Paddle 3.3 leaves equal elements. It is whatever the unstable algorithms of
+// GCC's library produce, and programs print it, so this takes the same steps on every platform.
 #include <algorithm>
 #include <bit>
 #include <span>
 #include <utility>
 
+#include "backend/cpu/cpu.h"
+#include "backend/cpu/lanes.h"
+#include "backend/cpu/walk.h"
+#include "backend/order.h"
+
 namespace sampan {
 namespace {
 
-struct Item {
-  int64_t key, position;
-  bool operator<(const Item& other) const { return key < other.key; }
+struct Keyed {
+  uint64_t key;
+  int64_t position;
+  bool operator<(const Keyed& other) const { return key < other.key; }
 };
-using RankedItems = std::span<Item>;
+using RankedItems = std::span<Keyed>;
 
 /// Puts `item` in the place of the heap's node `top`: the hole sinks to a leaf, and the item climbs
 /// back from there.
-void sift(RankedItems heap, size_t top, Item item) {
+void sift(RankedItems heap, size_t top, Keyed item) {
   size_t hole = top;
   for (size_t child = 2 * hole + 1; child < heap.size(); child = 2 * hole + 1) {
     if (child + 1 < heap.size() && !(heap[child + 1] < heap[child])) ++child;
@@ -33,7 +39,7 @@ void sift(RankedItems heap, size_t top, Item item) {
 void heap_sort(RankedItems items, size_t k) {
   const RankedItems heap = items.first(k);
   for (size_t node = k / 2; node-- > 0;) sift(heap, node, heap[node]);
-  for (Item& item : items.subspan(k)) {
+  for (Keyed& item : items.subspan(k)) {
     if (item < heap[0]) sift(heap, 0, std::exchange(item, heap[0]));
   }
   while (k-- > 1) sift(heap.first(k), 0, std::exchange(heap[k], heap[0]));
@@ -41,7 +47,7 @@ void heap_sort(RankedItems items, size_t k) {
 
 /// Hoare's partition about the median of three. Gives the size of the lower part.
 size_t partition(RankedItems items) {
-  Item &a = items[1], &b = items[items.size() / 2], &c = items.back();
+  Keyed &a = items[1], &b = items[items.size() / 2], &c = items.back();
   std::swap(items[0], a < b ? (b < c ? b : (a < c ? c : a)) : (a < c ? a : (b < c ? c : b)));
   for (size_t low = 1, high = items.size() - 1;; ++low, --high) {
     while (items[low] < items[0]) ++low;
@@ -92,16 +98,23 @@ void arrange_ties(RankedItems items, Ordering ordering) {
 
 }  // namespace
 
-Ints unstable_order(const Ints& keys, int64_t length, Ordering ordering) {
-  Ints order;
-  order.reserve(keys.size());
-  std::vector<Item> lane(static_cast<size_t>(length));
-  for (auto key = keys.begin(); key != keys.end();) {
-    for (int64_t i = 0; i < length; ++i) lane[i] = {*key++, i};
-    arrange_ties(lane, ordering);
-    for (const Item& item : lane) order.push_back(item.position);
-  }
-  return order;
+void CpuBackend::unstable_argsort(View out, View x, Ordering ordering, bool descending) {
+  Runs whole({out.lane_heads(), x.lane_heads()});
+  each_piece(whole, 0, 8 * x.shape.back(), [&](Runs& lanes) {
+    with_key_type(x.dtype, [&]<class T> {
+      Lane<T> lane(x);
+      std::vector<Keyed> items(lane.size());
+      lanes.each_element([&](const auto& at) {
+        lane.load(at[1]);
+        const uint64_t flip = descending ? ~uint64_t{0} : 0;
+        for (size_t i = 0; i < items.size(); ++i)
+          items[i] = {radix_key<uint64_t>(lane[i]) ^ flip, static_cast<int64_t>(i)};
+        arrange_ties(items, ordering);
+        for (int64_t i = 0; i < out.shape.back(); ++i)
+          element<int64_t>(at[0] + i * out.lane_step()) = items[i].position;
+      });
+    });
+  });
 }
 
 }  // namespace sampan

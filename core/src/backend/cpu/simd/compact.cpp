@@ -1,0 +1,160 @@
+// Products with a matrix of 16-bit floats or of int8. It is read once, and widened in registers or
+// a panel at a time within the cache.
+#include <bit>
+#include <cstring>
+
+#include "backend/cpu/convert.h"
+#include "backend/cpu/simd/backend.h"
+#include "backend/cpu/simd/gemm.h"
+#include "backend/cpu/threads.h"
+
+namespace sampan {
+namespace {
+
+template <class T>
+using Lanes [[gnu::vector_size(Batch<float>::size * sizeof(T))]] = T;
+
+/// A batch of narrow integers as 32-bit ones.
+template <class T>
+Batch<int32_t> load_extended(const std::byte* from) {
+  Lanes<T> narrow;
+  std::memcpy(&narrow, from, sizeof narrow);
+  return std::bit_cast<Batch<int32_t>>(__builtin_convertvector(narrow, Lanes<int32_t>));
+}
+
+}  // namespace
+
+struct Float16Reader {
+  /// With its bits in a float32's places, a float16 is 2^112 times too small. On the way back,
+  /// infinity and NaN both overflow.
+  Batch<float> operator()(const std::byte* from) const {
+#if XSIMD_WITH_AVX512F
+    return _mm512_cvtph_ps(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
+#else
+    return xsimd::bitwise_cast<float>(load_extended<int16_t>(from) << 13 & mask) * up * up * down;
+#endif
+  }
+
+  int32_t mask = static_cast<int32_t>(0x8FFFE000);
+  float up = 0x1p112F, down = 0x1p-112F;
+};
+
+/// Neither const nor local, so that its numbers are loaded, as those of `exponential` are.
+inline Float16Reader float16_reader;
+
+namespace {
+
+/// Calls `body(read, size)`, where `read` gives a batch of the elements, which take `size` bytes
+/// each.
+void with_reader(DType dtype, const auto& body) {
+  if (dtype == DType::Float16) return body(float16_reader, 2);
+  if (dtype == DType::Int8)
+    return body([](const std::byte* from) { return to_float(load_extended<int8_t>(from)); }, 1);
+  body(
+      [](const std::byte* from) {
+        return xsimd::bitwise_cast<float>(load_extended<uint16_t>(from) << 16);
+      },
+      2);
+}
+
+/// The rows of `from` are `step` elements apart.
+void widen(const Matrix<float>& to, Strip from, int64_t step) {
+  const size_t whole = to.columns / Batch<float>::size * Batch<float>::size;
+  for (size_t i = 0; i < to.rows; ++i, from = from.from(step)) {
+    float* row = &to(i, 0);
+    with_reader(from.dtype, [row, whole, data = from.data](const auto read, size_t size) {
+      for (size_t j = 0; j < whole; j += Batch<float>::size)
+        read(data + j * size).store_unaligned(row + j);
+    });
+    convert(Strip::of(row + whole), from.from(whole), to.columns - whole);
+  }
+}
+
+/// The columns in a turn of a loop that waits for memory, so that many loads are on their way.
+constexpr size_t kTurn = 16;
+
+/// out += a * b, where `b` has four rows that are `step` bytes apart, and whole turns of columns.
+void add_compact_rows(float* out, size_t columns, const Matrix<float>& a, Strip b, ptrdiff_t step) {
+  const Batch<float> factors[] = {a(0, 0), a(0, 1), a(0, 2), a(0, 3)};
+  with_reader(b.dtype, [=](const auto read, size_t size) {
+    const std::byte* from = b.data;
+    for (size_t j = 0; j < columns; j += kTurn, from += kTurn * size) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < kTurn; i += Batch<float>::size) {
+        const Whole<float> at{i};
+        Batch<float> sum = at.load(out + j);
+#pragma GCC unroll 4
+        for (ptrdiff_t k = 0; k < 4; ++k)
+          sum = multiply_add(factors[k], read(from + k * step + i * size), sum);
+        at.store(out + j, sum);
+      }
+    }
+  });
+}
+
+/// c += a * b, or = unless it `adds`. `b` has dense rows that are `step` elements apart, or if it
+/// `is_turned` such columns.
+void multiply_by_panels(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64_t step,
+                        bool is_turned, bool adds) {
+  // A panel that few rows use must stay in the first-level cache, and is long along memory.
+  const size_t room = c.rows <= 4 ? 4096 : 1 << 16;
+  const size_t length =
+      std::min<size_t>(c.rows <= 4 ? 1024 : 256, is_turned ? a.columns : c.columns);
+  const size_t lines = std::min<size_t>(room / length, 256) / 4 * 4;
+  const size_t height = is_turned ? length : lines, width = is_turned ? lines : length;
+  const Scratch<float> panel(room);
+  for (size_t j = 0; j < c.columns; j += width) {
+    for (size_t k = 0; k < a.columns; k += height) {
+      const Matrix<float> out = c.block(0, j, c.rows, width), left = a.block(0, k, a.rows, height);
+      Matrix<float> wide{panel.data(), left.columns, out.columns, 0};
+      if (is_turned) std::swap(wide.rows, wide.columns);
+      wide.row_stride = wide.columns;
+      widen(wide, b.from(is_turned ? j * step + k : k * step + j), step);
+      multiply(out, left, is_turned ? wide.transposed() : wide, adds || k > 0);
+    }
+  }
+}
+
+/// For one row, as in generating text. The rows of a turn lie far apart, so that each goes on where
+/// one of the last turn ended.
+void multiply_row(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64_t step) {
+  const size_t whole = c.columns / kTurn * kTurn;
+  const ptrdiff_t turns = a.columns / 4, rest = 4 * turns;
+  std::fill_n(c.data, c.columns, 0);
+  for (ptrdiff_t k = 0; k < turns; ++k)
+    add_compact_rows(c.data, whole, {&a(0, k), 1, 4, 0, turns * a.column_stride}, b.from(k * step),
+                     turns * step * b.step);
+  if (whole > 0)
+    multiply_by_panels(c.block(0, 0, 1, whole), a.block(0, rest, 1, 4), b.from(rest * step), step,
+                       false, true);
+  if (whole < c.columns)
+    multiply_by_panels(c.block(0, whole, 1, c.columns), a, b.from(whole), step, false, false);
+}
+
+}  // namespace
+
+bool SimdBackend::compact_gemm(View out, View a, View b) {
+  const bool is_turned = b.strides[1] != 1;
+  const bool is_known = is_half(b.dtype) || b.dtype == DType::Int8;
+  if (!is_known || (is_turned && b.strides[0] != 1)) return false;
+  const size_t rows = a.shape[0], depth = a.shape[1], columns = b.shape[1],
+               strips = (columns + 63) / 64;
+  const Matrix<float> c{&element<float>(out.data), rows, columns, static_cast<ptrdiff_t>(columns)};
+  const Matrix<float> left{&element<float>(a.data), rows, depth,
+                           static_cast<ptrdiff_t>(a.strides[0]),
+                           static_cast<ptrdiff_t>(a.strides[1])};
+  const int parts = std::min<int64_t>(threads_for(product_cost(rows, depth, columns)), strips);
+  each_part(parts, [&](int part) {
+    const int64_t first = part_start(strips, part, parts) * 64, step = b.strides[is_turned];
+    const Matrix<float> own =
+        c.block(0, first, rows, part_start(strips, part + 1, parts) * 64 - first);
+    const Strip right = Strip{b.data, b.dtype, size_of(b.dtype)}.from(first * b.strides[1]);
+    rows == 1 && !is_turned ? multiply_row(own, left, right, step)
+                            : multiply_by_panels(own, left, right, step, is_turned, false);
+  });
+  // A NaN of float16 has been read as infinity.
+  return b.dtype != DType::Float16 ||
+         std::isfinite(sum_of<float>(rows * columns, [&](auto at) { return at.load(c.data); }));
+}
+
+}  // namespace sampan

@@ -1,0 +1,183 @@
+// What all forms of attention compute. Their ops are in attention.cpp.
+#include <cmath>
+
+#include "nn/attention.h"
+#include "nn/spatial.h"
+#include "ops/precision.h"
+#include "ops/random.h"
+#include "sampan/grad_mode.h"
+
+namespace sampan {
+namespace {
+
+constexpr std::string_view kAttention = "attention";
+/// Dropout is drawn for at most so many scores at once.
+constexpr int64_t kMostDraws = 1 << 21;
+
+Shape scores_shape(const AttentionCall& call) {
+  return {call.query.shape(0), call.query.shape(1), call.query.shape(2), call.key.shape(2)};
+}
+
+/// Zeros like `x` but for its last size, whose heads lie side by side in memory as a layer's do.
+Tensor zeros_by_step(const Tensor& x, int64_t size) {
+  const Shape shape{x.shape(0), x.shape(2), x.shape(1), size};
+  return detach(swapaxes(filled(kAttention, shape, x, 0), 1, 2));
+}
+
+/// Calls `kernel(attention, views)` on parts of a call, in the order in which its dropout is drawn.
+/// The views are those parts of `by_query` and then of `by_key`.
+bool each_attention_part(
+    const AttentionCall& call, const Tensors& by_query, const Tensors& by_key,
+    const std::function<bool(const Attention&, const std::vector<View>&)>& kernel) {
+  const NoGrad no_grad;
+  const Shape scores = scores_shape(call);
+  const int64_t group = scores[1] / call.key.shape(1);
+  // A part has `steps` along one axis, one along those before it, and all of those after it.
+  Shape steps = scores;
+  for (int axis = 0; call.dropout_p > 0 && axis < 3 && count(steps) > kMostDraws; ++axis) {
+    steps[axis] = axis == 1 ? 1 : std::max<int64_t>(kMostDraws / (count(steps) / steps[axis]), 1);
+  }
+  for (Shape at(3); at[0] < scores[0];) {
+    const auto part = [&](Tensor x, bool is_by_key = false) {
+      for (int axis = 0; axis < (is_by_key ? 2 : 3); ++axis) {
+        if (steps[axis] == scores[axis]) continue;
+        const int64_t start = is_by_key && axis == 1 ? at[1] / group : at[axis];
+        x = narrow(x, axis, start, std::min(steps[axis], x.shape(axis) - start));
+      }
+      return x;
+    };
+    Tensors parts{part(call.query), part(call.key, true), part(call.value, true)};
+    for (const Tensor& x : by_query) parts.push_back(part(x));
+    for (const Tensor& x : by_key) parts.push_back(part(x, true));
+    std::vector<View> views;
+    for (size_t i = 3; i < parts.size(); ++i) views.push_back(view_of(parts[i]));
+
+    Attention a{view_of(parts[0]), view_of(parts[1]), view_of(parts[2]), call.scale};
+    if (call.is_causal) a.first_query = at[2];
+    const Shape shape = scores_shape({parts[0], parts[1]});
+    const Tensor bias =
+        call.bias.defined() ? part(broadcast(kAttention, call.bias, scores)) : Tensor();
+    if (bias.defined()) a.bias = view_of(bias);
+    Tensor factors;
+    if (call.dropout_p > 0) {
+      factors = dropout_factors(shape, call.dropout_p, call.query);
+      a.dropout = view_of(factors);
+    }
+    if (!kernel(a, views)) return false;
+    for (int axis = 2; (at[axis] += steps[axis]) >= scores[axis] && axis > 0; --axis) at[axis] = 0;
+  }
+  return true;
+}
+
+/// Puts the generator in a state, and at the end of the scope back as it was.
+struct Replay {
+  Replay(Backend& backend, const RandomState& state)
+      : backend(backend), before(backend.random_state()) {
+    backend.set_random_state(state);
+  }
+  ~Replay() { backend.set_random_state(before); }
+
+  Backend& backend;
+  RandomState before;
+};
+
+/// Gradients that have gradients themselves.
+Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
+  Tensors inputs;
+  // Copies, since the three may be one tensor.
+  for (Tensor* x : {&call.query, &call.key, &call.value}) {
+    if (!tracks(*x = clone(*x))) set_stop_gradient(*x, false);
+    inputs.push_back(*x);
+  }
+  return grad({attend_at_once(call).first}, inputs, {g}, true, true);
+}
+
+/// The kernel does not keep what a mask hides out of its products, and gives no gradient to a bias.
+bool suits_kernel(const AttentionCall& call) {
+  const auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
+  if (is_on_gpu(query) || query.dtype() != DType::Float32 || dropout_p == 1) return false;
+  if (query.size() == 0 || key.size() == 0 || value.size() == 0) return false;
+  for (const Tensor& x : {key, value}) {
+    if (x.shape(0) != query.shape(0) || x.shape(1) != key.shape(1)) return false;
+  }
+  if (query.shape(3) != key.shape(3) || query.shape(1) % key.shape(1) != 0) return false;
+  if (!bias.defined()) return true;
+  if (tracks(bias) || bias.ndim() == 0 || bias.shape(-1) != key.shape(2)) return false;
+  return !has_overflowed(sum(detach(query)) + sum(detach(key)) + sum(detach(value)));
+}
+
+}  // namespace
+
+std::pair<Tensor, Tensor> attend_at_once(const AttentionCall& call) {
+  auto [query, key, value, bias, scale, is_causal, dropout_p] = call;
+  if (key.shape(1) > 1 && key.shape(1) < query.shape(1)) {
+    for (Tensor* x : {&key, &value}) *x = repeat_interleave(*x, query.shape(1) / x->shape(1), 1);
+  }
+  const bool has_mask = bias.defined();
+  if (is_causal) {
+    const Tensor is_earlier = arange(key.shape(2)) <= unsqueeze(arange(query.shape(2)), 1);
+    bias = where(is_earlier, has_mask ? bias : zeros({}, query.dtype()), -HUGE_VAL);
+  }
+  Tensor is_active;
+  if (has_mask) {
+    // What a mask hides altogether may hold anything, even NaN, so it is replaced with zeros.
+    const Tensor is_visible = atleast_2d(bias) != -HUGE_VAL;
+    const Tensor is_seen = matrix_transpose(any(is_visible, -2, true));
+    is_active = any(is_visible, -1, true);
+    bias = where(is_active, bias, 0);
+    query = where(is_active, query, 0);
+    key = where(is_seen, key, 0);
+    value = where(is_seen, value, 0);
+  }
+  const Tensor scores = matmul(query * scale, key, false, true);
+  const Tensor weights =
+      dropout(softmax(bias.defined() ? add_into(scores, bias) : scores), dropout_p);
+  const Tensor out = matmul(weights, value);
+  if (!has_mask) return {out, weights};
+  return {where(is_active, out, 0), where(is_active, weights, 0)};
+}
+
+Tensor attend(const AttentionCall& given) {
+  if (!suits_kernel(given)) return attend_at_once(given).first;
+  AttentionCall call = given;
+  if (call.bias.defined() && call.bias.layout().strides.back() != 1)
+    call.bias = contiguous(call.bias);
+  Backend& backend = backend_of(call.query);
+  const auto start =
+      call.dropout_p > 0 ? std::make_shared<RandomState>(backend.random_state()) : nullptr;
+  const Tensor out = zeros_by_step(call.query, call.value.shape(3));
+  const auto forward = [&](const Attention& a, const std::vector<View>& views) {
+    return backend.attention(a, views[0]);
+  };
+  if (!each_attention_part(call, {out}, {}, forward)) {
+    if (start) backend.set_random_state(*start);
+    return attend_at_once(call).first;
+  }
+
+  const Tensors inputs{call.query, call.key, call.value};
+  Tensors saved = inputs;
+  if (call.bias.defined()) saved.push_back(call.bias);
+  call.query = call.key = call.value = call.bias = {};
+  record_joint(kAttention, {out}, inputs, saved,
+               [call, start](const Tensors& g, const Tensors& saved) {
+                 AttentionCall same = call;
+                 same.query = saved[0], same.key = saved[1], same.value = saved[2];
+                 if (saved.size() > 3) same.bias = saved[3];
+                 Backend& backend = backend_of(same.query);
+                 std::optional<Replay> replay;
+                 if (start) replay.emplace(backend, *start);
+                 if (is_grad_enabled()) return differentiable_gradients(same, g[0]);
+                 Tensors d;
+                 for (size_t i = 0; i < 3; ++i)
+                   d.push_back(zeros_by_step(saved[i], saved[i].shape(3)));
+                 each_attention_part(same, {d[0], g[0]}, {d[1], d[2]},
+                                     [&](const Attention& a, const std::vector<View>& views) {
+                                       return backend.attention_gradient(a, views[0], views[2],
+                                                                         views[3], views[1]);
+                                     });
+                 return d;
+               });
+  return out;
+}
+
+}  // namespace sampan
