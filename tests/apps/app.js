@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 
-export const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const inCheckout = (path) => join(fileURLToPath(new URL("../..", import.meta.url)), path);
 
 /** `npm test` tells its children about this project, and Node's test runner about itself. */
 const OWN = /^(npm_(?!config_(registry|cache)$)|NODE_TEST_CONTEXT$|INIT_CWD$)/;

@@ -72,6 +72,12 @@ class Convolutions(unittest.TestCase):
         self.check(normal(7, 50, 17, 18), normal(47, 50, 3, 3), 1, [0, 3, 4, 1])
         self.check(normal(2, 48, 26, 27), normal(48, 48, 3, 3), 1, [0, 0, 0, 0])
 
+    def test_an_infinite_input_gives_infinities(self):
+        x = np.ones((1, 48, 40, 40), "float32")
+        x[0, 0, 20, 20] = np.inf
+        y = functional.conv2d(paddle.to_tensor(x), paddle.ones([48, 48, 3, 3])).numpy()
+        self.assertEqual([np.isposinf(y).sum(), np.isnan(y).sum()], [48 * 9, 0])
+
 
 def attended(g, q, k, v, bias, factors=1):
     group, scale = q.shape[2] // k.shape[2], q.shape[3] ** -0.5

@@ -1,5 +1,6 @@
 #include <cublas_v2.h>
 
+#include "backend/cpu/cpu.h"
 #include "backend/cpu/linalg/elimination.h"
 #include "columns.h"
 
@@ -19,8 +20,8 @@ cublasStatus_t solve(cublasSideMode_t side, cublasFillMode_t half, cublasOperati
   b.each([&](T& x, auto...) { x *= *static_cast<const T*>(alpha); });
   const lapack::Matrix<T> x = b.transposed(), triangle = a.transposed();
   half == CUBLAS_FILL_MODE_UPPER
-      ? lapack::substitute(x, triangle)
-      : lapack::substitute(x.upside_down(), triangle.mirrored().upside_down());
+      ? lapack::substitute(cpu_backend(), x, triangle)
+      : lapack::substitute(cpu_backend(), x.upside_down(), triangle.mirrored().upside_down());
   return CUBLAS_STATUS_SUCCESS;
 }
 

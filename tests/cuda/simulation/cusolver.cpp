@@ -107,7 +107,7 @@ cusolverStatus_t cusolverDnXgetrf(Handle, Params, int64_t m, int64_t n, Type typ
     const Columns<T> matrix(a, m, n, lda);
     const Columns<int64_t> swaps(pivots, 1, std::min(m, n), 1);
     if (!matrix.is_valid || !swaps.is_valid) return false;
-    lapack::lu<T>(matrix, swaps);
+    lapack::lu<T>(cpu_backend(), matrix, swaps);
     swaps.each([](int64_t& row, auto...) { ++row; });
     return true;
   });

@@ -3,6 +3,7 @@
 // to 16 numbers, whose products are transformed to the outputs. Over all channels those are 16
 // matrix products. The gradient of the weight takes the same steps in another order.
 #include <array>
+#include <atomic>
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/simd/gemm.h"
@@ -107,6 +108,17 @@ void transform_weight(const Positions& u, const View& weight, bool is_unknown, b
   });
 }
 
+/// The transforms subtract, and would turn an infinite result into NaN.
+bool is_finite(const View& x) {
+  std::atomic<bool> is_so = true;
+  each_range(x.size(), x.size(), [&](size_t begin, size_t end) {
+    const float* first = &element<float>(x.data) + begin;
+    if (!std::isfinite(sum_of<float>(end - begin, [=](auto at) { return at.load(first); })))
+      is_so = false;
+  });
+  return is_so;
+}
+
 /// The input or the output of some images, staged so that their tiles follow each other.
 struct Staged {
   /// An image has `places` for tiles, in rows of `width`.
@@ -172,6 +184,7 @@ bool convolve_by_winograd(const Convolution& c, Convolution::Part unknown, View 
   // The transforms cost about as much as 24 more tiles, and 8 more channels on each side.
   const double work = kPositions * (batch * places + 24.0) * (channels + 8.0) * (filters + 8.0);
   if (work > 9.0 * y.size() * channels) return false;
+  if (!is_finite(x) || !is_finite(finds_weight ? y : weight)) return false;
 
   const Positions u(weight.shape[0], weight.shape[1]);
   if (finds_weight) std::fill_n(u.room.data(), kPositions * u.offsets[1], 0);
