@@ -64,8 +64,8 @@ struct StoredTensor {
     return path;
   }
 
-  /// Its own fields start at `start`, within `file`.
-  Tensor elements(DType dtype, const FileBytes& file, const char* start,
+  /// `message` is the part of `file` that has its fields.
+  Tensor elements(DType dtype, const FileBytes& file, std::string_view message,
                   const ReadExternal& read_external) {
     check_shape(kLoad, shape);
     const int64_t width = size_of(dtype), length = count(shape) * width;
@@ -85,7 +85,7 @@ struct StoredTensor {
       return part.take(part.text(), 0, shape, dtype);
     }
     if (floats.empty() && integers.empty() && length > 0)
-      return file.take(raw, raw.data() - start, shape, dtype);
+      return file.take(raw, raw.data() - message.data(), shape, dtype);
     floats.resize(length);
     for (size_t i = 0; i < integers.size(); ++i)
       std::memcpy(&floats[i * width], &integers[i], width);
@@ -280,7 +280,7 @@ class Reader {
     if (locations_ && stored.is_external && std::ranges::count(*locations_, stored.location()) == 0)
       locations_->push_back(stored.location());
     if (!type || locations_) return {stored.name, zeros({0})};
-    return {stored.name, stored.elements(*type, file_, bytes.data(), read_external_)};
+    return {stored.name, stored.elements(*type, file_, bytes, read_external_)};
   }
 
   std::string format_;

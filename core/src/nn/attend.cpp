@@ -86,7 +86,8 @@ Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
   Tensors inputs;
   // Copies, since the three may be one tensor.
   for (Tensor* x : {&call.query, &call.key, &call.value}) {
-    if (!tracks(*x = clone(*x))) set_stop_gradient(*x, false);
+    *x = clone(*x);
+    if (!tracks(*x)) set_stop_gradient(*x, false);
     inputs.push_back(*x);
   }
   return grad({attend_at_once(call).first}, inputs, {g}, true, true);
