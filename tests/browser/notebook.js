@@ -172,9 +172,11 @@ export class NotebookPage {
 
   /** Adds a "Python", "JavaScript" or "Markdown" cell at the end. */
   async add(kind, source) {
-    await this.page.getByLabel(`Add a ${kind} cell`).last().click();
+    const button = this.page.getByLabel(`Add a ${kind} cell`).last();
+    await button.waitFor();
     const cells = this.page.locator(".cell");
-    const cell = cells.nth((await cells.count()) - 1);
+    const cell = cells.nth(await cells.count());
+    await button.click();
     await cell.getByRole("textbox").fill(source);
     return cell;
   }
