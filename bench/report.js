@@ -80,12 +80,12 @@ function loadedModels(loaded) {
 }
 
 function tokenRates(generation) {
-  const rows = generation.map(({ format, tokensPerSecond }) => [
-    format,
+  const rows = generation.map(({ model, format, tokensPerSecond, ratio }) => [
+    `${model}, ${format}`,
     figure(tokensPerSecond),
-    times(tokensPerSecond / generation[0].tokensPerSecond),
+    times(ratio),
   ]);
-  const head = ["distilgpt2 in Chromium", "tokens a second", "over float32"];
+  const head = ["Text in Chromium", "tokens a second", "over float32"];
   return rows.length ? [table(head, rows)] : [];
 }
 

@@ -1,16 +1,17 @@
 // Greedy text generation, with the weights in one format.
 import { load } from "../../dist/wasm/src/load.js";
 import { gpt2 } from "./gpt2.js";
+import { llama } from "./llama.js";
 import { FORMATS } from "./weight-formats.js";
 
-/** " 1 2 3 4 5 6 7 8 9 10" in GPT-2's tokens. */
-const PROMPT = [352, 362, 513, 604, 642, 718, 767, 807, 860, 838];
+const NETWORKS = { gpt2, llama };
 const TOKENS_PER_TURN = 32;
 /** Ends the turn of a slow format early. */
 const TURN_MS = 1500;
 
 const sp = await load({ threads: navigator.hardwareConcurrency });
 let forward;
+let prompt;
 
 const next = (ids, start) =>
   sp.scope(() =>
@@ -21,8 +22,8 @@ const next = (ids, start) =>
   );
 
 function* tokens() {
-  let token = next(PROMPT, 0);
-  for (let position = PROMPT.length; ; position++) {
+  let token = next(prompt, 0);
+  for (let position = prompt.length; ; position++) {
     yield token;
     token = next([token], position);
   }
@@ -30,9 +31,10 @@ function* tokens() {
 
 export const entrant = {
   /** Gives the first `count` tokens. */
-  async prepare({ url, format, count }) {
+  async prepare({ url, network, format, count, ...setup }) {
+    prompt = setup.prompt;
     const state = await sp.fetchModel(url, { cache: false });
-    forward = gpt2(sp, state, FORMATS[format], PROMPT.length + TOKENS_PER_TURN);
+    forward = NETWORKS[network](sp, state, FORMATS[format], prompt.length + TOKENS_PER_TURN);
     return tokens().take(count).toArray();
   },
 

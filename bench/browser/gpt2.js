@@ -1,4 +1,5 @@
 // GPT-2 with a key/value cache, from the hub's state dict.
+import { cache } from "./key-cache.js";
 
 const HEAD_SIZE = 64;
 
@@ -23,19 +24,11 @@ export function gpt2(sp, state, store, maxLength) {
     return (x) => layerNorm(x, [width], options);
   }
 
-  function cache() {
-    const all = sp.zeros([1, maxLength, heads, HEAD_SIZE]);
-    return (latest, start) => {
-      all.narrow(1, start, latest.shape[1]).setValue(latest);
-      return all.narrow(1, 0, start + latest.shape[1]);
-    };
-  }
-
   function block(name) {
     const [norm1, norm2] = ["ln_1", "ln_2"].map((part) => norm(`${name}.${part}`));
     const parts = ["attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj"];
     const [project, merge, expand, contract] = parts.map((part) => linear(`${name}.${part}`));
-    const [keys, values] = [cache(), cache()];
+    const [keys, values] = [0, 1].map(() => cache(sp, [1, maxLength, heads, HEAD_SIZE]));
     return (x, start) => {
       const [q, k, v] = project(norm1(x)).reshape([1, -1, 3, heads, HEAD_SIZE]).unbind({ axis: 2 });
       // After the prompt there is one query, which may see every key.

@@ -6,9 +6,17 @@ const castTo = (dtype) => (weight) => {
   return (x) => x.matmul(stored);
 };
 
+const quantizeTo = (bits) => (weight, sp) => {
+  const { quantizedLinear, quantizeWeight } = sp.nn.functional;
+  const stored = quantizeWeight(weight, { bits });
+  return (x) => quantizedLinear(x, ...stored);
+};
+
 /** The others are held against the first. */
 export const FORMATS = {
   float32: (weight) => (x) => x.matmul(weight),
   float16: castTo("float16"),
   bfloat16: castTo("bfloat16"),
+  int8: quantizeTo(8),
+  "4 bits": quantizeTo(4),
 };

@@ -1,4 +1,5 @@
 import { workerData } from "node:worker_threads";
+import { cApiOf } from "../../python/host/c-api.js";
 import { startPythonInNode } from "../../python/host/node.js";
 import type { PythonJob } from "./python.js";
 
@@ -9,6 +10,5 @@ pyodide.pyimport("sampan").set_dialect(dialect);
 const status = await pyodide.pyimport("sampan._runner.script").run_script(file, ...args);
 
 // As CPython does on its way out: run atexit functions, and flush the files that are still open.
-const python = (pyodide as unknown as { _module: { _Py_FinalizeEx(): number } })._module;
 const FLUSH_FAILED = 120;
-process.exit(python._Py_FinalizeEx() < 0 ? FLUSH_FAILED : status);
+process.exit(cApiOf(pyodide)._Py_FinalizeEx() < 0 ? FLUSH_FAILED : status);

@@ -55,7 +55,18 @@ class UnlockingBackend final : public CpuBackend {
     return run_optional(product_cost(out, a.shape.back()),
                         [&] { return cpu_.compact_gemm(out, a, b); });
   }
+  bool quantized_gemm(View out, View a, View b, View scales) override {
+    return run_optional(product_cost(out, a.shape.back()),
+                        [&] { return cpu_.quantized_gemm(out, a, b, scales); });
+  }
+  bool integer_gemm(View out, View a, View a_zeros, View b, View b_zeros) override {
+    return run_optional(product_cost(out, a.shape.back()),
+                        [&] { return cpu_.integer_gemm(out, a, a_zeros, b, b_zeros); });
+  }
 
+  bool fourier(const Fourier& f, View out, View x) override {
+    return run_optional(cost(out, 16), [&] { return cpu_.fourier(f, out, x); });
+  }
   void factor(Factoring how, View a, std::span<const View> others) override {
     run(lane_cost(a, 4), [&] { cpu_.factor(how, a, others); });
   }

@@ -1,6 +1,7 @@
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { load } from "../../wasm/src/load.js";
 import { pythonBridge } from "./bridge.js";
+import { addCallsModule } from "./calls.js";
 import type { Send } from "./http.js";
 
 /** What differs between Node and a browser's worker. */
@@ -38,6 +39,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   pyodide.FS.mkdir(`${sitePackages}/sampan`);
   await platform.placePackage(pyodide, `${sitePackages}/sampan`);
   pyodide.registerJsModule("_sampan_wasm", pythonBridge());
+  addCallsModule(pyodide);
   pyodide.registerJsModule("_sampan_host", {
     download: platform.download,
     send: platform.send,

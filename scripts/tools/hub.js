@@ -13,6 +13,7 @@ const FILES = {
 const BENCHMARK_FILES = {
   "Xenova/all-MiniLM-L6-v2": ["onnx/model.onnx", "onnx/model_quantized.onnx"],
   "distilbert/distilgpt2": ["model.safetensors"],
+  "HuggingFaceTB/SmolLM2-135M-Instruct": ["model.safetensors"],
 };
 
 /** A folder with the pretrained models that the example apps use, under their names on the hub. */

@@ -1,5 +1,6 @@
 """Whole graphs, held against ONNX Runtime, and files that must be refused."""
 
+import itertools
 import shutil
 import tempfile
 import unittest
@@ -140,6 +141,42 @@ class Results(unittest.TestCase):
         layer = load(model_of("() => (y) { y = Constant<value = int64[2] {1, 2}>() }"))
         layer().zero_()
         self.assertEqual(layer().tolist(), [1, 2])
+
+    def test_products_of_bytes_are_exact_at_any_size(self):
+        def some(dtype, *shape):
+            limits = np.iinfo(dtype)
+            ends = random.choice([limits.min, limits.max], shape)
+            others = random.integers(limits.min, limits.max, shape)
+            return np.where(random.random(shape) < 0.5, ends, others).astype(dtype)
+
+        for left, right, (m, k, n) in itertools.product(
+            ["uint8", "int8"],
+            ["uint8", "int8"],
+            [(1, 64, 4), (3, 7, 2), (5, 101, 67), (64, 900, 130)],
+        ):
+            a, b, a_zero, b_zero = (
+                some(left, 3, m, k),
+                some(right, k, n),
+                some(left),
+                some(right, n),
+            )
+            graph = f"({left}[3, {m}, {k}] a) => (y) {{ y = MatMulInteger(a, b, p, q) }}"
+            y = load(model_of(graph, b=b, p=a_zero, q=b_zero))(a).numpy()
+            assert_allclose(y, (a.astype(int) - a_zero) @ (b.astype(int) - b_zero), 0)
+
+    def test_quantize_takes_each_plain_product_with_a_stored_matrix(self):
+        graph = """(float[3, 32] x) => (a, b, c, d) {
+            a = Gemm<transB = 1>(x, w, bias)
+            b = Gemm<alpha = 2.0>(x, w)
+            c = MatMul(x, w)
+            d = MatMul(c, w)
+        }"""
+        weight = random.choice([-1, 0, 1], (32, 32)).astype("float32")
+        model, x = model_of(graph, w=weight, bias=normal(32)), normal(3, 32)
+        layer = sampan.nn.utils.quantize(load(model))
+        self.assertEqual([*layer.values.values()].count("quantized_linear"), 3)
+        for y, wanted in zip(layer(x), reference(model, x), strict=True):
+            assert_allclose(y.numpy(), wanted, 0, 2e-4 * abs(wanted).max())
 
     def test_a_quantized_model_refuses_gradients(self):
         layer = load(model_of("(float[2] x) => (y) { y, s, z = DynamicQuantizeLinear(x) }"))

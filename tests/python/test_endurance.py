@@ -3,10 +3,11 @@ import gc
 import sys
 import unittest
 
+from sampan._generated import ops
+
 import sampan as paddle
 from sampan import nn
 from sampan._bridge.transport import transport
-from sampan._generated import ops
 
 TIMES = 100_000
 #: Freed blocks wait to be used again, so a heap's size wavers. One word a round would be 400 KB.

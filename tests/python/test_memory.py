@@ -4,8 +4,9 @@ import gc
 import tracemalloc
 import unittest
 
-import sampan as paddle
 from sampan._generated import ops
+
+import sampan as paddle
 
 
 class Memory(unittest.TestCase):

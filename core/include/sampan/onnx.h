@@ -24,6 +24,8 @@ class Model : public nn::Layer {
 
   /// A copy whose outputs are these values, with only the weights that they need.
   Model cut(const std::vector<std::string>& outputs) const;
+  /// A copy whose products have weights of 8 or 4 `bits`.
+  Model quantized(int64_t bits = 8) const;
   /// Writes the graph with the weights as they are now. Above 2 GB those go in `path` + ".data".
   void save(const std::filesystem::path& path) const;
 

@@ -50,6 +50,19 @@ struct Attention {
   std::optional<int64_t> first_query;
 };
 
+/// `scale` times the discrete Fourier transform of a signal that is padded with zeros to `length`.
+struct Fourier {
+  int64_t length;
+  bool is_inverse;
+  double scale = 1;
+  /// Whether the signal is the first half of a Hermitian one. An element that has a mirror image in
+  /// the other half then counts twice, which gives the right real part.
+  bool is_half = false;
+};
+
+/// The elements of a 4-bit weight that share a scale.
+inline constexpr int64_t kQuantizedBlock = 32;
+
 /// The kernels from which every op is composed. Ops check the arguments and allocate the results,
 /// so a kernel only computes. Inputs broadcast to the output unless a note says otherwise, and
 /// never overlap it in part. A map may write over one of its inputs.
@@ -110,9 +123,19 @@ class Backend {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-  /// `gemm` of two matrices, neither empty, where `b` has 16-bit floats or bytes and the others
-  /// float32.
+  /// `gemm` of two matrices, neither empty, where `b` has 16-bit floats and the others float32.
   virtual bool compact_gemm(View out, View a, View b) { return false; }
+  // In these two, all views are dense and have elements, and `b` has a row for each column of
+  // `out`.
+  /// The float32 `a` times the `b` and `scales` of `quantize_weight`. A row of `a` may be rounded
+  /// to 15 bits of its largest element.
+  virtual bool quantized_gemm(View out, View a, View b, View scales) { return false; }
+  /// The exact int32 product of two matrices of bytes, each row less its int32 zero.
+  virtual bool integer_gemm(View out, View a, View a_zeros, View b, View b_zeros) { return false; }
+  /// The first elements of the transform along the last axis, or their real parts. Both views have
+  /// elements, of float32, float64 or their complex dtypes, and neither is longer than the
+  /// transform.
+  virtual bool fourier(const Fourier& f, View out, View x) { return false; }
   /// The position of the first extreme element along the last axis, which in `out` has size 1. NaN
   /// is the extreme in both directions.
   virtual bool arg_extreme(View out, View x, bool largest) { return false; }

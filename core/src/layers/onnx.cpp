@@ -69,6 +69,14 @@ Model Model::cut(const std::vector<std::string>& outputs) const {
   return Model(cut_model(handle_, weights_, Values(outputs.begin(), outputs.end())));
 }
 
+Model Model::quantized(int64_t bits) const {
+  Tensors copies;
+  for (const Tensor& x : weights_) copies.push_back(clone(detach(x)));
+  const Value opened = quantize_model(handle_, copies, bits);
+  require(!opened.as<None>(), "quantize", "the model multiplies by no matrix of floats");
+  return Model(opened);
+}
+
 void Model::save(const fs::path& path) const {
   write_files(path, [&](const std::string& name) { return save_model(handle_, weights_, name); });
 }

@@ -114,6 +114,14 @@ Node call_node(const Op& op, const Values& arguments,
   return node;
 }
 
+Node call_node(const std::string& op, Names inputs, Names outputs) {
+  Node node{op, std::move(inputs), std::move(outputs), {}, kSampanDomain};
+  const auto parameters = called_op(node)->parameters;
+  for (size_t i = 0; i < node.inputs.size(); ++i)
+    node.attributes[parameters[i].name] = Names{sentence({"input:", i})};
+  return node;
+}
+
 const Op* called_op(const Node& node) {
   for (const Op& op : registry()) {
     if (op.name == node.op) return op.stateful || op.is_in_place() ? nullptr : &op;

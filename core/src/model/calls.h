@@ -13,6 +13,9 @@ namespace sampan::model {
 Node call_node(const Op& op, const Values& arguments,
                const std::function<std::string(const Tensor&)>& name_of);
 
+/// The same for a call whose arguments are all values of the graph.
+Node call_node(const std::string& op, Names inputs, Names outputs);
+
 /// The op that a node calls. Null if there is none, or if it is not a function of its arguments.
 const Op* called_op(const Node& node);
 

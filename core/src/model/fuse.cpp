@@ -194,11 +194,20 @@ void fold(Node conv, Node norm, std::vector<Node>& nodes) {
   nodes.push_back(std::move(conv));
 }
 
+/// A node of its own rearranges the right side, so that this is done once for a weight.
+void lay_out_columns(Node product, std::vector<Node>& nodes) {
+  std::string& right = product.inputs[product.op == "MatMulInteger" ? 1 : 3];
+  nodes.push_back({"DenseColumns", {right}, {product.outputs[0] + " (columns)"}, {}, kFusedDomain});
+  right = nodes.back().outputs[0];
+  nodes.push_back(std::move(product));
+}
+
 void fuse_layer(const Sources& sources, const Node& node, std::vector<Node>& nodes) {
   if (node.op == "BatchNormalization") {
     if (const Node* conv = sources.sole_producer(node.inputs[0], "Conv"))
       return fold(*conv, node, nodes);
   }
+  if (is_among(node.op, "MatMulInteger QLinearMatMul")) return lay_out_columns(node, nodes);
   for (const Pattern& pattern : kLayerPatterns) {
     if (auto fused = Match(sources, pattern).replacement(node))
       return nodes.push_back(std::move(*fused));

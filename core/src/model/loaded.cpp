@@ -214,6 +214,14 @@ Value cut_model(const Tensor& handle, const Tensors& weights, const Values& outp
   return model::opened(std::move(part));
 }
 
+/// The same for a model whose products have weights of 8 or 4 `bits`. It shares the other weights.
+/// If it multiplies by no matrix of floats, this is None.
+/// @op state internal
+Value quantize_model(const Tensor& handle, const Tensors& weights, int64_t bits) {
+  model::Model smaller = model::model_of(handle, weights);
+  return model::quantize(smaller.graph, bits) ? model::opened(std::move(smaller)) : Value();
+}
+
 /// A model's inputs and its outputs as [name, dtype, shape], the values that it computes as
 /// [name, operator], and the entries of its metadata.
 /// @op state internal

@@ -19,6 +19,11 @@ void cut(Graph& graph, const Names& outputs);
 /// Replaces known runs of nodes with fewer, which have the same results and gradients.
 void fuse(Graph& graph);
 
+/// Makes each product with a stored matrix of floats a call of this op, with a weight of `bits`.
+/// Tells whether there was any.
+bool quantize(Graph& graph, int64_t bits);
+inline constexpr char kQuantizedLinear[] = "quantized_linear";
+
 struct Weight {
   std::string name;
   Tensor value;

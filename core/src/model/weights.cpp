@@ -32,6 +32,7 @@ std::vector<Weight> take_weights(Graph& graph) {
   const std::function<void(const Node&)> note_roles = [&](const Node& node) {
     const Operator* op = operator_of(node);
     for (size_t i = 0; i < node.inputs.size(); ++i) roles[node.inputs[i]] += op ? op->role(i) : 'x';
+    if (node.op == kQuantizedLinear && node.inputs.size() > 2) roles[node.inputs[2]] += 'b';
     is_quantized |= node.op.ends_with("QuantizeLinear") || node.op.starts_with("QLinear");
   };
   for (const Node& node : graph.nodes) for_each_within(node, note_roles);

@@ -17,8 +17,8 @@ Tensor gemm(const Tensor& a, const Tensor& b) {
   Shape shape = common_shape("matmul", batch_of(a), batch_of(b));
   shape.insert(shape.end(), {a.shape(-2), b.shape(-1)});
   const Tensor out = allocate("matmul", std::move(shape), a.dtype(), backend_of(a));
-  const bool is_compact = a.dtype() == DType::Float32 && size_of(b.dtype()) <= 2 &&
-                          out.ndim() == 2 && b.size() > 0 && out.size() > 0;
+  const bool is_compact = a.dtype() == DType::Float32 && is_half(b.dtype()) && out.ndim() == 2 &&
+                          b.size() > 0 && out.size() > 0;
   if (!is_compact || !backend_of(a).compact_gemm(view_of(out), view_of(a), view_of(b))) {
     if (b.dtype() != a.dtype()) return gemm(a, astype(b, a.dtype()));
     backend_of(a).gemm(view_of(out), view_of(a), view_of(b));

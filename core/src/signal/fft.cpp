@@ -42,25 +42,6 @@ Plan plan_1(std::string_view op, const Tensor& x, std::optional<int64_t> n, int6
 /// Which side of a transform is real. The other then has only half of its last axis.
 enum class RealSide { Neither, Input, Output };
 
-/// Which elements in half of a Hermitian signal of length `n` have a mirror image in the other
-/// half.
-Tensor has_mirror_image(const Tensor& half, int64_t axis, int64_t n) {
-  return along_axis(arange(half.shape(axis)), axis, half.ndim()) * 2 % n != 0;
-}
-
-/// The real part of this is the transform of the Hermitian signal whose first half is `z`.
-Tensor hermitian_dft(const Tensor& z, int64_t axis, int64_t n, Direction direction) {
-  const Tensor half = narrow(z, axis, 0, std::min(z.shape(axis), n / 2 + 1));
-  const Tensor doubled = where(has_mirror_image(half, axis, n), half * 2, half);
-  return dft(with_length(doubled, axis, n), axis, direction);
-}
-
-/// The first half of the transform of a real signal. Its inverse is its conjugate.
-Tensor half_dft(const Tensor& z, int64_t axis, int64_t n, Direction direction) {
-  const Tensor half = narrow(dft(with_length(z, axis, n), axis, Forward), axis, 0, n / 2 + 1);
-  return direction == Forward ? half : where(has_mirror_image(half, axis, n), conj(half), half);
-}
-
 /// The whole transform of a real signal over `axes`, from `half` of the last of them.
 Tensor with_other_half(const Tensor& half, const Axes& axes, int64_t n) {
   const int64_t last = axes.back();
@@ -89,24 +70,26 @@ Tensor fourier(const Plan& plan, const Tensor& x, const std::string& norm, Direc
     points *= static_cast<double>(n);
   }
 
-  const int64_t n = lengths.back();
-  const bool halves = real_side != RealSide::Output && !is_complex(x);
-  Tensor z = astype(x, DType::Complex128);
-  if (halves) z = half_dft(z, last, n, direction);
-  for (size_t i = 0; i < lengths.size() - (halves ? 1 : 0); ++i) {
-    const int64_t axis = plan.axes[i];
-    z = real_side == RealSide::Output && axis == last
-            ? hermitian_dft(z, axis, n, direction)
-            : dft(with_length(z, axis, lengths[i]), axis, direction);
-  }
-  if (halves && real_side == RealSide::Neither) z = with_other_half(z, plan.axes, n);
-  // A complex product would lose the signs of zeros.
   const bool is_scaled = (norm == "forward") == (direction == Forward);
-  z = as_complex(as_real(z) * (norm == "ortho" ? 1 / std::sqrt(points)
-                               : is_scaled     ? 1 / points
-                                               : 1));
-  const DType dtype = real_dtype(is_inexact(x.dtype()) ? x.dtype() : default_dtype());
-  return astype(z, real_side == RealSide::Output ? dtype : promote_types(dtype, DType::Complex64));
+  const double scale = norm == "ortho" ? 1 / std::sqrt(points) : is_scaled ? 1 / points : 1;
+  const DType real = real_dtype(is_inexact(x.dtype()) ? x.dtype() : default_dtype());
+  const DType dtype = real_side == RealSide::Output ? real : promote_types(real, DType::Complex64);
+  // A real signal starts with its last axis, of which half is kept.
+  const bool halves = real_side != RealSide::Output && !is_complex(x);
+  const size_t count = lengths.size();
+  Tensor z = x;
+  for (size_t step = 0; step < count; ++step) {
+    const size_t i = halves ? (step + count - 1) % count : step;
+    const int64_t axis = plan.axes[i], n = lengths[i];
+    const bool is_final = step + 1 == count, is_halved = halves && step == 0;
+    const Fourier f{n, direction == Inverse && !is_halved, is_final ? scale : 1,
+                    real_side == RealSide::Output && is_final};
+    z = dft(z, axis, f, is_halved ? n / 2 + 1 : n, is_final ? dtype : DType::Complex128);
+    // The inverse of a real signal is its conjugate, which gives zeros the signs of Paddle's.
+    if (is_halved && direction == Inverse) z = where(has_mirror_image(z, axis, n), conj(z), z);
+  }
+  return halves && real_side == RealSide::Neither ? with_other_half(z, plan.axes, lengths.back())
+                                                  : z;
 }
 
 }  // namespace

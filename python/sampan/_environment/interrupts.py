@@ -19,7 +19,7 @@ def keep_interrupts(interrupt_again: Callable[[], None]) -> None:
             deaf_sleep(min(left, _NAP))
 
     def unraisable(event: "sys.UnraisableHookArgs") -> None:
-        # Python drops an exception raised inside __del__, where tensor code spends much time.
+        # Python drops an exception raised inside __del__, or inside a callback of the collector.
         if event.exc_type is KeyboardInterrupt:
             interrupt_again()
         else:

@@ -45,7 +45,16 @@ class TranslatedLayer(Layer):
 
     def __init__(self, handle: Tensor, weights: list[tuple[str, Tensor, bool]]) -> None:
         super().__init__()
-        self._graph = _Graph(handle, [name for name, _, _ in weights])
+        self._graph = _Graph(handle, [])
+        self._open(handle, weights)
+        self.eval()
+
+    def _open(self, handle: Tensor, weights: list[tuple[str, Tensor, bool]]) -> None:
+        """Takes on a graph. The weights that it holds already stay the same objects."""
+        names = [name for name, _, _ in weights]
+        for name in set(self._graph.weight_names) - set(names):
+            delattr(self, name)
+        self._graph = _Graph(handle, names)
         inputs, outputs, values, metadata = ops.describe_model(handle)
         self.inputs = [Port(*port) for port in inputs]
         self.outputs = [Port(*port) for port in outputs]
@@ -54,11 +63,16 @@ class TranslatedLayer(Layer):
         self.metadata: dict[str, str] = dict(metadata)
         # A file's names may have dots, which add_parameter and register_buffer refuse.
         for name, value, is_parameter in weights:
+            if self._table_with(name):
+                continue
             if is_parameter:
                 self._parameters[name] = Parameter(moved(value))
             else:
                 self._buffers[name] = moved(value)
-        self.eval()
+
+    def _quantized(self, bits: int) -> Any:
+        """The arguments of `_open` for `nn.utils.quantize`, or None."""
+        return ops.quantize_model(self._graph.handle, self._weights(), bits)
 
     def forward(self, /, *inputs: Any, **named: Any) -> Any:
         """Its one output, or a list of them in the file's order."""

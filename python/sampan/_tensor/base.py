@@ -71,10 +71,8 @@ class AnyTensor(Handle):
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         described = (ops.shape_of(self), ops.element_type(self).value, ops.stop_gradient(self))
-        # Copying every attribute would give one handle two owners.
-        state = {key: value for key, value in vars(self).items() if key != "_handle"}
         gpu = [self.get_device()] if self.is_cuda else []
-        return _rebuild, (type(self), bytes(to_bytes(self)), *described, *gpu), state
+        return _rebuild, (type(self), bytes(to_bytes(self)), *described, *gpu), dict(vars(self))
 
 
 def to_bytes(tensor: Any) -> bytearray:

@@ -70,7 +70,7 @@ class Parameter(Tensor):
             ops.blank_tensor(self.shape, self.dtype) if ops.is_blank(self) else ops.clone(self)
         )
         copy = memo[id(self)] = Parameter(elements, self.trainable, name=name)
-        settings = {k: v for k, v in vars(self).items() if k not in ("_handle", "_name")}
+        settings = {k: v for k, v in vars(self).items() if k != "_name"}
         vars(copy).update(deepcopy(settings, memo))
         return copy
 

@@ -57,7 +57,7 @@ export abstract class Layer {
   train(training = true): this {
     checkCount("train", arguments, 1);
     checkType("train", "boolean", { training });
-    for (const { item } of this.walk()) if (item instanceof Layer) item.training = training;
+    for (const layer of layersWithin(this)) layer.training = training;
     return this;
   }
 
@@ -77,7 +77,7 @@ export abstract class Layer {
   stateDict(): Record<string, Tensor> {
     checkCount("stateDict", arguments, 0);
     const state = new Map<string, Tensor>();
-    for (const place of this.walk()) {
+    for (const place of walk(this)) {
       if (!(place.item instanceof Tensor && roles.has(place.item))) continue;
       const path = pathOf(place);
       if ((state.get(path) ?? place.item) !== place.item) {
@@ -121,12 +121,19 @@ export abstract class Layer {
   protected members(): object {
     return this;
   }
+}
 
-  private walk() {
-    return findMembers(
-      this,
-      (item) => item instanceof Layer,
-      (layer) => layer.members(),
-    );
-  }
+function walk(root: Layer) {
+  return findMembers(
+    root,
+    (item) => item instanceof Layer,
+    // biome-ignore lint/complexity/useLiteralKeys: the method is protected.
+    (layer) => layer["members"](),
+  );
+}
+
+/** `root` and the layers within it, once each. */
+export function layersWithin(root: Layer): Layer[] {
+  const items = new Set(Array.from(walk(root), ({ item }) => item));
+  return [...items].filter((item) => item instanceof Layer);
 }

@@ -10,6 +10,7 @@ import {
   $describeModel,
   $loadModel,
   $loadPaddleModel,
+  $quantizeModel,
   $runModel,
   $saveModel,
 } from "../generated/ops.js";
@@ -32,20 +33,34 @@ export interface Port {
 
 /** What `load` gives. Its parameters have the names that they have in the file. */
 export class Model extends Layer {
-  readonly inputs: readonly Port[];
-  readonly outputs: readonly Port[];
+  inputs: readonly Port[] = [];
+  outputs: readonly Port[] = [];
   /** The operator of each value that it computes, in order. */
-  readonly values: ReadonlyMap<string, string>;
-  readonly metadata: Readonly<Record<string, string>>;
-  readonly #handle: Tensor;
-  readonly #weights = new Map<string, Tensor>();
+  values: ReadonlyMap<string, string> = new Map();
+  metadata: Readonly<Record<string, string>> = {};
+  #handle!: Tensor;
+  #weights = new Map<string, Tensor>();
 
-  constructor([handle, weights]: Opened) {
+  constructor(opened: Opened) {
     super();
     this.training = false;
+    this.#open(opened);
+  }
+
+  /** For `quantize`: computes the new weights, and gives the function that puts them in. */
+  static quantizing(model: Model, bits: number): (() => void) | undefined {
+    const opened = $quantizeModel(model.#handle, [...model.#weights.values()], bits);
+    return opened ? () => model.#open(opened as Opened) : undefined;
+  }
+
+  /** Takes on a graph. The weights that it holds already stay the same objects. */
+  #open([handle, weights]: Opened): void {
+    this.#handle?.dispose();
     this.#handle = keep(handle);
+    const held = this.#weights;
+    this.#weights = new Map();
     for (const [name, x, trains] of weights)
-      this.#weights.set(name, (trains ? parameter : buffer)(x));
+      this.#weights.set(name, held.get(name) ?? (trains ? parameter : buffer)(x));
     const parts = $describeModel(handle) as [CorePort[], CorePort[], Texts, Texts];
     const port = ([name, dtype, shape]: CorePort) => ({ name, dtype, shape });
     this.inputs = parts[0].map(port);

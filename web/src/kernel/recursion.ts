@@ -1,10 +1,5 @@
 import type { PyodideAPI } from "pyodide";
-
-interface CApi {
-  _Py_EnterRecursiveCall(where: number): number;
-  _Py_LeaveRecursiveCall(): void;
-  _PyErr_Clear(): void;
-}
+import { cApiOf } from "../../../python/host/c-api.js";
 
 /**
  * In CPython's units, of which a call that passes through C takes 2 to 5. In Chromium's workers, the
@@ -17,7 +12,7 @@ const C_RECURSION_LIMIT = 800;
  * the interpreter. It has no setter, so this enters calls that it never leaves.
  */
 export function limitRecursion(pyodide: PyodideAPI): void {
-  const python = (pyodide as unknown as { _module: CApi })._module;
+  const python = cApiOf(pyodide);
   while (python._Py_EnterRecursiveCall(0) === 0);
   python._PyErr_Clear();
   for (let left = 0; left < C_RECURSION_LIMIT; left++) python._Py_LeaveRecursiveCall();

@@ -33,8 +33,14 @@ Tensor attention(Step& s) {
   return matmul(probabilities(s, s.has(3) ? scores + s[3] : scores), s[2]);
 }
 
+/// The same elements, in the layout that a product of integers reads.
+Tensor with_dense_columns(Step& s) {
+  return s[0].ndim() == 2 ? matrix_transpose(contiguous(matrix_transpose(s[0]))) : s[0];
+}
+
 constexpr Operator kFused[] = {
     {"Attention", "xxx|xkk", "axis:i?", attention},
+    {"DenseColumns", "x", "", with_dense_columns},
     {"FoldBatchNorm", "xxxbb|x", kBatchNormAttributes, fold_batch_norm, 2},
     {"Gelu", "x", "", [](Step& s) { return gelu(s[0]); }},
     {"GeluTanh", "x", "", [](Step& s) { return gelu(s[0], true); }},

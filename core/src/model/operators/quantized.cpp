@@ -1,4 +1,4 @@
-// Operators on 8-bit integers. Their products are taken in floats that are wide enough to be exact.
+// Operators on 8-bit integers. Where no kernel takes their products, float64 does so exactly.
 #include "model/operator.h"
 
 namespace sampan::model {
@@ -54,22 +54,30 @@ Tensor quantize_by_range(Step& s) {
   return saturated(s, s[0] / scale, s.more[1], DType::UInt8);
 }
 
+/// The int32 zero point of each of `count` rows or columns.
+Tensor zero_points(const Tensor& given, int64_t count) {
+  if (!given.defined()) return zeros({count}, DType::Int32);
+  return contiguous(broadcast("zero point", astype(flatten(given), DType::Int32), {count}));
+}
+
 Tensor integer_product(Step& s, size_t a, size_t a_zero, size_t b, size_t b_zero) {
-  const Tensor left = centred(s, s[a], s[a_zero], -2, DType::Float32), &right = s[b];
-  if (right.ndim() != 2 || left.ndim() < 2 || size_of(right.dtype()) != 1 ||
-      size_of(s[a].dtype()) != 1 || left.shape(-1) != right.shape(0))
-    return matmul(astype(left, DType::Float64), centred(s, right, s[b_zero], -1));
-  // float32 adds up this many products of bytes exactly, and `gemm` reads the bytes as they are.
-  const int64_t exact = right.dtype() == DType::Int8 ? 512 : 256, depth = right.shape(0);
-  Tensor sums;
-  for (int64_t k = 0; k == 0 || k < depth; k += exact) {
-    const int64_t n = std::min(exact, depth - k);
-    const Tensor part = astype(gemm(narrow(left, -1, k, n), narrow(right, 0, k, n)), DType::Int32);
-    sums = k == 0 ? part : sums + part;
+  const auto has_bytes = [&](size_t input) {
+    return s[input].size() > 0 && is_integer(s[input]) && size_of(s[input].dtype()) == 1;
+  };
+  if (has_bytes(a) && has_bytes(b) && s[a].ndim() >= 2 && s[b].ndim() == 2 &&
+      s[a].shape(-1) == s[b].shape(0) && (!s.has(a_zero) || s[a_zero].size() == 1)) {
+    const Tensor rows = contiguous(flatten(s[a], 0, -2)),
+                 columns = contiguous(matrix_transpose(s[b]));
+    const int64_t height = rows.shape(0), width = columns.shape(0);
+    const Tensor sums = allocate(s.node.op, {height, width}, DType::Int32, backend_of(rows));
+    Shape shape = s[a].shape();
+    shape.back() = width;
+    if (backend_of(rows).integer_gemm(view_of(sums), view_of(rows),
+                                      view_of(zero_points(s[a_zero], height)), view_of(columns),
+                                      view_of(zero_points(s[b_zero], width))))
+      return reshape_exactly(sums, shape);
   }
-  if (!s.has(b_zero)) return sums;
-  const Tensor totals = astype(sum(left, -1, DType::Float64, true), DType::Int32);
-  return sums - totals * astype(laid_along(s, s[b_zero], right, -1), DType::Int32);
+  return matmul(centred(s, s[a], s[a_zero], -2), centred(s, s[b], s[b_zero], -1));
 }
 
 Tensor integer_conv(Step& s, size_t x, size_t x_zero, size_t weight, size_t weight_zero) {

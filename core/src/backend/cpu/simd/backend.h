@@ -29,6 +29,9 @@ class SimdBackend : public CpuBackend {
   void gemm(View out, View a, View b) override;
 
   bool compact_gemm(View out, View a, View b) override;
+  bool quantized_gemm(View out, View a, View b, View scales) override;
+  bool integer_gemm(View out, View a, View a_zeros, View b, View b_zeros) override;
+  bool fourier(const Fourier& f, View out, View x) override;
   bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
   bool norm(const Normalization& n, View y, View x, View bias) override;
   bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,

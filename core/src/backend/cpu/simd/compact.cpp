@@ -1,4 +1,4 @@
-// Products with a matrix of 16-bit floats or of int8. It is read once, and widened in registers or
+// Products with a matrix of 16-bit floats. It is read once, and widened in registers or
 // a panel at a time within the cache.
 #include <bit>
 #include <cstring>
@@ -44,17 +44,14 @@ inline Float16Reader float16_reader;
 
 namespace {
 
-/// Calls `body(read, size)`, where `read` gives a batch of the elements, which take `size` bytes
-/// each.
+constexpr size_t kHalfBytes = 2;
+
+/// Calls `body(read)`, where `read` gives a batch of the elements.
 void with_reader(DType dtype, const auto& body) {
-  if (dtype == DType::Float16) return body(float16_reader, 2);
-  if (dtype == DType::Int8)
-    return body([](const std::byte* from) { return to_float(load_extended<int8_t>(from)); }, 1);
-  body(
-      [](const std::byte* from) {
-        return xsimd::bitwise_cast<float>(load_extended<uint16_t>(from) << 16);
-      },
-      2);
+  if (dtype == DType::Float16) return body(float16_reader);
+  body([](const std::byte* from) {
+    return xsimd::bitwise_cast<float>(load_extended<uint16_t>(from) << 16);
+  });
 }
 
 /// The rows of `from` are `step` elements apart.
@@ -62,9 +59,9 @@ void widen(const Matrix<float>& to, Strip from, int64_t step) {
   const size_t whole = to.columns / Batch<float>::size * Batch<float>::size;
   for (size_t i = 0; i < to.rows; ++i, from = from.from(step)) {
     float* row = &to(i, 0);
-    with_reader(from.dtype, [row, whole, data = from.data](const auto read, size_t size) {
+    with_reader(from.dtype, [row, whole, data = from.data](const auto read) {
       for (size_t j = 0; j < whole; j += Batch<float>::size)
-        read(data + j * size).store_unaligned(row + j);
+        read(data + j * kHalfBytes).store_unaligned(row + j);
     });
     convert(Strip::of(row + whole), from.from(whole), to.columns - whole);
   }
@@ -76,16 +73,16 @@ constexpr size_t kTurn = 16;
 /// out += a * b, where `b` has four rows that are `step` bytes apart, and whole turns of columns.
 void add_compact_rows(float* out, size_t columns, const Matrix<float>& a, Strip b, ptrdiff_t step) {
   const Batch<float> factors[] = {a(0, 0), a(0, 1), a(0, 2), a(0, 3)};
-  with_reader(b.dtype, [=](const auto read, size_t size) {
+  with_reader(b.dtype, [=](const auto read) {
     const std::byte* from = b.data;
-    for (size_t j = 0; j < columns; j += kTurn, from += kTurn * size) {
+    for (size_t j = 0; j < columns; j += kTurn, from += kTurn * kHalfBytes) {
 #pragma GCC unroll 4
       for (size_t i = 0; i < kTurn; i += Batch<float>::size) {
         const Whole<float> at{i};
         Batch<float> sum = at.load(out + j);
 #pragma GCC unroll 4
         for (ptrdiff_t k = 0; k < 4; ++k)
-          sum = multiply_add(factors[k], read(from + k * step + i * size), sum);
+          sum = multiply_add(factors[k], read(from + k * step + i * kHalfBytes), sum);
         at.store(out + j, sum);
       }
     }
@@ -135,8 +132,7 @@ void multiply_row(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64
 
 bool SimdBackend::compact_gemm(View out, View a, View b) {
   const bool is_turned = b.strides[1] != 1;
-  const bool is_known = is_half(b.dtype) || b.dtype == DType::Int8;
-  if (!is_known || (is_turned && b.strides[0] != 1)) return false;
+  if (is_turned && b.strides[0] != 1) return false;
   const size_t rows = a.shape[0], depth = a.shape[1], columns = b.shape[1],
                strips = (columns + 63) / 64;
   const Matrix<float> c{&element<float>(out.data), rows, columns, static_cast<ptrdiff_t>(columns)};
