@@ -29,6 +29,8 @@ endif()
 if(EMSCRIPTEN)
   # Objects that are compiled for threads also link into a module that has none.
   add_compile_options(-msimd128 -fwasm-exceptions -pthread)
+  # With this form of std::function, a small lambda needs no class of its own.
+  add_compile_definitions(_LIBCPP_ABI_OPTIMIZED_FUNCTION)
   add_link_options(-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
   include(cmake/variants.cmake)
 else()

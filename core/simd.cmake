@@ -1,5 +1,11 @@
 # The kernels in src/backend/cpu/simd are compiled once for each instruction set.
 file(GLOB simd_sources CONFIGURE_DEPENDS src/backend/cpu/simd/*.cpp)
+# These have plain loops, which the compiler vectorises. Each wider copy takes them in too, and its
+# back end then calls its own.
+file(GLOB vectorised_sources CONFIGURE_DEPENDS src/backend/cpu/linalg/*.cpp)
+foreach(name convert copy factor gather random sort)
+  list(APPEND vectorised_sources src/backend/cpu/${name}.cpp)
+endforeach()
 
 # sampan_simd(target name entry flag...) makes an object library of them. `entry` is the function
 # that gives their back end, and `name` is what that calls its instruction set.
@@ -19,6 +25,7 @@ function(sampan_add_simd name)
   # GCC 12 also warns of the undefined vectors in its own AVX-512 headers.
   set(for_gcc -fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized)
   sampan_simd(${entry} ${name} ${entry} ${ARGN} -fno-lto "$<$<CXX_COMPILER_ID:GNU>:${for_gcc}>")
+  target_sources(${entry} PRIVATE ${vectorised_sources})
   # Linters read the baseline copy.
   set_target_properties(${entry} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_custom_command(
@@ -31,9 +38,10 @@ function(sampan_add_simd name)
 endfunction()
 
 if(EMSCRIPTEN)
-  # A module links one of these.
-  sampan_simd(sampan_simd128 simd128 sampan_baseline)
-  sampan_simd(sampan_relaxed relaxed-simd sampan_baseline -mrelaxed-simd)
+  # A module links one of these. To stay small, it vectorises only the plain loops that ask for it.
+  set(small -fno-vectorize -fno-slp-vectorize)
+  sampan_simd(sampan_simd128 simd128 sampan_baseline ${small})
+  sampan_simd(sampan_relaxed relaxed-simd sampan_baseline ${small} -mrelaxed-simd)
   return()
 endif()
 
@@ -46,7 +54,7 @@ endif()
 target_sources(sampan PRIVATE $<TARGET_OBJECTS:sampan_baseline>)
 
 if(SAMPAN_DISPATCH AND processor STREQUAL x86_64 AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  sampan_add_simd(avx2 -mavx2 -mfma)
-  sampan_add_simd(avx512 -mfma -mavx512f -mavx512cd -mavx512dq -mavx512bw)
+  sampan_add_simd(avx2 -mavx2 -mfma -mf16c)
+  sampan_add_simd(avx512 -mfma -mf16c -mavx512f -mavx512cd -mavx512dq -mavx512bw)
   set_source_files_properties(src/backend/cpu/dispatch.cpp PROPERTIES COMPILE_DEFINITIONS SAMPAN_DISPATCH)
 endif()

@@ -35,7 +35,7 @@ type Functions =
   | "PyType_IsSubtype"
   | "PyUnicode_AsUTF8AndSize"
   | "PyUnicode_InternFromString"
-  | "malloc";
+  | "PyMem_RawMalloc";
 
 type Objects =
   | "_Py_EllipsisObject"
@@ -65,7 +65,7 @@ export function struct(c: CApi, ...fields: (number | string)[]): Address {
   const words = fields.map((field) =>
     typeof field === "string" ? c.stringToNewUTF8(field) : field,
   );
-  const address = c._malloc(4 * words.length);
+  const address = c._PyMem_RawMalloc(4 * words.length);
   c.HEAPU32.set(words, address >>> 2);
   return address;
 }

@@ -154,6 +154,78 @@ class Others(unittest.TestCase):
                 (paddle.to_tensor(x) @ weight).numpy(), wanted, 0, 5e-6 * abs(wanted).max()
             )
 
+    def test_one_row_meets_large_factors_and_weights_that_are_not_finite(self):
+        for dtype, factor, weight in itertools.product(
+            ["float16", "bfloat16"], [1, 1e9, 1e-30], [3, 2**-20, np.inf, np.nan]
+        ):
+            stored = np.ones((8, 64), "float32")
+            stored[5, 7] = stored[2, 40] = weight
+            y = paddle.full([1, 8], factor) @ paddle.to_tensor(stored).astype(dtype)
+            assert_allclose(y.numpy(), np.full((1, 8), factor) @ stored, 1e-6)
+
+    def test_fourier_transforms_of_any_length(self):
+        for n, signals in itertools.product([1, 2, 12, 49, 61, 67, 1000, 3 << 13], [1, 11]):
+            x = normal(signals, n, 2).astype(float).view(complex)[..., 0]
+            for name, given in [("fft", x), ("ifft", x.real), ("ihfft", x.real), ("hfft", x)]:
+                wanted = getattr(np.fft, name)(given.T, n + n // 4, 0)
+                found = getattr(paddle.fft, name)(paddle.to_tensor(given).T, n + n // 4, 0)
+                assert_allclose(found.numpy(), wanted, 0, 1e-13 * abs(wanted).max())
+
+    def test_factorings_that_go_by_blocks(self):
+        for shape in [(150, 70), (70, 101), (90, 90)]:
+            a, b = normal(*shape).astype(float), normal(shape[0], 3).astype(float)
+            a[:, 40] *= shape[0] != shape[1]
+            x, linalg = paddle.to_tensor(a), paddle.linalg
+            if shape[0] != shape[1]:
+                for found, wanted in zip(linalg.qr(x), np.linalg.qr(a), strict=True):
+                    assert_allclose(found.numpy(), wanted, 0, 1e-11)
+            u, s, vh = (part.numpy() for part in linalg.svd(x))
+            assert_allclose(s, np.linalg.svd(a)[1], 0, 1e-11)
+            assert_allclose(u * s @ vh, a, 0, 1e-11)
+            solution = linalg.lstsq(x, paddle.to_tensor(b))[0]
+            assert_allclose(solution.numpy(), np.linalg.lstsq(a, b, None)[0], 0, 1e-10)
+            for half in "LU":
+                values, vectors = (part.numpy() for part in linalg.eigh(x @ x.T, half))
+                assert_allclose(vectors * values @ vectors.T, a @ a.T, 0, 1e-10)
+
+    def test_searches_in_long_rows(self):
+        for dtype in ["float32", "float64", "int64"]:
+            x = np.round(normal(5, 777) * 3).astype(dtype)
+            if dtype != "int64":
+                x[1, [300, 600]], x[2], x[3, 500] = np.nan, -np.inf, np.inf
+            for name in ["argmax", "argmin"]:
+                found = getattr(paddle, name)(paddle.to_tensor(x), 1)
+                assert_array_equal(found.numpy(), getattr(np, name)(x, 1))
+            for side, row in itertools.product(["left", "right"], np.sort(x)):
+                found = paddle.searchsorted(paddle.to_tensor(row), paddle.to_tensor(x), side=side)
+                assert_array_equal(found.numpy(), np.searchsorted(row, x, side))
+
+    def test_long_ranges_and_short_rows(self):
+        assert_array_equal(paddle.arange(9, -30_000, -7).numpy(), np.arange(9, -30_000, -7))
+        assert_allclose(paddle.linspace(1, 2, 9001).numpy(), np.linspace(1, 2, 9001), 2e-7)
+        x, picks = normal(500, 3), random.integers(0, 500, 400)
+        rows = paddle.to_tensor(x)
+        assert_array_equal(rows[paddle.to_tensor(picks)].numpy(), x[picks])
+        found = paddle.where(rows[:, :1] > 0, rows * rows[0], rows)
+        assert_array_equal(found.numpy(), np.where(x[:, :1] > 0, x * x[0], x))
+
+    def test_remainders_and_neighbours_of_float32_are_exact(self):
+        ends = np.float32([0, -0.0, 1, -3, 0.1, 1e-42, 1e9, 3e38, np.inf, -np.inf, np.nan])
+        x, y = np.meshgrid(*[np.concatenate([ends, normal(40) * 99])] * 2)
+        for name in ["remainder", "floor_divide", "nextafter"]:
+            with np.errstate(all="ignore"):
+                wanted = getattr(np, name)(x, y)
+            found = getattr(paddle, name)(paddle.to_tensor(x), paddle.to_tensor(y))
+            assert_array_equal(found.numpy(), wanted, name)
+
+    def test_special_functions_of_float32_round_those_of_float64(self):
+        ends = [0, -0.0, 1, -1, 2, 1 - 2**-24, 1e-30, -2.5, 19.9, 25, 1e30, np.inf, np.nan]
+        x = np.concatenate([np.repeat(ends, 16), normal(300), abs(normal(300)) * 9])
+        x = paddle.to_tensor(x.astype("float32"))
+        for name in ["erfinv", "lgamma", "digamma", "i0", "i1", "i0e", "i1e"]:
+            wanted = getattr(paddle, name)(x.astype("float64")).astype("float32")
+            assert_allclose(getattr(paddle, name)(x).numpy(), wanted.numpy(), 2e-7, err_msg=name)
+
     def test_every_float16_is_widened_exactly_and_every_boundary_rounds(self):
         halves = np.arange(1 << 16, dtype="uint16").view("float16")
         wide = halves.astype("float32")

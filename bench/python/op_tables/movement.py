@@ -15,6 +15,10 @@ def copied(op: Any, *arguments: Any) -> Any:
     return op(*arguments).contiguous()
 
 
+def each_cloned(op: Any, *arguments: Any) -> Any:
+    return [part.clone() for part in op(*arguments)]
+
+
 def axis_first(op: Any, x: Any, index: Any, axis: int) -> Any:
     return op(x, axis, index)
 
@@ -84,11 +88,14 @@ ROWS = [
     *rows("swapaxes moveaxis", X, 0, 1, note="view"),
     *rows("permute", X, [1, 0], note="view"),
     *rows("narrow", X, 1, 0, 384, note="view"),
-    *rows("expand_as", ROW, X, note="view"),
-    *rows("chunk split:chunk tensor_split", X, 3, axis=1, note="view"),
-    *rows("hsplit vsplit", X, 2, note="view"),
-    *rows("unbind unstack:unbind", IMAGES, note="view"),
-    *rows("real imag as_real:view_as_real", complexes(1000, 768), note="view"),
+    *rows("unbind", IMAGES, note="view"),
+    *rows("as_real:view_as_real", complexes(1000, 768), note="view"),
+    # Paddle's forms of these give copies, where PyTorch's give views.
+    *rows("expand_as", ROW, X, torch=copied),
+    *rows("real imag", complexes(1000, 768), torch=copied),
+    *rows("chunk split:chunk tensor_split", X, 3, 1, torch=each_cloned),
+    *rows("hsplit vsplit", X, 2, torch=each_cloned),
+    *rows("unstack:unbind", IMAGES, torch=each_cloned),
     *rows("view_as", X, floats(768, 1000), note="view"),
     *rows(
         "unfold:Tensor.unfold", X, 1, 16, 8, sampan=lambda _, x, *rest: x.unfold(*rest), note="view"

@@ -10,6 +10,11 @@
 namespace sampan {
 
 template <class T>
+ANYWHERE bool is_nan(T x) {
+  return x != x;
+}
+
+template <class T>
 ANYWHERE bool ranks_before(T a, T b) {
   return a < b || (a == a && b != b);
 }
@@ -28,8 +33,8 @@ ANYWHERE Key radix_key(T x) {
     return static_cast<Key>(x) ^ sign;
   } else {
     const auto bits = std::bit_cast<Key>(x + T(0));
-    // With no branch on the sign, which cannot be predicted.
-    return x != x ? ~Key{0} : bits ^ (-(bits >> (8 * sizeof(Key) - 1)) | sign);
+    // With no branch, so that loops of it are vectorised.
+    return (bits ^ (-(bits >> (8 * sizeof(Key) - 1)) | sign)) | -Key{x != x};
   }
 }
 

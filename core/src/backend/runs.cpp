@@ -72,6 +72,12 @@ Runs Runs::piece(int axis, int64_t begin, int64_t end) const {
   return part;
 }
 
+void Runs::favor_long_runs() {
+  if (rank_ == 0 || length >= 8 || outer_[rank_ - 1].size < 32) return;
+  std::swap(length, outer_[rank_ - 1].size);
+  std::swap(steps, outer_[rank_ - 1].steps);
+}
+
 Runs::Axis Runs::take_rows(int still) {
   if (rank_ == 0 || outer_[rank_ - 1].steps[still] != 0) return {1, {}};
   return outer_[--rank_];

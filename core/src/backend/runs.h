@@ -40,6 +40,10 @@ class Runs {
   /// The walk over a range of one axis.
   Runs piece(int axis, int64_t begin, int64_t end) const;
 
+  /// Makes very short runs trade places with a long axis next to them. The order of the walk
+  /// changes.
+  void favor_long_runs();
+
   explicit operator bool() const { return !done_; }
 
   void next() {

@@ -1,12 +1,12 @@
 // The special functions that the C++ library lacks. They work in double for every dtype, and each
-// takes a bounded number of steps.
+// takes a bounded number of steps. The templates also take batches of double.
 #pragma once
 
 #include <cmath>
 #include <limits>
 #include <numbers>
 
-#include "backend/anywhere.h"
+#include "backend/functors/types.h"
 
 namespace sampan::special {
 
@@ -15,41 +15,62 @@ inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 using std::numbers::pi;
 
-/// Winitzki's estimate has two digits, and each of Halley's steps triples them.
+using fn::abs, fn::any, fn::exp, fn::log, fn::log1p, fn::pow, fn::sqrt;
+
+/// The y at which `miss(y)`, which is erf(y) - `size`, is zero. Winitzki's estimate has two digits,
+/// and each of Halley's `steps` triples them.
+template <class T, class Miss>
+ANYWHERE T invert_erf(T size, int steps, Miss miss) {
+  constexpr double kFit = 0.147;
+  const T tail = log((1.0 - size) * (1.0 + size)), middle = 2 / (pi * kFit) + tail * 0.5;
+  T y = sqrt(abs(sqrt(middle * middle - tail * (1 / kFit)) - middle));
+  for (; steps > 0; --steps) {
+    const T off = miss(y);
+    y -= off / (2 * std::numbers::inv_sqrtpi * exp(-y * y) + y * off);
+  }
+  return y;
+}
+
 ANYWHERE inline double erfinv(double x) {
   const double size = std::abs(x);
   if (!(size < 1)) return size == 1 ? x * kInfinity : kNaN;
-  constexpr double kFit = 0.147;
-  const double tail = std::log1p(-size) + std::log1p(size), middle = 2 / (pi * kFit) + tail / 2;
-  double y = std::sqrt(std::abs(std::sqrt(middle * middle - tail / kFit) - middle));
-  for (int step = 0; step < 3; ++step) {
-    const double miss = size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
-    y -= miss / (2 * std::numbers::inv_sqrtpi * std::exp(-y * y) + y * miss);
-  }
-  return std::copysign(y, x);
+  const auto miss = [size](double y) {
+    return size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
+  };
+  return std::copysign(invert_erf(size, 3, miss), x);
 }
 
 /// The sum of (x + k)^-s over k >= 0, for x > 0, by Euler and Maclaurin's formula. For s = 1 it
 /// diverges, and this gives its finite part, -digamma(x).
-ANYWHERE inline double hurwitz_zeta(double s, double x) {
+template <class T>
+ANYWHERE T hurwitz_zeta(double s, T x) {
   constexpr double kBernoulli[] = {1.0 / 6,  -1.0 / 30,     1.0 / 42, -1.0 / 30,
                                    5.0 / 66, -691.0 / 2730, 7.0 / 6,  -3617.0 / 510};
-  double total = 0;
-  for (int k = 0; k < 10; ++k) total += std::pow(x++, -s);
-  const double power = std::pow(x, -s);
-  total += (s == 1 ? -std::log(x) : std::pow(x, 1 - s) / (s - 1)) + power / 2;
-  double term = power * s / (2 * x), order = 2;
+  const auto inverse_power = [](T y, double n) -> T {
+    return n == 1 ? 1.0 / y : n == 2 ? 1.0 / (y * y) : pow(y, T(-n));
+  };
+  T total = 0.0;
+  for (int k = 0; k < 10; ++k, x += 1.0) total += inverse_power(x, s);
+  const T power = inverse_power(x, s), shrink = inverse_power(x, 2);
+  total += (s == 1 ? -log(x) : inverse_power(x, s - 1) / (s - 1)) + power * 0.5;
+  T term = power * s / (2.0 * x);
+  double order = 2;
   for (const double bernoulli : kBernoulli) {
     total += bernoulli * term;
-    term *= (s + order - 1) * (s + order) / ((order + 1) * (order + 2) * x * x);
+    term *= (s + order - 1) * (s + order) / ((order + 1) * (order + 2)) * shrink;
     order += 2;
   }
   return total;
 }
 
+/// The `n`th derivative of digamma is this times the zeta function of n + 1.
+ANYWHERE inline double polygamma_factor(int n) {
+  return (n % 2 == 0 ? -1 : 1) * (n < 2 ? 1 : std::tgamma(n + 1.0));
+}
+
 /// The `n`th derivative of digamma.
-ANYWHERE inline double polygamma(double x, double n) {
-  const double s = n + 1, sign = std::fmod(n, 2) == 0 ? -1 : 1, factor = sign * std::tgamma(s);
+ANYWHERE inline double polygamma(double x, int n) {
+  const double s = n + 1, sign = n % 2 == 0 ? -1 : 1, factor = polygamma_factor(n);
   if (x > 0) return factor * hurwitz_zeta(s, x);
   const double fraction = x - std::floor(x);
   if (fraction == 0 && n == 0) return x == 0 ? std::copysign(kInfinity, -x) : kNaN;
@@ -93,14 +114,23 @@ ANYWHERE inline double incomplete_gamma(double a, double x, bool upper) {
   return upper ? a * front * fraction : 1 - a * front * fraction;
 }
 
-/// exp(-|x|) times the modified Bessel function of the first kind, of order 0 or 1.
+/// Below this, the power series serves for the Bessel functions.
+inline constexpr double kBesselSeriesEnd = 20;
+
+/// The modified Bessel function of the first kind, of order 0 or 1, to this relative `error`.
+template <class T>
+ANYWHERE T bessel_series(int order, T x, double error) {
+  T term = 1.0, total = 1.0;
+  for (int k = 1; any(term > error * total); ++k)
+    total += term *= x * x * (0.25 / (k * (k + order)));
+  return total * (order == 0 ? x * 0.0 + 1.0 : x * 0.5);  // NaN passes through.
+}
+
+/// exp(-|x|) times that function.
 ANYWHERE inline double scaled_bessel(int order, double x) {
   const double size = std::abs(x);
+  if (size < kBesselSeriesEnd) return bessel_series(order, x, kEpsilon) * std::exp(-size);
   double term = 1, total = 1;
-  if (size < 20) {
-    for (int k = 1; term > kEpsilon * total; ++k) total += term *= x * x / (4 * k * (k + order));
-    return total * std::exp(-size) * (order == 0 ? 1 : x / 2);
-  }
   // The asymptotic series shrinks for 2|x| terms, and is below rounding long before.
   for (int k = 1; std::abs(term) > kEpsilon; ++k) {
     total += term *= ((2 * k - 1) * (2 * k - 1) - 4 * order) / (8 * k * size);

@@ -14,27 +14,51 @@
 
 namespace sampan::variate {
 
-/// Uniform in [0, 1), from one draw.
-template <class T, class Engine>
-ANYWHERE T unit(Engine& engine) {
-  const uint64_t bits = engine.bits();
+/// Uniform in [0, 1), from the bits of one draw.
+template <class T>
+ANYWHERE T unit_from(uint64_t bits) {
   // An unsigned conversion branches on the top bit. With the dropped bit kept as a sticky one, the
   // signed conversion of a half rounds alike.
-  const T fraction =
-      bits >> 55 == 0 ? static_cast<T>(static_cast<int64_t>(bits)) * T(0x1p-64)
-                      : static_cast<T>(static_cast<int64_t>(bits >> 1 | (bits & 1))) * T(0x1p-63);
-  return fraction < 1 ? fraction : 1 - std::numeric_limits<T>::epsilon() / 2;
+  const uint64_t halves = bits >> 55 != 0;
+  const T number = static_cast<T>(static_cast<int64_t>(bits >> halves | (bits & 1)));
+  const T fraction = number * static_cast<T>(static_cast<int32_t>(halves) + 1) * T(0x1p-64);
+  constexpr T kHighest = 1 - std::numeric_limits<T>::epsilon() / 2;
+  return fraction < kHighest ? fraction : kHighest;
 }
 
-/// Uniform in [0, bound), by Lemire's method: the high half of a 128-bit product, with rejection.
+template <class T, class Engine>
+ANYWHERE T unit(Engine& engine) {
+  return unit_from<T>(engine.bits());
+}
+
+/// Uniform in [0, bound), by Lemire's method: the high half of a 128-bit product. A draw that is
+/// rejected gives `bound`.
+ANYWHERE inline uint64_t try_below(uint64_t bits, uint64_t bound) {
+  const auto product = static_cast<__uint128_t>(bits) * bound;
+  const auto low = static_cast<uint64_t>(product);
+  return low >= bound || low >= -bound % bound ? product >> 64 : bound;
+}
+
 template <class Engine>
 ANYWHERE uint64_t below(Engine& engine, uint64_t bound) {
   while (true) {
-    const auto product = static_cast<__uint128_t>(engine.bits()) * bound;
-    const auto low = static_cast<uint64_t>(product);
-    if (low >= bound || low >= -bound % bound) return product >> 64;
+    if (const uint64_t number = try_below(engine.bits(), bound); number != bound) return number;
   }
 }
+
+/// A point in the square around the unit circle. One inside the circle gives two normal numbers.
+template <class T>
+struct PolarPoint {
+  T x, y;
+
+  ANYWHERE static T coordinate(uint64_t bits) { return 2 * unit_from<T>(bits) - 1; }
+  ANYWHERE T radius2() const { return x * x + y * y; }
+  ANYWHERE bool is_inside() const {
+    const T squares = radius2();
+    return (squares <= 1) & (squares != 0);
+  }
+  ANYWHERE T scale() const { return std::sqrt(-2 * std::log(radius2()) / radius2()); }
+};
 
 /// Standard normal numbers by Marsaglia's polar method, which makes two at a time. The second one
 /// lasts only as long as this object does.
@@ -46,15 +70,14 @@ class Normals {
   ANYWHERE T next() {
     has_spare_ = !has_spare_;
     if (!has_spare_) return spare_;
-    T x, y, radius2;
+    PolarPoint<T> point;
     do {
-      x = 2 * unit<T>(engine_) - 1;
-      y = 2 * unit<T>(engine_) - 1;
-      radius2 = x * x + y * y;
-    } while (radius2 > 1 || radius2 == 0);
-    const T scale = std::sqrt(-2 * std::log(radius2) / radius2);
-    spare_ = x * scale;
-    return y * scale;
+      point.x = point.coordinate(engine_.bits());
+      point.y = point.coordinate(engine_.bits());
+    } while (!point.is_inside());
+    const T scale = point.scale();
+    spare_ = point.x * scale;
+    return point.y * scale;
   }
 
  private:

@@ -36,6 +36,19 @@ PseudoInverse pseudo_inverse(const Tensor& a, const Tensor& rcond) {
   return {p, values, sum(!dropped, -1)};
 }
 
+/// The same by QR, without the values. It is empty unless the rank is certain to be full.
+std::optional<PseudoInverse> full_rank_inverse(const Tensor& a, double rcond) {
+  if (a.shape(-2) < a.shape(-1) || a.size() == 0) return {};
+  const auto [q, r] = qr(a);
+  const Tensor inverse = left_divide(r, identity_for(r), true);
+  // This is no less than the ratio of the singular values.
+  const Tensor spread =
+      vector_norm(detach(r), 2, {-2, -1}) * vector_norm(detach(inverse), 2, {-2, -1});
+  if (anywhere(!(spread * std::max(rcond, 1e-12) < 1))) return {};
+  return PseudoInverse{
+      matmul(inverse, adjoint(q)), {}, full(stack_shape(a), a.shape(-1), DType::Int64)};
+}
+
 Tensor in_float64(const Operand& number) { return as_dtype(number, DType::Float64); }
 
 /// An orthonormal basis of `q` columns that comes close to spanning those of `a`.
@@ -95,7 +108,9 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& x, const Tensor& 
   const int64_t m = a.shape(-2), n = a.shape(-1);
   const double default_cutoff = (real_dtype(x.dtype()) == DType::Float64 ? 1e-15 : 1e-7) *
                                 static_cast<double>(std::max(m, n));
-  const auto [p, values, rank] = pseudo_inverse(a, in_float64(rcond.value_or(default_cutoff)));
+  const double cutoff = rcond.value_or(default_cutoff);
+  const auto quick = has_values ? std::nullopt : full_rank_inverse(a, cutoff);
+  const auto [p, values, rank] = quick ? *quick : pseudo_inverse(a, in_float64(cutoff));
   const Tensor solution = matmul(p, b), none = zeros({0}, DType::Float64);
   const bool has_residuals = (is_plain || has_values) && m > n && !anywhere(rank < n);
   return {as_precise_as(solution, x),

@@ -49,13 +49,13 @@ Tensor householder_product(const Tensor& x, const Tensor& tau) {
                               x.shape(-2) >= x.shape(-1) && x.shape(-1) >= tau.shape(-1),
                           op, "each matrix needs no more columns than rows, and no more taus than ",
                           "columns, got ", x.shape(), " and ", tau.shape());
-  const Tensor a = precise(x), scales = unsqueeze(precise(tau), -2);
-  Tensor q = room_for_vectors(a, a.shape(-2), a.shape(-1));
-  const Tensor vectors = tril(a, -1) + q;
-  for (int64_t i = tau.shape(-1) - 1; i >= 0; --i) {
-    const Tensor v = narrow(vectors, -1, i, 1);
-    q = q - narrow(scales, -1, i, 1) * v * matmul(adjoint(v), q);
-  }
+  // The product is I - V T V^H, for a triangular T whose inverse is known.
+  const Tensor a = precise(x), scales = unsqueeze(precise(tau), -1);
+  const Tensor identity = eye(a.shape(-2), a.shape(-1), a.dtype());
+  const Tensor v = narrow(tril(a, -1) + identity, -1, 0, tau.shape(-1)), vh = adjoint(v);
+  const Tensor links = identity_for(v) + scales * triu(matmul(vh, v), 1);
+  const Tensor q =
+      identity - matmul(v, left_divide(links, scales * narrow(vh, -1, 0, a.shape(-1)), true));
   return as_precise_as(q, x);
 }
 

@@ -26,10 +26,13 @@ Tensor self_gated(std::string_view op, const std::optional<fn::Unary>& whole, co
   return narrowed(record(op, y).wrt(x, rule, x), input);
 }
 
-/// `x` where it is positive, and alpha * expm1(x / width) elsewhere.
-Tensor exponential_unit(std::string_view op, const Tensor& x, double alpha, double width) {
-  const Tensor positive = floats(op, x) > 0;
-  return where(positive, x, alpha * expm1(where(positive, 0, x) / width));
+Tensor exponential_unit(std::string_view op, const Tensor& x, const fn::Elu& f) {
+  const auto rule = [f](auto& g, auto& x) {
+    const Tensor positive = x > 0;
+    return g * f.scale *
+           where(positive, 1, f.alpha / f.width * exp(where(positive, 0, x) / f.width));
+  };
+  return record(op, map(op, f, floats(op, x))).wrt(x, rule, x);
 }
 
 bool asks_for_tanh(const Value& approximate) {
@@ -46,7 +49,7 @@ bool asks_for_tanh(const Value& approximate) {
 /// @layer ELU
 /// @op inplace widens in=nn.functional flow=elementwise
 Tensor elu(const Tensor& x, double alpha /* = 1.0 */) {
-  return exponential_unit("elu", x, alpha, 1);
+  return exponential_unit("elu", x, {alpha, 1, 1});
 }
 
 /// Each element if it is positive, and alpha * (exp(x / alpha) - 1) if not.
@@ -54,7 +57,7 @@ Tensor elu(const Tensor& x, double alpha /* = 1.0 */) {
 /// @op widens in=nn.functional flow=elementwise
 Tensor celu(const Tensor& x, double alpha /* = 1.0 */) {
   require<ZeroDivisionError>(alpha != 0, "celu", "alpha must not be zero");
-  return exponential_unit("celu", x, alpha, alpha);
+  return exponential_unit("celu", x, {alpha, alpha, 1});
 }
 
 /// `elu` times `scale`. The defaults keep a mean of 0 and a variance of 1 from layer to layer.
@@ -64,7 +67,7 @@ Tensor selu(const Tensor& x, double scale /* = 1.0507009873554805 */,
             double alpha /* = 1.6732632423543772 */) {
   require(scale > 1, "selu", "scale must be above 1, got ", scale);
   require(alpha >= 0, "selu", "alpha must not be negative, got ", alpha);
-  return scale * exponential_unit("selu", x, alpha, 1);
+  return exponential_unit("selu", x, {alpha, 1, scale});
 }
 
 /// Each element times the chance that a standard normal one is below it. With `approximate`, a tanh
@@ -134,7 +137,7 @@ Tensor log_sigmoid(const Tensor& x) { return -logaddexp(-floats("log_sigmoid", x
 /// @op widens in=nn.functional flow=elementwise
 Tensor softsign(const Tensor& x) {
   if (is_complex(x)) return x / (1 + abs(x));
-  const Tensor in = inexact(x), finite = nan_to_num(detach(in), special::kNaN);
+  const Tensor in = inexact(x), finite = clip(detach(in), -1e30, 1e30);
   return record("softsign", finite / (1 + abs(finite)))
       .wrt(in, [](auto& g, auto& x) { return g / square(1 + abs(x)); }, in);
 }

@@ -54,7 +54,11 @@ Tensor pad_with_copies(Tensor x, const Ints& amounts, const Shape& shape, const 
     const Tensor source = mode == "reflect"    ? (n - 1) - abs((n - 1) - abs(at))
                           : mode == "circular" ? at % n
                                                : clip(at, 0, n - 1);
-    x = index_select(x, source, axis);
+    const auto copies = [&](int64_t first, int64_t count) {
+      return index_select(x, narrow(source, 0, first, count), axis);
+    };
+    x = before < 0 || after < 0 ? copies(0, shape[axis])
+                                : concat({copies(0, before), x, copies(before + n, after)}, axis);
   }
   return x;
 }

@@ -149,6 +149,7 @@ Tensor maxout(const Tensor& x, int64_t groups, int64_t axis /* = 1 */) {
   shape[axis] /= groups;
   shape.insert(shape.begin() + axis + 1, groups);
   const Tensor grouped = reshape_exactly(x, shape);
+  if (!tracks(x)) return max(grouped, axis + 1);
   // On a tie the first takes the whole gradient, which `max` would give to each.
   return squeeze(gather_along(grouped, argmax(grouped, axis + 1, true), axis + 1), axis + 1);
 }

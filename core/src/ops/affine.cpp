@@ -50,6 +50,9 @@ Tensor stanh(const Tensor& x, double scale_a /* = 0.67 */, double scale_b /* = 1
 Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
   const Tensor gap = inexact(for_totals(y) - for_totals(x)), share = as_dtype(weight, gap.dtype());
   // Starting from the nearer end makes both ends exact.
+  if (!weight.is_tensor())
+    return std::abs(weight.number().complex()) < 0.5 ? inexact(x) + share * gap
+                                                     : inexact(y) - gap * (1 - share);
   return where(abs(share) < 0.5, inexact(x) + share * gap, inexact(y) - gap * (1 - share));
 }
 
@@ -79,9 +82,9 @@ Tensor add_n(const Tensors& inputs) {
             inputs[0].shape(), " and ", term.shape());
     require(term.dtype() == inputs[0].dtype(), "add_n", "dtypes must agree, got ",
             inputs[0].dtype(), " and ", term.dtype());
-    total = total.defined() ? total + term : clone(term);
+    total = total.defined() ? total + term : term;
   }
-  return total;
+  return inputs.size() == 1 ? clone(total) : total;
 }
 
 }  // namespace sampan

@@ -4,11 +4,13 @@
 namespace sampan {
 namespace {
 
-/// How far above the main diagonal each element of the last two axes lies.
-Tensor diagonal_offsets(std::string_view op, const Tensor& x) {
+/// Where the elements of the last two axes lie above a diagonal, or else below it.
+Tensor beyond_diagonal(std::string_view op, const Tensor& x, int64_t diagonal, bool above) {
   require(x.ndim() >= 2, op, "x needs at least 2 axes, got the shape ", x.shape());
-  if (x.size() == 0) return zeros({}, DType::Int64);
-  return arange(x.shape(-1)) - unsqueeze(arange(x.shape(-2)), 1);
+  if (x.size() == 0) return zeros({}, DType::Bool);
+  const int64_t rows = x.shape(-2), columns = x.shape(-1);
+  const Tensor crossings = unsqueeze(arange(rows) + std::clamp(diagonal, -rows, columns), 1);
+  return above ? arange(columns) > crossings : arange(columns) < crossings;
 }
 
 Tensor diagonal_view(std::string_view op, const Tensor& x, int64_t offset, const Axes& plane) {
@@ -168,13 +170,13 @@ Tensor fill_diagonal_(const Tensor& x, Scalar value, int64_t offset /* = 0 */,
 /// The lower triangle of each matrix, up to and including a diagonal. The rest is zero.
 /// @op method inplace flow=move
 Tensor tril(const Tensor& x, int64_t diagonal /* = 0 */) {
-  return masked_fill(x, diagonal_offsets("tril", x) > diagonal, 0);
+  return masked_fill(x, beyond_diagonal("tril", x, diagonal, true), 0);
 }
 
 /// The upper triangle of each matrix, from a diagonal on. The rest is zero.
 /// @op method inplace flow=move
 Tensor triu(const Tensor& x, int64_t diagonal /* = 0 */) {
-  return masked_fill(x, diagonal_offsets("triu", x) < diagonal, 0);
+  return masked_fill(x, beyond_diagonal("triu", x, diagonal, false), 0);
 }
 
 }  // namespace sampan

@@ -32,9 +32,13 @@ Tensor where(const Tensor& condition, const Operand& x, const Operand& y) {
 /// @op method alias=argwhere
 Tensor nonzero(const Tensor& x) {
   require(x.ndim() > 0, "nonzero", "a 0-D tensor has no coordinates");
-  const Tensor positions = unsqueeze(true_positions(x), 1);
-  return floor_divide(positions, Tensor::from(Layout::dense(x.shape()).strides)) %
-         Tensor::from(x.shape());
+  Tensors columns{true_positions(x)};
+  for (int64_t axis = x.ndim() - 1; axis > 0; --axis) {
+    const Tensor before = floor_divide(columns[0], std::max<int64_t>(x.shape(axis), 1));
+    columns[0] = columns[0] - before * x.shape(axis);
+    columns.insert(columns.begin(), before);
+  }
+  return stack(columns, 1);
 }
 
 /// The elements of `x` where `mask` holds, as a vector.

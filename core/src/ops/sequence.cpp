@@ -9,9 +9,16 @@ namespace {
 
 Scalar number_of(const Operand& x) { return x.is_tensor() ? item(x.tensor()) : x.number(); }
 
-/// 0, 1, …, n - 1.
-Tensor iota(std::string_view op, int64_t n) {
-  return scan(op, fn::Add(), broadcast(op, full({}, 1, DType::Int64), {n})) - 1;
+/// `n` integers from `first` on, `gap` apart. A scan is slow, so a long one is a sum of short ones.
+Tensor iota(std::string_view op, int64_t n, Scalar first = 0, Scalar gap = 1) {
+  constexpr int64_t kRow = 1024;
+  if (n <= 4 * kRow) {
+    const Tensor counts = scan(op, fn::Add(), broadcast(op, full({}, 1, DType::Int64), {n}));
+    return (counts - 1) * gap + first;
+  }
+  check_shape(op, {n});
+  const Tensor starts = iota(op, (n + kRow - 1) / kRow, 0, gap) * kRow;
+  return detach(narrow(flatten(unsqueeze(starts, 1) + iota(op, kRow, first, gap)), 0, 0, n));
 }
 
 /// The nearest number that `dtype` holds.
@@ -60,7 +67,7 @@ Tensor progression(std::string_view op, const Operand& start, const Operand& end
   require(terms < 0x1p53, op, "cannot count from ", first.real(), " to ", last.real(),
           " in steps of ", gap.real());
   const auto length = static_cast<int64_t>(std::max(terms, 0.0));
-  return astype(whole ? iota(op, length) * gap + first
+  return astype(whole ? iota(op, length, first, gap)
                       : accumulated(op, first.real(), gap.real(), length, working),
                 type);
 }
@@ -75,9 +82,9 @@ Tensor spaced(std::string_view op, double start, double stop, int64_t num, DType
   if (num <= 1) return full({num}, start, working);
   const double distance = dtype == DType::Float32 ? rounded(stop - start, dtype) : stop - start;
   const double step = distance / static_cast<double>(num - 1);
-  const Tensor i = iota(op, num);
-  return where(i < num / 2, start + astype(i, working) * step,
-               stop - astype(num - 1 - i, working) * step);
+  const int64_t half = num / 2, rest = num - half;
+  return concat({start + astype(iota(op, half), working) * step,
+                 stop - astype(iota(op, rest, rest - 1, -1), working) * step});
 }
 
 }  // namespace

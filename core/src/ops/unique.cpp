@@ -25,30 +25,32 @@ Tensor dictionary_order(Tensor keys) {
   return argsort(flatten(keys), 0, false, true);
 }
 
-/// The runs of equal items, when those are taken in `order`.
-struct Groups {
-  Groups(const Tensor& items, const Tensor& order) {
-    const int64_t n = items.shape(1);
-    const Tensor ranks = arange(n), taken = index_select(items, order, 1);
-    const Tensor opens = any(taken != index_select(taken, ranks - 1, 1), 0) | (ranks == 0);
-    const Tensor starts = true_positions(opens);
-    first = index_select(order, starts);
-    inverse = scatter_along(ranks, order, cumsum(opens) - 1, 0);
-    counts = diff(starts, 1, 0, {}, lane_end(starts, n));
-  }
-
-  /// The position of each run's first item, the run of each item, and the length of each run.
-  Tensor first, inverse, counts;
+/// Which results are wanted besides the items.
+struct Extras {
+  bool index, inverse, counts;
+  DType dtype;
 };
 
-/// The items at `first`, alone or in a list with those of `extras` that are wanted.
-Value report(const Tensor& x, std::optional<int64_t> axis, const Tensor& first, DType dtype,
-             std::initializer_list<std::pair<bool, Tensor>> extras) {
+/// The first item of each run of equal ones, when they are taken in `order` or else as they come.
+Value first_of_runs(const Tensor& x, std::optional<int64_t> axis, const Tensor& items,
+                    const Tensor& order, const Extras& wanted) {
+  const int64_t n = items.shape(1);
+  const bool is_sorted = order.defined();
+  const Tensor taken = is_sorted ? index_select(items, order, 1) : items;
+  const Tensor differs = slice_lanes(taken, {1, {}, {}}) != slice_lanes(taken, {{}, -1, {}});
+  const Tensor opens = concat({ones({std::min<int64_t>(n, 1)}, DType::Bool),
+                               items.shape(0) == 1 ? flatten(differs) : any(differs, 0)});
+  const Tensor starts = true_positions(opens);
+  const Tensor first = is_sorted ? index_select(order, starts) : starts;
   const Tensor source = axis && x.ndim() > 0 ? detach(x) : flatten(detach(x));
   Values results(1, index_select(source, first, axis.value_or(0)));
-  for (const auto& [wanted, extra] : extras) {
-    if (wanted) results.emplace_back(astype(extra, dtype));
+  const auto add = [&](const Tensor& extra) { results.emplace_back(astype(extra, wanted.dtype)); };
+  if (wanted.index) add(first);
+  if (wanted.inverse) {
+    const Tensor runs = cumsum(opens) - 1;
+    add(is_sorted ? scatter_along(runs, order, runs, 0) : runs);
   }
+  if (wanted.counts) add(diff(starts, 1, 0, {}, lane_end(starts, n)));
   return results.size() == 1 ? results[0] : Value(results);
 }
 
@@ -65,9 +67,8 @@ OneOrMore unique(const Tensor& x, bool return_index /* = false */,
   check_ordered("unique", x);
   check_position_dtype("unique", dtype);
   const Tensor items = unique_items("unique", x, axis);
-  const auto [first, inverse, counts] = Groups(items, dictionary_order(items));
-  return report(x, axis, first, dtype,
-                {{return_index, first}, {return_inverse, inverse}, {return_counts, counts}});
+  return first_of_runs(x, axis, items, dictionary_order(items),
+                       {return_index, return_inverse, return_counts, dtype});
 }
 
 /// The first of each run of equal elements, or slices along `axis`. On request, also the run of
@@ -79,8 +80,7 @@ OneOrMore unique_consecutive(const Tensor& x, bool return_inverse /* = false */,
                              DType dtype /* = DType::Int64 */) {
   check_position_dtype("unique_consecutive", dtype);
   const Tensor items = unique_items("unique_consecutive", x, axis);
-  const auto [first, inverse, counts] = Groups(items, arange(items.shape(1)));
-  return report(x, axis, first, dtype, {{return_inverse, inverse}, {return_counts, counts}});
+  return first_of_runs(x, axis, items, {}, {false, return_inverse, return_counts, dtype});
 }
 
 }  // namespace sampan

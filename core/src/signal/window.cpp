@@ -15,8 +15,8 @@ using Numbers = std::vector<double>;
 using Taper = Tensor (*)(const Tensor& t, double half, const Numbers& p);
 
 Tensor cosine_sum(const Tensor& t, const Numbers& heights) {
-  Tensor total = zeros_like(t);
-  for (int k = 0; const double height : heights) total = total + height * cos(t * (k++ * pi));
+  Tensor total = full_like(t, heights[0]);
+  for (size_t k = 1; k < heights.size(); ++k) total = total + heights[k] * cos(t * (k * pi));
   return total;
 }
 

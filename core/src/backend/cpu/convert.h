@@ -3,8 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "backend/elements.h"
+
+/// Stands before a plain loop that must be vectorised in WebAssembly too, where others are not.
+#ifdef __wasm__
+#define SAMPAN_VECTORISE _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SAMPAN_VECTORISE
+#endif
 
 namespace sampan {
 
@@ -24,6 +32,13 @@ struct Strip {
 
 /// Casts `n` elements.
 void convert(Strip to, Strip from, int64_t n);
+
+/// The same, with less overhead for a short, dense row.
+inline void copy_row(Strip to, Strip from, int64_t n) {
+  if (to.dtype != from.dtype || to.step != from.step || to.step != size_of(to.dtype))
+    return convert(to, from, n);
+  std::memmove(to.data, from.data, n * to.step);
+}
 
 /// Elements per chunk of staged data: a few chunks stay in the first-level cache together.
 inline constexpr int64_t kChunk = 512;

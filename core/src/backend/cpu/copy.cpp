@@ -48,7 +48,10 @@ void select_run(const Runs& run, DType dtype) {
     T* out = &element<T>(run.at[0]) + first;
     const uint8_t* condition = &element<uint8_t>(run.at[1]) + first;
     const T *x = sides[0], *y = sides[1];
-    for (int64_t i = 0; i < n; ++i) out[i] = y[i] ^ ((x[i] ^ y[i]) & -T{condition[i] != 0});
+    // Given a comparison here, GCC makes a branch of it.
+    SAMPAN_VECTORISE
+    for (size_t i = 0; i < static_cast<size_t>(n); ++i)
+      out[i] = y[i] ^ ((x[i] ^ y[i]) & -((condition[i] + T{255}) >> 8));
   }
 }
 
@@ -61,13 +64,20 @@ void CpuBackend::copy(View out, View x) {
         (run.length < 16 || std::abs(run.steps[1]) >= 64))
       return copy_tiles(run, out.dtype, x.dtype);
     for (; run; run.next())
-      convert({run.at[0], out.dtype, run.steps[0]}, {run.at[1], x.dtype, run.steps[1]}, run.length);
+      copy_row({run.at[0], out.dtype, run.steps[0]}, {run.at[1], x.dtype, run.steps[1]},
+               run.length);
   });
 }
 
 void CpuBackend::select(View out, View condition, View x, View y) {
   Runs whole({out, condition, x, y});
   each_piece(whole, 0, 2, [&](Runs& run) {
+    run.favor_long_runs();
+    for (; run.steps[1] == 0 && run; run.next()) {  // One condition serves a whole run.
+      const int side = element<bool>(run.at[1]) ? 2 : 3;
+      copy_row({run.at[0], out.dtype, run.steps[0]}, {run.at[side], out.dtype, run.steps[side]},
+               run.length);
+    }
     with_size_of(out.dtype, [&]<class T> {
       if constexpr (std::integral<T> && sizeof(T) >= 4) {
         const bool is_dense = run.length >= 16 && run.steps[0] == sizeof(T) && run.steps[1] == 1;

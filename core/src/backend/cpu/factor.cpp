@@ -76,16 +76,16 @@ bool factor_one(Backend& backend, Factoring how, const Item& item, double roundo
       return true;
     case Factoring::Qr:
       item.of<T>(1).set_identity();
-      lapack::reflect_back(item.of<T>(1).transposed(), a, lapack::triangulate(a));
+      lapack::reflect_back(backend, item.of<T>(1).transposed(), a, lapack::triangulate(backend, a));
       return true;
     case Factoring::Svd:
-      return rescaled<T>(item,
-                         [&](auto... results) { return lapack::svd(a, results..., roundoff); });
+      return rescaled<T>(
+          item, [&](auto... results) { return lapack::svd(backend, a, results..., roundoff); });
     case Factoring::EighLower:
     case Factoring::EighUpper:
       complete(how == Factoring::EighUpper ? a.transposed() : a);
       return rescaled<T>(item, [&](auto values, auto vectors, auto /*unused*/) {
-        return lapack::eigh(a, values, vectors, how == Factoring::EighUpper, roundoff);
+        return lapack::eigh(backend, a, values, vectors, how == Factoring::EighUpper, roundoff);
       });
     default:
       return lapack::eig(item.of<double>(0), item.of<Complex>(1), item.of<Complex>(2), roundoff);

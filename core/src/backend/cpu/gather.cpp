@@ -39,13 +39,14 @@ class Indexed {
 void CpuBackend::gather(View out, View x, View index, int64_t axis) {
   const Indexed source(x, axis);
   Runs whole({out, source.heads(), index});
-  const bool picks_rows = whole.steps[2] == 0;  // One index serves a whole run.
+  const bool picks_rows = whole.steps[2] == 0 && whole.length >= 8;  // One index serves a run.
   each_piece(whole, 0, picks_rows ? 1 : 6, [&](Runs& run) {
     const auto pick = source.picker();
     for (; picks_rows && run; run.next()) {
-      convert({run.at[0], out.dtype, run.steps[0]},
-              {pick(run.at[1], run.at[2]), x.dtype, run.steps[1]}, run.length);
+      copy_row({run.at[0], out.dtype, run.steps[0]},
+               {pick(run.at[1], run.at[2]), x.dtype, run.steps[1]}, run.length);
     }
+    run.favor_long_runs();
     with_size_of(out.dtype, [&]<class T> {
       run.each_element([=](const auto& at) { element<T>(at[0]) = element<T>(pick(at[1], at[2])); });
     });
@@ -59,6 +60,10 @@ void CpuBackend::scatter(const std::optional<fn::Fold>& fold, View out, View ind
   each_piece(whole, 1, 6, [&](Runs& run) {
     const auto pick = target.picker();
     if (!fold) {
+      for (; run.steps[2] == 0 && run.length >= 8 && run; run.next()) {
+        copy_row({pick(run.at[1], run.at[2]), out.dtype, run.steps[1]},
+                 {run.at[0], out.dtype, run.steps[0]}, run.length);
+      }
       return with_size_of(out.dtype, [&]<class T> {
         run.each_element(
             [=](const auto& at) { element<T>(pick(at[1], at[2])) = element<T>(at[0]); });
@@ -93,8 +98,10 @@ bool CpuBackend::nonzero(View out, View mask) {
   auto* position = &element<int64_t>(out.data);
   // Another library may have written to a shared mask since it was counted.
   const int64_t* const end = position + out.size();
-  for (int64_t i = 0; i < mask.shape[0] && position != end; ++i) {
-    if (element<bool>(mask.data + i * mask.lane_step())) *position++ = i;
+  const int64_t n = mask.shape[0], step = mask.lane_step();
+  for (int64_t i = 0; i < n && position != end; ++i) {
+    *position = i;  // With no branch, since a mask cannot be predicted.
+    position += element<uint8_t>(mask.data + i * step) != 0;
   }
   return true;
 }

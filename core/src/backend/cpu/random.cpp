@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <random>
 #include <span>
 #include <vector>
 
@@ -14,21 +13,34 @@
 namespace sampan {
 namespace {
 
-Twister& engine() {
-  static Twister engine = Twister::from_sequence(std::random_device()());
-  return engine;
+Twister& engine() { return Twister::global(); }
+
+/// Fills `out` in order, by calls of `draw(chunk, first, n)`.
+template <class T>
+void generate_chunks(View out, auto draw) {
+  T chunk[kChunk];
+  const Strip elements{out.data, out.dtype, size_of(out.dtype)};
+  for (int64_t first = 0, total = out.size(); first < total; first += kChunk) {
+    const auto n = static_cast<size_t>(std::min(kChunk, total - first));
+    draw(chunk, first, n);
+    convert(elements.from(first), Strip::of(chunk), n);
+  }
 }
 
 /// Sets element `i` of `out` to `draw(i)`, in order.
-template <class Draw>
-void generate(View out, Draw draw) {
-  decltype(draw(0)) chunk[kChunk];
-  const Strip elements{out.data, out.dtype, size_of(out.dtype)};
-  for (int64_t first = 0, total = out.size(); first < total; first += kChunk) {
-    const int64_t n = std::min(kChunk, total - first);
-    for (int64_t i = 0; i < n; ++i) chunk[i] = draw(first + i);
-    convert(elements.from(first), Strip::of(chunk), n);
-  }
+void generate(View out, auto draw) {
+  generate_chunks<decltype(draw(0))>(out, [&](auto* chunk, int64_t first, size_t n) {
+    for (size_t i = 0; i < n; ++i) chunk[i] = draw(first + i);
+  });
+}
+
+/// Sets each element to `f(bits)`, for the bits of one draw.
+void generate_from_bits(View out, Twister& source, auto f) {
+  generate_chunks<decltype(f(0))>(out, [&](auto* chunk, int64_t /*first*/, size_t n) {
+    uint64_t bits[kChunk];
+    source.fill(bits, n);
+    std::transform(bits, bits + n, chunk, f);
+  });
 }
 
 template <class T>
@@ -41,29 +53,62 @@ void fill(View out, draw::Uniform range) {
   Twister& source = range.seed == 0 ? engine() : own.emplace(Twister::from_number(range.seed));
   with_precision_of(out, [&]<class T>() {
     const T low = static_cast<T>(range.low), high = static_cast<T>(range.high);
-    generate(out, [&](int64_t) { return variate::unit<T>(source) * (high - low) + low; });
+    generate_from_bits(out, source, [=](uint64_t bits) {
+      return variate::unit_from<T>(bits) * (high - low) + low;
+    });
   });
 }
 
+/// What `variate::Normals` gives. A round makes only as many tries as points are still needed, so
+/// it takes no more from the engine either.
 void fill(View out, draw::Normal normal) {
   with_precision_of(out, [&]<class T>() {
+    using Point = variate::PolarPoint<T>;
     const T mean = static_cast<T>(normal.mean), std = static_cast<T>(normal.std);
-    variate::Normals<T, Twister> normals(engine());
-    generate(out, [&](int64_t) { return normals.next() * std + mean; });
+    generate_chunks<T>(out, [&](T* chunk, int64_t /*first*/, size_t n) {
+      uint64_t bits[kChunk];
+      Point points[kChunk / 2];
+      const size_t needed = (n + 1) / 2;
+      for (size_t found = 0; found < needed;) {
+        const size_t draws = 2 * (needed - found);
+        engine().fill(bits, draws);
+        std::transform(bits, bits + draws, chunk, [](uint64_t x) { return Point::coordinate(x); });
+        for (size_t i = 0; i < draws; i += 2) {
+          const Point point{chunk[i], chunk[i + 1]};
+          points[found] = point;
+          found += point.is_inside();
+        }
+      }
+      for (size_t i = 0; i < needed; ++i) {
+        const T scale = points[i].scale();
+        chunk[2 * i] = points[i].y * scale * std + mean;
+        chunk[2 * i + 1] = points[i].x * scale * std + mean;
+      }
+    });
   });
 }
 
 void fill(View out, draw::Integers range) {
   const uint64_t low = fn::bits(range.low), count = fn::bits(range.high) - low;
-  generate(out,
-           [&](int64_t) { return static_cast<int64_t>(low + variate::below(engine(), count)); });
+  generate_chunks<int64_t>(out, [&](int64_t* chunk, int64_t /*first*/, size_t n) {
+    uint64_t bits[kChunk];
+    for (size_t found = 0; found < n;) {
+      const size_t draws = n - found;
+      engine().fill(bits, draws);
+      for (size_t i = 0; i < draws; ++i) {
+        const uint64_t number = variate::try_below(bits[i], count);
+        if (number != count) chunk[found++] = static_cast<int64_t>(low + number);
+      }
+    }
+  });
 }
 
 void fill(View out, draw::Remainders range) {
   const uint64_t low = fn::bits(range.low), count = fn::bits(range.high) - low;
   const uint64_t used = count < (1 << 28) ? UINT32_MAX : UINT64_MAX;
-  generate(out,
-           [&](int64_t) { return static_cast<int64_t>(low + (engine().bits() & used) % count); });
+  generate_from_bits(out, engine(), [=](uint64_t bits) {
+    return static_cast<int64_t>(low + (bits & used) % count);
+  });
 }
 
 /// `std::shuffle`, which takes the places of two neighbours from one draw.

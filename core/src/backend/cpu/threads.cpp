@@ -28,6 +28,25 @@ constexpr std::chrono::microseconds kVigil(400);
 
 thread_local bool is_in_job = false;
 
+#ifdef __linux__
+int current_core() { return sched_getcpu(); }
+
+/// Linux often wakes a thread on the core of the one that woke it, above all in a virtual machine,
+/// and lets them share that core for milliseconds.
+void leave_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || core != current_core() || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+#else
+int current_core() { return -1; }
+void leave_core(int /*core*/) {}
+#endif
+
 class Job {
  public:
   Job(int parts, int threads, void (*run)(const void*, int), const void* body)
@@ -81,6 +100,7 @@ class alignas(64) Worker {
     state_ = kOffered;
     if (!is_asleep_) return;
     const std::lock_guard lock(sleeping_);
+    waker_core_ = current_core();
     woken_.notify_one();
   }
 
@@ -117,11 +137,15 @@ class alignas(64) Worker {
     is_asleep_ = true;
     if (state_ != kOffered) woken_.wait(lock);
     is_asleep_ = false;
+    const int shared = std::exchange(waker_core_, -1);
+    lock.unlock();
+    leave_core(shared);
   }
 
   std::atomic<State> state_ = kIdle;
   std::atomic<bool> is_asleep_ = false;
   Job* job_ = nullptr;
+  int waker_core_ = -1;
   std::mutex sleeping_;
   std::condition_variable woken_;
 };

@@ -4,6 +4,11 @@
 
 namespace sampan {
 
+Twister& Twister::global() {
+  static Twister engine = from_sequence(std::random_device()());
+  return engine;
+}
+
 Twister Twister::from_number(uint64_t seed) {
   Twister engine;
   engine.state[0] = engine.word(0) = seed;

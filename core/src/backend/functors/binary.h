@@ -1,6 +1,7 @@
 // The functors of two operands.
 #pragma once
 
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <variant>
@@ -63,7 +64,7 @@ struct LogAddExp {
     return Maximum()(x, y) + log1p(exp(x == y ? T(0) : -abs(x - y)));
   }
   ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
-    return select(x > y, x, y) + log1p(exp(-abs(x - y)));
+    return select(x > y, +x, +y) + log1p(exp(-abs(x - y)));
   }
 };
 
@@ -79,6 +80,17 @@ struct Divide {
   ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x / y; }
 };
 
+/// `std::fmod`, which is slow. With a short quotient, these steps in float64 are exact for float32.
+template <class T>
+ANYWHERE T truncated_remainder(T x, T y) {
+  if constexpr (std::same_as<T, float>) {
+    const double quotient = double{x} / y;
+    if (abs(quotient) < 0x1p24 && std::isfinite(y))
+      return copysign(static_cast<T>(x - trunc(quotient) * y), x);
+  }
+  return std::fmod(x, y);
+}
+
 /// Takes the sign of the divisor, as Python's `%` does.
 struct Remainder {
   ANYWHERE static int64_t divisor(int64_t /*x*/, int64_t y) { return y; }
@@ -89,9 +101,10 @@ struct Remainder {
       check_divisor(y);
       rest = y == -1 ? 0 : x % y;  // The lowest integer would trap.
     } else {
-      rest = std::fmod(x, y);
+      rest = truncated_remainder(x, y);
     }
-    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : rest;
+    const T choices[] = {rest, static_cast<T>(Add()(rest, y))};  // A branch would be mispredicted.
+    return choices[(rest != 0) & ((rest < 0) != (y < 0))];
   }
 };
 
@@ -106,15 +119,22 @@ struct FloorDivide {
   ANYWHERE T operator()(T x, T y) const {
     if (y == 0) return x / y;
     // Flooring x / y would be one too high whenever the quotient rounds up to a whole number.
-    const T rest = std::fmod(x, y);
-    const T quotient = nearbyint((x - rest) / y) - (rest != 0 && (rest < 0) != (y < 0));
-    return quotient == 0 ? std::copysign(T(0), x / y) : quotient;
+    const T rest = truncated_remainder(x, y);
+    const T quotient = nearbyint((x - rest) / y) - ((rest != 0) & ((rest < 0) != (y < 0)));
+    return std::copysign(quotient, x / y);
   }
 };
 
 struct Pow {
   ANYWHERE static int64_t divisor(int64_t x, int64_t y) { return y < 0 ? x : 1; }
-  ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return pow(x, y); }
+  /// In float64, the cube of a float32 rounds as its power does.
+  template <In<Float> T>
+  ANYWHERE T operator()(T x, T y) const {
+    return std::same_as<T, float> && y == 3 ? static_cast<T>(double{x} * x * x) : pow(x, y);
+  }
+  ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
+    return all(y == 3) ? x * x * x : all(y == 0.5) ? sqrt(x) : pow(x, y);
+  }
   template <In<Complex> T>
   ANYWHERE T operator()(T x, T y) const {
     return y == T(0) ? T(1) : x == T(0) && y.real() > 0 ? T(0) : pow(x, y);
@@ -212,9 +232,18 @@ struct Leak {
   }
 };
 
+struct NextAfter {
+  /// The standard function branches on the direction, which cannot be predicted.
+  template <In<Float> T>
+  ANYWHERE T operator()(T x, T y) const {
+    if (x == 0 || x == y || std::isunordered(x, y)) return std::nextafter(x, y);
+    using Bits = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
+    return std::bit_cast<T>(std::bit_cast<Bits>(x) + 2 * ((x < y) == (x > 0)) - 1);
+  }
+};
+
 // clang-format off
 struct CopySign  { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::copysign(x, y); } };
-struct NextAfter { ANYWHERE auto operator()(In<Float> auto x, auto y) const { return std::nextafter(x, y); } };
 struct Atan2     { ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return atan2(x, y); } };
 struct Hypot     { ANYWHERE auto operator()(In<Float | Wide> auto x, auto y) const { return hypot(x, y); } };
 struct BitAnd    { ANYWHERE auto operator()(In<Int> auto x, auto y) const { return x & y; } };

@@ -45,6 +45,14 @@ ANYWHERE T select(bool condition, T a, T b) {
   return condition ? a : b;
 }
 
+ANYWHERE inline bool any(bool condition) { return condition; }
+
+/// a * b + c. For batches of float32, cpu/simd/exp.h has an overload that may fuse the two.
+template <class T>
+ANYWHERE T mad(T a, T b, T c) {
+  return a * b + c;
+}
+
 /// Integer arithmetic wraps around, which C++ promises only for unsigned types.
 ANYWHERE inline uint64_t bits(int64_t x) { return static_cast<uint64_t>(x); }
 

@@ -40,15 +40,64 @@ struct Acosh { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const
 struct Atanh { ANYWHERE auto operator()(In<Float | Wide | Complex> auto x) const { return atanh(x); } };
 
 struct RoundAway    { ANYWHERE auto operator()(In<Float> auto x) const { return std::round(x); } };
-struct LogGamma     { template <In<Float> T> ANYWHERE T operator()(T x) const { return std::lgamma(double{x}); } };
-struct ErfInv       { template <In<Float> T> ANYWHERE T operator()(T x) const { return special::erfinv(x); } };
-struct Polygamma    { int order;
-                      template <In<Float> T> ANYWHERE T operator()(T x) const { return special::polygamma(x, order); } };
-struct Bessel       { int order;
-                      template <In<Float> T> ANYWHERE T operator()(T x) const { return special::bessel(order, x); } };
-struct ScaledBessel { int order;
-                      template <In<Float> T> ANYWHERE T operator()(T x) const { return special::scaled_bessel(order, x); } };
 // clang-format on
+
+/// A wide form gives NaN outside its range, which leaves those elements to the scalar form.
+auto where_else_nan(auto condition, In<Wide> auto x) {
+  return select(condition, +x, decltype(+x)(special::kNaN));
+}
+
+struct LogGamma {
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return std::lgamma(double{x});
+  }
+  auto operator()(In<Wide> auto x) const { return lgamma(where_else_nan(x > 0, x)); }
+};
+
+struct ErfInv {
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return special::erfinv(x);
+  }
+  auto operator()(In<Wide> auto x) const {
+    const auto size = abs(x);
+    return copysign(special::invert_erf(size, 2, [&](auto y) { return erf(y) - size; }), +x);
+  }
+};
+
+struct Polygamma {
+  int order;
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return special::polygamma(x, order);
+  }
+  auto operator()(In<Wide> auto x) const {
+    return special::polygamma_factor(order) *
+           special::hurwitz_zeta(order + 1, where_else_nan(x > 0, x));
+  }
+};
+
+struct Bessel {
+  int order;
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return special::bessel(order, x);
+  }
+  auto operator()(In<Wide> auto x) const {
+    return special::bessel_series(order, where_else_nan(abs(x) < special::kBesselSeriesEnd, x),
+                                  1e-12);
+  }
+};
+
+struct ScaledBessel {
+  int order;
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return special::scaled_bessel(order, x);
+  }
+  auto operator()(In<Wide> auto x) const { return Bessel{order}(x)*exp(-abs(x)); }
+};
 
 struct Expm1 {
   ANYWHERE auto operator()(In<Float | Wide> auto x) const { return expm1(x); }
@@ -116,6 +165,16 @@ struct Clamp {
   }
 };
 
+/// `scale` times x if that is positive, and times alpha * expm1(x / width) if not.
+struct Elu {
+  double alpha, width, scale;
+  ANYWHERE auto operator()(In<Float | Wide> auto given) const {
+    using T = decltype(+given);
+    const T x = given;
+    return T(scale) * select(x > T(0), x, T(alpha) * expm1(x / T(width)));
+  }
+};
+
 /// Every gate is 0 long before this. As a lower bound on its factor, it turns -inf * 0 into -0.
 inline constexpr double kGateIsShut = -1e30;
 
@@ -139,6 +198,16 @@ struct HardSwish {
   }
 };
 
+/// By Horner's rule, with the constant term first.
+template <class T>
+ANYWHERE T polynomial(T x, float constant, auto... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return T(constant);
+  } else {
+    return mad(polynomial(x, higher...), x, T(constant));
+  }
+}
+
 /// The chance that a standard normal number is below `x`.
 template <In<Floats> T>
   requires std::invocable<Erf, T>
@@ -147,20 +216,13 @@ ANYWHERE T normal_cdf(T x) {
   if constexpr (std::same_as<T, double>) {
     return 0.5 + 0.5 * erf(x);
   } else {
-    // A rational function that is fitted to erf, within 4e-7 of it. It has no branch.
-    const T z = Clamp{-3.92, 3.92}(x), t = z * z;
-    const T above =
-        ((((T(2.050091e-6F) * t + T(2.8487947e-4F)) * t + T(3.7655148e-3F)) * t + T(0.0527484F)) *
-             t +
-         T(0.19040422F)) *
-            t +
-        T(1.1283791F);
+    // A rational function that is fitted to erf, within 4e-7 of it. It has no branch, and passes 1
+    // before its argument is clamped.
+    const T z = Clamp{-4.1, 4.1}(x), t = z * z;
+    const T above = polynomial(t, 1.1283791F, 0.19040422F, 0.0527484F, 3.7655148e-3F, 2.8487947e-4F,
+                               2.050091e-6F);
     const T below =
-        ((((T(3.8091588e-5F) * t + T(1.1625091e-3F)) * t + T(0.014969011F)) * t + T(0.11410816F)) *
-             t +
-         T(0.5020741F)) *
-            t +
-        T(1);
+        polynomial(t, 1.0F, 0.5020741F, 0.11410816F, 0.014969011F, 1.1625091e-3F, 3.8091588e-5F);
     return T(0.5) + T(0.5) * Clamp{-1, 1}(z * above / below);
   }
 }
@@ -196,6 +258,6 @@ using Unary =
     std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2, Log10,
                  Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf,
                  Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma, Bessel, ScaledBessel,
-                 Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh, Keep, Sign>;
+                 Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh, Keep, Sign, Elu>;
 
 }  // namespace sampan::fn

@@ -41,7 +41,10 @@ struct Rotation {
 
   /// The one that takes (f, g) to (r, 0), with a cosine that is not negative. Gives r.
   double aim(double f, double g) {
-    const double r = f == 0 ? std::abs(g) : std::copysign(std::hypot(f, g), f);
+    const double squares = f * f + g * g;
+    const double length =
+        1e-290 < squares && squares < 1e290 ? std::sqrt(squares) : std::hypot(f, g);
+    const double r = f == 0 ? std::abs(g) : std::copysign(length, f);
     *this = g == 0 ? Rotation() : Rotation{f / r, g / r};
     return r;
   }
@@ -49,10 +52,15 @@ struct Rotation {
   void turn(Matrix<double> a, int64_t i) const {
     if (a.columns == 0) return;
     double *x = &a(i, 0), *y = &a(i + 1, 0);
-    for (int64_t j = 0; j != a.columns * a.column_step; j += a.column_step) {
-      const double turned = c * x[j] + s * y[j];
-      y[j] = c * y[j] - s * x[j];
-      x[j] = turned;
+    const auto turn_at = [x, y, c = c, s = s](int64_t j) {
+      const double first = x[j], second = y[j];
+      x[j] = c * first + s * second;
+      y[j] = c * second - s * first;
+    };
+    if (a.column_step == 1) {  // Written apart, so that it is vectorised.
+      for (int64_t j = 0; j < a.columns; ++j) turn_at(j);
+    } else {
+      for (int64_t j = 0; j < a.columns; ++j) turn_at(j * a.column_step);
     }
   }
 };

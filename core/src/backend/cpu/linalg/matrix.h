@@ -84,6 +84,23 @@ void add_scaled(Matrix<T> y, T factor, Matrix<T> x) {
   }
 }
 
+/// The sum of conj(x) * y, for two rows. Dense ones keep many sums, so that they are vectorised.
+template <class T>
+T inner_product(Matrix<T> x, Matrix<T> y) {
+  constexpr int kSums = 16;
+  T total = 0;
+  int64_t j = 0;
+  if (std::same_as<T, double> && x.column_step == 1 && y.column_step == 1 && x.columns >= kSums) {
+    T sums[kSums] = {};
+    for (; j + kSums <= x.columns; j += kSums) {
+      for (int k = 0; k < kSums; ++k) sums[k] += x.data[j + k] * y.data[j + k];
+    }
+    for (int k = 0; k < 4; ++k) total += (sums[k] + sums[k + 8]) + (sums[k + 4] + sums[k + 12]);
+  }
+  for (; j < x.columns; ++j) total += conjugate(x[j]) * y[j];
+  return total;
+}
+
 /// Divides the finite `a` by a power of two, which it gives, so that no square overflows.
 template <class T>
 double scale_down(Matrix<T> a) {

@@ -33,17 +33,18 @@ void place(Matrix<T> vectors, Matrix<double> rotations) {
 
 /// a = u diag(values) v^T. Both `u` and `v` start as identities.
 template <class T>
-bool svd(Matrix<T> a, Matrix<double> values, Matrix<T> u, Matrix<T> v, double roundoff) {
+bool svd(Backend& backend, Matrix<T> a, Matrix<double> values, Matrix<T> u, Matrix<T> v,
+         double roundoff) {
   const bool wide = a.rows < a.columns;
   const Matrix<T> tall = wide ? a.transposed() : a, tall_u = wide ? v : u, tall_v = wide ? u : v;
   const int64_t k = tall.columns, kept = u.rows == 0 ? 0 : k;
   if (tall.rows > k && tall.rows >= k * 11 / 6) {  // Its triangular factor is less work.
-    const std::vector<T> taus = triangulate(tall);
+    const std::vector<T> taus = triangulate(backend, tall);
     const Scratch<T> r(k, k);
     r.each([&](T& x, int64_t i, int64_t j) { x = i <= j ? tall(i, j) : T(0); });
-    const bool converged = svd<T>(wide ? r.transposed() : Matrix<T>(r), values,
+    const bool converged = svd<T>(backend, wide ? r.transposed() : Matrix<T>(r), values,
                                   u.block(0, 0, kept, kept), v.block(0, 0, kept, kept), roundoff);
-    reflect_back(tall_u, tall, taus);
+    reflect_back(backend, tall_u, tall, taus);
     return converged;
   }
   std::vector<T> left_taus, right_taus;
@@ -55,15 +56,16 @@ bool svd(Matrix<T> a, Matrix<double> values, Matrix<T> u, Matrix<T> v, double ro
   const bool converged = diagonalise_bidiagonal(owned.band, wide, roundoff);
   place<T>(u, owned.left);
   place<T>(v, owned.right);
-  reflect_back(tall_u, tall, left_taus);
-  reflect_back(tall_v.from(1, 0), tall.from(0, 1).transposed(), right_taus);
+  reflect_back(backend, tall_u, tall, left_taus);
+  reflect_back(backend, tall_v.from(1, 0), tall.from(0, 1).transposed(), right_taus);
   return converged;
 }
 
 /// a = vectors diag(values) vectors^H, for an `a` whose halves agree. As in LAPACK, the reflections
 /// start from the last column if `upper` is set.
 template <class T>
-bool eigh(Matrix<T> a, Matrix<double> values, Matrix<T> vectors, bool upper, double roundoff) {
+bool eigh(Backend& backend, Matrix<T> a, Matrix<double> values, Matrix<T> vectors, bool upper,
+          double roundoff) {
   const Matrix<T> work = upper ? a.mirrored().upside_down() : a;
   std::vector<T> taus;
   for (int64_t i = 0; i + 1 < a.rows; ++i) {
@@ -77,7 +79,8 @@ bool eigh(Matrix<T> a, Matrix<double> values, Matrix<T> vectors, bool upper, dou
   const OwnedBand owned(upper ? a : a.transposed(), values, vectors.rows, 0);
   const bool converged = diagonalise_tridiagonal(owned.band, roundoff);
   place<T>(vectors, owned.left);
-  reflect_back((upper ? vectors.upside_down() : vectors).from(1, 0), work.from(1, 0), taus);
+  reflect_back(backend, (upper ? vectors.upside_down() : vectors).from(1, 0), work.from(1, 0),
+               taus);
   return converged;
 }
 

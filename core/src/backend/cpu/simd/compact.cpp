@@ -35,7 +35,7 @@ struct Float16Reader {
 #endif
   }
 
-  int32_t mask = static_cast<int32_t>(0x8FFFE000);
+  int32_t mask = static_cast<int32_t>(0x8FFFE000), high_half = -0x10000;
   float up = 0x1p112F, down = 0x1p-112F;
 };
 
@@ -68,25 +68,40 @@ void widen(const Matrix<float>& to, Strip from, int64_t step) {
 }
 
 /// The columns in a turn of a loop that waits for memory, so that many loads are on their way.
-constexpr size_t kTurn = 16;
+constexpr size_t kTurn = 32, kWidth = Batch<float>::size;
 
 /// out += a * b, where `b` has four rows that are `step` bytes apart, and whole turns of columns.
-void add_compact_rows(float* out, size_t columns, const Matrix<float>& a, Strip b, ptrdiff_t step) {
-  const Batch<float> factors[] = {a(0, 0), a(0, 1), a(0, 2), a(0, 3)};
-  with_reader(b.dtype, [=](const auto read) {
-    const std::byte* from = b.data;
-    for (size_t j = 0; j < columns; j += kTurn, from += kTurn * kHalfBytes) {
+/// Each pair of batches in `out` holds even columns and then odd ones, as one load of `b` does. A
+/// float16 is only moved into a float32's places, so its factor is 2^112 times as large. Gives
+/// false if that misread an infinity or NaN.
+template <bool is_float16>
+bool add_compact_rows(float* out, size_t columns, const Matrix<float>& a, const std::byte* b,
+                      ptrdiff_t step) {
+  const float up = is_float16 ? 0x1p112F : 1;
+  const Batch<float> factors[] = {a(0, 0) * up, a(0, 1) * up, a(0, 2) * up, a(0, 3) * up};
+  const Batch<int32_t> mask = is_float16 ? float16_reader.mask : float16_reader.high_half;
+  Batch<uint16_t> largest = 0;
+  for (size_t j = 0; j < columns; j += kTurn, out += kTurn, b += kTurn * kHalfBytes) {
 #pragma GCC unroll 4
-      for (size_t i = 0; i < kTurn; i += Batch<float>::size) {
-        const Whole<float> at{i};
-        Batch<float> sum = at.load(out + j);
+    for (size_t i = 0; i < kTurn; i += 2 * kWidth) {
+      const Whole<float> even_at{i}, odd_at{i + kWidth};
+      Batch<float> even = even_at.load(out), odd = odd_at.load(out);
 #pragma GCC unroll 4
-        for (ptrdiff_t k = 0; k < 4; ++k)
-          sum = multiply_add(factors[k], read(from + k * step + i * kHalfBytes), sum);
-        at.store(out + j, sum);
+      for (ptrdiff_t k = 0; k < 4; ++k) {
+        const auto halves =
+            Batch<uint16_t>::load_unaligned(reinterpret_cast<const uint16_t*>(b + k * step) + i);
+        const auto pairs = xsimd::bitwise_cast<int32_t>(halves);
+        const auto low = is_float16 ? (pairs << 16 >> 3 & mask) : pairs << 16;
+        const auto high = (is_float16 ? pairs >> 3 : pairs) & mask;
+        even = multiply_add(factors[k], xsimd::bitwise_cast<float>(low), even);
+        odd = multiply_add(factors[k], xsimd::bitwise_cast<float>(high), odd);
+        if constexpr (is_float16) largest = max(largest, halves + halves);
       }
+      even_at.store(out, even);
+      odd_at.store(out, odd);
     }
-  });
+  }
+  return !any(largest >= uint16_t{0xF800});
 }
 
 /// c += a * b, or = unless it `adds`. `b` has dense rows that are `step` elements apart, or if it
@@ -117,10 +132,21 @@ void multiply_by_panels(const Matrix<float>& c, const Matrix<float>& a, Strip b,
 void multiply_row(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64_t step) {
   const size_t whole = c.columns / kTurn * kTurn;
   const ptrdiff_t turns = a.columns / 4, rest = 4 * turns;
+  const auto add_rows =
+      b.dtype == DType::Float16 ? add_compact_rows<true> : add_compact_rows<false>;
   std::fill_n(c.data, c.columns, 0);
-  for (ptrdiff_t k = 0; k < turns; ++k)
-    add_compact_rows(c.data, whole, {&a(0, k), 1, 4, 0, turns * a.column_stride}, b.from(k * step),
-                     turns * step * b.step);
+  bool is_right = true;
+  for (ptrdiff_t k = 0; k < turns; ++k) {
+    is_right &= add_rows(c.data, whole, {&a(0, k), 1, 4, 0, turns * a.column_stride},
+                         b.from(k * step).data, turns * step * b.step);
+  }
+  for (size_t j = 0; j < whole; j += 2 * kWidth) {
+    const Whole<float> first{j}, second{j + kWidth};
+    const Batch<float> even = first.load(c.data), odd = second.load(c.data);
+    first.store(c.data, zip_lo(even, odd));
+    second.store(c.data, zip_hi(even, odd));
+  }
+  if (!is_right) c.data[0] = NAN;
   if (whole > 0)
     multiply_by_panels(c.block(0, 0, 1, whole), a.block(0, rest, 1, 4), b.from(rest * step), step,
                        false, true);
@@ -148,7 +174,7 @@ bool SimdBackend::compact_gemm(View out, View a, View b) {
     rows == 1 && !is_turned ? multiply_row(own, left, right, step)
                             : multiply_by_panels(own, left, right, step, is_turned, false);
   });
-  // A NaN of float16 has been read as infinity.
+  // Infinities and NaN of float16 have been misread, and a large factor may have overflowed.
   return b.dtype != DType::Float16 ||
          std::isfinite(sum_of<float>(rows * columns, [&](auto at) { return at.load(c.data); }));
 }

@@ -158,8 +158,7 @@ bool SimdBackend::conv(const Convolution& c, Convolution::Part unknown, View x, 
         add_scaled(w + begin, 1, shares.data() + i * size + begin, 1, end - begin, T(1));
     });
   };
-  with_floats(run, weight);
-  return true;
+  return run_fused(run, weight);
 }
 
 }  // namespace sampan

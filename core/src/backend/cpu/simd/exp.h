@@ -53,7 +53,12 @@ inline Exponential exponential;
 
 namespace xsimd {
 
-/// Functors find this beside xsimd's template, and prefer it.
+// Functors find these beside the templates of the same names, and prefer them.
+
+[[gnu::always_inline]] inline batch<float> mad(batch<float> a, batch<float> b, batch<float> c) {
+  return sampan::multiply_add(a, b, c);
+}
+
 [[gnu::always_inline]] inline batch<float> exp(const batch<float>& x) {
   return sampan::exponential(x);
 }

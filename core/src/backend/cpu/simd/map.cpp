@@ -45,7 +45,10 @@ void run_loop(const void* functor, const Arrays& arrays, size_t n) {
   const F f = *static_cast<const F*>(functor);
   auto* out = &element<decltype(f(T(input)...))>(arrays.data[0]);
   const T* in[] = {&element<T>(arrays.data[input])...};
-  if constexpr (!kUsesBatches<T, F, input...>) {
+  if constexpr (std::same_as<T, float> && std::same_as<decltype(out), bool*>) {
+    SAMPAN_VECTORISE
+    for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
+  } else if constexpr (!kUsesBatches<T, F, input...>) {
     for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
   } else if constexpr (sizeof...(input) == 1) {
     fill_with(out, n, f, in[0]);
@@ -71,6 +74,7 @@ void run_narrow_loop(const void* /*functor*/, const Arrays& arrays, size_t n) {
       std::conditional_t<std::same_as<decltype(F()(int64_t(), int64_t())), bool>, bool, T>;
   auto* out = &element<Result>(arrays.data[0]);
   const T *x = &element<T>(arrays.data[1]), *y = &element<T>(arrays.data[2]);
+  SAMPAN_VECTORISE
   for (size_t i = 0; i < n; ++i) out[i] = static_cast<Result>(F()(int64_t{x[i]}, int64_t{y[i]}));
 }
 
@@ -83,6 +87,10 @@ Loop narrow_loop_of(DType dtype) {
   const DType result = compares ? DType::Bool : dtype;
   if constexpr (is_bitwise || compares || OneOf<F, Add, Subtract, Multiply, Maximum, Minimum>) {
     if (dtype == DType::Int32) return {nullptr, run_narrow_loop<int32_t, F>, dtype, result};
+    if constexpr (!XSIMD_WITH_WASM) {
+      if (dtype == DType::Int8) return {nullptr, run_narrow_loop<int8_t, F>, dtype, result};
+      if (dtype == DType::Int16) return {nullptr, run_narrow_loop<int16_t, F>, dtype, result};
+    }
     if (dtype == DType::UInt8 || (dtype == DType::Bool && (is_bitwise || compares)))
       return {nullptr, run_narrow_loop<uint8_t, F>, dtype, result};
   }
@@ -110,6 +118,7 @@ void drive(const Loop& loop, std::initializer_list<View> views, Runs& run) {
   bool direct[kMaxArrays];
   Arrays arrays{};
 
+  run.favor_long_runs();
   int64_t chunk = run.length;
   for (int i = 0; i < count; ++i) {
     const DType stored = views.begin()[i].dtype;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "backend/cpu/convert.h"
 #include "backend/cpu/simd/backend.h"
 #include "backend/cpu/simd/byte_dot.h"
 #include "backend/cpu/simd/gemm.h"
@@ -213,6 +214,7 @@ void each_strip(const View& out, const View& a, const auto& body) {
 /// the row is not finite, or is too small.
 float unit_for(const float* row, size_t n) {
   int32_t largest = 0;
+  SAMPAN_VECTORISE
   for (size_t k = 0; k < n; ++k)
     largest = std::max(largest, std::bit_cast<int32_t>(row[k]) & 0x7FFFFFFF);
   if (largest == 0) return 1;
@@ -224,6 +226,7 @@ float unit_for(const float* row, size_t n) {
 template <size_t stride>
 void split_row(int8_t* high, int8_t* low, const float* row, size_t n, float factor) {
   constexpr float kRounder = 0x1.8p23F;  // A sum with this has the integer in its low bits.
+  SAMPAN_VECTORISE
   for (size_t k = 0; k < n; ++k) {
     const auto whole = std::bit_cast<int32_t>(row[k * stride] * factor + kRounder);
     high[k] = static_cast<int8_t>((whole + 128) >> 8);
@@ -284,8 +287,10 @@ bool SimdBackend::integer_gemm(View out, View a, View a_zeros, View b, View b_ze
   each_range(pairs, a.size() / 4, [&](size_t begin, size_t end) {
     for (size_t i = 2 * begin; i < 2 * end; ++i) {
       const uint8_t* row = &element<uint8_t>(a.data) + std::min(i, rows - 1) * depth;
-      std::transform(row, row + depth, planes.pair(0) + i * planes.step,
-                     [lowered](uint8_t x) { return static_cast<int8_t>(x ^ lowered); });
+      int8_t* plane = planes.pair(0) + i * planes.step;
+      SAMPAN_VECTORISE
+      for (size_t k = 0, n = depth, flip = lowered; k < n; ++k)
+        plane[k] = static_cast<int8_t>(row[k] ^ flip);
       if (i % 2 == 1) planes.finish(i / 2);
     }
   });

@@ -24,7 +24,8 @@ Total<T> fold_array(F f, const T* x, size_t n) {
   Total<T> total = F::template kIdentity<Total<T>>;
   size_t i = 0;
   if constexpr (Vectorised<F, T, T>) {
-    for (; n >= kFewest && i < n; i += kStretch<T>) {
+    constexpr bool is_exact = std::same_as<F, fn::Maximum> || std::same_as<F, fn::Minimum>;
+    for (; (is_exact || n >= kFewest) && i < n; i += kStretch<T>) {
       const Batch<T> lanes =
           fold_lanes<T>(i, std::min(n, i + kStretch<T>), f, F::template kIdentity<T>,
                         [=](auto at) { return at.load(x); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/cpu/convert.h"
 #include "backend/cpu/memory.h"
 #include "backend/cpu/simd/matrix.h"
 #include "backend/cpu/strokes.h"
@@ -21,6 +22,7 @@ template <class T>
 void gather(T* to, const T* from, size_t step, size_t n) {
   if (step == 1) return fill_with(to, n, std::identity(), from);
   if (step == 2) {  // Written apart, so that it is vectorised.
+    SAMPAN_VECTORISE
     for (size_t i = 0; i < n; ++i) to[i] = from[2 * i];
     return;
   }
