@@ -1,13 +1,14 @@
+import contextlib
 import ctypes
 import gc
+import itertools
 import sys
 import unittest
-
-from sampan._generated import ops
 
 import sampan as paddle
 from sampan import nn
 from sampan._bridge.transport import transport
+from sampan._generated import ops
 
 TIMES = 100_000
 #: Freed blocks wait to be used again, so a heap's size wavers. One word a round would be 400 KB.
@@ -88,3 +89,24 @@ class Endurance(unittest.TestCase):
         paddle.seed(1)
         self.assert_leaves_nothing(step)
         self.assertLess(loss().item(), 0.01)
+
+
+class Interrupts(unittest.TestCase):
+    def test_a_call_works_again_wherever_one_was_interrupted(self):
+        def interrupt_at(wanted):
+            lines = itertools.count()
+
+            def trace(_frame, event, _argument):
+                if event == "line" and next(lines) == wanted:
+                    raise KeyboardInterrupt
+                return trace
+
+            return trace
+
+        paddle.to_tensor([1.0])
+        for line in range(60):
+            with contextlib.suppress(KeyboardInterrupt):
+                sys.settrace(interrupt_at(line))
+                paddle.to_tensor([1.0])
+            sys.settrace(None)
+            self.assertRegex(paddle.to_tensor([2.0]).name, r"^generated_tensor_\d+$")

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from sampan._tensor.tensor import Tensor
     from sampan._tensor.typing import DTypeLike
 
-generated_names = (f"generated_tensor_{number}" for number in count())
+# Not a generator, which a KeyboardInterrupt within it would end for good.
+generated_names = map("generated_tensor_{}".format, count())
 
 
 def as_dtype(dtype: DTypeLike) -> DType:
