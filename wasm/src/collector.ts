@@ -52,25 +52,32 @@ function endTurn(): void {
   } else if (growth < 0) reportedBytes = bytes;
 }
 
-let passedBytes = 0;
+/** Counts the buffers that a browser's own code will read, which only a full collection frees. */
+export class PassedBytes {
+  #bytes = 0;
+  /** One that nothing holds may be freed by a minor collection, and then starts no full one. */
+  ballast?: ArrayBuffer;
 
-/** For buffers that a browser's own code will read, which only a full collection then frees. */
-export function notePassedBytes(bytes: number): void {
-  passedBytes += bytes;
-  if (passedBytes < STEP_BYTES / 4) return;
-  passedBytes = 0;
-  addBallast(STEP_BYTES);
+  add(bytes: number): void {
+    this.#bytes += bytes;
+    if (this.#bytes < STEP_BYTES / 8) return;
+    this.#bytes = 0;
+    this.ballast = addBallast(STEP_BYTES);
+  }
 }
 
 /**
  * Engines count an ArrayBuffer towards their next full collection, and a large one that is never
  * written takes no physical memory. Twice the growth makes each step cross V8's threshold.
  */
-function addBallast(growth: number): void {
+function addBallast(growth: number): ArrayBuffer | undefined {
   try {
+    const ballast = new ArrayBuffer(Math.min(2 * growth, MOST_BALLAST_BYTES));
     // A registered object outlasts the minor collections, which finalize nothing. 0 is no handle.
-    finalizers.register(new ArrayBuffer(Math.min(2 * growth, MOST_BALLAST_BYTES)), 0);
+    finalizers.register(ballast, 0);
+    return ballast;
   } catch {
     // An engine collects before it refuses a buffer, which is all that was wanted.
+    return undefined;
   }
 }

@@ -1,7 +1,7 @@
 /** Named tensors to and from a safetensors file, as bytes or as a stream. */
 import { checkArguments, checkCount } from "./arguments.js";
 import { bytesOf } from "./bridge.js";
-import { notePassedBytes } from "./collector.js";
+import { PassedBytes } from "./collector.js";
 import { toTensor } from "./data.js";
 import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
@@ -71,6 +71,7 @@ export function streamOf(
     .flatMap((x) => $piecesOf(x).map(keep))
     .map((piece) => ({ piece, version: piece.inplaceVersion }))
     .reverse();
+  const passed = new PassedBytes();
   const cancel = () => {
     for (const { piece } of left.splice(0)) piece.dispose();
   };
@@ -81,7 +82,7 @@ export function streamOf(
     }
     const chunk = bytesOf(piece.contiguous().handle).slice();
     left.pop()?.piece.dispose();
-    notePassedBytes(chunk.length);
+    passed.add(chunk.length);
     return chunk;
   };
   return new ReadableStream({

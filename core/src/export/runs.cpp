@@ -120,8 +120,14 @@ class Sampler {
     // An axis that strides have shortened changes only with a much larger input. That is seldom a
     // batch, which is not worth much time.
     const bool is_batch = std::ranges::all_of(axes, [](OpenAxis at) { return at.axis == 0; });
-    for (const int64_t size : {37, 96, 131})
-      attempt_if_small(with_size(axes, size), is_batch ? 1 << 13 : 1 << 21);
+    int64_t computed = 0;
+    for (const Step& step : traces_[0].steps) {
+      for (const Tensor& like : tensors_of(step.result)) computed += like.size();
+    }
+    for (const int64_t size : {37, 96, 131}) {
+      if (!is_batch || size == 37 || computed / s * size <= 1 << 22)
+        attempt_if_small(with_size(axes, size), is_batch ? 1 << 13 : 1 << 21);
+    }
     // The length of x[:512] equals that of x, and only a longer x tells the two apart.
     int64_t bound = 0;
     for (const Step& step : traces_[0].steps) {
