@@ -26,7 +26,6 @@ const suites = {
   scripts: () => nodeTest("tests/scripts"),
   "core-native": async () => googleTest(await nativeTree()),
   "core-wasm": async () => googleTest(await wasmTree()),
-  "core-tsan": async () => googleTest(await threadSanitizerTree(), { GTEST_FILTER: "Threads.*" }),
   async js() {
     await library();
     await nodeTest("tests/js");
@@ -79,6 +78,16 @@ const suites = {
       SAMPAN_JUPYTER_PYTHON: join(jupyter, "python"),
     });
   },
+};
+
+const forInstalls = async () => ({
+  SAMPAN_CHROMIUM: await chromium(),
+  SAMPAN_PYTHON: join(await testVenv(), "python"),
+});
+
+/** These run only when they are named: they build or pack the core anew, or need more tools. */
+const heavySuites = {
+  "core-tsan": async () => googleTest(await threadSanitizerTree(), { GTEST_FILTER: "Threads.*" }),
   async firefox() {
     await site();
     await nodeTest("tests/browser/firefox", { SAMPAN_FIREFOX: await firefox() });
@@ -96,15 +105,6 @@ const suites = {
     const packed = { SAMPAN_TARBALL: await tarball(), SAMPAN_WHEEL: await nativeWheel() };
     await nodeTest("tests/installs", { ...packed, ...(await forInstalls()) });
   },
-};
-
-const forInstalls = async () => ({
-  SAMPAN_CHROMIUM: await chromium(),
-  SAMPAN_PYTHON: join(await testVenv(), "python"),
-});
-
-/** These run only when they are named: they build the core anew, or need root or gigabytes of tools. */
-const heavySuites = {
   async webkit() {
     await Promise.all([webkitDriver(), site()]);
     await nodeTest("tests/browser/webkit");
@@ -161,5 +161,7 @@ async function nodeTest(folder, env) {
   const names = (await readdir(join(root, folder))).filter((name) => name.endsWith(".test.js"));
   if (names.length === 0) throw new Failure(`${folder} holds no tests.`);
   const files = names.map((name) => join(folder, name));
-  await run([process.execPath, "--test", "--test-reporter=spec", ...files], { env });
+  // Node's default leaves a core free, and on two cores would run one file at a time.
+  const options = ["--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
+  await run([process.execPath, "--test", ...options, ...files], { env });
 }
