@@ -81,6 +81,8 @@ if(EMSCRIPTEN)
   # An engine unrolls loops itself.
   target_compile_options(sampan_settings INTERFACE -fno-unroll-loops)
   target_compile_options(sampan_kernels PRIVATE $<$<CONFIG:Release>:-Os>)
+  set_source_files_properties(src/backend/cpu/factor.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-Oz>)
   # Across files, the linker drops unused arguments and cleanups that cannot run: 20 KB gzipped.
   foreach(target sampan sampan_callers sampan_model)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-flto>)

@@ -77,6 +77,15 @@ TEST(Model, IsALayerThatTrainsAndIsCut) {
   EXPECT_EQ(item(min(loaded.cut({"sums"}).run({}, {{"x", -ones({1, 32})}})[0])).real(), -16);
 }
 
+TEST(Model, GivesAQuantizedCopy) {
+  onnx::Model loaded(load_model(joined(std::get<0>(model::write_onnx(one_layer())))));
+  onnx::Model small = loaded.quantized(4);
+  EXPECT_EQ(small.state_dict().at("w.quantized").shape(), (Shape{32, 16}));
+  EXPECT_EQ(item(sum(small(ones({1, 32})))).real(), 512);
+  EXPECT_EQ(loaded.state_dict().at("w").dtype(), DType::Float32);
+  EXPECT_THROW(small.quantized(), ValueError);
+}
+
 #ifndef __wasm__
 TEST(Model, IsSavedAndLoadedByPath) {
   const auto folder = std::filesystem::path(testing::TempDir()) / std::to_string(getpid());

@@ -40,6 +40,7 @@ const CALLS = {
   DataLoader: () => [[x()], {}],
   parameter: () => [x()],
   buffer: () => [x()],
+  quantize: () => [new nn.Linear(2, 2), {}],
   clipGradNorm: () => [[x()], 1],
   Layer: () => [],
   Sequential: () => [new nn.ReLU()],

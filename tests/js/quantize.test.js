@@ -33,6 +33,14 @@ test("a weight that another layer shares stays alive", () => {
   assert.deepEqual([table.weight.dtype, head.weight.dtype], ["float32", "int8"]);
 });
 
+test("a model with weights of 4 and 8 bits, as a release saved it, still runs", () => {
+  // x @ w1 @ w2, where w1[i][j] is i % 16 - 8 for two columns, and w2 is [[127], [-3]].
+  const model = sp.onnx.load(readFileSync(new URL("stored/quantized.onnx", import.meta.url)));
+  const x = Array.from({ length: 32 }, (_, i) => i);
+  const hidden = x.reduce((sum, each) => sum + each * ((each % 16) - 8), 0);
+  assert.equal(model.forward(sp.toTensor([x])).toNumber(), hidden * 124);
+});
+
 test("a loaded model is quantized in place, and a failure leaves it as it was", () => {
   // relu(x @ [[1, -1], [2, 1]] + [0, -1]) @ [[3], [4]] + shift
   const model = sp.onnx.load(readFileSync(new URL("../python/models/dense.onnx", import.meta.url)));

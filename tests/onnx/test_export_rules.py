@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 from exporting import exported, runner
-from sampan._generated.schemas import SCHEMAS
 
+from sampan._generated.schemas import SCHEMAS
 from sampan.static import InputSpec
 from sampan.utils import flatten
 

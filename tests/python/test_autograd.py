@@ -2,10 +2,10 @@ import gc
 import unittest
 
 import numpy as np
-from sampan._generated import ops
 
 import sampan as paddle
 from sampan._bridge.transport import transport
+from sampan._generated import ops
 from sampan.autograd import PyLayer
 
 

@@ -4,10 +4,9 @@ import gc
 import unittest
 import weakref
 
-from sampan._generated import ops
-
 import sampan as paddle
 from sampan import torch
+from sampan._generated import ops
 
 
 def leaf():

@@ -6,12 +6,11 @@ import sys
 import threading
 import unittest
 
-from sampan._generated import ops
-
 import sampan as paddle
 from sampan import torch
 from sampan._environment.aliases import install_aliases
 from sampan._environment.tracebacks import format_error
+from sampan._generated import ops
 
 
 class Paddle2(unittest.TestCase):

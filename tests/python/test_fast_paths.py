@@ -226,6 +226,14 @@ class Others(unittest.TestCase):
             wanted = getattr(paddle, name)(x.astype("float64")).astype("float32")
             assert_allclose(getattr(paddle, name)(x).numpy(), wanted.numpy(), 2e-7, err_msg=name)
 
+    def test_long_draws_stay_those_of_paddle(self):
+        paddle.seed(3)
+        draws = [paddle.randn([1501]), paddle.rand([700]), paddle.randint(0, 3 << 29, [900])]
+        draws += [paddle.randn([1026], "float64"), paddle.randint(5, 9, [600])]
+        # The last of each, from Paddle 3.3.1.
+        wanted = [0.719687283039093, 0.4232649803161621, 827809372, 0.058510705195288275, 7]
+        assert_allclose([x[-1].item() for x in draws], wanted, 1e-15)
+
     def test_every_float16_is_widened_exactly_and_every_boundary_rounds(self):
         halves = np.arange(1 << 16, dtype="uint16").view("float16")
         wide = halves.astype("float32")

@@ -4,9 +4,8 @@ import gc
 import tracemalloc
 import unittest
 
-from sampan._generated import ops
-
 import sampan as paddle
+from sampan._generated import ops
 
 
 class Memory(unittest.TestCase):

@@ -7,10 +7,10 @@ import weakref
 
 import numpy as np
 from notebook_case import NotebookCase
-from sampan._generated.schemas import SCHEMAS
 
 import sampan as paddle
 from sampan._cells.results import reset_results
+from sampan._generated.schemas import SCHEMAS
 from sampan._notebook.rules import RULES
 
 #: Each in Paddle and, where it differs, in NumPy. x and y are [l, m, n], b is [n], c is [m, 1],

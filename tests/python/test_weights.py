@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 from checkpoint_samples import CHECKPOINTS, outline
-from sampan._generated import ops
 from test_files import InFolder, loaded, saved
 
 import sampan as paddle
 from sampan import nn
 from sampan._environment.aliases import install_aliases
+from sampan._generated import ops
 from sampan._tensor.sharing import array_sharing
 
 FORMATS = ({"safetensors": True}, {"protocol": 2}, {"protocol": 3}, {"protocol": 4})

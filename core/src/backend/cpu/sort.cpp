@@ -46,7 +46,7 @@ size_t first_highest(const T* x, size_t n, auto rank) {
 
 template <class T, class Key>
 void arg_extreme_as(Runs& lanes, View x, bool largest) {
-  const size_t n = x.shape.back();
+  const size_t n = as_length(x.shape.back());
   const Scratch<T> room(n);
   const Key flip = largest ? 0 : ~Key{0};
   lanes.each_element([&](const auto& at) {

@@ -154,6 +154,22 @@ void multiply_row(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64
     multiply_by_panels(c.block(0, whole, 1, c.columns), a, b.from(whole), step, false, false);
 }
 
+/// Threads that shared short rows by columns would each prefetch the other's. So each takes some
+/// of the rows, and their products are added.
+void multiply_row_by_depth(const Matrix<float>& c, const Matrix<float>& a, Strip b, int64_t step,
+                           int parts) {
+  const Scratch<float> room(parts * spaced<float>(c.columns));
+  const Matrix<float> apart{room.data(), static_cast<size_t>(parts), c.columns,
+                            spaced<float>(c.columns)};
+  each_part(parts, [&](int part) {
+    const size_t k = part_start(a.columns, part, parts);
+    multiply_row(part == 0 ? c : apart.block(part, 0, 1, c.columns),
+                 a.block(0, k, 1, part_start(a.columns, part + 1, parts) - k), b.from(k * step),
+                 step);
+  });
+  for (int part = 1; part < parts; ++part) transfer<true>(c, apart.block(part, 0, 1, c.columns));
+}
+
 }  // namespace
 
 bool SimdBackend::compact_gemm(View out, View a, View b) {
@@ -166,14 +182,21 @@ bool SimdBackend::compact_gemm(View out, View a, View b) {
                            static_cast<ptrdiff_t>(a.strides[0]),
                            static_cast<ptrdiff_t>(a.strides[1])};
   const int parts = std::min<int64_t>(threads_for(product_cost(rows, depth, columns)), strips);
-  each_part(parts, [&](int part) {
-    const int64_t first = part_start(strips, part, parts) * 64, step = b.strides[is_turned];
-    const Matrix<float> own =
-        c.block(0, first, rows, part_start(strips, part + 1, parts) * 64 - first);
-    const Strip right = Strip{b.data, b.dtype, size_of(b.dtype)}.from(first * b.strides[1]);
-    rows == 1 && !is_turned ? multiply_row(own, left, right, step)
-                            : multiply_by_panels(own, left, right, step, is_turned, false);
-  });
+  const Strip all{b.data, b.dtype, size_of(b.dtype)};
+  const int64_t step = b.strides[is_turned];
+  const bool is_row = rows == 1 && !is_turned;
+  if (is_row && columns <= 8192 && depth >= size_t{64} * parts) {
+    multiply_row_by_depth(c, left, all, step, parts);
+  } else {
+    each_part(parts, [&](int part) {
+      const int64_t first = part_start(strips, part, parts) * 64;
+      const Matrix<float> own =
+          c.block(0, first, rows, part_start(strips, part + 1, parts) * 64 - first);
+      const Strip right = all.from(first * b.strides[1]);
+      is_row ? multiply_row(own, left, right, step)
+             : multiply_by_panels(own, left, right, step, is_turned, false);
+    });
+  }
   // Infinities and NaN of float16 have been misread, and a large factor may have overflowed.
   return b.dtype != DType::Float16 ||
          std::isfinite(sum_of<float>(rows * columns, [&](auto at) { return at.load(c.data); }));
