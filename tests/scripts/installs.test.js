@@ -116,12 +116,12 @@ test("where the packages hold no browser, both are downloaded", onX64, async (t)
 
 test("a browser that cannot be had stops npm test before any suite", onLinux, async () => {
   const env = machine(scratch({ chromium: script("echo own") }));
-  await assert.rejects(node(env, "scripts/main.js", "test"), ({ stderr }) => {
+  await assert.rejects(node(env, "scripts/main.js", "test", "js", "firefox"), ({ stderr }) => {
     assert.match(
       stderr,
       /over conda-forge.*\n.*no apt-get.*[\s\S]*404[\s\S]*install firefox-esr\n$/,
     );
-    assert.doesNotMatch(stderr, /» scripts/);
+    assert.doesNotMatch(stderr, /» js/);
     return true;
   });
 });
