@@ -77,7 +77,7 @@ cusolverStatus_t multiply_out(int m, int n, int k, void* a, int lda, const void*
   Rows<T> kept(q);
   q.set_identity();
   const auto* taus = static_cast<const T*>(tau);
-  lapack::reflect_back<T>(q, {kept.elements.data(), m, n}, {taus, taus + k});
+  lapack::reflect_back<T>(cpu_backend(), q, {kept.elements.data(), m, n}, {taus, taus + k});
   *info = 0;
   return CUSOLVER_STATUS_SUCCESS;
 }
@@ -144,7 +144,7 @@ cusolverStatus_t cusolverDnXgeqrf(Handle, Params, int64_t m, int64_t n, Type typ
   return Tail{d, ds, h, hs, info}.run(type, [&]<class T> {
     const Columns<T> matrix(a, m, n, lda);
     if (!matrix.is_valid || !is_on_device(tau, std::min(m, n) * sizeof(T))) return false;
-    std::ranges::copy(lapack::triangulate<T>(matrix), static_cast<T*>(tau));
+    std::ranges::copy(lapack::triangulate<T>(cpu_backend(), matrix), static_cast<T*>(tau));
     return true;
   });
 }
