@@ -40,9 +40,16 @@ export class OfflineCopy {
     if (!VERSION) return;
     watchFetches((urls) => {
       const files = urls.filter((url) => MAY_BE_ON_USE.test(url.replace(SITE, "")));
+      if (files.length === 0) return;
       this.#fetched = this.#fetched.concat(files);
+      this.changed();
       this.#then(() => this.#storeFetched());
     });
+  }
+
+  /** Whether files that the page has used are yet to be stored. */
+  get isBehind(): boolean {
+    return this.#fetched.length > 0;
   }
 
   /** Stores the site for visits without a network, unless that is done. */
@@ -71,7 +78,14 @@ export class OfflineCopy {
   }
 
   async #storeFetched(): Promise<void> {
-    if (this.missing && this.#fetched.length > 0) await this.#store(this.#fetched.splice(0));
+    const urls = [...this.#fetched];
+    if (!this.missing || urls.length === 0) return;
+    try {
+      await this.#store(urls);
+    } finally {
+      this.#fetched.splice(0, urls.length);
+      this.changed();
+    }
   }
 
   async #store(wanted: Wanted): Promise<void> {

@@ -12,7 +12,7 @@ export function Offline({ started }: { started: boolean }): VNode | null {
   }, [started]);
 
   const { missing, rest } = copy;
-  if (!missing) return null;
+  if (!missing || (copy.isBehind && rest !== "storing")) return null;
   if (missing.length === 0) return <p>{t.availableOffline}</p>;
   const bytes = missing.reduce((sum, { size }) => sum + size, 0);
   const size = `${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB`;
