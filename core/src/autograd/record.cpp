@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "calls/dialect.h"
 #include "ops/promotion.h"
 #include "sampan/ops.h"
 
@@ -37,7 +38,8 @@ void Recording::add(const Tensor& input, Partial partial,
 }
 
 Recording::operator Tensor() {
-  if (terms_.empty()) return result_;
+  // In Paddle a gradient passes through a cast to integers, and in PyTorch it stops there.
+  if (terms_.empty() || (!is_inexact(result_.dtype()) && in_pytorch())) return result_;
   const auto node = Node::make(op_, {&result_, 1});
   node->inputs = std::exchange(inputs_, {});
   node->saved = std::exchange(saved_, {});

@@ -13,6 +13,8 @@ Dialect default_dialect();
 /// The dialect of the call that this thread is in.
 Dialect call_dialect();
 
+inline bool in_pytorch() { return call_dialect() == Dialect::PyTorch; }
+
 /// Marks the extent of a call.
 class InDialect {
  public:

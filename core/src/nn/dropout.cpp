@@ -26,6 +26,13 @@ Tensor drop_channels(std::string_view op, const Tensor& x, double p, bool traini
   return dropout(x, p, {0, data_format == first ? 1 : x.ndim() - 1}, training);
 }
 
+/// In float32, a number below `p` for each element that is to be dropped.
+Tensor draws_to_drop(std::string_view op, const Shape& shape, double p, const Tensor& like) {
+  const DType dtype = in_pytorch() ? DType::Float64 : DType::Float32;
+  const Tensor units = sample(op, draw::Uniform{0, 1}, shape, dtype, backend_of(like));
+  return in_pytorch() ? astype(units < 1 - p, DType::Float32) : units;
+}
+
 /// x / divisor where `signal` is positive, and zero elsewhere. It is its own gradient.
 Tensor divided_where(const Tensor& x, const Tensor& signal, double divisor) {
   const auto rule = [=](auto& g, auto& signal) { return divided_where(g, signal, divisor); };
@@ -40,8 +47,7 @@ Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool t
   require(0 <= p && p <= 1, op, "p must be from 0 to 1, got ", p);
   if (!training) return x;
   if (p == 1) return dropout(x, 1);
-  const Tensor units =
-      sample(op, draw::Uniform{0, 1}, mask_shape(x, axes), DType::Float32, backend_of(x));
+  const Tensor units = draws_to_drop(op, mask_shape(x, axes), p, x);
   const double gain = 1 / std::sqrt((1 - p) * (1 + p * kSeluFloor * kSeluFloor));
   return (where(units < p, kSeluFloor, x) - p * kSeluFloor) * gain;
 }
@@ -49,8 +55,7 @@ Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool t
 }  // namespace
 
 Tensor dropout_factors(const Shape& shape, double p, const Tensor& like) {
-  const Tensor units =
-      sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(like));
+  const Tensor units = draws_to_drop("dropout", shape, p, like);
   // Paddle's kernel for single elements holds p in float32.
   const double scale = 1 / static_cast<double>(1 - static_cast<float>(p));
   backend_of(like).map(fn::Keep{p, scale}, view_of(units), view_of(units));
@@ -73,7 +78,7 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   if (p == 0 || (upscale && !training)) return x;
 
   // Paddle's kernel for single elements holds p in float32.
-  const double kept = axis.empty() ? 1 - static_cast<float>(p) : 1 - p;
+  const double kept = axis.empty() && !in_pytorch() ? 1 - static_cast<float>(p) : 1 - p;
   Tensor out;
   if (!training) {
     out = x * kept;
@@ -82,12 +87,12 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
   } else if (axis.empty() && upscale && x.dtype() == DType::Float32) {
     out = divided_where(x, dropout_factors(shape, p, x), kept);
   } else {
-    const Tensor units =
-        sample("dropout", draw::Uniform{0, 1}, shape, DType::Float32, backend_of(x));
-    // Along axes Paddle multiplies by a mask, so a negative element that is dropped prints as -0.
-    out = axis.empty() ? where(units < p, 0, upscale ? x / kept : x)
-                       : where(units < p, copysign(zeros({}, x.dtype()), detach(x)),
-                               upscale ? x * (1 / kept) : x);
+    const Tensor units = draws_to_drop("dropout", shape, p, x);
+    // PyTorch multiplies by a mask, as Paddle does along axes, so a dropped negative prints as -0.
+    out = axis.empty() && !in_pytorch()
+              ? where(units < p, 0, upscale ? x / kept : x)
+              : where(units < p, copysign(zeros({}, x.dtype()), detach(x)),
+                      upscale ? x * (1 / kept) : x);
   }
   if (!inplace) return out;
   overwrite("dropout", x, out);

@@ -12,11 +12,11 @@ struct Fans {
   double in = 1, out = 1;
 };
 
-/// A matrix is [in, out], but a kernel is [out, in, window…].
+/// A kernel is [out, in, window…], and so is a matrix of PyTorch. One of Paddle is [in, out].
 Fans fans_of(const Shape& shape) {
   if (shape.empty()) return {};
   const auto size = [&](size_t axis) { return static_cast<double>(shape[axis]); };
-  if (shape.size() <= 2) return {size(0), size(shape.size() - 1)};
+  if (shape.size() <= (in_pytorch() ? 1 : 2)) return {size(0), size(shape.size() - 1)};
   double window = 1;
   for (size_t axis = 2; axis < shape.size(); ++axis) window *= size(axis);
   return {size(1) * window, size(0) * window};
@@ -77,12 +77,18 @@ Tensor truncated_normal_weights(const Tensor& like, double mean, double std, dou
   check_float("TruncatedNormal", like);
   require(std >= 0 && a <= b, "TruncatedNormal", "std must be at least 0 and a at most b, got std ",
           std, ", a ", a, " and b ", b);
-  // Paddle's kernel takes its parameters as float32.
-  for (double* parameter : {&mean, &std, &a, &b}) *parameter = static_cast<float>(*parameter);
+  for (double* parameter : {&mean, &std, &a, &b}) *parameter = as_drawn(*parameter);
   const double spread = std * std::numbers::sqrt2;
+  const double low = std::erf((a - mean) / spread), high = std::erf((b - mean) / spread);
+  // Where 30% of all draws fit, PyTorch draws again for those that do not.
+  if (in_pytorch() && high - low > 0.6) {
+    Tensor drawn = full_like(like, NAN);
+    for (Tensor fits; !item(all(fits = (drawn >= a) & (drawn <= b))).integer();)
+      drawn = where(fits, drawn, normal_(zeros_like(like), mean, std));
+    return drawn;
+  }
   const Tensor units = astype(rand(like.shape(), compute_dtype(like.dtype())), DType::Float64);
   if (std == 0) return full_like(like, std::clamp(mean, a, b));
-  const double low = std::erf((a - mean) / spread), high = std::erf((b - mean) / spread);
   return astype(clip(erfinv(units * (high - low) + low) * spread + mean, a, b), like.dtype());
 }
 
@@ -95,8 +101,10 @@ Tensor orthogonal_weights(const Tensor& like, double gain) {
                           "the weight must have at least 2 axes, got ", like.shape());
   if (like.size() == 0) return zeros_like(like);
   const int64_t rows = like.shape(0), columns = like.size() / rows;
-  const auto [q, r] =
-      qr(randn({std::max(rows, columns), std::min(rows, columns)}, compute_dtype(like.dtype())));
+  const bool turns = rows < columns && !in_pytorch();
+  const Tensor drawn =
+      randn({turns ? columns : rows, turns ? rows : columns}, compute_dtype(like.dtype()));
+  const auto [q, r] = qr(drawn.shape(0) < drawn.shape(1) ? matrix_transpose(drawn) : drawn);
   // With these signs, no orthogonal matrix is likelier than another.
   const Tensor tall = q * sign(diagonal(r)) * gain;
   const Tensor matrix = rows < columns ? contiguous(matrix_transpose(tall)) : tall;

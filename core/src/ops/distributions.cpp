@@ -27,9 +27,19 @@ Tensor parameters(std::string_view op, std::string_view what, const Tensor& x, d
 constexpr double kMostCount = 1e12;
 
 /// Numbers in [0, 1) in the shape of `x`, at the precision in which it is computed.
-Tensor units_like(std::string_view op, const Tensor& x) {
+Tensor units_like(std::string_view op, const Tensor& x, bool in_float64 = false) {
   check_float(op, x);
-  return sample(op, draw::Uniform{0, 1}, x.shape(), compute_dtype(x.dtype()), backend_of(x));
+  const DType dtype = in_float64 ? DType::Float64 : compute_dtype(x.dtype());
+  return sample(op, draw::Uniform{0, 1}, x.shape(), dtype, backend_of(x));
+}
+
+/// Without replacement, the winners of a race in which each weight is a rate. With it, the places
+/// of uniform numbers among the running sums.
+Tensor choose_as_pytorch(const Tensor& weights, const Shape& shape, bool replacement) {
+  if (!replacement || shape.back() == 1)
+    return std::get<1>(topk(weights / exponential_(zeros_like(weights)), shape.back()));
+  const Tensor sums = cumsum(astype(weights, DType::Float64), -1);
+  return searchsorted(sums / max(sums, -1, true), rand(shape, DType::Float64));
 }
 
 Tensor refill(std::string_view op, const Tensor& x, const Tensor& draws) {
@@ -59,17 +69,18 @@ Tensor bernoulli(const Tensor& x, std::optional<double> p /* = {} */) {
 /// @op method
 Tensor bernoulli_(const Tensor& x, const Operand& p /* = 0.5 */) {
   check_float("bernoulli_", x);
-  const Tensor chance = as_dtype(p, compute_dtype(x.dtype()));
+  const Tensor units = units_like("bernoulli_", x, in_pytorch() && !p.is_tensor());
+  const Tensor chance = as_dtype(p, units.dtype());
   check_range("bernoulli_", "probabilities", chance, 1);
-  return refill("bernoulli_", x, units_like("bernoulli_", x) < chance);
+  return refill("bernoulli_", x, units < chance);
 }
 
 /// Fills `x` with waiting times between events that come at the rate `lam`.
 /// @op method internal
 Tensor exponential_(const Tensor& x, double lam /* = 1.0 */) {
   require(lam > 0, "exponential_", "lam must be positive, got ", lam);
-  const double rate = static_cast<float>(lam);
-  return refill("exponential_", x, log(1 - units_like("exponential_", x)) * (-1 / rate));
+  const Tensor units = units_like("exponential_", x, in_pytorch());
+  return refill("exponential_", x, log(1 - units) * (-1 / as_drawn(lam)));
 }
 
 /// Random floats whose logarithms are what `normal` would give.
@@ -102,7 +113,8 @@ Tensor geometric_(const Tensor& x, const Operand& probs) {
   check_float("geometric_", x);
   const Tensor chance = as_dtype(probs, compute_dtype(x.dtype()));
   check_range("geometric_", "probabilities", chance, 1);
-  const Tensor units = maximum(units_like("geometric_", x), std::numeric_limits<float>::min());
+  const Tensor units =
+      maximum(units_like("geometric_", x, in_pytorch()), std::numeric_limits<float>::min());
   return refill("geometric_", x, log(units) / log1p(-chance));
 }
 
@@ -145,6 +157,7 @@ Tensor multinomial(const Tensor& x, int64_t num_samples /* = 1 */, bool replacem
           "each row needs at least ", needed, " weights above 0");
   Shape shape = x.shape();
   shape.back() = num_samples;
+  if (in_pytorch()) return choose_as_pytorch(weights, shape, replacement);
   return sample("multinomial", draw::Categories{view_of(weights), replacement}, shape, DType::Int64,
                 backend_of(x));
 }

@@ -22,7 +22,7 @@ DType tensors_dtype(std::string_view op, const Tensor& x, const Tensor& y) {
   const DType common = promote_types(a, b);
   const bool mixes =
       x.ndim() == 0 || kind_of(common) == Kind::Complex || (is_inexact(a) && is_inexact(b));
-  require<TypeError>(mixes || call_dialect() == Dialect::PyTorch, op, "tensors of ", a, " and ", b,
+  require<TypeError>(mixes || in_pytorch(), op, "tensors of ", a, " and ", b,
                      " do not mix; cast one of them with astype");
   return common;
 }

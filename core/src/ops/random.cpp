@@ -15,9 +15,6 @@ DType inexact_dtype(std::string_view op, std::optional<DType> given) {
   return dtype;
 }
 
-/// Paddle hands the parameters of a distribution to its kernels as float32, whatever the dtype.
-double narrowed(double parameter) { return static_cast<float>(parameter); }
-
 Tensor evenly(std::string_view op, draw::Uniform range, const Shape& shape,
               std::optional<DType> given) {
   const DType dtype = inexact_dtype(op, given);
@@ -38,9 +35,9 @@ Tensor normally(std::string_view op, Scalar mean, double spread, const Shape& sh
     require(mean.real() == mean.complex().imag(), op, "both parts of the mean must be equal, got ",
             mean.real(), " and ", mean.complex().imag());
   }
-  draw::Normal normal{narrowed(mean.real()), narrowed(spread)};
+  draw::Normal normal{as_drawn(mean.real()), as_drawn(spread)};
   if (!has_parts) return sample(op, normal, shape, dtype);
-  normal.std = narrowed(std::sqrt(normal.std * normal.std / 2));
+  normal.std = as_drawn(std::sqrt(normal.std * normal.std / 2));
   Shape pairs = shape;
   pairs.push_back(2);
   const Tensor parts = sample(op, normal, pairs, real_dtype(dtype));
@@ -97,7 +94,7 @@ Tensor uniform(const Shape& shape, std::optional<DType> dtype /* = {} */,
                std::optional<double> min /* = {} */, double max /* = 1.0 */,
                int64_t seed /* = 0 */) {
   const double low = min.value_or(call_dialect() == Dialect::Paddle2 ? -1 : 0);
-  return evenly("uniform", {narrowed(low), narrowed(max), seed}, shape, dtype);
+  return evenly("uniform", {as_drawn(low), as_drawn(max), seed}, shape, dtype);
 }
 
 /// Random floats, spread evenly from 0 up to 1.
@@ -177,8 +174,11 @@ Tensor random_(const Tensor& x, int64_t from_ /* = 0 */, std::optional<int64_t> 
   constexpr int64_t kMost[] = {2,         255,     127,    32767,   INT32_MAX,
                                INT64_MAX, 1 << 11, 1 << 8, 1 << 24, int64_t{1} << 53};
   require<TypeError>(!is_complex(x), "random_", "the tensor must be real, got ", x.dtype());
-  if (!to && from_ == 0) to = kMost[static_cast<int>(x.dtype())];
-  const auto [low, high] = integers("random_", from_, to);
+  const bool is_unbounded = !to && from_ == 0;
+  if (is_unbounded) to = kMost[static_cast<int>(x.dtype())];
+  auto [low, high] = integers("random_", from_, to);
+  // PyTorch draws that most too. The range is unsigned, so the bound may wrap.
+  if (is_unbounded && in_pytorch() && high > 2) high = static_cast<int64_t>(fn::bits(high) + 1);
   overwrite("random_", x, sample("random_", draw::Remainders{low, high}, x.shape(), x.dtype()));
   return x;
 }

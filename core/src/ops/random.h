@@ -14,6 +14,11 @@ inline Tensor sample(std::string_view op, const Distribution& distribution, cons
   return out;
 }
 
+/// Paddle hands the parameters of a distribution to its kernels as float32, whatever the dtype.
+inline double as_drawn(double parameter) {
+  return in_pytorch() ? parameter : static_cast<float>(parameter);
+}
+
 /// In float32, 0 for each element that `dropout` would now drop, and 1 / (1 - p) for the others.
 Tensor dropout_factors(const Shape& shape, double p, const Tensor& like);
 

@@ -80,7 +80,7 @@ int64_t resolve_axis(std::string_view op, int64_t axis, int64_t rank) {
   if (-span <= axis && axis < span) return axis < 0 ? axis + span : axis;
   const std::string reason =
       sentence({"the axis must be in [", -span, ", ", span - 1, "], got ", axis});
-  if (call_dialect() == Dialect::PyTorch) throw IndexError(op, reason);
+  if (in_pytorch()) throw IndexError(op, reason);
   throw ValueError(op, reason);
 }
 

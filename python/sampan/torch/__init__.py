@@ -1,4 +1,4 @@
-"""The `torch` spelling of a first PyTorch lesson, as a thin layer over Sampan's Paddle API."""
+"""PyTorch's spelling, as a thin layer over the same tensors and ops as Paddle's."""
 
 import builtins as _builtins
 
@@ -14,23 +14,27 @@ from sampan import pi as pi
 from sampan import set_default_dtype as set_default_dtype
 from sampan import set_grad_enabled as set_grad_enabled
 from sampan import set_num_threads as set_num_threads
-from sampan.device import cuda as cuda
 from sampan.torch import _lifting, _tensor, _types
-from sampan.torch import autograd as autograd
 from sampan.torch._print import set_printoptions as set_printoptions
+from sampan.torch._switches import *  # noqa: F403
 from sampan.torch._tensor import Tensor as Tensor
 from sampan.torch._tensor import from_numpy as from_numpy
 from sampan.torch._types import Size as Size
 from sampan.torch._types import device as device
 from sampan.torch._types import dtype as dtype
+from sampan.torch.random import *  # noqa: F403
 
 #: That of the PyTorch whose output this follows.
 __version__ = "2.16.0"
 
+newaxis = None
 
-def manual_seed(seed: int) -> None:
-    """Makes the random numbers repeatable. They are Paddle's for this seed, not PyTorch's."""
-    _paddle.seed(seed)
+_lazy = (
+    *("accelerator", "autograd", "backends", "compiler", "cuda", "distributions", "fft", "func"),
+    *("hub", "jit", "linalg", "nn", "onnx", "optim", "serialization", "special", "testing"),
+    "utils",
+)
+_lazy_names = {"compile": "compiler", "load": "serialization", "save": "serialization"}
 
 
 def get_default_dtype() -> dtype:

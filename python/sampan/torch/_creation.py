@@ -30,21 +30,26 @@ def set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
     return x
 
 
-def _creates(name: str, method: bool = False) -> Callable[[Body], Body]:
-    """Defines a body that also takes `device` and `requires_grad`."""
+def creates(name: str, method: bool = False) -> Callable[[Body], Body]:
+    """Defines a body that also takes `device`, `requires_grad` and `pin_memory`."""
 
     follows_input = method or name.endswith("_like")
 
     def register(body: Body) -> Body:
         @wraps(body)
         def create(
-            *args: Any, device: object = None, requires_grad: bool = False, **kwargs: Any
+            *args: Any,
+            device: object = None,
+            requires_grad: bool = False,
+            pin_memory: bool = False,
+            **kwargs: Any,
         ) -> Tensor:
             if device is None and follows_input:
                 device = ops.place_name(args[0] if args else kwargs.get("input"))
             with making_on(device):
                 made = body(*args, **kwargs)
-            made = made if device is None else moved(made, device)
+            if pin_memory or device is not None:
+                made = moved(made, "gpu_pinned" if pin_memory else device)
             return set_requires_grad(made) if requires_grad else made
 
         if name != "normal":
@@ -61,7 +66,7 @@ def _holds_numpy(data: Any) -> bool:
     return any(is_numpy(x) or _holds_numpy(x) for x in data if type(x) not in (int, float))
 
 
-@_creates("tensor")
+@creates("tensor")
 def _tensor(data: Any, *, dtype: Any = None) -> Tensor:
     if is_numpy(data):
         return moved(_arrays.copied(data, dtype))
@@ -76,126 +81,130 @@ def _tensor(data: Any, *, dtype: Any = None) -> Tensor:
     return ops.to_tensor(data, dtype)
 
 
-@_creates("as_tensor")
+@creates("as_tensor")
 def _as_tensor(data: Any, dtype: Any = None) -> Tensor:
     if is_numpy(data):
         return _arrays.shared_unless_cast(data, dtype)
     return data.to(dtype or data.dtype) if isinstance(data, Tensor) else _tensor(data, dtype=dtype)
 
 
+@creates("asarray")
+def _asarray(obj: Any, *, dtype: Any = None, copy: bool | None = None) -> Tensor:
+    found = _as_tensor(obj, dtype)
+    is_new = not is_numpy(obj) or found.data_ptr() != _as_tensor(obj).data_ptr()
+    if copy is False and found is not obj and is_new:
+        raise ValueError("asarray: this tensor can be had only by copying")
+    return found.clone() if copy else found
+
+
+@creates("new_tensor", method=True)
+def _new_tensor(input: Tensor, data: Any, *, dtype: Any = None) -> Tensor:
+    return _tensor(data, dtype=dtype or input.dtype)
+
+
 define("from_dlpack", method=False)(paddle.from_dlpack)
 
 
-def _define_sized(name: str) -> None:
-    """Defines `name`, `name_like` and the method `new_name`."""
+def define_sized(name: str, adapt: Callable[[Body], Body] = lambda body: body) -> Body:
+    """Defines `name` and `name_like`, which `adapt` may give more keywords."""
 
-    @_creates(name)
     def sized(*given: Any, size: Any = None, dtype: Any = None) -> Tensor:
         if given and size is not None:
             raise TypeError(f"{name}: give the sizes once, got {given} and {size}")
         made: Tensor = getattr(paddle, name)(sizes(given) if size is None else size, dtype)
         return made
 
-    @_creates(f"{name}_like")
     def like(input: Tensor, *, dtype: Any = None) -> Tensor:
         return sized(input.shape, dtype=dtype or input.dtype)
 
-    def new(input: Tensor, *size: Any, dtype: Any = None) -> Tensor:
-        return sized(*size, dtype=dtype or input.dtype)
-
-    if not name.startswith("rand"):
-        _creates(f"new_{name}", method=True)(new)
+    creates(f"{name}_like")(adapt(like))
+    return creates(name)(adapt(sized))
 
 
-for _name in ("zeros", "ones", "empty", "rand", "randn"):
-    _define_sized(_name)
+def _in_own_dtype(body: Body) -> Body:
+    def new(input: Tensor, *args: Any, dtype: Any = None, **kwargs: Any) -> Tensor:
+        return body(*args, **kwargs, dtype=dtype or input.dtype)
+
+    return new
 
 
-@_creates("full")
+@creates("full")
 def _full(size: Any, fill_value: Any, *, dtype: Any = None) -> Tensor:
     check_fits("full", dtype or result_dtype(fill_value), fill_value)
     return paddle.full(size, fill_value, dtype or result_dtype(fill_value))
 
 
-@_creates("full_like")
+for _name in ("zeros", "ones", "empty"):
+    creates(f"new_{_name}", method=True)(_in_own_dtype(define_sized(_name)))
+creates("new_full", method=True)(_in_own_dtype(_full))
+
+
+@creates("full_like")
 def _full_like(input: Tensor, fill_value: Any, *, dtype: Any = None) -> Tensor:
     check_fits("full_like", dtype or input.dtype, fill_value)
     return paddle.full_like(input, fill_value, dtype)
 
 
-@_creates("eye")
+@creates("scalar_tensor")
+def _scalar_tensor(s: Any, *, dtype: Any = None) -> Tensor:
+    return _full((), s, dtype=dtype or result_dtype(1.0))
+
+
+@creates("eye")
 def _eye(n: int, m: int | None = None, *, dtype: Any = None) -> Tensor:
     return paddle.eye(n, m, dtype)
 
 
-@_creates("arange")
+@creates("arange")
 def _arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None) -> Tensor:
     bounds = (start, step) if end is None else (start, end, step)
     return paddle.arange(start, end, step, dtype or result_dtype(*bounds))
 
 
-@_creates("linspace")
+@creates("linspace")
 def _linspace(start: float, end: float, steps: int, *, dtype: Any = None) -> Tensor:
     return paddle.linspace(start, end, steps, "float64").astype(dtype or result_dtype(1.0))
 
 
-@_creates("randint")
-def _randint(*args: Any, dtype: Any = None, **named: Any) -> Tensor:
-    # `low` comes first, yet it is the one that may be left out.
-    unnamed = [name for name in ("low", "high", "size") if name not in named]
-    bound = dict(zip(unnamed[len(unnamed) - len(args) :], args, strict=True))
-    return _random_integers(**bound, **named, dtype=dtype or "int64")
+@creates("logspace")
+def _logspace(start: float, end: float, steps: int, base: float = 10, *, dtype: Any = None) -> Any:
+    return paddle.logspace(start, end, steps, base, "float64").astype(dtype or result_dtype(1.0))
 
 
-def _random_integers(*, low: int = 0, high: int, size: Any, dtype: Any) -> Tensor:
-    check_fits("randint", dtype, low, high - 1)
-    return paddle.randint(low, high, size).astype(dtype)
+def _triangle(op: Body) -> Body:
+    return lambda row, col, offset=0, *, dtype="int64": op(row, col, offset, dtype)
 
 
-@_creates("randperm")
-def _randperm(n: int, *, dtype: Any = None) -> Tensor:
-    check_fits("randperm", dtype or "int64", n - 1)
-    return paddle.randperm(n).astype(dtype or "int64")
+creates("tril_indices")(_triangle(ops.tril_indices))
+creates("triu_indices")(_triangle(ops.triu_indices))
 
 
-@_creates("normal")
-def _normal(mean: Any = 0.0, std: Any = 1.0, size: Any = None, *, dtype: Any = None) -> Tensor:
-    if ops.to_tensor(std).less_than(0).any():
-        raise RuntimeError("normal: std must not be negative")
-    if size is None:
-        if dtype is not None:
-            raise TypeError("normal: dtype goes with size; otherwise mean and std decide it")
-        return paddle.normal(mean, std).detach()
-    scaled: Tensor = paddle.randn(size, dtype) * std + mean
-    return scaled
+def _window(name: str) -> Body:
+    def window(window_length: int, periodic: bool = True, *, dtype: Any = None) -> Tensor:
+        if window_length == 0:
+            return paddle.zeros([0], dtype)
+        made = paddle.audio.functional.get_window(name, window_length, periodic, "float64")
+        return made.astype(dtype or result_dtype(1.0))
+
+    return window
+
+
+for _name in ("bartlett", "blackman", "hamming", "hann"):
+    creates(f"{_name}_window")(_window(_name))
 
 
 @define("copy_", function=False)
-def _copy(input: Tensor, src: Any) -> Tensor:
+def copy_into(input: Tensor, src: Any, non_blocking: bool = False) -> Tensor:
+    """With `non_blocking` a copy may finish later, and this one never does."""
     assign(input, ..., src)
     return made_by("CopyBackwards", input)
 
 
 @define("fill_", function=False)
 def _fill(input: Tensor, value: Any) -> Tensor:
-    return made_by("FillBackward2", _copy(input, value))
+    return made_by("FillBackward2", copy_into(input, value))
 
 
 @define("zero_", function=False)
 def _zero(input: Tensor) -> Tensor:
-    return made_by("ZeroBackward0", _copy(input, 0))
-
-
-@define("uniform_", function=False)
-def _uniform(input: Tensor, low: float = 0, high: float = 1) -> Tensor:
-    if low > high:
-        raise RuntimeError(f"uniform_: the range must not run backwards, got {low} to {high}")
-    # Paddle narrows the bounds to float32.
-    if input.dtype is paddle.float64:
-        return _copy(input, paddle.rand(input.shape, input.dtype) * (high - low) + low)
-    return _copy(input, paddle.uniform(input.shape, input.dtype, low, high))
-
-
-@define("normal_", function=False)
-def _fill_normal(input: Tensor, mean: float = 0, std: float = 1) -> Tensor:
-    return _copy(input, _normal(mean, std, input.shape, dtype=input.dtype))
+    return made_by("ZeroBackward0", copy_into(input, 0))

@@ -1,6 +1,7 @@
 """Turns a function written in Paddle's terms into one on PyTorch's tensors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ClassVar, TypeVar
 
@@ -18,6 +19,7 @@ FUNCTIONS: dict[str, Lifted] = {}
 METHODS: dict[str, Lifted] = {}
 #: The bodies whose dtype is by default that of `out`.
 CREATORS: set[Callable[..., Any]] = set()
+_PLAIN = frozenset((bool, int, float, str, type(None)))
 _NUMPY_KEYWORDS = {"axis": "dim", "keepdims": "keepdim"}
 
 
@@ -29,6 +31,16 @@ class Wrapper:
     result_type: ClassVar[type["Wrapper"]]
 
 
+@contextmanager
+def in_dialect() -> Iterator[None]:
+    """A block whose ops follow PyTorch's rules, and draw its random numbers."""
+    token = dialect_bits.set(PYTORCH)
+    try:
+        yield
+    finally:
+        dialect_bits.reset(token)
+
+
 def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
     changed = map(change, items)
     return items._make(changed) if hasattr(items, "_make") else type(items)(changed)
@@ -37,14 +49,18 @@ def _rebuilt(items: Any, change: Callable[[Any], Any]) -> Any:
 def unwrap(value: Any) -> Any:
     if isinstance(value, Wrapper):
         return value._inner
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, (list, tuple)):
+        return value if _PLAIN.issuperset(map(type, value)) else _rebuilt(value, unwrap)
     if isinstance(value, slice):
-        return slice(*map(unwrap, (value.start, value.stop, value.step)))
-    return _rebuilt(value, unwrap) if isinstance(value, (list, tuple)) else value
+        return slice(unwrap(value.start), unwrap(value.stop), unwrap(value.step))
+    return value
 
 
 def made_by(node: str, result: Result) -> Result:
     """Gives a result the name of the node that PyTorch would have recorded for it."""
-    vars(result)["_node"] = node
+    result._node = node  # type: ignore[attr-defined]
     return result
 
 
@@ -53,17 +69,14 @@ def is_inexact(x: paddle.Tensor) -> bool:
 
 
 def wrap(value: Any, node: str | None = None) -> Any:
+    if isinstance(value, paddle.Tensor):
+        value.__dict__.setdefault("_node", node)
+        wrapper = object.__new__(Wrapper.result_type)
+        wrapper._inner = value
+        return wrapper
     if isinstance(value, (list, tuple)):
         return _rebuilt(value, lambda item: wrap(item, node))
-    if not isinstance(value, paddle.Tensor):
-        return value
-    # In Paddle a gradient passes through a cast to integers, and in PyTorch it stops there.
-    if not ops.stop_gradient(value) and not is_inexact(value):
-        value = ops.detach(value)
-    vars(value).setdefault("_node", node)
-    wrapper = object.__new__(Wrapper.result_type)
-    wrapper._inner = value
-    return wrapper
+    return value
 
 
 def node_name(name: str) -> str:
@@ -78,24 +91,33 @@ def _write_out(target: paddle.Tensor, value: paddle.Tensor) -> None:
     ops.write_out(target, value.astype(target.dtype))
 
 
+def _call_with_keywords(body: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
+    out = kwargs.get("out")
+    options = {_NUMPY_KEYWORDS.get(key, key): unwrap(value) for key, value in kwargs.items()}
+    if len(options) < len(kwargs):
+        raise TypeError(f"give dim or axis, and keepdim or keepdims, not both: {list(kwargs)}")
+    options.pop("out", None)
+    if isinstance(out, Wrapper) and body in CREATORS:
+        options.setdefault("dtype", out._inner.dtype)
+    result = body(*args, **options)
+    if out is None:
+        return result
+    for target, value in (
+        zip(out, result, strict=True) if isinstance(out, tuple) else [(out, result)]
+    ):
+        _write_out(target._inner, value)
+    return out
+
+
 def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
     """`node` names the node of each result that `body` has not named."""
 
     @wraps(body)
-    def lifted(*args: Any, out: Any = None, **kwargs: Any) -> Any:
-        options = {_NUMPY_KEYWORDS.get(key, key): unwrap(value) for key, value in kwargs.items()}
-        if len(options) < len(kwargs):
-            raise TypeError(f"give dim or axis, and keepdim or keepdims, not both: {list(kwargs)}")
-        if isinstance(out, Wrapper) and body in CREATORS:
-            options.setdefault("dtype", out._inner.dtype)
+    def lifted(*args: Any, **kwargs: Any) -> Any:
+        inner = [x._inner if isinstance(x, Wrapper) else unwrap(x) for x in args]
         token = dialect_bits.set(PYTORCH)
         try:
-            result = body(*map(unwrap, args), **options)
-            if out is not None:
-                pairs = zip(out, result, strict=True) if isinstance(out, tuple) else [(out, result)]
-                for target, value in pairs:
-                    _write_out(target._inner, value)
-                return out
+            result = _call_with_keywords(body, inner, kwargs) if kwargs else body(*inner)
         except (ValueError, AssertionError, ZeroDivisionError) as error:
             # Paddle's own Python raises these too, so they are translated here and not in the core.
             if isinstance(error, ArgumentError):
@@ -104,7 +126,7 @@ def lift(body: Callable[..., Any], node: str | None = None) -> Lifted:
         finally:
             dialect_bits.reset(token)
         # What works in place gives its tensor back.
-        if args and isinstance(args[0], Wrapper) and result is args[0]._inner:
+        if args and result is inner[0] and isinstance(args[0], Wrapper):
             return args[0]
         return wrap(result, node)
 

@@ -3,12 +3,15 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/cpu.h"
+#include "backend/cpu/pytorch_random.h"
 #include "backend/cpu/twister.h"
 #include "backend/variates.h"
+#include "calls/dialect.h"
 
 namespace sampan {
 namespace {
@@ -174,14 +177,29 @@ void fill(View out, draw::Categories categories) {
 
 }  // namespace
 
-void CpuBackend::seed(uint64_t seed) { engine() = Twister::from_sequence(seed); }
+void CpuBackend::seed(uint64_t seed) {
+  if (in_pytorch()) return pytorch_random::seed(seed);
+  engine() = Twister::from_sequence(seed);
+}
 
-RandomState CpuBackend::random_state() { return engine().state; }
+RandomState CpuBackend::random_state() {
+  return in_pytorch() ? pytorch_random::state() : engine().state;
+}
 
-void CpuBackend::set_random_state(const RandomState& state) { engine().state = state; }
+void CpuBackend::set_random_state(const RandomState& state) {
+  if (in_pytorch()) return pytorch_random::set_state(state);
+  engine().state = state;
+}
 
 void CpuBackend::random(const Distribution& distribution, View out) {
+  std::optional<Twister> before;
+  if (in_pytorch()) {
+    if (pytorch_random::fill(distribution, out)) return;
+    // The rest are drawn Paddle's way, from a seed that PyTorch's engine gives.
+    before = std::exchange(engine(), Twister::from_number(pytorch_random::bits()));
+  }
   std::visit([&](auto chosen) { fill(out, chosen); }, distribution);
+  if (before) engine() = *before;
 }
 
 }  // namespace sampan
