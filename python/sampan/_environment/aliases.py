@@ -1,4 +1,4 @@
-"""Makes `import paddle` and `import torch` give Sampan."""
+"""Makes `import paddle`, `import torch` and `import torchvision` give Sampan."""
 
 import sys
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from types import ModuleType
 
 from sampan._modules.missing import POINTER
 
-ALIASES = {"paddle": "sampan", "torch": "sampan.torch"}
+ALIASES = {"paddle": "sampan", "torch": "sampan.torch", "torchvision": "sampan.torchvision"}
 if sys.platform == "emscripten":
     ALIASES["safetensors"] = "sampan._safetensors"
 

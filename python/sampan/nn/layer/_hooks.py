@@ -28,7 +28,10 @@ class HookRemoveHelper:
         self._hooks.pop(self._hook_id, None)
 
 
-def call_with_hooks(layer: Any, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
+def call_with_hooks(
+    layer: Any, inputs: tuple[Any, ...], options: dict[str, Any], *last: Hook
+) -> Any:
+    """`last` run after the layer's own hooks, just before `forward`."""
     # These are copies, so that a hook may remove itself.
     before, after = [*layer._forward_pre_hooks.values()], [*layer._forward_post_hooks.values()]
     outputs = None
@@ -37,7 +40,7 @@ def call_with_hooks(layer: Any, inputs: tuple[Any, ...], options: dict[str, Any]
         return hook.function(layer, inputs, *[options] * hook.with_kwargs, outputs)
 
     try:
-        for hook in before:
+        for hook in (*before, *last):
             changed = hook.function(layer, inputs, *[options] * hook.with_kwargs)
             if changed is None:
                 continue

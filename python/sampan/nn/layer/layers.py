@@ -121,13 +121,6 @@ class Layer(State):
             vars(layer)["training"] = mode
         return self
 
-    def apply(self: Self, fn: Callable[[Layer], object]) -> Self:
-        """Calls `fn` on every sublayer, children first, and last on this one."""
-        for child in self.children():
-            child.apply(fn)
-        fn(self)
-        return self
-
     def clear_gradients(self, set_to_zero: bool = True) -> None:
         for parameter in self.parameters():
             parameter.clear_gradient(set_to_zero)
