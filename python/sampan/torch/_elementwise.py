@@ -1,206 +1,203 @@
-"""Arithmetic, comparisons and products, with their in-place forms and operators."""
+"""Functions of each element, and of each pair of elements, with their operators."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
-from sampan.torch._lifting import METHODS, define, lift, made_by, node_name
-from sampan.torch._promotion import arithmetic, check_fits, kind_of, promote, result_dtype
+from sampan._functions import formulas
+from sampan._generated import ops
+from sampan.torch._forms import Body, named_results, offer, offer_all
+from sampan.torch._lifting import FUNCTIONS, METHODS, made_by
+from sampan.torch._promotion import arithmetic, as_inexact, kind_of, promote, result_dtype
 
-Body = Callable[..., Tensor]
 
-_UNARY = (
-    *("abs", "neg", "sign", "floor", "ceil", "trunc", "frac", "reciprocal", "sqrt", "rsqrt"),
-    *("exp", "expm1", "log", "log2", "log10", "log1p", "erf", "sigmoid", "sin", "cos", "tan"),
-    *("asin", "acos", "atan", "sinh", "cosh", "tanh", "isnan", "isinf", "isfinite"),
-    *("logical_not", "bitwise_not"),
+def of_floats(op: Body) -> Body:
+    """`op` of one tensor, in which integers become floats."""
+    return lambda input: op(as_inexact(input))
+
+
+def of_pair(op: Body, inexact: bool = False) -> Body:
+    return lambda input, other: arithmetic(op, input, other, inexact=inexact)
+
+
+def _of_one(op: Body) -> Body:
+    return lambda input: op(input)
+
+
+def _of_promoted(op: Body) -> Body:
+    return lambda input, other: op(*promote(input, other))
+
+
+def _rounding(op: Body) -> Body:
+    return lambda input: input.clone() if input.is_integer() else op(input)
+
+
+#: Each starts with the name of its op.
+_OF_FLOATS = (
+    *("reciprocal", "sqrt", "rsqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sigmoid"),
+    *("sin", "cos", "tan", "sinh", "cosh", "tanh", "sinc", "deg2rad", "rad2deg"),
+    *(f"a{name}{h} arc{name}{h}" for name in ("sin", "cos", "tan") for h in ("", "h")),
+    *("erf", "erfinv", "lgamma", "digamma", "i0"),
 )
-#: PyTorch's name, Paddle's, and that of Python's operator.
-_BINARY = (
-    ("bitwise_and", "bitwise_and", "and"),
-    ("bitwise_or", "bitwise_or", "or"),
-    ("bitwise_xor", "bitwise_xor", "xor"),
-    ("eq", "equal", "eq"),
-    ("ne", "not_equal", "ne"),
-    ("lt", "less_than", "lt"),
-    ("le", "less_equal", "le"),
-    ("gt", "greater_than", "gt"),
-    ("ge", "greater_equal", "ge"),
-    *((name, name, None) for name in ("maximum", "minimum", "atan2")),
-    *((f"logical_{name}", f"logical_{name}", None) for name in ("and", "or", "xor")),
+_OF_ANY = ("abs absolute", "neg negative", "sign", "frac", "relu", "logical_not", "bitwise_not")
+_TESTS = ("isnan", "isinf", "isfinite", "isposinf", "isneginf", "isreal", "signbit")
+
+for _adapt, _table in (
+    (of_floats, _OF_FLOATS),
+    (_of_one, _OF_ANY),
+    (_rounding, ("floor", "ceil", "trunc fix")),
+    (partial(of_pair, inexact=True), ("atan2 arctan2", "hypot", "copysign")),
+    (_of_promoted, ("gcd", "lcm", "heaviside", "nextafter")),
+    (_of_promoted, ("logical_and", "logical_or", "logical_xor")),
+):
+    offer_all({names: _adapt(getattr(ops, names.split()[0])) for names in _table}, in_place=True)
+
+offer_all({name: _of_one(getattr(ops, name)) for name in _TESTS})
+offer_all({x: _of_promoted(getattr(ops, x)) for x in ("maximum", "minimum", "fmax", "fmin")})
+offer_all(
+    {
+        "logaddexp": of_pair(ops.logaddexp, inexact=True),
+        "logaddexp2": of_pair(formulas.logaddexp2, inexact=True),
+        "positive": _of_one(ops.positive),
+    }
 )
+offer_all(
+    {
+        "exp2": of_floats(formulas.exp2),
+        "erfc": of_floats(formulas.erfc),
+        "sgn": _of_one(formulas.sgn),
+        "fmod": of_pair(formulas.fmod),
+        "xlogy": of_pair(formulas.xlogy, inexact=True),
+        "igamma": of_pair(ops.gammainc, inexact=True),
+        "igammac": of_pair(ops.gammaincc, inexact=True),
+        "ldexp": lambda input, other: _mul(input, formulas.exp2(as_inexact(other, like=input))),
+        "logit": lambda input, eps=None: ops.logit(as_inexact(input), eps),
+        "mvlgamma": lambda input, p: ops.multigammaln(as_inexact(input), p),
+        "nan_to_num": lambda input, nan=None, posinf=None, neginf=None: ops.nan_to_num(
+            input, nan or 0.0, posinf, neginf
+        ),
+        "round": lambda input, *, decimals=0: ops.round(input, decimals),
+        "square": lambda input: _pow(input, 2),
+        "clamp_min": lambda input, min: made_by("ClampMinBackward0", _clamp(input, min)),
+        "clamp_max": lambda input, max: made_by("ClampMaxBackward0", _clamp(input, None, max)),
+    },
+    in_place=True,
+)
+offer("polygamma", function=False, in_place=True)(lambda input, n: polygamma(n, input))
 
+for _names, _op, _operator in (
+    ("bitwise_and", ops.bitwise_and, "and"),
+    ("bitwise_or", ops.bitwise_or, "or"),
+    ("bitwise_xor", ops.bitwise_xor, "xor"),
+    ("bitwise_left_shift", ops.bitwise_left_shift, "lshift"),
+    ("bitwise_right_shift", ops.bitwise_right_shift, "rshift"),
+):
+    offer(_names, operator=_operator)(_of_promoted(_op))
+for _names, _op in (
+    ("eq", ops.equal),
+    ("ne not_equal", ops.not_equal),
+    ("lt less", ops.less_than),
+    ("le less_equal", ops.less_equal),
+    ("gt greater", ops.greater_than),
+    ("ge greater_equal", ops.greater_equal),
+):
+    offer(_names, in_place=True)(_of_promoted(_op))
+    METHODS[f"__{_names[:2]}__"] = METHODS[_names[:2]]
 
-def _in_place(name: str, body: Body) -> Body:
-    def changing(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        # The gradient may need the elements that are about to be replaced.
-        old = input.clone() if paddle.is_grad_enabled() else input
-        result = body(old, *(old if x is input else x for x in args), **kwargs)
-        if result.shape != input.shape or kind_of(result.dtype) > kind_of(input.dtype):
-            raise RuntimeError(
-                f"{name}_: a result of {result.dtype.value} and shape {list(result.shape)} does "
-                f"not fit a tensor of {input.dtype.value} and shape {list(input.shape)}"
-            )
-        input[...] = result
-        return made_by(vars(result).get("_node") or node_name(name), input)
-
-    return changing
-
-
-def _elementwise(*names: str, operator: str | None = None) -> Callable[[Body], Body]:
-    """Defines a function, a method and an in-place method, and the three forms of an operator."""
-
-    def register(body: Body) -> Body:
-        define(*names)(body)
-        changing = lift(_in_place(names[0], body))
-        METHODS.update({f"{name}_": changing for name in names})
-        if operator:
-            reflected = {"sub": "RsubBackward1", "div": "MulBackward0"}.get(names[0])
-            METHODS[f"__{operator}__"] = METHODS[names[0]]
-            METHODS[f"__i{operator}__"] = changing
-            METHODS[f"__r{operator}__"] = lift(
-                lambda input, other: body(other, input), reflected or node_name(names[0])
-            )
-        return body
-
-    return register
-
-
-def _unary(name: str) -> Body:
-    return lambda input: getattr(paddle, name)(input)
-
-
-def _binary(name: str) -> Body:
-    return lambda input, other: getattr(paddle, name)(*promote(input, other))
-
-
-for _name in _UNARY:
-    _elementwise(_name)(_unary(_name))
-for _name, _paddle_name, _operator in _BINARY:
-    _elementwise(_name, operator=_operator)(_binary(_paddle_name))
+_mul = offer("mul multiply", operator="mul")(of_pair(ops.multiply))
+offer("floor_divide", operator="floordiv")(of_pair(ops.floor_divide))
+offer("remainder", operator="mod")(of_pair(ops.remainder))
 METHODS.update(__neg__=METHODS["neg"], __abs__=METHODS["abs"], __invert__=METHODS["bitwise_not"])
 
 
-def _check_alpha(name: str, input: Any, other: Any, alpha: Any) -> None:
-    if alpha != 1 and kind_of(result_dtype(alpha)) > kind_of(result_dtype(input, other)):
-        raise RuntimeError(f"{name}: alpha must not be of a higher kind than the tensors: {alpha}")
+def _sum(name: str, op: Body) -> Body:
+    def combine(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
+        if alpha == 1:
+            return arithmetic(op, input, other)
+        if kind_of(result_dtype(alpha)) > kind_of(result_dtype(input, other)):
+            raise RuntimeError(f"{name}: alpha must not be of a higher kind than the rest: {alpha}")
+        return arithmetic(lambda x, y: op(x, y * alpha), input, other)
+
+    return combine
 
 
-@_elementwise("add", operator="add")
-def _add(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
-    _check_alpha("add", input, other, alpha)
-    return arithmetic(lambda x, y: x + (y if alpha == 1 else y * alpha), input, other)
+_add = offer("add", operator="add")(_sum("add", ops.add))
+_sub = offer("sub subtract", operator="sub")(_sum("sub", ops.subtract))
+offer("rsub", method=False)(lambda input, other, *, alpha=1: _sub(other, input, alpha=alpha))
 
 
-@_elementwise("sub", "subtract", operator="sub")
-def _sub(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
-    _check_alpha("sub", input, other, alpha)
-    return arithmetic(lambda x, y: x - (y if alpha == 1 else y * alpha), input, other)
-
-
-@_elementwise("mul", "multiply", operator="mul")
-def _mul(input: Any, other: Any) -> Tensor:
-    return arithmetic(paddle.multiply, input, other)
-
-
-@_elementwise("floor_divide", operator="floordiv")
-def _floor_divide(input: Any, other: Any) -> Tensor:
-    return arithmetic(paddle.floor_divide, input, other)
-
-
-@_elementwise("remainder", operator="mod")
-def _remainder(input: Any, other: Any) -> Tensor:
-    return arithmetic(paddle.remainder, input, other)
-
-
-@_elementwise("div", "divide", "true_divide", operator="truediv")
+@offer("div divide true_divide", operator="truediv")
 def _div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:
-    divide = partial(paddle.divide, rounding_mode=rounding_mode)
-    return arithmetic(divide, input, other, inexact=rounding_mode is None)
+    if rounding_mode is None:
+        return arithmetic(ops.divide, input, other, inexact=True)
+    rounded = arithmetic(partial(ops.divide, rounding_mode=rounding_mode), input, other)
+    return made_by("DivBackward2", rounded)
 
 
-@_elementwise("pow", operator="pow")
+@offer("pow", operator="pow")
 def _pow(input: Any, exponent: Any) -> Tensor:
     x, y = promote(input, exponent)
     if not isinstance(exponent, Tensor):
         if x.is_integer() and isinstance(exponent, int) and exponent < 0:
             raise RuntimeError(f"pow: integers have no negative powers, got {exponent}")
-        return made_by("PowBackward0", x ** (exponent if x.dtype == input.dtype else y))
+        is_kept = isinstance(input, Tensor) and x.dtype == input.dtype
+        return made_by("PowBackward0", x ** (exponent if is_kept else y))
     return made_by(f"PowBackward{1 if isinstance(input, Tensor) else 2}", x**y)
 
 
-@_elementwise("square")
-def _square(input: Tensor) -> Tensor:
-    return _pow(input, 2)
+@offer("float_power", in_place=True)
+def _float_power(input: Any, exponent: Any) -> Any:
+    dtype = ops.common_dtype(result_dtype(input, exponent), "float64")
+    return _pow(*(x.astype(dtype) if isinstance(x, Tensor) else x for x in (input, exponent)))
 
 
-@_elementwise("round")
-def _round(input: Tensor, *, decimals: int = 0) -> Tensor:
-    return paddle.round(input, decimals)
+@offer("addcmul", in_place=True)
+def _addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Any = 1) -> Tensor:
+    factor = value if kind_of(result_dtype(input, tensor1, tensor2)) > 1 else int(value)
+    return arithmetic(lambda x, y, z: x + y * factor * z, input, tensor1, tensor2)
 
 
-@_elementwise("relu")
-def _relu(input: Tensor) -> Tensor:
-    return paddle.nn.functional.relu(input)
+@offer("addcdiv", in_place=True)
+def _addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Any = 1) -> Tensor:
+    if kind_of(result_dtype(tensor1, tensor2)) < 2:
+        raise RuntimeError("addcdiv: tensor1 and tensor2 must not both hold integers")
+    return arithmetic(lambda x, y, z: x + y * value / z, input, tensor1, tensor2)
 
 
-@_elementwise("clamp", "clip")
+@offer("lerp", in_place=True)
+def _lerp(input: Tensor, end: Tensor, weight: Any) -> Tensor:
+    node = f"LerpBackward{int(isinstance(weight, Tensor))}"
+    return made_by(node, arithmetic(ops.lerp, input, end, weight))
+
+
+@offer("frexp")
+def _frexp(input: Tensor) -> Any:
+    mantissa, exponent = ops.frexp(input)
+    return named_results("frexp", (mantissa, exponent.astype("int32")), "mantissa exponent")
+
+
+@offer("polygamma", method=False)
+def polygamma(n: int, input: Tensor) -> Tensor:
+    return ops.polygamma(as_inexact(input), n)
+
+
+@offer("clamp clip", in_place=True)
 def _clamp(input: Tensor, min: Any = None, max: Any = None) -> Tensor:
-    if min is None and max is None:
+    bounds = [bound for bound in (min, max) if bound is not None]
+    if not bounds:
         raise RuntimeError("clamp: give min, max or both")
-    x = promote(input, *(bound for bound in (min, max) if bound is not None))[0]
+    x = promote(input, *bounds)[0]
+    if any(isinstance(bound, Tensor) for bound in bounds):
+        for op, bound in ((ops.maximum, min), (ops.minimum, max)):
+            x = x if bound is None else op(x, promote(x, bound)[1])
+        return made_by("ClampBackward0", x)
     clamped = paddle.clip(x, min, max)
     if not clamped.stop_gradient:
         # In PyTorch, an element that lies on a bound gets no gradient.
-        for bound in (bound for bound in (min, max) if bound is not None):
+        for bound in bounds:
             clamped = paddle.where(x == bound, clamped.detach(), clamped)
     return made_by("ClampBackward1", clamped)
 
 
-@define(method=False)
-def _where(condition: Tensor, input: Any = None, other: Any = None) -> Any:
-    if input is None and other is None:
-        return condition.nonzero().unbind(1)
-    return paddle.where(condition, *promote(input, other))
-
-
-@define()
-def _masked_fill(input: Tensor, mask: Tensor, value: Any) -> Tensor:
-    if mask.dtype is not paddle.bool:
-        raise RuntimeError(f"masked_fill: the mask must be of bool, got {mask.dtype.value}")
-    check_fits("masked_fill", input.dtype, value)
-    return paddle.masked_fill(input, mask, value)
-
-
-@define()
-def _equal(input: Tensor, other: Tensor) -> bool:
-    return input.shape == other.shape and bool(paddle.equal(*promote(input, other)).all())
-
-
-@define()
-def _allclose(input: Tensor, other: Tensor, *tolerances: Any, **options: Any) -> bool:
-    return bool(paddle.allclose(input, other, *tolerances, **options))
-
-
-def _product(name: str, ndim: tuple[int, int] | None) -> Body:
-    nodes = {(1, 1): "Dot", (2, 1): "Mv", (2, 2): "Mm"}
-
-    def product(input: Tensor, other: Tensor) -> Tensor:
-        found = (input.ndim, other.ndim)
-        if ndim not in (None, found):
-            raise RuntimeError(f"{name}: the tensors must have {ndim} dimensions, got {found}")
-        if input.dtype != other.dtype:
-            got = f"{input.dtype.value} and {other.dtype.value}"
-            raise RuntimeError(f"{name}: the tensors must have one dtype, got {got}")
-        node = node_name(name) if ndim else f"{nodes.get(found, 'UnsafeView')}Backward0"
-        return made_by(node, input @ other)
-
-    return product
-
-
-for _name, _ndim in (("dot", (1, 1)), ("mv", (2, 1)), ("mm", (2, 2)), ("bmm", (3, 3))):
-    define(_name)(_product(_name, _ndim))
-define("matmul")(_product("matmul", None))
-METHODS["__matmul__"] = METHODS["matmul"]
+FUNCTIONS.update({name: METHODS[name] for name in ("clamp_", "clip_", "clamp_min_", "clamp_max_")})

@@ -10,12 +10,17 @@ from sampan._generated import ops
 from sampan._tensor.data import as_dtype
 from sampan.torch._arrays import as_numbers
 
+_KINDS = {
+    dtype: kind
+    for kind, word in enumerate(("bool", "int", "float", "complex"))
+    for dtype in DType
+    if word in dtype.value
+}
+
 
 def kind_of(dtype: DType) -> int:
     """The order in which promotion climbs: bool, integer, float, complex."""
-    return next(
-        i for i, word in enumerate(("bool", "int", "float", "complex")) if word in dtype.value
-    )
+    return _KINDS[dtype]
 
 
 def result_dtype(*operands: Any) -> DType:
@@ -34,6 +39,28 @@ def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:
     return _cast(operands, result_dtype(*operands, *[1.0] * inexact))
 
 
+def as_inexact(x: paddle.Tensor, like: paddle.Tensor | None = None) -> paddle.Tensor:
+    """Integers and bools become floats: those of `like` if it has them, or else the default."""
+    if kind_of(ops.element_type(x)) >= 2:
+        return x
+    return ops.astype(x, result_dtype(x if like is None else like, 1.0))
+
+
+def need_inexact(name: str, x: paddle.Tensor) -> paddle.Tensor:
+    if kind_of(dtype := ops.element_type(x)) < 2:
+        raise NotImplementedError(f"{name}: the dtype must be a float one, got {dtype.value}")
+    return x
+
+
+def same_dtype(name: str, *tensors: paddle.Tensor) -> tuple[paddle.Tensor, ...]:
+    """For the functions in which PyTorch does not promote."""
+    dtypes = list(map(ops.element_type, tensors))
+    if len(set(dtypes)) > 1:
+        got = " and ".join(dtype.value for dtype in dtypes)
+        raise RuntimeError(f"{name}: the tensors must have one dtype, got {got}")
+    return tensors
+
+
 def _cast(operands: tuple[Any, ...], dtype: DType) -> list[paddle.Tensor]:
     return [
         ops.astype(x, dtype) if isinstance(x, paddle.Tensor) else ops.to_tensor(x, dtype)
@@ -46,8 +73,9 @@ def arithmetic(
 ) -> paddle.Tensor:
     """`op` of the promoted operands. 16-bit floats go through float32, to narrow no number."""
     dtype = result_dtype(*operands, *[1.0] * inexact)
-    is_narrow = dtype in (DType.float16, DType.bfloat16)
-    return ops.astype(op(*_cast(operands, DType.float32 if is_narrow else dtype)), dtype)
+    if dtype in (DType.float16, DType.bfloat16):
+        return ops.astype(op(*_cast(operands, DType.float32)), dtype)
+    return ops.astype(op(*_cast(operands, dtype)), dtype)
 
 
 def check_fits(name: str, dtype: Any, *numbers: Any) -> None:

@@ -1,149 +1,152 @@
-"""Reductions, scans and sorting, along a `dim`."""
+"""Reductions and scans along a `dim`."""
 
-from collections import namedtuple
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
 from sampan._generated import ops
-from sampan.torch._lifting import define, made_by, node_name
-from sampan.torch._promotion import promote
+from sampan.torch._forms import Body, named_results, offer, offer_all
+from sampan.torch._lifting import is_inexact, made_by, node_name, sizes
+from sampan.torch._promotion import as_inexact, need_inexact, promote
 
 
-@cache
-def _pair_type(name: str) -> Any:
-    def show(pair: Any) -> str:
-        return f"torch.return_types.{name}(\nvalues={pair.values!r},\nindices={pair.indices!r})"
-
-    return type(name, (namedtuple("Pair", ("values", "indices")),), {"__repr__": show})
-
-
-def _picked(name: str, input: Tensor, indices: Tensor, dim: int, keepdim: bool = True) -> Any:
+def picked(name: str, input: Tensor, indices: Tensor, dim: int, keepdim: bool = True) -> Any:
     """The elements at `indices`, which alone get a gradient, and those indices."""
-    values = paddle.take_along_axis(input, indices, dim, broadcast=False)
-    pair = (x if keepdim else x.squeeze(dim) for x in (values, indices))
-    return _pair_type(name)(*pair)
+    if input.ndim == 0:
+        return named_results(name, (input.clone(), indices))
+    values = ops.take_along_axis(input, indices, dim, False)
+    return named_results(name, (x if keepdim else x.squeeze(dim) for x in (values, indices)))
 
 
 def _widened(input: Tensor, dtype: Any) -> Tensor:
     """Integers add up and multiply in 64 bits."""
-    is_exact = not (input.is_floating_point() or input.is_complex())
-    return input.astype(dtype or ("int64" if is_exact else input.dtype))
+    if dtype is None and is_inexact(input):
+        return input
+    return input.astype(dtype or "int64")
 
 
-def _need_floats(name: str, input: Tensor) -> Tensor:
-    if not (input.is_floating_point() or input.is_complex()):
-        raise NotImplementedError(f"{name}: the dtype must be a float one, got {input.dtype.value}")
-    return input
-
-
-def _fold(name: str) -> Callable[..., Tensor]:
+def _fold(name: str) -> Body:
     def fold(input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
         x = _widened(input, dtype)
-        if name == "mean":
-            _need_floats(name, x)
-        result = getattr(paddle, name)(x, dim, keepdim=keepdim).astype(x.dtype)
+        if name.endswith("mean"):
+            need_inexact(name, x)
+        result = getattr(ops, name)(x, dim, keepdim=keepdim).astype(x.dtype)
+        if name.startswith("nan"):
+            return result
         return made_by(f"{name.title()}Backward{int(dim is not None)}", result)
 
     return fold
 
 
-def _scan(name: str) -> Callable[..., Tensor]:
+def _scan(name: str) -> Body:
     def scan(input: Tensor, dim: int, *, dtype: Any = None) -> Any:
         x = _widened(input, dtype)
-        return getattr(paddle, name)(x, dim).astype(x.dtype)
+        return getattr(ops, name)(x, dim).astype(x.dtype).reshape(x.shape)
 
     return scan
 
 
-def _plain(name: str) -> Callable[..., Tensor]:
+def _plain(name: str) -> Body:
     return lambda input, dim=None, keepdim=False: getattr(paddle, name)(input, dim, keepdim)
 
 
-def _extreme(name: str) -> Callable[..., Any]:
-    def extreme(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
-        if keepdim and (dim is None or isinstance(dim, Tensor)):
+def _truth(name: str) -> Body:
+    def truth(input: Tensor, dim: Any = None, keepdim: bool = False) -> Any:
+        is_kept = isinstance(dim, (list, tuple)) and not dim
+        result = input.cast("bool") if is_kept else getattr(ops, name)(input, dim, keepdim)
+        return result.astype("uint8") if input.dtype is paddle.uint8 else result
+
+    return truth
+
+
+def _extreme(name: str) -> Body:
+    def extreme(input: Tensor, dim: Any = None, keepdim: bool = False, *, other: Any = None) -> Any:
+        if isinstance(dim, Tensor) and other is None:
+            dim, other = None, dim
+        if dim is not None and other is not None:
+            raise TypeError(f"{name}: give dim or other, not both")
+        if dim is not None:
+            return picked(name, input, getattr(ops, f"arg{name}")(input, dim, True), dim, keepdim)
+        if keepdim:
             raise TypeError(f"{name}: keepdim needs a dim")
-        if dim is None:
+        if other is None:
             # PyTorch shares the gradient among ties, as Paddle's amax does.
             return made_by(f"{name.title()}Backward1", getattr(paddle, f"a{name}")(input))
-        if isinstance(dim, Tensor):
-            both = getattr(paddle, f"{name}imum")(*promote(input, dim))
-            return made_by(node_name(f"{name}imum"), both)
-        return _picked(name, input, getattr(paddle, f"arg{name}")(input, dim, True), dim, keepdim)
+        both = getattr(ops, f"{name}imum")(*promote(input, other))
+        return made_by(node_name(f"{name}imum"), both)
 
     return extreme
 
 
-def _spread(name: str) -> Callable[..., Tensor]:
+def _running(name: str) -> Body:
+    return lambda input, dim: named_results(
+        name, (x.reshape(input.shape) for x in getattr(ops, name)(input, dim))
+    )
+
+
+def _spread(name: str) -> Body:
     def spread(
         input: Tensor,
         dim: Any = None,
-        unbiased: bool = True,
+        unbiased: bool | None = None,
         keepdim: bool = False,
         *,
         correction: float | None = None,
-    ) -> Tensor:
+    ) -> Any:
         if isinstance(dim, bool):
             dim, unbiased = None, dim
-        lost = int(unbiased) if correction is None else correction
-        x = _need_floats(name, input)
-        result: Tensor = getattr(paddle, name)(x, dim, keepdim=keepdim, correction=lost)
-        return result
+        if unbiased is not None and correction is not None:
+            raise TypeError(f"{name}: give unbiased or correction, not both")
+        lost = int(unbiased is not False) if correction is None else correction
+        op = getattr(paddle, name.removesuffix("_mean"))
+        result = op(need_inexact(name, input), dim, keepdim=keepdim, correction=lost)
+        return (result, ops.mean(input, dim, keepdim)) if name.endswith("_mean") else result
 
     return spread
 
 
 for _body, _names in (
-    (_fold, ("sum", "mean", "prod")),
-    (_scan, ("cumsum", "cumprod")),
-    (_plain, ("amax", "amin", "argmax", "argmin", "all", "any", "logsumexp")),
+    (_fold, ("sum", "mean", "prod", "nansum", "nanmean")),
+    (_plain, ("amax", "amin", "argmax", "argmin")),
+    (_truth, ("all", "any")),
     (_extreme, ("max", "min")),
+    (_running, ("cummax", "cummin")),
     (_spread, ("var", "std")),
 ):
-    for _name in _names:
-        define(_name)(_body(_name))
+    offer_all({name: _body(name) for name in _names})
+offer_all({name: _scan(name) for name in ("cumsum", "cumprod")}, in_place=True)
+offer_all({name: _spread(name) for name in ("var_mean", "std_mean")}, method=False)
+offer_all(
+    {
+        "aminmax": lambda input, *, dim=None, keepdim=False: named_results(
+            "aminmax", (op(input, dim, keepdim) for op in (paddle.amin, paddle.amax)), "min max"
+        ),
+        "count_nonzero": lambda input, dim=None: ops.count_nonzero(input, dim),
+        "logsumexp": lambda input, dim, keepdim=False: ops.logsumexp(
+            as_inexact(input), dim, keepdim
+        ),
+        "logcumsumexp": lambda input, dim: ops.logcumsumexp(input, dim).reshape(input.shape),
+        "softmax": lambda input, dim, dtype=None: ops.softmax(input, dim, dtype),
+        "log_softmax": lambda input, dim, dtype=None: ops.log_softmax(input, dim, dtype),
+    }
+)
+offer("renorm", in_place=True)(lambda input, p, dim, maxnorm: ops.renorm(input, p, dim, maxnorm))
 
 
-@define()
-def _median(input: Tensor, dim: int | None = None, keepdim: bool = False) -> Any:
-    if dim is None:
-        if keepdim:
-            raise TypeError("median: keepdim needs a dim")
-        return paddle.median(input, mode="min")
-    pair = _pair_type("median")(*paddle.median(input, dim, keepdim, mode="min"))
-    made_by("MedianBackward1", pair.values)
-    return pair
+@offer("norm")
+def _norm(
+    input: Tensor, p: Any = "fro", dim: Any = None, keepdim: bool = False, *, dtype: Any = None
+) -> Tensor:
+    x = need_inexact("norm", input if dtype is None else input.astype(dtype))
+    if p == "nuc":
+        norm = ops.matrix_norm(x, p, (0, 1) if dim is None else dim, keepdim)
+        return made_by("SumBackward1", norm)
+    return ops.vector_norm(x, 2 if p in ("fro", None) else p, dim, keepdim)
 
 
-@define(node="LinalgVectorNormBackward0")
-def _norm(input: Tensor, p: Any = "fro", dim: Any = None, keepdim: bool = False) -> Tensor:
-    order = 2 if p in ("fro", None) else p
-    return paddle.linalg.vector_norm(_need_floats("norm", input), order, dim, keepdim)
-
-
-@define()
-def _argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = True) -> Tensor:
-    return paddle.argsort(input, dim, descending, stable)
-
-
-@define()
-def _sort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = True) -> Any:
-    return _picked("sort", input, _argsort(input, dim, descending, stable), dim)
-
-
-@define()
-def _topk(input: Tensor, k: int, dim: int = -1, largest: bool = True, sorted: bool = True) -> Any:
-    return _pair_type("topk")(*paddle.topk(input, k, dim, largest, sorted))
-
-
-@define()
-def _softmax(input: Tensor, dim: int) -> Tensor:
-    return ops.softmax(input, dim)
-
-
-@define()
-def _log_softmax(input: Tensor, dim: int) -> Tensor:
-    return ops.log_softmax(input, dim)
+@offer("sum_to_size", function=False)
+def _sum_to_size(input: Tensor, *size: Any) -> Tensor:
+    shape = sizes(size)
+    if shape == input.shape:
+        return input
+    return ops.reduce_as(input, ops.empty(shape, input.dtype))

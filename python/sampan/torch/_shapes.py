@@ -1,78 +1,66 @@
-"""Views, joins, splits and selection."""
+"""Views, and reading and writing by a key."""
 
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
 from sampan._generated import ops
 from sampan.torch._arrays import as_numbers
-from sampan.torch._lifting import define, is_inexact, made_by, sizes
-from sampan.torch._promotion import check_fits, promote
+from sampan.torch._forms import Body, node_of, offer, offer_all
+from sampan.torch._lifting import METHODS, is_inexact, lift, made_by, sizes
+from sampan.torch._promotion import check_fits
+from sampan.torch._types import Size
 
 
-@define(node="ViewBackward0")
-def _reshape(input: Tensor, *given: Any, shape: Sequence[int] | None = None) -> Tensor:
-    wanted = sizes(given) if shape is None else list(shape)
+def either(given: tuple[Any, ...], named: Any) -> list[int]:
+    """Sizes that came by position or by keyword."""
+    if named is not None and given:
+        raise TypeError(f"give the sizes once, got {given} and {named}")
+    return sizes(given if named is None else (named,))
+
+
+@offer("reshape")
+def reshape(input: Tensor, *given: Any, shape: Sequence[int] | None = None) -> Tensor:
+    wanted = either(given, shape)
     # To Paddle a 0 means "as before", and to PyTorch it means 0.
     if 0 not in wanted:
-        return input.reshape(wanted)
+        return ops.reshape(input, wanted)
     if input.size > 0:
         raise RuntimeError(f"reshape: {input.size} elements do not fit the shape {wanted}")
     return paddle.zeros(wanted, input.dtype) + input.sum().astype(input.dtype)
 
 
-@define(function=False)
-def _view(input: Tensor, *shape: Any) -> Tensor:
-    view = _reshape(input, *shape)
+@offer("view", function=False)
+def _view(input: Tensor, *given: Any, size: Any = None, dtype: Any = None) -> Tensor:
+    if dtype is not None or (given and isinstance(given[0], str)):
+        return ops.view_dtype(input.detach(), dtype or given[0])
+    view: Tensor = reshape(input, *given, shape=size)
     if input.size > 0 and view.data_ptr() != input.data_ptr():
         raise RuntimeError("view: the strides of this tensor do not allow that shape; use reshape")
     return view
 
 
-@define("view_as", function=False, node="ViewBackward0")
-def _view_as(input: Tensor, other: Tensor) -> Tensor:
-    return _view(input, other.shape)
-
-
-@define(node="ViewBackward0")
+@offer("flatten")
 def _flatten(input: Tensor, start_dim: int = 0, end_dim: int = -1) -> Tensor:
-    flat = paddle.flatten(input, start_dim, end_dim)
+    flat = ops.flatten(input, start_dim, end_dim)
     return input if flat.ndim == input.ndim else flat
 
 
-@define()
-def _squeeze(input: Tensor, dim: Any = None) -> Tensor:
-    if dim in ((), []):
-        return made_by("SqueezeBackward2", input[...])
-    return made_by(f"SqueezeBackward{int(dim is not None)}", paddle.squeeze(input, dim))
+@offer("squeeze")
+def _squeeze(input: Tensor, *given: Any, dim: Any = None) -> Tensor:
+    if dim is None and not given:
+        return ops.squeeze(input)
+    axes = either(given, dim)
+    is_one = len(given) <= 1 and not isinstance(given[0] if given else dim, (list, tuple))
+    node = f"SqueezeBackward{1 if is_one else 2}"
+    return made_by(node, ops.squeeze(input, axes) if axes else input[...])
 
 
-@define()
-def _unsqueeze(input: Tensor, dim: int) -> Tensor:
-    return paddle.unsqueeze(input, dim)
-
-
-@define()
-def _t(input: Tensor) -> Tensor:
-    return paddle.t(input)
-
-
-@define("transpose", "swapaxes")
-def _transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
-    return paddle.swapaxes(input, dim0, dim1)
-
-
-@define()
-def _permute(input: Tensor, *given: Any, dims: Sequence[int] | None = None) -> Tensor:
-    return paddle.transpose(input, sizes(given) if dims is None else dims)
-
-
-@define(function=False)
-def _expand(input: Tensor, *shape: Any) -> Tensor:
+@offer("expand", function=False)
+def expand(input: Tensor, *given: Any, size: Any = None) -> Tensor:
     """A view, where Paddle gives a copy."""
-    wanted = sizes(shape)
+    wanted = either(given, size)
     added = len(wanted) - input.ndim
     own = [1] * added + list(input.shape)
     full = [old if new == -1 else new for old, new in zip(own, wanted, strict=False)]
@@ -90,106 +78,99 @@ def _expand(input: Tensor, *shape: Any) -> Tensor:
         return paddle.expand(input, full)
 
 
-@define(function=False, node="ExpandBackward0")
-def _expand_as(input: Tensor, other: Tensor) -> Tensor:
-    return _expand(input, other.shape)
+@offer("as_strided")
+def _as_strided(input: Tensor, size: Any, stride: Any, storage_offset: int | None = None) -> Tensor:
+    if any(step < 0 for step in stride):
+        raise RuntimeError(f"as_strided: strides must not be negative, got {stride}")
+    offset = input.offset if storage_offset is None else storage_offset * input.itemsize
+    return ops.as_strided(input, size, stride, offset)
 
 
-@define(function=False)
-def _repeat(input: Tensor, *times: Any) -> Tensor:
-    if len(sizes(times)) < input.ndim:
-        raise RuntimeError(f"repeat: give {input.ndim} counts or more, got {sizes(times)}")
-    return paddle.tile(input, sizes(times))
+@offer("select")
+def select(input: Tensor, dim: int, index: int) -> Tensor:
+    if input.ndim == 0:
+        raise IndexError("select: a 0-D tensor has no axis to index")
+    return ops.moveaxis(input, dim, 0)[int(index)]
 
 
-@define()
-def _flip(input: Tensor, dims: Sequence[int]) -> Tensor:
-    return paddle.flip(input, dims).clone()
+def _at_least(op: Body) -> Body:
+    def at_least(*tensors: Any) -> Any:
+        if len(tensors) == 1 and isinstance(tensors[0], Tensor):
+            return op(tensors[0])
+        return tuple(map(op, sizes(tensors)))
+
+    return at_least
 
 
-@define("cat", "concat", method=False)
-def _cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
-    return paddle.concat(promote(*tensors), dim)
+def _broadcast_shapes(*shapes: Any) -> Size:
+    return Size(paddle.broadcast_shapes(*([x] if isinstance(x, int) else x for x in shapes)))
 
 
-@define(method=False)
-def _stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
-    return paddle.stack(promote(*tensors), dim)
+def _broadcast_tensors(*tensors: Tensor) -> tuple[Tensor, ...]:
+    shape = _broadcast_shapes(*(x.shape for x in tensors))
+    return tuple(expand(x, shape) for x in tensors)
 
 
-@define()
-def _split(tensor: Tensor, split_size_or_sections: Any, dim: int = 0) -> tuple[Tensor, ...]:
-    total, lengths, node = tensor.shape[dim], split_size_or_sections, "SplitWithSizesBackward0"
-    if isinstance(lengths, int):
-        lengths, node = (
-            [min(lengths, total - i) for i in range(0, total, lengths)] or [0],
-            "SplitBackward0",
-        )
-    if sum(lengths) != total:
-        raise RuntimeError(f"split: the sizes must add up to {total}, got {lengths}")
-    spans = zip(accumulate(lengths, initial=0), lengths, strict=False)
-    return tuple(made_by(node, paddle.narrow(tensor, dim, *span)) for span in spans)
+offer_all(
+    {
+        "unsqueeze": lambda input, dim: ops.unsqueeze(input, dim),
+        "t": lambda input: ops.t(input),
+        "transpose swapdims": lambda input, dim0, dim1: ops.swapaxes(input, dim0, dim1),
+        "swapaxes": lambda input, axis0, axis1: ops.swapaxes(input, axis0, axis1),
+        "permute": lambda input, *given, dims=None: ops.transpose(input, either(given, dims)),
+        "movedim moveaxis": lambda input, source, destination: ops.moveaxis(
+            input, source, destination
+        ),
+        "ravel": lambda input: ops.reshape(ops.contiguous(input), [-1]),
+        "unflatten": lambda input, dim, sizes: ops.unflatten(input, dim, sizes),
+        "narrow": lambda input, dim, start, length: ops.narrow(input, dim, int(start), length),
+        "narrow_copy": lambda input, dim, start, length: input.narrow(dim, start, length).clone(),
+        "broadcast_to": lambda input, *given, size=None: expand(input, *given, size=size),
+        "numel": lambda input: int(input.size),
+    }
+)
+offer_all(
+    {
+        "view_as": lambda input, other: _view(input, other.shape),
+        "reshape_as": lambda input, other: reshape(input, other.shape),
+        "expand_as": lambda input, other: expand(input, other.shape),
+        "unfold": lambda input, dimension, size, step: ops.unfold(input, dimension, size, step),
+    },
+    function=False,
+)
+offer_all(
+    {
+        **{f"atleast_{n}d": _at_least(getattr(ops, f"atleast_{n}d")) for n in (1, 2, 3)},
+        "broadcast_shapes": _broadcast_shapes,
+        "broadcast_tensors": _broadcast_tensors,
+    },
+    method=False,
+)
 
 
-@define()
-def _chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
-    return _split(input, -(-input.shape[dim] // chunks), dim)
+def _swap(input: Tensor, dim0: int, dim1: int) -> Tensor:
+    order = list(range(input.ndim))
+    ops.swapaxes(input, dim0, dim1)  # This checks the axes.
+    if order:
+        order[dim0], order[dim1] = order[dim1], order[dim0]
+    return ops.transpose_(input, order)
 
 
-@define()
-def _unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
-    return tuple(paddle.unbind(input, dim))
+def _giving_itself(name: str, change: Body) -> Body:
+    def changing(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        change(input, *args, **kwargs)
+        return made_by(node_of(name), input)
+
+    return changing
 
 
-@define()
-def _gather(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    return paddle.take_along_axis(input, index, dim, broadcast=False)
-
-
-@define()
-def _index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
-    return paddle.index_select(input, index, dim)
-
-
-@define()
-def _masked_select(input: Tensor, mask: Tensor) -> Tensor:
-    return paddle.masked_select(input, mask)
-
-
-@define()
-def _nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
-    found = paddle.nonzero(input)
-    return _unbind(found, 1) if as_tuple else found
-
-
-@define(node="DiagEmbedBackward0")
-def _diag(input: Tensor, diagonal: int = 0) -> Tensor:
-    return paddle.diag(input, diagonal)
-
-
-@define()
-def _tril(input: Tensor, diagonal: int = 0) -> Tensor:
-    return paddle.tril(input, diagonal)
-
-
-@define()
-def _triu(input: Tensor, diagonal: int = 0) -> Tensor:
-    return paddle.triu(input, diagonal)
-
-
-@define()
-def _numel(input: Tensor) -> int:
-    return int(input.size)
-
-
-@define()
-def _clone(input: Tensor) -> Tensor:
-    return input.clone()
-
-
-@define(function=False, node="CloneBackward0")
-def _contiguous(input: Tensor) -> Tensor:
-    return input if input.is_contiguous() else input.clone()
+for _name, _change in {
+    "unsqueeze_": lambda input, dim: ops.unsqueeze_(input, dim),
+    "squeeze_": lambda input, dim=None: dim in ((), []) or ops.squeeze_(input, dim),
+    "t_": lambda input: ops.t_(input),
+    **dict.fromkeys(("transpose_", "swapdims_", "swapaxes_"), _swap),
+}.items():
+    METHODS[_name] = lift(_giving_itself(_name, _change))
 
 
 def _index_node(parts: tuple[Any, ...]) -> str:
@@ -214,15 +195,16 @@ def assign(input: Tensor, key: Any, value: Any) -> None:
     input[_index(key)] = as_numbers(value)
 
 
-@define("__getitem__", function=False)
+@offer("__getitem__", function=False)
 def _getitem(input: Tensor, key: Any) -> Tensor:
     parts = _index(key)
-    if input.ndim == 0 and any(isinstance(part, (int, slice)) for part in parts):
+    if input.ndim == 0 and any(type(part) in (int, slice) for part in parts):
         raise IndexError("a 0-D tensor has no axis to index; item() gives its value")
     return made_by(f"{_index_node(parts)}Backward0", input[parts])
 
 
-@define("__setitem__", function=False)
+@offer("__setitem__", function=False)
 def _setitem(input: Tensor, key: Any, value: Any) -> None:
     assign(input, key, value)
-    made_by("CopySlices", input)
+    is_by_tensor = _index_node(_index(key)) == "Index"
+    made_by("IndexPutBackward0" if is_by_tensor else "CopySlices", input)

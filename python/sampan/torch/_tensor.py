@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import wraps
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import sampan as paddle
@@ -11,68 +11,79 @@ from sampan._generated import ops
 from sampan._modules.missing import missing_attribute
 from sampan._modules.namespace import PublicType
 from sampan._tensor.tensor import construct
-from sampan.torch import _arrays, _creation, _elementwise, _reductions, _shapes  # noqa: F401
-from sampan.torch._lifting import METHODS, Wrapper, define, lift, node_name, unwrap, wrap
+from sampan.torch import (  # noqa: F401
+    _arrays,
+    _comparisons,
+    _complex,
+    _creation,
+    _elementwise,
+    _gradients,
+    _indexing,
+    _joins,
+    _matrices,
+    _memory,
+    _products,
+    _reductions,
+    _sampling,
+    _shapes,
+    _signals,
+    _sorting,
+    _statistics,
+)
+from sampan.torch._lifting import FUNCTIONS, METHODS, Wrapper, lift, unwrap
 from sampan.torch._print import to_string
-from sampan.torch._types import DTYPES, Size, device, dtype
+from sampan.torch._types import DTYPES, NAMES, STRIDED, Size, device, dtype
 
 #: The word before "Tensor" in the name of each dtype's constructor.
-TYPE_NAMES = {name.title(): DTYPES[name] for name in ("bool", "byte", "char", "short", "int")} | {
-    name.title(): DTYPES[name] for name in ("long", "half", "float", "double")
+TYPE_NAMES = {
+    **{name.title(): DTYPES[name] for name in ("bool", "byte", "char", "short", "int", "long")},
+    **{name.title(): DTYPES[name] for name in ("half", "float", "double")},
+    "BFloat16": DTYPES["bfloat16"],
 }
 
 
 def _typed(args: tuple[Any, ...], dtype: Any) -> paddle.Tensor:
     if len(args) == 1 and is_numpy(args[0]):
         return moved(_arrays.shared_unless_cast(args[0], dtype))
+    if len(args) == 1 and isinstance(args[0], range):
+        args = (list(args[0]),)
     given = args[0] if len(args) == 1 and isinstance(args[0], Size) else args
     return construct(list(given), dtype).astype(dtype)
 
 
+class _TensorType(PublicType):
+    """A class such as `FloatTensor`. It makes plain tensors, and counts them by their dtype."""
+
+    dtype: dtype
+
+    def __call__(cls, *args: Any) -> Any:
+        return lift(_typed)(args, cls.dtype)
+
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, Tensor) and instance.dtype is cls.dtype
+
+
 def constructor(dtype: dtype) -> Callable[..., Tensor]:
-    def typed(*args: Any) -> paddle.Tensor:
-        """A tensor of this dtype, from sizes or from data."""
-        return _typed(args, dtype)
-
-    typed.dtype = dtype  # type: ignore[attr-defined]
-    return lift(typed)
+    word = next(word for word, its in TYPE_NAMES.items() if its is dtype)
+    return _TensorType(f"{word}Tensor", (), {"dtype": dtype})
 
 
-class Node(str):
-    """What made a tensor."""
-
-    def name(self) -> str:
-        return self[:]
-
-    def __repr__(self) -> str:
-        return f"<{self.name()} object at {id(self):#x}>"
-
-    __str__ = __repr__
+def _adjoint(x: paddle.Tensor) -> Any:
+    if x.ndim not in (0, 2):
+        raise RuntimeError(f"H: the tensor must be a matrix, got {list(x.shape)}; use mH")
+    return _complex.conj(x.T)
 
 
-def _node(x: paddle.Tensor) -> str | None:
-    return None if x.is_leaf else vars(x).get("_node") or node_name(ops.grad_fn_name(x))
-
-
-def _grad(x: paddle.Tensor) -> paddle.Tensor | None:
-    # In Paddle a gradient always asks for a gradient of its own.
-    grad = x.grad
-    return grad.detach() if grad is not None and grad.is_leaf else grad
-
-
-def _set_grad(x: paddle.Tensor, grad: paddle.Tensor | None) -> None:
-    """Paddle keeps a copy, and PyTorch the tensor itself."""
-    if grad is not None and grad.dtype is not x.dtype:
-        raise RuntimeError(f"grad: the dtype must be {x.dtype.value}, got {grad.dtype.value}")
-    ops.set_grad(x, grad)
-    if grad is not None and (kept := x.grad) is not None:
-        ops.set_data(kept, moved(grad, x.place))
+def _part_setter(part: Callable[..., Any]) -> Callable[..., Any]:
+    return lift(lambda x, value: _shapes.assign(part(x), ..., value))
 
 
 class Tensor(Wrapper, metaclass=PublicType):
     """An n-dimensional array. The modules beside this one define most of its methods."""
 
     __array_priority__ = 1000
+    layout = STRIDED
+    is_sparse = is_quantized = is_meta = is_mps = is_nested = False
 
     def __init__(self, *args: Any, device: object = None) -> None:
         """Takes sizes or data, which get the default float dtype, or a tensor to share with."""
@@ -80,6 +91,16 @@ class Tensor(Wrapper, metaclass=PublicType):
         dtype = args[0].dtype if is_tensor else paddle.get_default_dtype()
         with making_on(device):
             vars(self).update(vars(lift(_typed)(args, dtype)))
+
+    def new(self, *args: Any, device: object = None) -> Any:
+        """The same as the constructor, in this tensor's dtype and on its device."""
+        with making_on(device or self.device):
+            return lift(_typed)(args, self.dtype)
+
+    def as_subclass(self, cls: type[Tensor]) -> Any:
+        view = self[...] if self.requires_grad else METHODS["detach"](self)
+        view.__class__ = cls
+        return view
 
     @property
     def shape(self) -> Size:
@@ -102,16 +123,25 @@ class Tensor(Wrapper, metaclass=PublicType):
 
     T = property(lift(lambda x: x.T, "PermuteBackward0"))
     mT = property(lift(lambda x: x.mT, "TransposeBackward0"))
+    H = property(lift(_adjoint, "TransposeBackward0"))
+    mH = property(METHODS["adjoint"])
+    real = property(FUNCTIONS["real"], _part_setter(_complex.real))
+    imag = property(FUNCTIONS["imag"], _part_setter(_complex.imag))
+    itemsize = property(lift(ops.element_size))
+    nbytes = property(lift(lambda x: x.size * x.itemsize))
     is_cuda = property(lift(lambda x: x.is_cuda))
+    is_cpu = property(lift(lambda x: not x.is_cuda))
     is_leaf = property(lift(lambda x: x.is_leaf))
     data = property(lift(ops.detach), lift(ops.set_data))
-    grad = property(lift(_grad), lift(_set_grad))
+    grad = property(lift(_gradients.get_grad), lift(_gradients.set_grad))
+    grad = grad.deleter(lift(ops.set_grad))
+    retains_grad = property(lift(_gradients.retains_grad))
     requires_grad = property(lift(lambda x: x.requires_grad), lift(_creation.set_requires_grad))
 
     @property
-    def grad_fn(self) -> Node | None:
-        name = _node(self._inner)
-        return Node(name) if name else None
+    def grad_fn(self) -> _gradients.Node | None:
+        name = _gradients.node_text(self._inner)
+        return _gradients.Node(name) if name else None
 
     def stride(self, dim: int | None = None) -> Any:
         return tuple(self._inner.strides) if dim is None else self._inner.stride(dim)
@@ -119,16 +149,19 @@ class Tensor(Wrapper, metaclass=PublicType):
     def tolist(self) -> Any:
         return unwrap(self).tolist()
 
-    def numpy(self) -> Any:
-        """An array that shares the tensor's elements."""
-        return lift(_arrays.as_array)(self)
+    def numpy(self, *, force: bool = False) -> Any:
+        """An array that shares the tensor's elements. With `force`, it may be a copy."""
+        return lift(lambda x: _arrays.as_array(x.detach().cpu() if force else x))(self)
 
-    def type(self, dtype: Any = None) -> Any:
+    def type(self, dtype: Any = None, non_blocking: bool = False) -> Any:
         """The name of the tensor's type, or the tensor in another dtype."""
-        if dtype is not None:
-            return METHODS["to"](self, getattr(dtype, "dtype", dtype))
-        word = next((word for word, its in TYPE_NAMES.items() if its is self.dtype), "")
-        return f"torch.{word}Tensor"
+        names = {f"torch.{word}Tensor": its for word, its in TYPE_NAMES.items()}
+        names["torch.ComplexFloatTensor"] = DTYPES["cfloat"]
+        names["torch.ComplexDoubleTensor"] = DTYPES["cdouble"]
+        if dtype is None:
+            return next(name for name, its in names.items() if its is self.dtype)
+        wanted = paddle.get_default_dtype() if dtype is Tensor else getattr(dtype, "dtype", dtype)
+        return METHODS["to"](self, names.get(wanted, wanted), non_blocking)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         array = self.numpy()
@@ -147,6 +180,9 @@ class Tensor(Wrapper, metaclass=PublicType):
     def __iter__(self) -> Iterator[Tensor]:
         return (METHODS["__getitem__"](self, i) for i in range(len(self)))
 
+    def __reversed__(self) -> Any:
+        return METHODS["flip"](self, 0) if self.ndim else self
+
     def __contains__(self, value: object) -> bool:
         return bool(METHODS["eq"](self, value).any())
 
@@ -157,46 +193,54 @@ class Tensor(Wrapper, metaclass=PublicType):
         return NotImplemented if _is_no_operand(other) else METHODS["ne"](self, other)
 
     __hash__ = object.__hash__
-    __repr__ = lift(lambda x: to_string(x, _node(x)))
+    __repr__ = lift(lambda x: to_string(x, _gradients.node_text(x)))
 
     def __format__(self, spec: str) -> str:
         return format(self.tolist(), spec) if self.ndim == 0 else object.__format__(self, spec)
 
+    def _attributes(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_inner"}
+
+    def _holding(self, inner: paddle.Tensor) -> Any:
+        """A leaf of the same class, with the elements of `inner`."""
+        twin = object.__new__(type(self))
+        twin._inner = inner
+        inner.stop_gradient = self._inner.stop_gradient
+        return twin
+
     def __copy__(self) -> Any:
         """As in PyTorch, only a deep copy has elements of its own."""
-        return METHODS["requires_grad_"](METHODS["detach"](self), self.requires_grad)
+        twin = self._holding(self._inner.detach())
+        vars(twin).update(self._attributes())
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        if not self.is_leaf:
+            raise RuntimeError("deepcopy: only a leaf can be copied; use detach() first")
+        twin = memo[id(self)] = self._holding(self._inner.detach().clone())
+        vars(twin).update(deepcopy(self._attributes(), memo))
+        if (grad := self.grad) is not None:
+            twin.grad = grad.detach().clone()
+        return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._inner.__reduce__(),)
+        rebuild, arguments, _ = self._inner.__reduce__()
+        return _restore, ((rebuild, arguments), type(self)), self._attributes() or None
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            raise missing_attribute("torch.Tensor", name, dir(self))
+            raise missing_attribute("torch.Tensor", name, dir(type(self)))
 
 
 def _is_no_operand(value: object) -> bool:
     return value is None or isinstance(value, (str, list, tuple))
 
 
-def _restore(reduced: tuple[Any, ...]) -> Any:
-    return lift(reduced[0])(*reduced[1])
-
-
-@define(function=False)
-def _backward(
-    x: paddle.Tensor, gradient: paddle.Tensor | None = None, retain_graph: bool | None = None
-) -> None:
-    if x.stop_gradient:
-        raise RuntimeError("backward: this tensor depends on none that has requires_grad set")
-    if gradient is None and x.size != 1:
-        raise RuntimeError(f"backward: a tensor of shape {list(x.shape)} needs a gradient argument")
-    x.backward(gradient, bool(retain_graph))
-
-
-@define(function=False)
-def _register_hook(x: Any, hook: Callable[[Tensor], Tensor | None]) -> Any:
-    return x.register_hook(lambda grad: unwrap(hook(wrap(grad))))
+def _restore(reduced: tuple[Any, ...], cls: type[Tensor] = Tensor) -> Any:
+    tensor = lift(reduced[0])(*reduced[1])
+    tensor.__class__ = cls
+    return tensor
 
 
 def from_numpy(ndarray: Any) -> Any:
@@ -204,33 +248,14 @@ def from_numpy(ndarray: Any) -> Any:
     return lift(_arrays.shared)(ndarray)
 
 
-@define("to", function=False, node="ToCopyBackward0")
-@wraps(paddle.Tensor.to)
-def _to(x: paddle.Tensor, *args: Any, **options: Any) -> Any:
-    """To Paddle a bare bool means `blocking`, and to PyTorch `non_blocking` and then `copy`."""
-    flags = [arg for arg in args if isinstance(arg, bool)]
-    named: dict[str, Any] = dict(zip(("non_blocking", "copy"), flags, strict=False))
-    return x.to(*(arg for arg in args if not isinstance(arg, bool)), **named, **options)
-
-
-def _cast_to(dtype: dtype) -> Callable[[paddle.Tensor], Any]:
-    return lambda x: x.to(dtype)
-
-
-for _name in (*map(str.lower, TYPE_NAMES), "bfloat16", "cfloat", "cdouble"):
-    METHODS[_name] = lift(_cast_to(DTYPES[_name]), "ToCopyBackward0")
 for _name in (
-    *("type_as", "cpu", "cuda", "item", "dim", "ndimension", "element_size", "data_ptr"),
-    *("detach", "detach_", "is_contiguous", "is_floating_point", "is_complex", "__pos__"),
+    *("item", "dim", "ndimension", "element_size", "data_ptr", "detach_"),
     *("__bool__", "__int__", "__float__", "__complex__", "__index__"),
     *("__dlpack__", "__dlpack_device__"),
 ):
-    METHODS[_name] = lift(getattr(paddle.Tensor, _name), "ToCopyBackward0")
-METHODS.update(
-    requires_grad_=lift(_creation.set_requires_grad),
-    retain_grad=lift(ops.retain_grads),
-    nelement=METHODS["numel"],
-)
+    METHODS[_name] = lift(getattr(paddle.Tensor, _name))
+METHODS.update(requires_grad_=lift(_creation.set_requires_grad), __pos__=METHODS["positive"])
+FUNCTIONS.update(NAMES)
 for _name in METHODS.keys() - vars(Tensor).keys():
     setattr(Tensor, _name, METHODS[_name])
 Wrapper.result_type = Tensor

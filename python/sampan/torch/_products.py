@@ -1,0 +1,132 @@
+"""Products of vectors and matrices, and distances."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase
+from typing import Any
+
+from sampan import Tensor
+from sampan._generated import ops
+from sampan.torch._complex import conj
+from sampan.torch._forms import offer, offer_all
+from sampan.torch._lifting import METHODS, lift, made_by
+from sampan.torch._promotion import kind_of, need_inexact, promote, same_dtype
+
+_MATMUL_NODES = {(1, 1): "DotBackward0", (2, 1): "MvBackward0", (2, 2): "MmBackward0"}
+_MATMUL_NODES[1, 2] = "SqueezeBackward4"
+
+
+@offer("matmul")
+def matmul(input: Tensor, other: Tensor) -> Tensor:
+    node = _MATMUL_NODES.get((input.ndim, other.ndim), "UnsafeViewBackward0")
+    return made_by(node, ops.matmul(*same_dtype("matmul", input, other)))
+
+
+METHODS["__matmul__"] = METHODS["matmul"]
+METHODS["__rmatmul__"] = lift(lambda input, other: matmul(other, input))
+
+
+def _check_ndim(name: str, ndim: tuple[int, int], x: Tensor, y: Tensor) -> None:
+    if (found := (x.ndim, y.ndim)) != ndim:
+        raise RuntimeError(f"{name}: the tensors must have {ndim} dimensions, got {found}")
+
+
+def _product(name: str, ndim: tuple[int, int], x: Tensor, y: Tensor) -> Tensor:
+    """A matrix product that does not broadcast."""
+    _check_ndim(name, ndim, x, y)
+    if ndim[0] == 3 and x.shape[0] != y.shape[0]:
+        raise RuntimeError(f"{name}: the batches must agree, got {x.shape[0]} and {y.shape[0]}")
+    return ops.matmul(*same_dtype(name, x, y))
+
+
+@offer("outer ger")
+def _outer(input: Tensor, vec2: Tensor) -> Tensor:
+    _check_ndim("outer", (1, 1), input, vec2)
+    return ops.multiply(*promote(input[:, None], vec2))
+
+
+def _added(name: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
+    """`beta * input + alpha * product`. With a `beta` of 0, not even NaN in `input` counts."""
+    same_dtype(name, input, product)
+    if ops.broadcast_shape(input.shape, product.shape) != product.shape:
+        shapes = f"{list(product.shape)}, got {list(input.shape)}"
+        raise RuntimeError(f"{name}: input must broadcast to the shape {shapes}")
+    if kind_of(input.dtype) < 2:
+        beta, alpha = int(beta), int(alpha)
+    kept = ops.where(ops.full([], False), input, 0) if beta == 0 else input
+    total = ops.add(kept if beta == 1 else kept * beta, product if alpha == 1 else product * alpha)
+    return total.astype(input.dtype)
+
+
+offer_all(
+    {
+        "addmm": lambda input, mat1, mat2, *, beta=1, alpha=1: _added(
+            "addmm", input, _product("addmm", (2, 2), mat1, mat2), beta, alpha
+        ),
+        "addmv": lambda input, mat, vec, *, beta=1, alpha=1: _added(
+            "addmv", input, _product("addmv", (2, 1), mat, vec), beta, alpha
+        ),
+        "baddbmm": lambda input, batch1, batch2, *, beta=1, alpha=1: _added(
+            "baddbmm", input, _product("baddbmm", (3, 3), batch1, batch2), beta, alpha
+        ),
+        "addbmm": lambda input, batch1, batch2, *, beta=1, alpha=1: _added(
+            "addbmm", input, _product("addbmm", (3, 3), batch1, batch2).sum(0), beta, alpha
+        ),
+        "addr": lambda input, vec1, vec2, *, beta=1, alpha=1: _added(
+            "addr", *promote(input, _outer(vec1, vec2)), beta=beta, alpha=alpha
+        ),
+    },
+    in_place=True,
+)
+offer_all(
+    {
+        "dot": lambda input, tensor: _product("dot", (1, 1), input, tensor),
+        "vdot": lambda input, other: _product("vdot", (1, 1), conj(input), other),
+        "mv": lambda input, vec: _product("mv", (2, 1), input, vec),
+        "mm": lambda input, mat2: _product("mm", (2, 2), input, mat2),
+        "bmm": lambda input, mat2: _product("bmm", (3, 3), input, mat2),
+        "inner": lambda input, other: ops.inner(*same_dtype("inner", input, other)),
+        "kron": lambda input, other: ops.kron(*promote(input, other)),
+        "cross": lambda input, other, dim=None: ops.cross(*same_dtype("cross", input, other), dim),
+        "dist": lambda input, other, p=2: ops.dist(*promote(need_inexact("dist", input), other), p),
+    }
+)
+offer_all(
+    {
+        "cdist": lambda x1, x2, p=2.0, compute_mode="use_mm_for_euclid_dist_if_necessary": (
+            ops.cdist(*same_dtype("cdist", x1, x2), p, compute_mode)
+        ),
+        "pdist": lambda input, p=2.0: ops.pdist(input, p),
+        "chain_matmul": lambda *matrices: ops.multi_dot(same_dtype("chain_matmul", *matrices)),
+    },
+    method=False,
+)
+
+
+@offer("tensordot", method=False)
+def _tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
+    axes = dims.tolist() if isinstance(dims, Tensor) else dims
+    if not isinstance(axes, int):
+        axes = axes[0] if len(axes) == 1 else [list(side) for side in axes]
+    return ops.tensordot(*same_dtype("tensordot", a, b), axes)
+
+
+def _letters(subscripts: Sequence[Any]) -> str:
+    alphabet = ascii_uppercase + ascii_lowercase
+    if any(i is not ... and not 0 <= i < len(alphabet) for i in subscripts):
+        raise RuntimeError(f"einsum: subscripts must be in [0, 51], got {subscripts}")
+    return "".join("..." if i is ... else alphabet[i] for i in subscripts)
+
+
+@offer("einsum", method=False)
+def _einsum(*args: Any) -> Tensor:
+    """Takes an equation and then the tensors, or each tensor followed by its subscripts."""
+    if len(args) < 2:
+        raise TypeError("einsum: give an equation and at least one tensor")
+    if isinstance(args[0], str):
+        equation, *operands = args
+        operands = list(args[1]) if isinstance(args[1], (list, tuple)) else operands
+    else:
+        equation = ",".join(map(_letters, args[1::2]))
+        equation += f"->{_letters(args[-1])}" if len(args) % 2 else ""
+        operands = list(args[:-1:2])
+    return ops.einsum(equation, promote(*operands))
