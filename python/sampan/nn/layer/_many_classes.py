@@ -44,6 +44,25 @@ class HSigmoidLoss(Layer):
         )
 
 
+def cluster_ends(cutoffs: Sequence[int], n_classes: int) -> list[int]:
+    """Where the classes of the head end, and those of each cluster."""
+    ends = [*cutoffs, n_classes]
+    if not cutoffs or any(a >= b for a, b in pairwise([0, *ends])):
+        raise ValueError(
+            f"AdaptiveLogSoftmaxWithLoss: cutoffs must rise from 1 to at most {n_classes - 1}, "
+            f"got {cutoffs}"
+        )
+    return ends
+
+
+def log_prob_of_classes(head: Tensor, tails: Sequence[Tensor]) -> Tensor:
+    """From the scores of the head, whose last are those of the clusters, and of each cluster."""
+    sizes = [head.shape[-1] - len(tails)] + [1] * len(tails)
+    common, *clusters = ops.split(ops.log_softmax(head), sizes, -1)
+    rare = (cluster + ops.log_softmax(tail) for cluster, tail in zip(clusters, tails, strict=True))
+    return ops.concat([common, *rare], -1)
+
+
 class AdaptiveLogSoftmaxWithLoss(Layer):
     """A softmax whose classes after each of `cutoffs` get `div_value` times fewer features."""
 
@@ -59,12 +78,7 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
         name: str | None = None,
     ) -> None:
         super().__init__(dtype=ops.get_default_dtype())
-        self.cutoffs = [*cutoffs, n_classes]
-        if not cutoffs or any(a >= b for a, b in pairwise([0, *self.cutoffs])):
-            raise ValueError(
-                f"AdaptiveLogSoftmaxWithLoss: cutoffs must rise from 1 to at most {n_classes - 1}, "
-                f"got {cutoffs}"
-            )
+        self.cutoffs = cluster_ends(cutoffs, n_classes)
         self.in_features, self.n_classes, self.div_value = in_features, n_classes, div_value
         self.shortlist_size, self.n_clusters = cutoffs[0], len(cutoffs)
         self.head_size = self.shortlist_size + self.n_clusters
@@ -89,13 +103,8 @@ class AdaptiveLogSoftmaxWithLoss(Layer):
 
     def log_prob(self, input: Tensor) -> Tensor:
         """The logarithm of the probability of every class."""
-        head = ops.log_softmax(ops.linear(input, self.head_weight, self.head_bias))
-        common, *clusters = ops.split(head, [self.shortlist_size] + [1] * self.n_clusters, -1)
-        rare = (
-            cluster + ops.log_softmax(input @ narrow @ wide)
-            for cluster, (narrow, wide) in zip(clusters, self.tail_weights, strict=True)
-        )
-        return ops.concat([common, *rare], -1)
+        head = ops.linear(input, self.head_weight, self.head_bias)
+        return log_prob_of_classes(head, [input @ a @ b for a, b in self.tail_weights])
 
     def predict(self, input: Tensor) -> Tensor:
         return ops.argmax(self.log_prob(input), -1)

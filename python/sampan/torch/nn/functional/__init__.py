@@ -9,6 +9,7 @@ from sampan.torch.nn.functional._embedding import *  # noqa: F403
 from sampan.torch.nn.functional._linear import *  # noqa: F403
 from sampan.torch.nn.functional._loss import *  # noqa: F403
 from sampan.torch.nn.functional._loss_of_classes import *  # noqa: F403
+from sampan.torch.nn.functional._loss_of_sequences import *  # noqa: F403
 from sampan.torch.nn.functional._norm import *  # noqa: F403
 from sampan.torch.nn.functional._pooling import *  # noqa: F403
 from sampan.torch.nn.functional._vision import *  # noqa: F403

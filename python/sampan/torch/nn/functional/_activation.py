@@ -49,10 +49,24 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return made_by("ReluBackward0", ops.relu_(input) if inplace else ops.relu(input))
 
 
+def _leaky(input: Tensor, slope: float) -> Tensor:
+    # At 0 the gradient is the slope in PyTorch and in `prelu`, and 1 in Paddle's `leaky_relu`.
+    if ops.stop_gradient(input):
+        return ops.leaky_relu(input, slope)
+    return ops.prelu(input, ops.new_full(input, [1], slope))
+
+
+def _randomly_leaky(input: Tensor, lower: float, upper: float) -> Tensor:
+    """PyTorch draws a float64 for each element that is not positive."""
+    leaks = input <= 0
+    slopes = ops.rand([int(leaks.sum())], "float64") * (upper - lower) + lower
+    return input * ops.masked_scatter(ops.ones_like(input), leaks, slopes.astype(input.dtype))
+
+
 @lift
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     node = "LeakyReluBackward1" if inplace else "LeakyReluBackward0"
-    return apply(node, ops.leaky_relu, inplace, input, negative_slope)
+    return apply(node, _leaky, inplace, input, negative_slope)
 
 
 @lift
@@ -88,7 +102,12 @@ def rrelu(
     training: bool = False,
     inplace: bool = False,
 ) -> Tensor:
-    return apply("RreluWithNoiseBackward0", ops.rrelu, inplace, input, lower, upper, training)
+    if lower > upper:
+        raise RuntimeError(f"rrelu: lower must not exceed upper, got {lower} and {upper}")
+    node = f"RreluWithNoiseBackward{inplace:d}"
+    if training:
+        return apply(node, _randomly_leaky, inplace, input, lower, upper)
+    return apply(node, _leaky, inplace, input, (lower + upper) / 2)
 
 
 relu_, leaky_relu_, elu_, celu_ = map(_in_place, (relu, leaky_relu, elu, celu))
@@ -150,5 +169,10 @@ def gumbel_softmax(
 ) -> Tensor:
     if eps != 1e-10:
         warnings.warn("gumbel_softmax: eps is deprecated and has no effect", stacklevel=3)
-    node = "AddBackward0" if hard else "SoftmaxBackward0"
-    return made_by(node, ops.gumbel_softmax(logits, tau, hard, dim))
+    # The core's op draws other numbers.
+    noise = ops.log(ops.exponential_(ops.empty_like(logits)))
+    soft = ops.softmax((logits - noise) / tau, dim)
+    if not hard:
+        return made_by("SoftmaxBackward0", soft)
+    chosen = ops.put_along_axis(ops.zeros_like(soft), ops.argmax(soft, dim, True), 1, dim)
+    return made_by("AddBackward0", chosen - soft.detach() + soft)

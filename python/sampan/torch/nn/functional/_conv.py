@@ -2,11 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from sampan import Tensor
 from sampan._generated import ops
-from sampan.torch._lifting import Lifted
-from sampan.torch.nn.functional._arguments import Ints, named, on_batch, per_axis, spatial_sizes
+from sampan.torch._lifting import Lifted, made_by
+from sampan.torch.nn.functional._arguments import (
+    Ints,
+    cached,
+    check_same_dtype,
+    named,
+    on_batch,
+    per_axis,
+    spatial_sizes,
+)
 
 __all__ = [
     *("conv1d", "conv2d", "conv3d"),
@@ -31,6 +40,24 @@ def padding_by_side(
     return [(total // 2, total - total // 2) for total in totals]
 
 
+@cached
+def _sides(
+    op: str, lengths: Sequence[int], kernel: Sequence[int], stride: Any, padding: Any, dilation: Any
+) -> list[int]:
+    """The padding of each side in turn, for a kernel that is checked to fit."""
+    if len(kernel) != len(lengths):
+        raise RuntimeError(f"{op}: the weight needs {len(lengths) + 2} axes, got {len(kernel) + 2}")
+    gaps = per_axis(op, "dilation", dilation, len(kernel))
+    pairs = padding_by_side(op, padding, kernel, stride, gaps)
+    for length, size, gap, pair in zip(lengths, kernel, gaps, pairs, strict=True):
+        # Paddle gives one window to an input that is less than a stride too small.
+        if length + sum(pair) <= gap * (size - 1):
+            raise RuntimeError(
+                f"{op}: the kernel {kernel} must fit the input {lengths} with its padding"
+            )
+    return [side for pair in pairs for side in pair]
+
+
 def _conv(rank: int) -> Lifted:
     name = f"conv{rank}d"
     op = getattr(ops, name)
@@ -44,23 +71,17 @@ def _conv(rank: int) -> Lifted:
         dilation: Ints = 1,
         groups: int = 1,
     ) -> Tensor:
-        """Slides the filters in `weight`, [out_channels, in_channels / groups, ...], over `input`."""
+        """Slides filters over `input`. `weight` is [out_channels, in_channels / groups, ...]."""
         lengths, is_batched = spatial_sizes(name, input, rank)
-        kernel = ops.shape_of(weight)[2:]
-        if len(kernel) != rank:
-            raise RuntimeError(f"{name}: the weight needs {rank + 2} axes, got {weight.ndim}")
-        steps = per_axis(name, "dilation", dilation, rank)
-        sides: list[int] = []
-        pairs = padding_by_side(name, padding, kernel, stride, steps)
-        for length, size, step, pair in zip(lengths, kernel, steps, pairs, strict=True):
-            # Paddle gives one window to an input that is less than a stride too small.
-            if length + sum(pair) <= step * (size - 1):
-                raise RuntimeError(
-                    f"{name}: the kernel {kernel} must fit the input {lengths} with its padding"
-                )
-            sides += pair
-        result: Tensor = on_batch(op, is_batched, input, weight, bias, stride, sides, steps, groups)
-        return result
+        sides = _sides(name, lengths, tuple(ops.shape_of(weight)[2:]), stride, padding, dilation)
+        try:
+            result: Tensor = on_batch(
+                op, is_batched, input, weight, bias, stride, sides, dilation, groups
+            )
+        except ValueError:
+            check_same_dtype(name, input, weight)
+            raise
+        return result if is_batched else made_by("SqueezeBackward1", result)
 
     return named(name, body, "ConvolutionBackward0")
 
@@ -83,7 +104,7 @@ def _conv_transpose(rank: int) -> Lifted:
         window = stride, per_axis(name, "padding", padding, rank), output_padding
         is_batched = spatial_sizes(name, input, rank)[1]
         result: Tensor = on_batch(op, is_batched, input, weight, bias, *window)
-        return result
+        return result if is_batched else made_by("SqueezeBackward1", result)
 
     return named(name, body, "ConvolutionBackward0")
 

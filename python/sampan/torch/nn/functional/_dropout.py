@@ -7,6 +7,7 @@ from sampan import Tensor
 from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
 from sampan.torch._lifting import Lifted, lift
+from sampan.torch._sampling import in_memory_order
 from sampan.torch.nn.functional._arguments import apply, named
 
 __all__ = [
@@ -20,7 +21,12 @@ def _drop(op: Any, input: Tensor, p: float, training: bool, inplace: bool, *axes
         raise ArgumentError(f"dropout: the probability p must be from 0 to 1, got {p}")
     if not training or p == 0:
         return input
-    return apply("MulBackward0" if op is ops.dropout else "AddBackward0", op, inplace, input, p, *axes)
+    node = "MulBackward0" if op is ops.dropout else "AddBackward0"
+    if axes or op is ops.feature_alpha_dropout or ops.is_contiguous(input) or 0 in input.strides:
+        return apply(node, op, inplace, input, p, *axes)
+    # PyTorch draws for the elements in the order in which they lie in memory.
+    result = in_memory_order(input, lambda ordered: op(ordered, p))
+    return apply(node, lambda _: result, inplace, input)
 
 
 @lift

@@ -3,7 +3,7 @@
 from sampan import Tensor
 from sampan._generated import ops
 from sampan.torch._lifting import lift, made_by
-from sampan.torch.nn.functional._arguments import lifted
+from sampan.torch.nn.functional._arguments import check_same_dtype, lifted, shape_of
 
 __all__ = ["bilinear", "linear"]
 
@@ -11,19 +11,21 @@ __all__ = ["bilinear", "linear"]
 @lift
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`weight` is [out_features, in_features]."""
+    shape = shape_of("linear", input)
     try:
         result = ops.linear(input, ops.t(weight), bias)
     except ValueError:
-        if input.shape[-1:] == weight.shape[-1:]:
+        check_same_dtype("linear", input, weight)
+        if shape[-1:] == weight.shape[-1:]:
             raise
         raise RuntimeError(
-            f"linear: the shapes cannot be multiplied: the input is {list(input.shape)}, and the "
+            f"linear: the shapes cannot be multiplied: the input is {shape}, and the "
             f"weight {list(weight.shape)} takes {weight.shape[-1]} features"
         ) from None
-    rank = len(ops.shape_of(input))
-    if bias is not None:
-        return made_by("AddmmBackward0" if rank == 2 else "ViewBackward0", result)
-    return made_by({1: "SqueezeBackward4", 2: "MmBackward0"}.get(rank, "UnsafeViewBackward0"), result)
+    if len(shape) == 2:
+        return made_by("MmBackward0" if bias is None else "AddmmBackward0", result)
+    is_lone = len(shape) == 1 and bias is None
+    return made_by("SqueezeBackward4" if is_lone else "UnsafeViewBackward0", result)
 
 
 @lifted("AddBackward0")

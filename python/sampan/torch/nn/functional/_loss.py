@@ -7,9 +7,9 @@ from typing import Any
 from sampan import Tensor
 from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
-from sampan.torch._lifting import lift, made_by, unwrap, wrap
+from sampan.torch._lifting import made_by, unwrap, wrap
 from sampan.torch._promotion import promote
-from sampan.torch.nn.functional._arguments import lifted
+from sampan.torch.nn.functional._arguments import lifted, shape_of
 from sampan.torch.nn.functional._reduction import Flag, reduced, reduced_by, reduction_of
 
 __all__ = [
@@ -26,7 +26,7 @@ def _alike(*tensors: Tensor) -> Sequence[Tensor]:
 
 def _paired(input: Tensor, target: Tensor) -> Sequence[Tensor]:
     """`_alike`, with a warning, since a column against a vector pairs every two items."""
-    if ops.shape_of(input) != ops.shape_of(target):
+    if shape_of("loss", input) != shape_of("loss", target):
         message = (
             f"the target size {list(target.shape)} differs from the input size "
             f"{list(input.shape)}, so they are broadcast, which is likely a mistake"
@@ -43,7 +43,7 @@ def _weighted(losses: Tensor, weight: Tensor, reduction: str, by_weight: bool = 
         raise ArgumentError(f"weight must have the input's shape, got {list(weight.shape)}")
     if reduction == "mean" and by_weight:
         return made_by("DivBackward0", (losses * weight).sum() / weight.sum())
-    return made_by("MulBackward0", reduced(losses * weight, reduction))
+    return reduced(made_by("MulBackward0", losses * weight), reduction)
 
 
 @lifted("MseLossBackward0")
@@ -124,7 +124,7 @@ def kl_div(
     return reduced(losses, reduction)
 
 
-@lift
+@lifted("SubBackward0")
 def poisson_nll_loss(
     input: Tensor,
     target: Tensor,
@@ -139,7 +139,7 @@ def poisson_nll_loss(
     return reduced_by(reduction, ops.poisson_nll_loss, *_alike(input, target), log_input, full, eps)
 
 
-@lift
+@lifted("MulBackward0")
 def gaussian_nll_loss(
     input: Tensor,
     target: Tensor,
@@ -155,7 +155,7 @@ def gaussian_nll_loss(
     return reduced_by(reduction, ops.gaussian_nll_loss, input, target, var, full, eps)
 
 
-@lift
+@lifted("ClampMinBackward0")
 def margin_ranking_loss(
     input1: Tensor,
     input2: Tensor,
@@ -171,7 +171,7 @@ def margin_ranking_loss(
     return reduced_by(reduction, ops.margin_ranking_loss, input1, input2, target, margin)
 
 
-@lift
+@lifted("AddBackward0")
 def hinge_embedding_loss(
     input: Tensor,
     target: Tensor,
@@ -184,7 +184,7 @@ def hinge_embedding_loss(
     return reduced_by(reduction, ops.hinge_embedding_loss, input, target, margin)
 
 
-@lift
+@lifted("AddBackward0")
 def cosine_embedding_loss(
     input1: Tensor,
     input2: Tensor,
@@ -196,11 +196,11 @@ def cosine_embedding_loss(
 ) -> Tensor:
     reduction = reduction_of(size_average, reduce, reduction)
     x, y = _alike(input1, input2)
-    losses = ops.cosine_embedding_loss(x, y, ops.atleast_1d([target]), margin, "none")
+    losses = ops.cosine_embedding_loss(x, y, ops.atleast_1d(target), margin, "none")
     return reduced(losses if target.ndim else losses.squeeze(0), reduction)
 
 
-@lift
+@lifted("ClampMinBackward0")
 def triplet_margin_loss(
     anchor: Tensor,
     positive: Tensor,
@@ -218,7 +218,7 @@ def triplet_margin_loss(
     return reduced_by(reduction, ops.triplet_margin_loss, *triplet, margin, p, eps, swap)
 
 
-@lift
+@lifted("ClampMinBackward0")
 def triplet_margin_with_distance_loss(
     anchor: Tensor,
     positive: Tensor,

@@ -1,7 +1,5 @@
 """The losses of classification."""
 
-import math
-from itertools import islice, pairwise
 from typing import Any
 
 from sampan import Tensor
@@ -10,11 +8,11 @@ from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
 from sampan.torch._lifting import lift, made_by
 from sampan.torch._promotion import promote
-from sampan.torch.nn.functional._arguments import lifted
+from sampan.torch.nn.functional._arguments import lifted, shape_of
 from sampan.torch.nn.functional._reduction import Flag, reduced, reduced_by, reduction_of
 
 __all__ = [
-    *("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy", "ctc_loss"),
+    *("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy"),
     *("multi_margin_loss", "multilabel_margin_loss", "multilabel_soft_margin_loss", "nll_loss"),
     "soft_margin_loss",
 ]
@@ -60,7 +58,7 @@ def cross_entropy(
 ) -> Tensor:
     """`input` has logits along axis 1. `target` has class numbers, or probabilities like it."""
     reduction = reduction_of(size_average, reduce, reduction)
-    scores, classes = ops.shape_of(input), ops.shape_of(target)
+    scores, classes = shape_of("cross_entropy", input), shape_of("cross_entropy", target)
     is_soft = scores == classes and target.is_floating_point()
     if len(scores) == 1:
         settings = weight, None, ignore_index, None, reduction, label_smoothing
@@ -79,12 +77,17 @@ def cross_entropy(
         shares, counted = target, None
     else:
         counted = ops.not_equal(target, ignore_index)
-        shares = ops.one_hot(ops.where(counted, target, 0), scores[1]).astype(input.dtype)
+        try:
+            shares = ops.one_hot(ops.where(counted, target, 0), scores[1]).astype(input.dtype)
+        except ValueError:
+            raise IndexError(f"cross_entropy: a target is not among {scores[1]} classes") from None
     last = ops.moveaxis(shares, 1, -1) if is_soft else shares
     smooth = ops.moveaxis(ops.label_smooth(last, None, max(label_smoothing, 0)), -1, 1)
     losses = _against_shares(input, smooth, weight)
     if counted is None:
-        return made_by("DivBackward1", reduced(losses, reduction))
+        return made_by(
+            "DivBackward1" if reduction == "mean" else "NegBackward0", reduced(losses, reduction)
+        )
     losses = ops.where(counted, losses, 0)
     if reduction != "mean":
         return made_by("AddBackward0", reduced(losses, reduction))
@@ -104,11 +107,11 @@ def nll_loss(
 ) -> Tensor:
     """Minus the element of `input` that `target` picks along axis 1."""
     reduction = reduction_of(size_average, reduce, reduction)
-    scores = ops.shape_of(input)
+    scores, classes = shape_of("nll_loss", input), shape_of("nll_loss", target)
     if len(scores) == 1:
         settings = weight, None, ignore_index, None, reduction
         return _of_one_item(nll_loss, input, target.flatten(), *settings)
-    _check_classes("nll_loss", scores, ops.shape_of(target), target)
+    _check_classes("nll_loss", scores, classes, target)
     try:
         loss = ops.nll_loss(input, target, weight, ignore_index, reduction)
     except ValueError as error:
@@ -119,7 +122,7 @@ def nll_loss(
 
 
 def _check_same_shape(op: str, input: Tensor, target: Tensor) -> None:
-    if ops.shape_of(input) != ops.shape_of(target):
+    if shape_of(op, input) != shape_of(op, target):
         got = f"{list(target.shape)} and {list(input.shape)}"
         raise ArgumentError(f"{op}: the target size must be the same as the input size, got {got}")
 
@@ -135,6 +138,8 @@ def binary_cross_entropy(
 ) -> Tensor:
     _check_same_shape("binary_cross_entropy", input, target)
     reduction = reduction_of(size_average, reduce, reduction)
+    if ops.any(ops.not_equal(ops.clip(target, 0, 1), target)):
+        raise RuntimeError("binary_cross_entropy: each element of target must be from 0 to 1")
     return ops.binary_cross_entropy(input, target, weight, reduction)
 
 
@@ -167,7 +172,7 @@ def soft_margin_loss(
     return ops.soft_margin_loss(input, target.expand(input.shape), reduction)
 
 
-@lift
+@lifted("DivBackward0")
 def multilabel_soft_margin_loss(
     input: Tensor,
     target: Tensor,
@@ -213,38 +218,3 @@ def multi_margin_loss(
         settings = p, margin, weight, None, None, reduction
         return _of_one_item(multi_margin_loss, input, target.flatten(), *settings)
     return ops.multi_margin_loss(input, target, p, margin, weight, reduction)
-
-
-def _numbers(given: Any) -> list[int]:
-    return [int(n) for n in ops.to_tensor(given).flatten().tolist()]
-
-
-@lift
-def ctc_loss(
-    log_probs: Tensor,
-    targets: Tensor,
-    input_lengths: Any,
-    target_lengths: Any,
-    blank: int = 0,
-    reduction: str = "mean",
-    zero_infinity: bool = False,
-) -> Tensor:
-    """`targets` has a padded row for each item, or the labels of all items end to end."""
-    times, lengths = _numbers(input_lengths), _numbers(target_lengths)
-    if targets.ndim == 2:
-        rows = [row[:n] for row, n in zip(targets.tolist(), lengths, strict=True)]
-    else:
-        labels = iter(targets.tolist())
-        rows = [list(islice(labels, n)) for n in lengths]
-    if list(map(len, rows)) != lengths:
-        raise RuntimeError(f"ctc_loss: targets has too few labels for the lengths {lengths}")
-    padded = [row + [blank] * (max(lengths) + 1 - len(row)) for row in rows]
-    batch = log_probs.unsqueeze(1) if log_probs.ndim == 2 else log_probs
-    losses = ops.ctc_loss(batch, padded, times, lengths, blank, "none", False, zero_infinity)
-    if not zero_infinity:
-        # In Paddle, labels that need more steps than there are cost nothing.
-        needed = [len(row) + sum(a == b for a, b in pairwise(row)) for row in rows]
-        losses = ops.where(ops.greater_than(needed, times), math.inf, losses)
-    if reduction == "mean":
-        losses = losses / ops.to_tensor(lengths).clip(1)
-    return reduced(losses.squeeze(0) if log_probs.ndim == 2 else losses, reduction)

@@ -7,7 +7,7 @@ import sampan as paddle
 from sampan import Tensor
 from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
-from sampan.torch.nn.functional._arguments import lifted
+from sampan.torch.nn.functional._arguments import lifted, shape_of
 
 __all__ = [
     *("batch_norm", "group_norm", "instance_norm"),
@@ -17,26 +17,10 @@ __all__ = [
 Vector = Tensor | None
 
 
-def _by_own_moments(
-    op: str, input: Tensor, weight: Vector, bias: Vector, eps: float
-) -> tuple[Tensor, Tensor, Tensor]:
-    """The normalised input, and the mean and the unbiased variance of each channel."""
-    shape = ops.shape_of(input)
-    count = math.prod(shape[:1] + shape[2:])
-    if count == 1:
-        raise ArgumentError(
-            f"{op}: expected more than 1 value per channel when training, got the shape {shape}"
-        )
-    mean, variance = ops.new_zeros(input, shape[1:2]), ops.new_zeros(input, shape[1:2])
-    # With Paddle's momentum at 0, the op leaves the moments of this batch in the running ones.
-    result = ops.batch_norm(input, mean, variance, weight, bias, True, 0, eps)
-    return result, mean, ops.scale(variance, count / (count - 1))
-
-
 def _move_toward(running: Vector, fresh: Tensor, momentum: float) -> None:
     if running is None:
         return
-    if ops.shape_of(running) != ops.shape_of(fresh):
+    if running.shape != fresh.shape:
         raise RuntimeError(
             f"the running moments are for {running.size} channels, and the input has {fresh.size}"
         )
@@ -59,10 +43,24 @@ def batch_norm(
         if running_mean is None or running_var is None:
             raise RuntimeError("batch_norm: outside training, running_mean and _var are needed")
         return ops.batch_norm(input, running_mean, running_var, weight, bias, False, 0.9, eps)
-    result, mean, variance = _by_own_moments("batch_norm", input, weight, bias, eps)
-    if 0 not in ops.shape_of(input):
-        _move_toward(running_mean, mean, momentum)
-        _move_toward(running_var, variance, momentum)
+    shape = shape_of("batch_norm", input)
+    if (count := math.prod(shape[:1] + shape[2:])) == 1:
+        raise ArgumentError(
+            f"batch_norm: expected more than 1 value per channel when training, got {shape}"
+        )
+    if eps <= 0:
+        raise ArgumentError(f"batch_norm: eps must be positive when training, got {eps}")
+    # With Paddle's momentum at 0, the op leaves the moments of this batch in the running ones.
+    if running_mean is None or running_var is None:
+        if running_mean is not running_var:
+            raise ArgumentError("batch_norm: give both running_mean and running_var, or neither")
+        unused = ops.new_zeros(input, shape[1:2]), ops.new_zeros(input, shape[1:2])
+        return ops.batch_norm(input, *unused, weight, bias, True, 0, eps)
+    mean, variance = ops.zeros_like(running_mean), ops.zeros_like(running_var)
+    result = ops.batch_norm(input, mean, variance, weight, bias, True, 0, eps)
+    if count:
+        ops.lerp_(running_mean, mean, momentum)
+        ops.lerp_(running_var, ops.scale(variance, count / (count - 1)), momentum)
     return result
 
 

@@ -9,7 +9,15 @@ from sampan import Tensor
 from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
 from sampan.torch._lifting import Lifted, made_by
-from sampan.torch.nn.functional._arguments import Ints, named, on_batch, per_axis, spatial_sizes
+from sampan.torch.nn.functional._arguments import (
+    Ints,
+    cached,
+    named,
+    on_batch,
+    per_axis,
+    spatial_sizes,
+)
+from sampan.torch.nn.functional._taps import dilated_taps, fractional_taps, max_at
 
 __all__ = [
     *("adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_avg_pool3d"),
@@ -28,9 +36,10 @@ def _with_long_indices(result: Any) -> Any:
     return result if isinstance(result, Tensor) else (result[0], ops.astype(result[1], "int64"))
 
 
+@cached
 def _windows(
     op: str,
-    lengths: list[int],
+    lengths: Sequence[int],
     kernel_size: Ints,
     stride: Ints | None,
     padding: Ints,
@@ -57,36 +66,6 @@ def _windows(
     return windows
 
 
-def _max_at(input: Tensor, taps: list[Tensor], return_indices: bool) -> Any:
-    """Pools windows that are not boxes, by copying them side by side.
-
-    `taps` has the positions in each window along each axis: [batch, channels, windows, size].
-    """
-    rank, sizes = len(taps), [along.shape[-1] for along in taps]
-    places = ops.zeros([], "int64")
-    for axis, along in enumerate(taps):
-        shape = [*along.shape[:2], *(-1 if i == axis else 1 for i in range(rank))]
-        places = places * input.shape[2 + axis] + along.reshape(shape)
-    flat = places.flatten(2)
-    laid = ops.take_along_axis(input.flatten(2), flat, 2).unflatten(2, places.shape[2:])
-    values, at = getattr(ops, f"max_pool{rank}d")(laid, sizes, return_mask=True)
-    if not return_indices:
-        return values
-    return values, ops.take_along_axis(flat, at.flatten(2), 2).reshape(at.shape)
-
-
-def _dilated_taps(length: int, size: int, step: int, side: int, gap: int, ceil: bool) -> Tensor:
-    """A tap on the padding repeats one inside, which leaves the maximum as it is."""
-    last = length + side - gap * (size - 1) - 1 + (step - 1) * ceil
-    rows = []
-    for start in range(-side, min(last + 1, length), step):
-        inside = [at for at in range(start, start + gap * size, gap) if 0 <= at < length]
-        if not inside:
-            raise RuntimeError("max_pool: with this dilation a window would hold padding alone")
-        rows.append(inside + inside[-1:] * (size - len(inside)))
-    return ops.to_tensor([[rows]])
-
-
 def _max_pool(rank: int) -> Lifted:
     name = f"max_pool{rank}d"
     op = getattr(ops, name)
@@ -105,19 +84,31 @@ def _max_pool(rank: int) -> Lifted:
         if max(gaps) == 1:
             result = on_batch(op, is_batched, input, *window, return_indices, ceil_mode)
             return _with_long_indices(result)
-        taps = list(map(partial(_dilated_taps, ceil=ceil_mode), lengths, *window, gaps))
-        return on_batch(_max_at, is_batched, input, taps, return_indices)
+        taps = list(map(partial(dilated_taps, ceil=ceil_mode), lengths, *window, gaps))
+        return on_batch(max_at, is_batched, input, taps, return_indices)
 
     return named(name, body, _node("MaxPool{}DWithIndices", rank))
 
 
 def _average(
-    rank: int, input: Tensor, kernel: Ints, stride: Ints | None, padding: Ints, ceil: bool, **more: Any
+    rank: int,
+    input: Tensor,
+    kernel: Ints,
+    stride: Ints | None,
+    padding: Ints,
+    ceil: bool,
+    **more: Any,
 ) -> Any:
     name = f"avg_pool{rank}d"
     lengths, is_batched = spatial_sizes(name, input, rank)
     window = _windows(name, lengths, kernel, stride, padding, ceil)[:3]
     return on_batch(partial(getattr(ops, name), ceil_mode=ceil, **more), is_batched, input, *window)
+
+
+def _covering_sides(length: int, size: int, step: int, side: int) -> tuple[int, int]:
+    """The padding before and after an axis that the windows of `ceil_mode` cover."""
+    last = min(length + 2 * side - size + step - 1, length + side - 1) // step * step
+    return side, last + size - length - side
 
 
 def _avg_pool(rank: int) -> Lifted:
@@ -137,9 +128,16 @@ def _avg_pool(rank: int) -> Lifted:
             return _average(rank, input, *window, exclusive=not count_include_pad)
         if rank == 1:
             raise TypeError(f"{name} takes no divisor_override")
-        # Paddle scales the divisor of a window that reaches past the padding.
-        whole = _average(rank, input, *window, exclusive=False, divisor_override=divisor_override)
-        return whole
+        if ceil_mode:
+            # Paddle scales the divisor of a window that reaches past the padding, so none may.
+            lengths = spatial_sizes(name, input, rank)[0]
+            axes = zip(lengths, *_windows(name, lengths, *window)[:3], strict=True)
+            sides = [side for axis in [*axes][::-1] for side in _covering_sides(*axis)]
+            input, window = (
+                ops.pad(input, sides, "constant", 0, None, False),
+                (*window[:2], 0, False),
+            )
+        return _average(rank, input, *window, exclusive=False, divisor_override=divisor_override)
 
     return named(name, body, _node("AvgPool{}D", rank))
 
@@ -163,7 +161,8 @@ def _lp_pool(rank: int) -> Lifted:
         # Unlike in the core's op, a window that reaches past the end is scaled to the full size.
         means = _average(rank, input**norm_type, kernel_size, stride, 0, ceil_mode)
         size = math.prod(per_axis(name, "kernel_size", kernel_size, rank))
-        return (means * size) ** (1 / norm_type)
+        # The root has no finite slope at 0.
+        return (ops.where(means == 0, 0, means) * size) ** (1 / norm_type)
 
     return named(name, body, "PowBackward0")
 
@@ -205,19 +204,15 @@ def _max_unpool(rank: int) -> Lifted:
         is_batched = spatial_sizes(name, input, rank)[1]
         op = partial(getattr(ops, name), output_size=output_size and list(output_size)[-rank:])
         places = indices if is_batched else indices.unsqueeze(0)
-        return on_batch(op, is_batched, input, places, kernel_size, stride, padding)
+        result = on_batch(op, is_batched, input, places, kernel_size, stride, padding)
+        if stride in (None, kernel_size) or input.stop_gradient:
+            return result
+        # Where windows share a maximum, PyTorch gives the gradient to each, and Paddle to one.
+        zeros, at = (input - input.detach()).flatten(-rank), indices.flatten(-rank)
+        flat = ops.scatter_reduce(result.detach().flatten(-rank), -1, at, zeros, "sum")
+        return flat.reshape(result.shape)
 
     return named(name, body, _node("MaxUnpool{}D", rank))
-
-
-def _fractional_taps(length: int, count: int, size: int, shift: Tensor) -> Tensor:
-    """Windows at uneven steps, which depend on the `shift` of each channel."""
-    if not 0 < count <= length - size + 1:
-        raise RuntimeError(f"fractional_max_pool: {count} windows of {size} do not fit {length}")
-    order = ops.arange(count, dtype=shift.dtype)
-    marks = ((order + shift) * ((length - size) / max(count - 1, 1))).astype("int64")
-    starts = ops.where(order == count - 1, length - size, marks - marks[..., :1])
-    return starts.unsqueeze(-1) + ops.arange(size)
 
 
 def _fractional_max_pool(rank: int) -> Lifted:
@@ -243,8 +238,8 @@ def _fractional_max_pool(rank: int) -> Lifted:
         shifts = _random_samples.split(rank, -1)[:: -1 if rank == 2 else 1]
         counts = per_axis(name, "output_size", output_size, rank)
         sizes = per_axis(name, "kernel_size", kernel_size, rank)
-        taps = list(map(_fractional_taps, lengths, counts, sizes, shifts))
-        return on_batch(_max_at, is_batched, input, taps, return_indices)
+        taps = list(map(fractional_taps, lengths, counts, sizes, shifts))
+        return on_batch(max_at, is_batched, input, taps, return_indices)
 
     return named(name, body, _node("FractionalMaxPool{}D", rank))
 

@@ -35,4 +35,5 @@ def reduced(losses: Tensor, reduction: str) -> Tensor:
 
 def reduced_by(reduction: str, op: Callable[..., Tensor], *arguments: Any) -> Tensor:
     """Calls a loss whose result PyTorch names after its reduction, which is its last argument."""
-    return made_by(_NODES[reduction_of(None, None, reduction)], op(*arguments, reduction))
+    loss = op(*arguments, reduction_of(None, None, reduction))
+    return loss if reduction == "none" else made_by(_NODES[reduction], loss)

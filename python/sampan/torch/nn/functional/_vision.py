@@ -41,6 +41,12 @@ def pad(
             "pad: the modes reflect, replicate and circular pad all axes of a 2D to 5D input but "
             f"the first one or two, got {mode!r} and {list(pad)} for the shape {list(input.shape)}"
         )
+    if mode == "circular":
+        # What a negative amount crops does not wrap around.
+        input = ops.pad(input, [min(side, 0) for side in pad], "constant", 0, None, False)
+        pad = [max(side, 0) for side in pad]
+        if any(side > input.shape[-1 - i // 2] for i, side in enumerate(pad)):
+            raise RuntimeError(f"pad: {pad} would wrap more than once around {list(input.shape)}")
     result = on_batch(ops.pad, input.ndim == rank + 2, input, pad, mode)
     return made_by(_PAD_NODES[mode].format(rank), result)
 

@@ -132,7 +132,9 @@ class _InstanceNorm(_NormBase):
         self._check_input_dim(input)
         is_batched = self._channel_axis(input)
         if (channels := input.shape[is_batched]) != self.num_features:
-            message = f"{type(self).__name__}: expected {self.num_features} channels, got {channels}"
+            message = (
+                f"{type(self).__name__}: expected {self.num_features} channels, got {channels}"
+            )
             if self.affine:
                 raise ValueError(message)
             warnings.warn(message, stacklevel=3)

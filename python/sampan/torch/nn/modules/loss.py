@@ -27,6 +27,14 @@ class _Loss(Module):
         self.reduction = reduction_of(size_average, reduce, reduction) if is_old else reduction
 
 
+class _WeightedLoss(_Loss):
+    """The base of a program's own loss that weighs its classes."""
+
+    def __init__(self, weight: Any = None, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.register_buffer("weight", weight)
+
+
 class _OfTarget(FunctionModule, _Loss):
     #: `reduction` takes their place.
     size_average = reduce = None

@@ -42,7 +42,9 @@ class _ConstantPad(_Pad):
 
 
 def _by_rank(word: str, mode: str, base: type[_Pad] = _Pad) -> list[type[Any]]:
-    about = f"`pad` in the mode {mode}. `padding` is one amount, or two for each axis from the last."
+    about = (
+        f"`pad` in the mode {mode}. `padding` is one amount, or two for each axis from the last."
+    )
     members = {"_mode": mode, "__doc__": about, "__module__": __name__}
     return [type(f"{word}Pad{rank}d", (base,), members | {"_rank": rank}) for rank in (1, 2, 3)]
 

@@ -40,7 +40,9 @@ class _Table(Module):
     def _holding(cls: Any, embeddings: Any, freeze: bool, *args: Any, **kwargs: Any) -> Any:
         if embeddings.ndim != 2:
             raise AssertionError(f"from_pretrained: expected 2 axes, got {embeddings.ndim}")
-        return cls(*embeddings.shape, *args, _weight=embeddings, **kwargs).requires_grad_(not freeze)
+        return cls(*embeddings.shape, *args, _weight=embeddings, **kwargs).requires_grad_(
+            not freeze
+        )
 
     def _listing(self, **defaults: Any) -> str:
         """The sizes, and the settings that differ from their `defaults`."""
