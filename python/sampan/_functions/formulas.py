@@ -36,7 +36,7 @@ def fmod(x: Tensor, y: Tensor) -> Tensor:
 
 
 def _times_log(x: Tensor, y: Tensor, log: Formula, pole: float) -> Tensor:
-    is_zero = (x == 0) & (y <= pole) | (x == 0) & (y == math.inf)
+    is_zero = (x == 0) & ((y <= pole) | (y == math.inf))
     return x * log(ops.where(is_zero, pole + 1, y))
 
 
@@ -113,9 +113,9 @@ def ndtri(p: Tensor) -> Tensor:
     return ops.where(is_tail, x, _ROOT_2 * ops.erfinv(2 * ops.where(is_tail, 0.5, p) - 1))
 
 
-def sgn(x: Tensor) -> Tensor:
-    """The sign, which for a complex number is its direction."""
-    return x / ops.where(x == 0, 1, ops.abs(x)) if x.is_complex() else ops.sign(x)
+def direction(x: Tensor) -> Tensor:
+    """A complex number over its magnitude, or 0."""
+    return x / ops.where(x == 0, 1, ops.abs(x))
 
 
 def slope(y: Tensor, x: Tensor, edge_order: int) -> Tensor:

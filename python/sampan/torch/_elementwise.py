@@ -9,7 +9,7 @@ from sampan._functions import formulas
 from sampan._generated import ops
 from sampan.torch._forms import Body, named_results, offer, offer_all
 from sampan.torch._lifting import FUNCTIONS, METHODS, made_by
-from sampan.torch._promotion import arithmetic, as_inexact, kind_of, promote, result_dtype
+from sampan.torch._promotion import FLOAT, arithmetic, as_inexact, kind_of, promote, result_dtype
 
 
 def of_floats(op: Body) -> Body:
@@ -33,6 +33,18 @@ def _rounding(op: Body) -> Body:
     return lambda input: input.clone() if input.is_integer() else op(input)
 
 
+def _by_operand(node: str, body: Body) -> Body:
+    """PyTorch has one node for a number as `other`, and one for a tensor."""
+    return lambda input, other: made_by(
+        f"{node}Backward{int(isinstance(other, Tensor))}", body(input, other)
+    )
+
+
+def _sign(input: Tensor) -> Tensor:
+    """To PyTorch the sign of NaN is 0."""
+    return ops.sign(ops.nan_to_num(input) if input.is_floating_point() else input)
+
+
 #: Each starts with the name of its op.
 _OF_FLOATS = (
     *("reciprocal", "sqrt", "rsqrt", "exp", "expm1", "log", "log2", "log10", "log1p", "sigmoid"),
@@ -40,7 +52,7 @@ _OF_FLOATS = (
     *(f"a{name}{h} arc{name}{h}" for name in ("sin", "cos", "tan") for h in ("", "h")),
     *("erf", "erfinv", "lgamma", "digamma", "i0"),
 )
-_OF_ANY = ("abs absolute", "neg negative", "sign", "frac", "relu", "logical_not", "bitwise_not")
+_OF_ANY = ("abs absolute", "neg negative", "frac", "relu", "logical_not", "bitwise_not")
 _TESTS = ("isnan", "isinf", "isfinite", "isposinf", "isneginf", "isreal", "signbit")
 
 for _adapt, _table in (
@@ -48,15 +60,15 @@ for _adapt, _table in (
     (_of_one, _OF_ANY),
     (_rounding, ("floor", "ceil", "trunc fix")),
     (partial(of_pair, inexact=True), ("atan2 arctan2", "hypot", "copysign")),
-    (_of_promoted, ("gcd", "lcm", "heaviside", "nextafter")),
+    (_of_promoted, ("gcd", "lcm", "nextafter")),
     (_of_promoted, ("logical_and", "logical_or", "logical_xor")),
 ):
     offer_all({names: _adapt(getattr(ops, names.split()[0])) for names in _table}, in_place=True)
 
 offer_all({name: _of_one(getattr(ops, name)) for name in _TESTS})
-offer_all({x: _of_promoted(getattr(ops, x)) for x in ("maximum", "minimum", "fmax", "fmin")})
 offer_all(
     {
+        **{x: _of_promoted(getattr(ops, x)) for x in ("maximum", "minimum", "fmax", "fmin")},
         "logaddexp": of_pair(ops.logaddexp, inexact=True),
         "logaddexp2": of_pair(formulas.logaddexp2, inexact=True),
         "positive": _of_one(ops.positive),
@@ -66,8 +78,10 @@ offer_all(
     {
         "exp2": of_floats(formulas.exp2),
         "erfc": of_floats(formulas.erfc),
-        "sgn": _of_one(formulas.sgn),
-        "fmod": of_pair(formulas.fmod),
+        "sign": _of_one(_sign),
+        "sgn": lambda input: formulas.direction(input) if input.is_complex() else _sign(input),
+        "fmod": _by_operand("Fmod", of_pair(formulas.fmod)),
+        "heaviside": lambda input, values: ops.heaviside(*promote(input, values)),
         "xlogy": of_pair(formulas.xlogy, inexact=True),
         "igamma": of_pair(ops.gammainc, inexact=True),
         "igammac": of_pair(ops.gammaincc, inexact=True),
@@ -77,10 +91,14 @@ offer_all(
         "nan_to_num": lambda input, nan=None, posinf=None, neginf=None: ops.nan_to_num(
             input, nan or 0.0, posinf, neginf
         ),
-        "round": lambda input, *, decimals=0: ops.round(input, decimals),
+        "round": lambda input, *, decimals=None: made_by(
+            f"RoundBackward{int(decimals is not None)}", ops.round(input, decimals or 0)
+        ),
         "square": lambda input: _pow(input, 2),
-        "clamp_min": lambda input, min: made_by("ClampMinBackward0", _clamp(input, min)),
-        "clamp_max": lambda input, max: made_by("ClampMaxBackward0", _clamp(input, None, max)),
+        "clamp_min": lambda input, min: _by_operand("ClampMin", _clamp)(input, min),
+        "clamp_max": lambda input, max: made_by(
+            f"ClampMaxBackward{int(isinstance(max, Tensor))}", _clamp(input, None, max)
+        ),
     },
     in_place=True,
 )
@@ -107,7 +125,7 @@ for _names, _op in (
 
 _mul = offer("mul multiply", operator="mul")(of_pair(ops.multiply))
 offer("floor_divide", operator="floordiv")(of_pair(ops.floor_divide))
-offer("remainder", operator="mod")(of_pair(ops.remainder))
+offer("remainder", operator="mod")(_by_operand("Remainder", of_pair(ops.remainder)))
 METHODS.update(__neg__=METHODS["neg"], __abs__=METHODS["abs"], __invert__=METHODS["bitwise_not"])
 
 
@@ -154,13 +172,13 @@ def _float_power(input: Any, exponent: Any) -> Any:
 
 @offer("addcmul", in_place=True)
 def _addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Any = 1) -> Tensor:
-    factor = value if kind_of(result_dtype(input, tensor1, tensor2)) > 1 else int(value)
+    factor = value if kind_of(result_dtype(input, tensor1, tensor2)) >= FLOAT else int(value)
     return arithmetic(lambda x, y, z: x + y * factor * z, input, tensor1, tensor2)
 
 
 @offer("addcdiv", in_place=True)
 def _addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Any = 1) -> Tensor:
-    if kind_of(result_dtype(tensor1, tensor2)) < 2:
+    if kind_of(result_dtype(tensor1, tensor2)) < FLOAT:
         raise RuntimeError("addcdiv: tensor1 and tensor2 must not both hold integers")
     return arithmetic(lambda x, y, z: x + y * value / z, input, tensor1, tensor2)
 

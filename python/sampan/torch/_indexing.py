@@ -28,6 +28,8 @@ def _vector(name: str, index: Tensor) -> Tensor:
 
 @offer("gather")
 def _gather(input: Tensor, dim: int, index: Tensor) -> Any:
+    if index.size == 0:
+        return reshape(input.flatten()[:0], index.shape)
     x, positions = ops.atleast_1d(input), ops.atleast_1d(_positions("gather", index))
     return reshape(ops.take_along_axis(x, positions, dim, False), index.shape)
 
@@ -49,7 +51,14 @@ def _take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None) -> T
 
 @offer("nonzero")
 def _nonzero(input: Tensor, *, as_tuple: bool = False) -> Any:
-    return tuple(ops.nonzero(ops.atleast_1d(input)).unbind(1)) if as_tuple else ops.nonzero(input)
+    found = ops.nonzero(ops.atleast_1d(input))
+    return tuple(found.unbind(1)) if as_tuple else found[:, : input.ndim]
+
+
+@offer("nonzero_static")
+def _nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
+    found = _nonzero(input)[:size]
+    return ops.concat([found, ops.full([size - len(found), input.ndim], fill_value, "int64")])
 
 
 @offer("unravel_index", method=False)
@@ -57,8 +66,11 @@ def _unravel_index(indices: Tensor, shape: Any) -> tuple[Tensor, ...]:
     lengths = [shape] if isinstance(shape, int) else list(shape)
     if not indices.is_integer():
         raise TypeError(f"unravel_index: indices must be integers, got {indices.dtype.value}")
-    strides = ops.empty(lengths, "bool").strides
-    return tuple(indices // step % size for step, size in zip(strides, lengths, strict=True))
+    flat, coordinates = indices.astype("int64"), []
+    for size in reversed(lengths):
+        coordinates.append(flat % size)
+        flat = flat // size
+    return tuple(reversed(coordinates))
 
 
 def _put(
@@ -179,7 +191,7 @@ offer("scatter_add", in_place=True)(
 )
 offer_all(
     {
-        "argwhere": lambda input: ops.nonzero(input),
+        "argwhere": lambda input: _nonzero(input),
         "take": lambda input, index: ops.take(input, index),
         "select_scatter": lambda input, src, dim, index: _replaced(
             "select_scatter", input, lambda x: select(x, dim, index), src

@@ -1,7 +1,7 @@
 """Joining, splitting, repeating and turning."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from sampan import Tensor
@@ -9,7 +9,7 @@ from sampan._generated import ops
 from sampan.torch._forms import Body, offer, offer_all
 from sampan.torch._lifting import made_by, sizes
 from sampan.torch._promotion import same_dtype
-from sampan.torch._shapes import either
+from sampan.torch._shapes import either, reshape
 
 
 def _joined(name: str, tensors: Sequence[Tensor]) -> list[Tensor]:
@@ -106,7 +106,13 @@ def _tensor_split(
     if len(cuts) != 1:
         raise TypeError("tensor_split: give either sections or indices")
     where = cuts[0].tolist() if isinstance(cuts[0], Tensor) else cuts[0]
-    return tuple(ops.tensor_split(input, where, dim))
+    total = _size("tensor_split", input, dim)
+    if isinstance(where, int):
+        if where <= 0:
+            raise RuntimeError(f"tensor_split: sections must be positive, got {where}")
+        where = [i * (total // where) + min(i, total % where) for i in range(1, where)]
+    spans = (range(total)[start:end] for start, end in pairwise([0, *where, total]))
+    return tuple(ops.narrow(input, dim, span.start, len(span)) for span in spans)
 
 
 def _even_split(name: str, axis: int, least: int) -> Body:
@@ -122,13 +128,14 @@ def _even_split(name: str, axis: int, least: int) -> Body:
 
 
 @offer("tile")
-def _tile(input: Tensor, *given: Any, dims: Any = None) -> Tensor:
+def _tile(input: Tensor, *given: Any, dims: Any = None) -> Any:
     times = either(given, dims)
     if min(times, default=1) > 0:
         return ops.tile(input, times)
     ndim = max(input.ndim, len(times))
     own, times = ([1] * (ndim - len(x)) + list(x) for x in (input.shape, times))
-    return ops.zeros([size * count for size, count in zip(own, times, strict=True)], input.dtype)
+    shape = [size * count for size, count in zip(own, times, strict=True)]
+    return reshape(input.flatten()[:0], shape)
 
 
 @offer("repeat", function=False)

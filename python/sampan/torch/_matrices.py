@@ -89,6 +89,18 @@ def _triangular_solve(
     )
 
 
+@offer("ormqr")
+def _ormqr(
+    input: Tensor, input2: Tensor, input3: Tensor, left: bool = True, transpose: bool = False
+) -> Tensor:
+    """Multiplies by the whole square Q. Paddle takes only as many columns as `input` has."""
+    *batch, rows, columns = input.shape
+    padding = ops.zeros([*batch, rows, max(rows - columns, 0)], input.dtype)
+    q = ops.householder_product(ops.concat([input, padding], -1)[..., :rows], input2)
+    factor = conj(q.mT) if transpose else q
+    return ops.matmul(factor, input3) if left else ops.matmul(input3, factor)
+
+
 @offer("trace")
 def _trace(input: Tensor) -> Tensor:
     if input.ndim != 2:
@@ -100,6 +112,8 @@ def _trace(input: Tensor) -> Tensor:
 def _diag(input: Tensor, diagonal: int = 0) -> Tensor:
     if input.ndim == 2:
         return made_by("DiagonalBackward0_copy", ops.diagonal(input, diagonal).clone())
+    if input.ndim != 1:
+        raise RuntimeError(f"diag: the tensor must have 1 or 2 axes, got {input.ndim}")
     return ops.diag(input, diagonal)
 
 
@@ -135,9 +149,6 @@ offer_all(
         "lu": lambda A, pivot=True, get_infos=False: ops.lu(A, pivot)[: 3 if get_infos else 2],
         "lu_solve": lambda input, LU_data, LU_pivots: ops.lu_solve(input, LU_data, LU_pivots),
         "orgqr": lambda input, input2: ops.householder_product(input, input2),
-        "ormqr": lambda input, input2, input3, left=True, transpose=False: ops.ormqr(
-            input, input2, input3, left, transpose
-        ),
     }
 )
 offer_all(

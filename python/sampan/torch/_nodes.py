@@ -1,4 +1,66 @@
-"""The nodes that PyTorch does not name after the function that records them."""
+"""The nodes that PyTorch does not name after the function that records them.
 
-_FUNCTIONS_BY_NODE: dict[str, str] = {}
+Where PyTorch composes a function of others, this is the last node in its most common use.
+"""
+
+_FUNCTIONS_BY_NODE = {
+    "CatBackward0": "column_stack dstack gradient hstack vstack linalg_vander",
+    "CloneBackward0": "contiguous",
+    "ConjBackward0": "fft_ihfft",
+    "DiagEmbedBackward0": "diag diagflat",
+    "DiagonalBackward0": "linalg_diagonal",
+    "DivBackward0": "nanmean",
+    "DivBackward1": "cumulative_trapezoid trapezoid",
+    "ExpandBackward0": "broadcast_tensors broadcast_to expand_as meshgrid",
+    "FftC2CBackward0": "fft_fft2 fft_fftn fft_ifft fft_ifft2 fft_ifftn fft_ihfft2 fft_ihfftn",
+    "FftC2RBackward0": "fft_hfft fft_hfft2 fft_hfftn fft_irfft fft_irfft2 fft_irfftn",
+    "FftR2CBackward0": "fft_fft fft_rfft fft_rfft2 fft_rfftn",
+    "FlipBackward0": "fliplr flipud",
+    "GatherBackward0": "take_along_dim",
+    "IndexBackward0": "combinations",
+    "LinalgCholeskyExBackward0": "cholesky linalg_cholesky",
+    "LinalgCrossBackward0": "cross",
+    "LinalgDetBackward0": "det",
+    "LinalgEigBackward0": "linalg_eigvals",
+    "LinalgEighBackward0": "linalg_eigvalsh",
+    "LinalgHouseholderProductBackward0": "orgqr",
+    "LinalgInvExBackward0": "inverse linalg_inv",
+    "LinalgLuFactorExBackward0": "lu linalg_lu_factor",
+    "LinalgLuSolveBackward0": "lu_solve",
+    "LinalgMatrixExpBackward0": "matrix_exp",
+    "LinalgPinvBackward0": "pinverse",
+    "LinalgSlogdetBackward0": "slogdet",
+    "LinalgSolveExBackward0": "linalg_solve",
+    "LinalgSvdBackward0": "svd linalg_svdvals",
+    "LinalgVectorNormBackward0": "norm linalg_norm linalg_matrix_norm",
+    "MmBackward0": "matrix_power linalg_matrix_power linalg_multi_dot chain_matmul",
+    "MulBackward0": "outer",
+    "MulBackward1": "special_ndtr",
+    "PermuteBackward0": "movedim",
+    "RepeatBackward0": "tile",
+    "ReshapeAliasBackward0": "linalg_tensorinv",
+    "RollBackward0": "fft_fftshift fft_ifftshift",
+    "RsubBackward0": "rsub",
+    "SelectBackward0": "real imag",
+    "SliceBackward0": "dsplit hsplit narrow tensor_split vsplit",
+    "SqueezeBackward0": "cov",
+    "SqueezeBackward1": "linalg_cond",
+    "SqueezeBackward3": "squeeze_",
+    "SqueezeBackward4": "nanquantile quantile",
+    "StackBackward0": "cartesian_prod",
+    "SubBackward0": "diff",
+    "SumBackward1": "sum_to_size linalg_vecdot",
+    "TBackward1": "t_",
+    "ToCopyBackward0": "to type_as cpu cuda half bfloat16 float double cfloat cdouble",
+    "TransposeBackward0": "adjoint swapaxes",
+    "TransposeBackward1": "stft transpose_ swapdims_ swapaxes_",
+    "UnsafeViewBackward0": "kron",
+    "UnsqueezeBackward0": "atleast_2d atleast_3d",
+    "UnsqueezeBackward1": "unsqueeze_",
+    "ViewBackward0": (
+        "atleast_1d einsum flatten inner ravel repeat_interleave reshape reshape_as tensordot "
+        "unflatten view_as linalg_tensorsolve"
+    ),
+    "WhereBackward0": "logdet",
+}
 NODES = {name: node for node, names in _FUNCTIONS_BY_NODE.items() for name in names.split()}

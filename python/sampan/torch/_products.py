@@ -7,18 +7,25 @@ from typing import Any
 from sampan import Tensor
 from sampan._generated import ops
 from sampan.torch._complex import conj
-from sampan.torch._forms import offer, offer_all
+from sampan.torch._forms import Body, offer, offer_all
 from sampan.torch._lifting import METHODS, lift, made_by
-from sampan.torch._promotion import kind_of, need_inexact, promote, same_dtype
+from sampan.torch._promotion import FLOAT, kind_of, need_inexact, promote, same_dtype
 
 _MATMUL_NODES = {(1, 1): "DotBackward0", (2, 1): "MvBackward0", (2, 2): "MmBackward0"}
 _MATMUL_NODES[1, 2] = "SqueezeBackward4"
 
 
+def multiplied(name: str, op: Body, *tensors: Tensor) -> Any:
+    """`op` of tensors of one dtype, in that dtype. Paddle widens a product of integers."""
+    dtype = ops.element_type(same_dtype(name, *tensors)[0])
+    product = op(*tensors)
+    return product if kind_of(dtype) >= FLOAT else product.astype(dtype)
+
+
 @offer("matmul")
-def matmul(input: Tensor, other: Tensor) -> Tensor:
+def matmul(input: Tensor, other: Tensor) -> Any:
     node = _MATMUL_NODES.get((input.ndim, other.ndim), "UnsafeViewBackward0")
-    return made_by(node, ops.matmul(*same_dtype("matmul", input, other)))
+    return made_by(node, multiplied("matmul", ops.matmul, input, other))
 
 
 METHODS["__matmul__"] = METHODS["matmul"]
@@ -30,12 +37,27 @@ def _check_ndim(name: str, ndim: tuple[int, int], x: Tensor, y: Tensor) -> None:
         raise RuntimeError(f"{name}: the tensors must have {ndim} dimensions, got {found}")
 
 
-def _product(name: str, ndim: tuple[int, int], x: Tensor, y: Tensor) -> Tensor:
+def _product(name: str, ndim: tuple[int, int], x: Tensor, y: Tensor) -> Any:
     """A matrix product that does not broadcast."""
     _check_ndim(name, ndim, x, y)
     if ndim[0] == 3 and x.shape[0] != y.shape[0]:
         raise RuntimeError(f"{name}: the batches must agree, got {x.shape[0]} and {y.shape[0]}")
-    return ops.matmul(*same_dtype(name, x, y))
+    return multiplied(name, ops.matmul, x, y)
+
+
+def multi_dot(tensors: Sequence[Tensor]) -> Any:
+    return multiplied("multi_dot", lambda *factors: ops.multi_dot(factors), *tensors)
+
+
+@offer("cross")
+def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
+    """Without `dim`, along the first axis of size 3."""
+    axis = next((i for i, size in enumerate(input.shape) if size == 3), 0) if dim is None else dim
+    if input.ndim != other.ndim or input.shape[axis] != 3 or other.shape[axis] != 3:
+        got = f"{list(input.shape)} and {list(other.shape)}"
+        raise RuntimeError(f"cross: both need as many axes, and 3 along dim, got {got}")
+    x, y = ops.broadcast_tensors(same_dtype("cross", input, other))
+    return ops.cross(x, y, axis)
 
 
 @offer("outer ger")
@@ -50,7 +72,7 @@ def _added(name: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> 
     if ops.broadcast_shape(input.shape, product.shape) != product.shape:
         shapes = f"{list(product.shape)}, got {list(input.shape)}"
         raise RuntimeError(f"{name}: input must broadcast to the shape {shapes}")
-    if kind_of(input.dtype) < 2:
+    if kind_of(input.dtype) < FLOAT:
         beta, alpha = int(beta), int(alpha)
     kept = ops.where(ops.full([], False), input, 0) if beta == 0 else input
     total = ops.add(kept if beta == 1 else kept * beta, product if alpha == 1 else product * alpha)
@@ -69,7 +91,11 @@ offer_all(
             "baddbmm", input, _product("baddbmm", (3, 3), batch1, batch2), beta, alpha
         ),
         "addbmm": lambda input, batch1, batch2, *, beta=1, alpha=1: _added(
-            "addbmm", input, _product("addbmm", (3, 3), batch1, batch2).sum(0), beta, alpha
+            "addbmm",
+            input,
+            _product("addbmm", (3, 3), batch1, batch2).sum(0, batch1.dtype),
+            beta,
+            alpha,
         ),
         "addr": lambda input, vec1, vec2, *, beta=1, alpha=1: _added(
             "addr", *promote(input, _outer(vec1, vec2)), beta=beta, alpha=alpha
@@ -84,9 +110,8 @@ offer_all(
         "mv": lambda input, vec: _product("mv", (2, 1), input, vec),
         "mm": lambda input, mat2: _product("mm", (2, 2), input, mat2),
         "bmm": lambda input, mat2: _product("bmm", (3, 3), input, mat2),
-        "inner": lambda input, other: ops.inner(*same_dtype("inner", input, other)),
+        "inner": lambda input, other: multiplied("inner", ops.inner, input, other),
         "kron": lambda input, other: ops.kron(*promote(input, other)),
-        "cross": lambda input, other, dim=None: ops.cross(*same_dtype("cross", input, other), dim),
         "dist": lambda input, other, p=2: ops.dist(*promote(need_inexact("dist", input), other), p),
     }
 )
@@ -96,18 +121,18 @@ offer_all(
             ops.cdist(*same_dtype("cdist", x1, x2), p, compute_mode)
         ),
         "pdist": lambda input, p=2.0: ops.pdist(input, p),
-        "chain_matmul": lambda *matrices: ops.multi_dot(same_dtype("chain_matmul", *matrices)),
+        "chain_matmul": lambda *matrices: multi_dot(matrices),
     },
     method=False,
 )
 
 
 @offer("tensordot", method=False)
-def _tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Tensor:
+def _tensordot(a: Tensor, b: Tensor, dims: Any = 2) -> Any:
     axes = dims.tolist() if isinstance(dims, Tensor) else dims
     if not isinstance(axes, int):
         axes = axes[0] if len(axes) == 1 else [list(side) for side in axes]
-    return ops.tensordot(*same_dtype("tensordot", a, b), axes)
+    return multiplied("tensordot", lambda x, y: ops.tensordot(x, y, axes), a, b)
 
 
 def _letters(subscripts: Sequence[Any]) -> str:
@@ -129,4 +154,12 @@ def _einsum(*args: Any) -> Tensor:
         equation = ",".join(map(_letters, args[1::2]))
         equation += f"->{_letters(args[-1])}" if len(args) % 2 else ""
         operands = list(args[:-1:2])
-    return ops.einsum(equation, promote(*operands))
+    tensors = promote(*operands)
+    inputs, arrow, output = "".join(equation.split()).partition("->")
+    if arrow and "..." in inputs and "..." not in output:
+        # PyTorch adds up the axes that the result leaves out, and Paddle wants them kept.
+        kept = ops.einsum(f"{inputs}->...{output}", tensors)
+        result = ops.sum(kept[None], range(1 + kept.ndim - len(output)))
+    else:
+        result = ops.einsum(equation, tensors)
+    return result.astype(tensors[0].dtype)

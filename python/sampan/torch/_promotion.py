@@ -16,6 +16,7 @@ _KINDS = {
     for dtype in DType
     if word in dtype.value
 }
+BOOL, INTEGER, FLOAT, COMPLEX = range(4)
 
 
 def kind_of(dtype: DType) -> int:
@@ -41,13 +42,13 @@ def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:
 
 def as_inexact(x: paddle.Tensor, like: paddle.Tensor | None = None) -> paddle.Tensor:
     """Integers and bools become floats: those of `like` if it has them, or else the default."""
-    if kind_of(ops.element_type(x)) >= 2:
+    if kind_of(ops.element_type(x)) >= FLOAT:
         return x
     return ops.astype(x, result_dtype(x if like is None else like, 1.0))
 
 
 def need_inexact(name: str, x: paddle.Tensor) -> paddle.Tensor:
-    if kind_of(dtype := ops.element_type(x)) < 2:
+    if kind_of(dtype := ops.element_type(x)) < FLOAT:
         raise NotImplementedError(f"{name}: the dtype must be a float one, got {dtype.value}")
     return x
 
@@ -80,7 +81,12 @@ def arithmetic(
 
 def check_fits(name: str, dtype: Any, *numbers: Any) -> None:
     """Refuses a number that an integer dtype would wrap. Only uint8 may be given a negative one."""
-    if kind_of(dtype := as_dtype(dtype)) != kind_of(DType.int64):
+    kind = kind_of(dtype := as_dtype(dtype))
+    if kind in (INTEGER, FLOAT) and any(
+        isinstance(number, complex) and number.imag for number in numbers
+    ):
+        raise RuntimeError(f"{name}: a complex number does not fit in {dtype.value}")
+    if kind != INTEGER:
         return
     limits = paddle.iinfo(dtype)
     for number in numbers:

@@ -149,4 +149,5 @@ def _sum_to_size(input: Tensor, *size: Any) -> Tensor:
     shape = sizes(size)
     if shape == input.shape:
         return input
-    return ops.reduce_as(input, ops.empty(shape, input.dtype))
+    x = _widened(input, None)
+    return ops.reduce_as(x, ops.empty(shape, x.dtype))

@@ -17,8 +17,10 @@ def _argsort(input: Tensor, dim: int = -1, descending: bool = False, stable: boo
 
 
 @offer("sort")
-def _sort(input: Tensor, dim: int = -1, descending: bool = False, stable: bool = True) -> Any:
-    return picked("sort", input, _argsort(input, dim, descending, stable), dim)
+def _sort(input: Tensor, dim: int = -1, descending: bool = False, stable: Any = None) -> Any:
+    pair = picked("sort", input, _argsort(input, dim, descending), dim)
+    made_by(f"SortBackward{int(stable is not None)}", pair.values)
+    return pair
 
 
 def _median(name: str) -> Body:

@@ -1,5 +1,6 @@
 """Histograms, covariances, and differences and integrals of samples."""
 
+import math
 from typing import Any
 
 from sampan import Tensor
@@ -21,12 +22,32 @@ def _histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0) -> Te
     return ops.histogram(need_inexact("histc", input).detach(), bins, min, max).astype(input.dtype)
 
 
+def _edges(x: Tensor, bins: Any, ends: Any) -> Any:
+    """Paddle finds the edges in float32, which can leave the largest element outside."""
+    if isinstance(bins, Tensor):
+        if ends is not None:
+            raise TypeError("histogram: give edges or a range, not both")
+        return bins.clone()
+    low, high = ends or ((x.min().item(), x.max().item()) if x.size else (0, 1))
+    if bins <= 0 or not -math.inf < low <= high < math.inf:
+        raise RuntimeError(f"histogram: {low} to {high} cannot be divided into {bins} bins")
+    margin = 0.5 * (low == high)
+    return ops.linspace(low - margin, high + margin, bins + 1, "float64").astype(x.dtype)
+
+
 @offer("histogramdd", method=False)
 def _histogramdd(
     input: Tensor, bins: Any, range: Any = None, weight: Any = None, density: bool = False
 ) -> Any:
-    counts, edges = ops.histogramdd(input.detach(), bins, range, density, weight)
-    edges = tuple(edge.astype(input.dtype) for edge in edges)
+    columns = need_inexact("histogramdd", input).detach().unbind(-1)
+    each = [bins] * len(columns) if isinstance(bins, int) else bins
+    ranges = (
+        [None] * len(columns) if range is None else [*zip(range[::2], range[1::2], strict=True)]
+    )
+    if not len(columns) == len(each) == len(ranges):
+        raise RuntimeError(f"histogramdd: bins and range must describe {len(columns)} coordinates")
+    edges = tuple(map(_edges, columns, each, ranges))
+    counts = ops.histogramdd(input.detach(), edges, None, density, weight)[0]
     return named_results("histogramdd", (counts.astype(input.dtype), edges), "hist bin_edges")
 
 
@@ -69,11 +90,11 @@ def _coordinates(x: Tensor, axis: int, spacing: Any) -> Tensor:
             got = list(spacing.shape)
             raise RuntimeError(f"gradient: axis {axis} needs {x.shape[axis]} positions, got {got}")
         return spacing.astype(x.dtype)
-    return ops.arange(x.shape[axis]).astype(x.dtype) * spacing
+    return ops.arange(x.shape[axis]).astype(x.dtype) * (1 if spacing is None else spacing)
 
 
 @offer("gradient", method=False)
-def _gradient(input: Tensor, *, spacing: Any = 1, dim: Any = None, edge_order: int = 1) -> Any:
+def _gradient(input: Tensor, *, spacing: Any = None, dim: Any = None, edge_order: int = 1) -> Any:
     axes = range(input.ndim) if dim is None else [dim] if isinstance(dim, int) else dim
     spacings = spacing if isinstance(spacing, (list, tuple)) else [spacing] * len(axes)
     if len(spacings) != len(axes):

@@ -74,10 +74,6 @@ def _adjoint(x: paddle.Tensor) -> Any:
     return _complex.conj(x.T)
 
 
-def _part_setter(part: Callable[..., Any]) -> Callable[..., Any]:
-    return lift(lambda x, value: _shapes.assign(part(x), ..., value))
-
-
 class Tensor(Wrapper, metaclass=PublicType):
     """An n-dimensional array. The modules beside this one define most of its methods."""
 
@@ -125,8 +121,8 @@ class Tensor(Wrapper, metaclass=PublicType):
     mT = property(lift(lambda x: x.mT, "TransposeBackward0"))
     H = property(lift(_adjoint, "TransposeBackward0"))
     mH = property(METHODS["adjoint"])
-    real = property(FUNCTIONS["real"], _part_setter(_complex.real))
-    imag = property(FUNCTIONS["imag"], _part_setter(_complex.imag))
+    real = property(FUNCTIONS["real"], lift(_complex.set_real))
+    imag = property(FUNCTIONS["imag"], lift(_complex.set_imag))
     itemsize = property(lift(ops.element_size))
     nbytes = property(lift(lambda x: x.size * x.itemsize))
     is_cuda = property(lift(lambda x: x.is_cuda))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sampan import Tensor, finfo
 from sampan._generated import ops
-from sampan.torch import _matrices
+from sampan.torch import _matrices, _products
 from sampan.torch._complex import conj
 from sampan.torch._forms import Body, lift_all, named_results
 from sampan.torch._lifting import FUNCTIONS, is_inexact
@@ -49,11 +49,46 @@ def _lu_solve(
     return conj(_lu_solve(LU, pivots, conj(B.mT), adjoint=not adjoint).mT)
 
 
-def _lu_factor(A: Tensor, *, pivot: bool = True) -> Any:
+def _checked(name: str, results: Any, fields: str, info: Tensor, check_errors: bool) -> Any:
+    """The results of a function that reports a failure in `info`, unless asked to raise it."""
+    if check_errors and info.any():
+        raise LinAlgError(f"linalg.{name}: the factoring failed, with info {info.tolist()}")
+    return named_results(f"linalg_{name}", (*results, info.astype("int32")), f"{fields} info")
+
+
+def _lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -> Any:
     packed, pivots, info = ops.lu(_floats("lu_factor", A), pivot)
-    if info.any():
-        raise RuntimeError("linalg.lu_factor: the matrix is singular")
-    return named_results("linalg_lu_factor", (packed, pivots), "LU pivots")
+    return _checked("lu_factor_ex", (packed, pivots), "LU pivots", info, check_errors)
+
+
+def _lu_factor(A: Tensor, *, pivot: bool = True) -> Any:
+    factors = _lu_factor_ex(A, pivot=pivot, check_errors=True)
+    return named_results("linalg_lu_factor", factors[:2], "LU pivots")
+
+
+def _where_sound(op: Body, A: Tensor, info: Tensor) -> Tensor:
+    """`op` of each matrix whose `info` is 0, and NaN for the others."""
+    is_sound = (info == 0)[..., None, None]
+    sound = ops.where(is_sound, A, ops.eye(A.shape[-1], None, A.dtype))
+    return ops.where(is_sound, op(sound), math.nan)
+
+
+def _inv_ex(A: Tensor, *, check_errors: bool = False) -> Any:
+    info = _lu_factor_ex(A.detach()).info
+    return _checked("inv_ex", [_where_sound(ops.inverse, A, info)], "inverse", info, check_errors)
+
+
+def _cholesky_ex(A: Tensor, *, upper: bool = False, check_errors: bool = False) -> Any:
+    """`info` is the order of the first leading minor that is not positive definite."""
+    info = ops.zeros(A.shape[:-2], "int32")
+    try:
+        factor = _matrices.cholesky(A, upper)
+    except LinAlgError:
+        for order in range(A.shape[-1], 0, -1):
+            least = ops.eigvalsh(A.detach()[..., :order, :order], "U" if upper else "L")[..., 0]
+            info = ops.where(least > 0, info, order)
+        factor = _where_sound(lambda x: _matrices.cholesky(x, upper), A, info)
+    return _checked("cholesky_ex", [factor], "L", info, check_errors)
 
 
 def _lu(A: Tensor, *, pivot: bool = True) -> Any:
@@ -69,8 +104,13 @@ def _qr(A: Tensor, mode: str = "reduced") -> Any:
 def _lstsq(A: Tensor, B: Tensor, rcond: float | None = None, *, driver: str | None = None) -> Any:
     same_dtype("linalg.lstsq", _floats("lstsq", A), B)
     is_vector = _holds_vectors(A, B)
-    solution, *rest = ops.lstsq(A, B[..., None] if is_vector else B, rcond, driver)
-    residuals, rank, singular_values = rest
+    sides = B[..., None] if is_vector else B
+    solution, residuals, rank, singular_values = ops.lstsq(A, sides, rcond, driver)
+    # The core's own have no gradient.
+    if residuals.size > 0:
+        residuals = ops.vector_norm(A @ solution - sides, 2, -2).square()
+    if singular_values.size > 0:
+        singular_values = ops.svdvals(A)
     found = (solution[..., 0] if is_vector else solution, residuals, rank.astype("int64"))
     fields = "solution residuals rank singular_values"
     return named_results("linalg_lstsq", (*found, singular_values), fields)
@@ -106,14 +146,6 @@ def _norm(
     return ops.vector_norm(x, 2 if ord is None else ord, axes, keepdim)
 
 
-def _cross(input: Tensor, other: Tensor, *, dim: int = -1) -> Tensor:
-    if input.ndim != other.ndim or input.shape[dim] != 3 or other.shape[dim] != 3:
-        got = f"{list(input.shape)} and {list(other.shape)}"
-        raise RuntimeError(f"linalg.cross: both need as many axes, and 3 along dim, got {got}")
-    x, y = ops.broadcast_tensors(same_dtype("linalg.cross", input, other))
-    return ops.cross(x, y, dim)
-
-
 def _vander(x: Tensor, *, N: int | None = None) -> Any:
     columns = ops.atleast_1d(x).shape[-1] if N is None else N
     if columns < 2:
@@ -147,8 +179,9 @@ def _eigen(name: str, results: Any) -> Any:
 
 _table: dict[str, Body] = {
     "cholesky": lambda A, *, upper=False: _matrices.cholesky(A, upper),
+    "cholesky_ex": _cholesky_ex,
     "cond": lambda A, p=None: ops.cond(_floats("cond", A), p),
-    "cross": _cross,
+    "cross": lambda input, other, *, dim=-1: _products.cross(input, other, dim),
     "det": lambda A: ops.det(_floats("det", A)),
     "diagonal": lambda A, *, offset=0, dim1=-2, dim2=-1: ops.diagonal(A, offset, dim1, dim2),
     "eig": lambda A: _eigen("eig", ops.eig(_floats("eig", A))),
@@ -157,9 +190,11 @@ _table: dict[str, Body] = {
     "eigvalsh": lambda A, UPLO="L": ops.eigvalsh(_floats("eigvalsh", A), UPLO.upper()),
     "householder_product": lambda A, tau: ops.householder_product(A, tau),
     "inv": lambda A: _matrices.inverse(A),
+    "inv_ex": _inv_ex,
     "lstsq": _lstsq,
     "lu": _lu,
     "lu_factor": _lu_factor,
+    "lu_factor_ex": _lu_factor_ex,
     "lu_solve": _lu_solve,
     "matrix_exp": lambda A: ops.matrix_exp(_floats("matrix_exp", A)),
     "matrix_norm": lambda A, ord="fro", dim=(-2, -1), keepdim=False, *, dtype=None: ops.matrix_norm(
@@ -169,7 +204,7 @@ _table: dict[str, Body] = {
     "matrix_rank": lambda A, tol=None, hermitian=False, *, atol=None, rtol=None: ops.matrix_rank(
         _floats("matrix_rank", A), tol, hermitian, atol, rtol
     ).astype("int64"),
-    "multi_dot": lambda tensors: ops.multi_dot(same_dtype("linalg.multi_dot", *tensors)),
+    "multi_dot": lambda tensors: _products.multi_dot(tensors),
     "norm": _norm,
     "pinv": _pinv,
     "qr": _qr,
