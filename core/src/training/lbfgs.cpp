@@ -197,7 +197,8 @@ Value lbfgs_step(const Tensors& parameters, const Tensors& masters, const Callba
     if (!line_search_fn.empty() || done < max_iter) {
       const Probe end = line_search_fn.empty()
                             ? probe(length)
-                            : search_line(probe, here, length, 1e-9 / largest_size(way));
+                            : search_line(probe, here, length, 1e-9 / largest_size(way),
+                                          budget - past.evaluations);
       past.length = length = end.at, loss = end.loss, gradient = end.gradient;
     }
     flat.move_to(origin + way * length);

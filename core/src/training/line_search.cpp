@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "calls/dialect.h"
+
 namespace sampan {
 namespace {
 
@@ -20,8 +22,10 @@ double cubic_minimum(const Probe& a, const Probe& b, double low, double high) {
 }  // namespace
 
 Probe search_line(const std::function<Probe(double at)>& probe, const Probe& start, double at,
-                  double finest) {
-  constexpr int kMaxTries = 25;
+                  double finest, double tries_left) {
+  const bool is_pytorch = in_pytorch();
+  // Paddle has a limit of its own, and takes one try off it for closing in.
+  const double most = is_pytorch ? tries_left : 25;
   const auto is_high = [&](const Probe& p) {
     return p.loss > start.loss + 1e-4 * p.at * start.slope;
   };
@@ -30,7 +34,7 @@ Probe search_line(const std::function<Probe(double at)>& probe, const Probe& sta
   // Reach out until such a point is passed.
   Probe near = start, far = probe(at);
   int tries = 0;
-  for (; tries < kMaxTries; ++tries) {
+  for (; tries < most; ++tries) {
     if (is_high(far) || (tries > 1 && far.loss >= near.loss)) break;
     if (is_flat(far)) return far;
     if (far.slope >= 0) break;
@@ -38,9 +42,15 @@ Probe search_line(const std::function<Probe(double at)>& probe, const Probe& sta
     near = std::exchange(far, probe(cubic_minimum(near, far, least, 10 * far.at)));
   }
 
+  if (!is_pytorch) {
+    ++tries;
+  } else if (tries == most) {
+    near = start;
+  }
+
   // Then close in on it.
   auto [best, other] = near.loss <= far.loss ? std::pair(near, far) : std::pair(far, near);
-  for (bool was_at_edge = false; ++tries < kMaxTries;) {
+  for (bool was_at_edge = false; tries < most; ++tries) {
     const double low = std::min(best.at, other.at), high = std::max(best.at, other.at);
     if (high - low < finest) break;
     const double guess = cubic_minimum(best, other, low, high), margin = (high - low) / 10;

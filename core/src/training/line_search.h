@@ -15,8 +15,9 @@ struct Probe {
 };
 
 /// A point that meets Wolfe's strong conditions: it is low enough, and flat enough. The search
-/// first tries `at`, and ends when its interval is narrower than `finest`.
+/// first tries `at`, and ends when its interval is narrower than `finest`, or in PyTorch's
+/// dialect after `tries_left` more probes.
 Probe search_line(const std::function<Probe(double at)>& probe, const Probe& start, double at,
-                  double finest);
+                  double finest, double tries_left);
 
 }  // namespace sampan

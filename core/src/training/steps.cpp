@@ -1,5 +1,6 @@
 // What a host's optimizer classes call. `rule` is a name such as "Adam", and `settings` are numbers
 // in the order that `optimizer_settings` lists.
+#include "calls/dialect.h"
 #include "files/entries.h"
 #include "ops/smooth.h"
 #include "places/places.h"
@@ -61,14 +62,17 @@ Value optimizer_state(const std::string& rule, const Tensor& parameter, double l
   return to_entries(state);
 }
 
-/// Updates a parameter and its state, unless it is frozen or has no gradient. `l1` and `l2` are the
-/// coefficients of penalties on its size, and `gradient` stands in for its own.
+/// Updates a parameter and its state, unless it has no gradient, or is frozen in Paddle's dialects.
+/// `l1` and `l2` are the coefficients of penalties on its size, and `gradient` stands in for its
+/// own. `count` holds the number of steps so far, and takes the place of the state's powers.
 /// @op state internal
 void optimizer_step(const std::string& rule, const Tensor& parameter, const Tensors& state,
                     double learning_rate, const std::vector<double>& settings, double l1 /* = 0 */,
-                    double l2 /* = 0 */, const Tensor& gradient /* = {} */) {
+                    double l2 /* = 0 */, const Tensor& gradient /* = {} */,
+                    const Tensor& count /* = {} */) {
   const Tensor g = gradient.defined() ? gradient : get_grad(parameter);
-  if (stop_gradient(parameter) || !g.defined() || parameter.size() == 0) return;
+  const bool is_pytorch = in_pytorch();
+  if ((stop_gradient(parameter) && !is_pytorch) || !g.defined() || parameter.size() == 0) return;
   require(g.shape() == parameter.shape(), rule, "a gradient must have its parameter's shape ",
           parameter.shape(), ", got ", g.shape());
   const NoGrad no_grad;
@@ -77,13 +81,14 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
   require(!state.empty(), rule, "the state lacks its master weight");
   const Tensor& master = state.back();
   StepContext step = context_of(chosen, parameter, master, learning_rate, settings);
-  if (!chosen.exact_settings || parameter.dtype() != DType::Float64) {
+  if (!is_pytorch && (!chosen.exact_settings || parameter.dtype() != DType::Float64)) {
     for (double& setting : step.settings) setting = static_cast<float>(setting);
   }
   step.state.assign(state.begin(), state.end() - 1);
   step.grad = astype(brought(g, backend_of(parameter)), step.x.dtype());
   if (l1 != 0) step.grad = step.grad + sign(step.x) * l1;
   step.l2 = l2;
+  if (count.defined()) fill_(count, step.count = item(count).real() + 1);
   write_weights(parameter, master, chosen.update(step));
 }
 
@@ -91,13 +96,15 @@ void optimizer_step(const std::string& rule, const Tensor& parameter, const Tens
 /// @op state internal
 void optimizer_steps(const std::string& rule, const Tensors& parameters, const Tensors& states,
                      double learning_rate, const std::vector<double>& settings, double l1 /* = 0 */,
-                     double l2 /* = 0 */, const OptionalTensors& gradients /* = {} */) {
+                     double l2 /* = 0 */, const OptionalTensors& gradients /* = {} */,
+                     const Tensors& counts /* = {} */) {
   const size_t each = states.size() / std::max<size_t>(parameters.size(), 1);
   require(each * parameters.size() == states.size(), rule, "the states differ in length");
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Tensors state(states.begin() + i * each, states.begin() + (i + 1) * each);
     optimizer_step(rule, parameters[i], state, learning_rate, settings, l1, l2,
-                   i < gradients.size() ? gradients[i] : Tensor());
+                   i < gradients.size() ? gradients[i] : Tensor(),
+                   i < counts.size() ? counts[i] : Tensor());
   }
 }
 

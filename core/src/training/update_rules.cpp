@@ -1,6 +1,7 @@
 #include "training/update_rules.h"
 
 #include "backend/cpu/cpu.h"
+#include "calls/dialect.h"
 #include "ops/op.h"
 #include "places/places.h"
 #include "training/composite_update.h"
@@ -45,6 +46,12 @@ double compound(const StepContext& t, size_t position, double factor) {
   const double before = number(t, position);
   fill_(counter(t, position), before * factor);
   return before;
+}
+
+/// `base` to the power of this step's number. Paddle keeps a running product at `position` instead,
+/// which is behind by the factor `lag`.
+double power_of(const StepContext& t, size_t position, double base, double lag = 1) {
+  return t.count > 0 ? std::pow(base, t.count) : compound(t, position, base) * lag;
 }
 
 NamedState filled(const StepContext& t, std::initializer_list<const char*> names,
@@ -104,8 +111,12 @@ Tensor adadelta(const StepContext& t) {
 }
 
 Tensor rmsprop(const StepContext& t) {
-  return fused(t, fn::RmsProp{t.rate, t["rho"], t["epsilon"], t["momentum"], t["centered"] != 0},
-               3);
+  fn::RmsProp f{t.rate, t["rho"], t["epsilon"], t["momentum"], t["centered"] != 0};
+  if (in_pytorch()) {
+    std::swap(f.rate, f.outer_rate);
+    std::swap(f.epsilon, f.outer_epsilon);
+  }
+  return fused(t, f, 3);
 }
 
 NamedState adam_state(const StepContext& t) {
@@ -118,8 +129,8 @@ NamedState adam_state(const StepContext& t) {
 Tensor adam_step(const StepContext& t, bool amsgrad, double shrink) {
   const double beta1 = t["beta1"], beta2 = t["beta2"];
   const size_t moments = amsgrad ? 3 : 2;
-  const double weight1 = 1 - compound(t, moments, beta1);
-  const double weight2 = std::sqrt(1 - compound(t, moments + 1, beta2));
+  const double weight1 = 1 - power_of(t, moments, beta1);
+  const double weight2 = std::sqrt(1 - power_of(t, moments + 1, beta2));
   const double rate = t.rate * weight2 / weight1, epsilon = t["epsilon"] * weight2;
   return fused(t, fn::Adam{rate, beta1, beta2, epsilon, shrink, amsgrad}, moments);
 }
@@ -141,18 +152,21 @@ Tensor lamb(const StepContext& t) {
 
 Tensor adamax(const StepContext& t) {
   const Tensor g = t.gradient(), mean = update_average(t, 0, g, t["beta1"]);
-  const Tensor peak = put_state(t, 1, maximum(abs(g), state_at(t, 1) * t["beta2"] + t["epsilon"]));
-  return t.x - mean / peak * (t.rate / (1 - compound(t, 2, t["beta1"])));
+  Tensor size = abs(g), faded = state_at(t, 1) * t["beta2"];
+  Tensor& padded = in_pytorch() ? size : faded;
+  padded = padded + t["epsilon"];
+  const Tensor peak = put_state(t, 1, maximum(size, faded));
+  return t.x - mean / peak * (t.rate / (1 - power_of(t, 2, t["beta1"])));
 }
 
 Tensor nadam(const StepContext& t) {
   constexpr double kBase = 0.96;
-  const auto momentum_at = [&](double power) {
-    return t["beta1"] * (1 - std::pow(power, t["momentum_decay"]) / 2);
-  };
-  const double power = compound(t, 0, kBase) * kBase;
-  const double now = momentum_at(power), next = momentum_at(power * kBase);
-  const double weight = 1 - compound(t, 1, t["beta2"]) * t["beta2"];
+  const double decay = t["momentum_decay"], fading = std::pow(kBase, decay);
+  // Paddle's power of the base alone underflows after 18,000 steps.
+  const double faded =
+      t.count > 0 ? std::pow(fading, t.count) : std::pow(compound(t, 0, kBase) * kBase, decay);
+  const double now = t["beta1"] * (1 - faded / 2), next = t["beta1"] * (1 - faded * fading / 2);
+  const double weight = 1 - power_of(t, 1, t["beta2"], t["beta2"]);
   const double product = compound(t, 2, now) * now;
   const Tensor g = t.gradient();
   const Tensor ahead = update_average(t, 3, g, t["beta1"]) * (next / (1 - product * next)) +
@@ -162,11 +176,14 @@ Tensor nadam(const StepContext& t) {
 }
 
 Tensor radam(const StepContext& t) {
-  const double beta2 = t["beta2"], power = compound(t, 1, beta2) * beta2;
-  const double rate = t.rate / (1 - compound(t, 0, t["beta1"]) * t["beta1"]);
+  const double beta2 = t["beta2"], power = power_of(t, 1, beta2, beta2);
+  const double rate = t.rate / (1 - power_of(t, 0, t["beta1"], t["beta1"]));
   // After n steps this is n beta2^n / (1 - beta2^n).
-  const double shortfall = (number(t, 2) * (beta2 - power) + power) / (1 - power);
-  fill_(counter(t, 2), shortfall);
+  double shortfall = t.count * power / (1 - power);
+  if (t.count == 0) {
+    shortfall = (number(t, 2) * (beta2 - power) + power) / (1 - power);
+    fill_(counter(t, 2), shortfall);
+  }
   const Tensor g = t.gradient(), mean = update_average(t, 3, g, t["beta1"]);
   const Tensor squares = update_average(t, 4, g * g, beta2);
   // The squares are trusted once they stand for more than five samples.

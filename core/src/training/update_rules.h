@@ -28,6 +28,8 @@ struct StepContext {
   Tensors state;
   Tensor grad;
   double l2 = 0;
+  /// This step's number from 1 if the host counts steps, as PyTorch does, and otherwise 0.
+  double count = 0;
 
   double operator[](std::string_view setting) const;
   /// The gradient, with that of the L2 penalty.

@@ -56,17 +56,21 @@ struct Adadelta {
   }
 };
 
-/// It keeps the move, the mean square of the gradient, and if `centered` its mean.
+/// It keeps the move, the mean square of the gradient, and if `centered` its mean. PyTorch adds
+/// its epsilon after the root and applies its rate after the momentum, so those are the `outer`
+/// ones.
 struct RmsProp {
   static constexpr size_t kStates = 3;
   double rate, rho, epsilon, momentum;
   bool centered;
+  double outer_rate = 1, outer_epsilon = 0;
   template <In<Floats> T>
   ANYWHERE T operator()(T x, T g, T* state) const {
     T spread = average(state[1], g * g, rho);
     if (centered) average(state[2], g, rho), spread -= state[2] * state[2];
-    state[0] = state[0] * T(momentum) + g * T(rate) / sqrt(spread + T(epsilon));
-    return x - state[0];
+    state[0] =
+        state[0] * T(momentum) + g * T(rate) / (sqrt(spread + T(epsilon)) + T(outer_epsilon));
+    return x - state[0] * T(outer_rate);
   }
 };
 
