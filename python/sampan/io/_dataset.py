@@ -56,7 +56,7 @@ class TensorDataset(Dataset):
     """Sample `i` is row `i` of each of the tensors."""
 
     def __init__(self, tensors: Sequence[Tensor]) -> None:
-        _require_equal_lengths(self, tensors)
+        require_equal_lengths(self, tensors)
         self.tensors = tensors
 
     def __getitem__(self, idx: int) -> tuple[Tensor, ...]:
@@ -71,7 +71,7 @@ class ComposeDataset(Dataset):
 
     def __init__(self, datasets: Iterable[Dataset]) -> None:
         self.datasets = _parts(self, datasets, streams=False)
-        _require_equal_lengths(self, self.datasets)
+        require_equal_lengths(self, self.datasets)
 
     def __getitem__(self, idx: int) -> tuple[Any, ...]:
         samples = (dataset[idx] for dataset in self.datasets)
@@ -99,12 +99,8 @@ class ConcatDataset(Dataset):
         self.cumulative_sizes = list(accumulate(map(len, self.datasets)))
 
     def __getitem__(self, idx: int) -> Any:
-        if not -len(self) <= idx < len(self):
-            error = ValueError if idx < 0 else IndexError
-            raise error(f"ConcatDataset: there are {len(self)} samples, got the index {idx}")
-        position = idx % len(self)
-        part = bisect_right(self.cumulative_sizes, position)
-        return self.datasets[part][position - (self.cumulative_sizes[part - 1] if part else 0)]
+        part, position = locate(self.cumulative_sizes, idx)
+        return self.datasets[part][position]
 
     def __len__(self) -> int:
         return self.cumulative_sizes[-1]
@@ -128,21 +124,36 @@ def random_split(dataset: Dataset, lengths: Sequence[Any], generator: None = Non
     """Random subsets with no sample in common. `lengths` are counts, or shares that sum to 1."""
     if generator is not None:
         raise NotImplementedError("random_split: there is only the generator of paddle.seed")
-    total, counts = len(dataset), list(lengths)
+    parts = split_bounds(len(dataset), lengths)
+    order = ops.tolist(ops.randperm(len(dataset)))
+    return [Subset(dataset, order[first:last]) for first, last in parts]
+
+
+def split_bounds(total: int, lengths: Sequence[Any]) -> Iterator[tuple[int, int]]:
+    """Where each part of `random_split` starts and ends."""
+    counts = list(lengths)
     if math.isclose(sum(lengths), 1):
         counts = [math.floor(total * share) for share in lengths]
         spare = total - sum(counts)
         counts = [count + (i < spare) for i, count in enumerate(counts)]
         if 0 in counts:
-            warnings.warn(f"random_split: a subset is empty, of the sizes {counts}", stacklevel=2)
+            warnings.warn(f"random_split: a subset is empty, of the sizes {counts}", stacklevel=3)
     if sum(counts) != total or any(count < 0 or count % 1 for count in counts):
         raise ValueError(
             f"random_split: lengths must be counts that sum to {total}, or shares that sum to 1, "
             f"got {list(lengths)}"
         )
-    order = ops.tolist(ops.randperm(total))
-    bounds = accumulate(map(int, counts), initial=0)
-    return [Subset(dataset, order[first:last]) for first, last in pairwise(bounds)]
+    return pairwise(accumulate(map(int, counts), initial=0))
+
+
+def locate(ends: Sequence[int], index: int) -> tuple[int, int]:
+    """The part of a `ConcatDataset` that holds a sample, and the sample's position in it."""
+    if not -ends[-1] <= index < ends[-1]:
+        error = ValueError if index < 0 else IndexError
+        raise error(f"ConcatDataset: there are {ends[-1]} samples, got the index {index}")
+    position = index % ends[-1]
+    part = bisect_right(ends, position)
+    return part, position - (ends[part - 1] if part else 0)
 
 
 def _parts(whole: Dataset, datasets: Iterable[Any], streams: bool) -> list[Any]:
@@ -155,7 +166,7 @@ def _parts(whole: Dataset, datasets: Iterable[Any], streams: bool) -> list[Any]:
     return parts
 
 
-def _require_equal_lengths(whole: Dataset, parts: Sequence[Any]) -> None:
+def require_equal_lengths(whole: object, parts: Sequence[Any]) -> None:
     if len(set(rows := list(map(len, parts)))) != 1:
         raise AssertionError(
             f"{type(whole).__name__}: the parts must have equally many rows, got {rows}"

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, cycle, islice
 from typing import Any, TypeGuard
@@ -14,11 +13,9 @@ from sampan._tensor.data import from_data
 from sampan.io._batch_sampler import BatchSampler, require_integer
 from sampan.io._dataset import IterableDataset, NoLengthError, TensorDataset
 from sampan.io._sampler import RandomSampler, SequenceSampler
-from sampan.io._worker import Worker, start_workers
+from sampan.io._worker import Worker, read_in_turns, start_workers
 from sampan.io.dataloader.collate import default_collate_fn
 from sampan.reader import grouped
-
-_END = object()
 
 
 class DataLoader:
@@ -118,13 +115,8 @@ class DataLoader:
 
     def _from_stream(self) -> Iterator[Any]:
         if not self._workers:
-            yield from self._read(self.dataset)
-        turns = deque((worker, self._read(worker.info.dataset)) for worker in self._workers)
-        while turns:
-            worker, batches = turn = turns.popleft()
-            if (batch := worker.run(next, batches, _END)) is not _END:
-                turns.append(turn)
-                yield batch
+            return self._read(self.dataset)
+        return read_in_turns(self._workers, self._read)
 
     def _read(self, stream: Iterable[Any]) -> Iterator[Any]:
         size = self.batch_size

@@ -1,0 +1,3 @@
+"""The place in which PyTorch keeps `data` and `checkpoint`."""
+
+_lazy = ("checkpoint", "data")
