@@ -1,6 +1,7 @@
 """PyTorch's spelling, as a thin layer over the same tensors and ops as Paddle's."""
 
 import builtins as _builtins
+import typing as _typing
 
 import sampan as _paddle
 from sampan import e as e
@@ -43,6 +44,11 @@ def get_default_dtype() -> dtype:
 
 def is_tensor(obj: object) -> _builtins.bool:
     return isinstance(obj, Tensor)
+
+
+if _typing.TYPE_CHECKING:
+    # The names below come from tables, which a type checker cannot read.
+    def __getattr__(name: str) -> _typing.Any: ...
 
 
 globals().update(

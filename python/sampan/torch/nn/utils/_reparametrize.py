@@ -1,16 +1,20 @@
 """Hooks that compute a module's weight from other parameters before each call."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sampan._generated import ops
 from sampan.torch._lifting import lift
-from sampan.torch.nn.modules.module import Module
 from sampan.torch.nn.parameter import Parameter
+
+if TYPE_CHECKING:
+    from sampan.torch.nn.modules.module import Module
 
 __all__ = ["remove_spectral_norm", "remove_weight_norm", "spectral_norm", "weight_norm"]
 
-AnyModule = TypeVar("AnyModule", bound=Module)
+AnyModule = TypeVar("AnyModule", bound="Module")
 
 _lengths = lift(ops.weight_lengths)
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sampan import torch as _torch
+from sampan import torch
 
 __all__ = [
     *("PackedSequence", "pack_padded_sequence", "pack_sequence", "pad_packed_sequence"),
     *("pad_sequence", "unpack_sequence", "unpad_sequence"),
 ]
-
-torch: Any = _torch
 
 
 class PackedSequence(NamedTuple):
