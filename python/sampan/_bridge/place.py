@@ -87,7 +87,7 @@ class Device(str):
 
     @property
     def type(self) -> str:
-        return self.partition(":")[0]
+        return self.split(":")[0]
 
     @property
     def index(self) -> int | None:  # type: ignore[override]
