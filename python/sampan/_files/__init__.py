@@ -8,7 +8,7 @@ from typing import IO, Any, TypeAlias
 from sampan._bridge.wire import from_bytes
 from sampan._files import checkpoint, safetensors
 from sampan._files.atomic import replacing
-from sampan._files.pickling import dump
+from sampan._files.pickling import Pickler
 from sampan._files.unpickling import read_pickle
 from sampan._generated.ops import file_format
 from sampan._modules.missing import no_export, out_of_scope
@@ -34,7 +34,7 @@ def save(obj: object, path: Where, protocol: int = 4, **configs: Any) -> None:
         if is_safetensors:
             safetensors.write(obj, configs.get("metadata"), file)
         else:
-            dump(checkpoint.pack(obj, protocol), file, protocol)
+            Pickler(file, protocol).dump(checkpoint.pack(obj, protocol))
 
 
 def load(path: Where, **configs: Any) -> Any:

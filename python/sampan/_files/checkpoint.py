@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from sampan._files.arrays import Array
+from sampan._files.replacer import Replacer
 from sampan._files.stream import Stream
 from sampan._generated import ops
 from sampan._tensor import Tensor
@@ -109,15 +110,7 @@ def unpack(packed: Any, as_numpy: bool, keep_names: bool) -> Any:
 
 def _restore(root: Any, as_numpy: bool, arrays_stay: bool) -> Any:
     """As in Paddle, bare arrays become tensors unless the file marks its tensors otherwise."""
-    # What is shared stays shared. Each original is kept, so that its id is not used again.
-    done: dict[int, tuple[Any, Any]] = {}
     array_of, tensor_of = cache(Array.to_numpy), cache(Array.to_tensor)
-
-    def restore(item: Any) -> Any:
-        if id(item) not in done:
-            done[id(item)] = item, item  # Which ends a cycle.
-            done[id(item)] = item, convert(item)
-        return done[id(item)][1]
 
     def named(name: str, array: Array) -> Any:
         if _is_tensor(tensor := tensor_of(array)):
@@ -130,20 +123,6 @@ def _restore(root: Any, as_numpy: bool, arrays_stay: bool) -> Any:
             return array_of(item[1]) if as_numpy else named(*item)
         if isinstance(item, Array):
             return array_of(item) if arrays_stay else tensor_of(item)
-        if isinstance(item, (tuple, set, frozenset)):
-            return type(item)(map(restore, item))
-        if isinstance(item, list):
-            item[:] = map(restore, item)
-        elif isinstance(item, dict):
-            entries = [(restore(key), restore(value)) for key, value in item.items()]
-            item.clear()
-            item.update(entries)
         return item
 
-    try:
-        return restore(root)
-    finally:
-        # These functions refer to each other, which would keep the data until a collection.
-        done.clear()
-        array_of.cache_clear()
-        tensor_of.cache_clear()
+    return Replacer(convert).replaced(root)

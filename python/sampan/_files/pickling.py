@@ -15,8 +15,8 @@ from sampan._files.unpickling import ALLOWED
 from sampan._tensor import Tensor
 
 
-class _Global:
-    """One of NumPy's functions, by the name that NumPy 1 and 2 both answer to."""
+class Global:
+    """A function or a class of another library, by its name."""
 
     def __init__(self, module: str, name: str) -> None:
         self.instruction = pickle.GLOBAL + f"{module}\n{name}\n".encode()
@@ -25,9 +25,10 @@ class _Global:
         """Pickle writes a call only of what is callable."""
 
 
-_DTYPE, _NDARRAY = _Global("numpy", "dtype"), _Global("numpy", "ndarray")
-_RECONSTRUCT = _Global("numpy.core.multiarray", "_reconstruct")
-_SCALAR = _Global("numpy.core.multiarray", "scalar")
+# NumPy 1 and 2 both answer to these names.
+_DTYPE, _NDARRAY = Global("numpy", "dtype"), Global("numpy", "ndarray")
+_RECONSTRUCT = Global("numpy.core.multiarray", "_reconstruct")
+_SCALAR = Global("numpy.core.multiarray", "scalar")
 
 #: A subclass of one of these is saved as the first of them that it is.
 _CONTAINERS: tuple[type, ...] = (OrderedDict, dict, list, tuple, set, frozenset)
@@ -44,11 +45,11 @@ def _described(array: Any) -> Array:
     return Array.from_numpy(array)
 
 
-def _plain(obj: Any) -> Any:
+def plain(obj: Any) -> Any:
     """What is written in place of `obj`."""
     if isinstance(obj, Tensor):
         return obj.name, Array.from_tensor(obj)
-    if isinstance(obj, (Array, ElementType, slice)) or obj is None:
+    if isinstance(obj, (Array, ElementType, Global, Stream, slice)) or obj is None:
         return obj
     if is_numpy(obj) and not isinstance(obj, (str, bytes)):
         return _described(obj) if _is_array(obj) else obj
@@ -67,7 +68,7 @@ def _plain(obj: Any) -> Any:
 
 
 # Python's own, unlike the one in C, can name a function without importing it.
-class _Pickler(pickle._Pickler):
+class Pickler(pickle._Pickler):
     write: Callable[[bytes], None]
     proto: int
     framer: Any
@@ -78,20 +79,30 @@ class _Pickler(pickle._Pickler):
         #: So that what is shared is written once. Each original is kept, and with it its id.
         self._stand_ins: dict[int, tuple[Any, Any]] = {}
 
+    def dump(self, obj: Any) -> None:
+        try:
+            super().dump(obj)
+        except Refusal as refusal:
+            raise ValueError(f"save: {refusal}") from None
+
+    def _plain(self, obj: Any) -> Any:
+        return plain(obj)
+
     def _stand_in(self, obj: Any) -> Any:
         if id(obj) in self._stand_ins:
             return self._stand_ins[id(obj)][1]
-        if (plain := _plain(obj)) is not obj:
-            self._stand_ins[id(obj)] = obj, plain
-        return plain
+        if (written := self._plain(obj)) is not obj:
+            self._stand_ins[id(obj)] = obj, written
+        return written
 
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
-        if isinstance(obj, _Global):
+        obj = self._stand_in(obj)
+        if isinstance(obj, Global):
             self.write(obj.instruction)
         elif isinstance(obj, Stream):
             self._save_stream(obj)
         else:
-            super().save(self._stand_in(obj))  # type: ignore[misc]
+            super().save(obj, save_persistent_id)  # type: ignore[misc]
 
     def _save_stream(self, stream: Stream) -> None:
         """Writes it as bytes, which for protocol 2 are a call that encodes text."""
@@ -129,10 +140,3 @@ class _Pickler(pickle._Pickler):
         if is_numpy(obj):
             return _SCALAR, (ElementType(obj.dtype.str), obj.tobytes())
         return NotImplemented
-
-
-def dump(obj: object, file: IO[bytes], protocol: int) -> None:
-    try:
-        _Pickler(file, protocol).dump(obj)
-    except Refusal as refusal:
-        raise ValueError(f"save: {refusal}") from None

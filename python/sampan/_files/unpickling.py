@@ -4,7 +4,7 @@ import codecs
 import io
 import pickle
 import reprlib
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import count
 from types import FunctionType
@@ -122,18 +122,31 @@ def _paid(code: bytes, pay: Callable[[Any], None]) -> dict[int, Callable[[Any], 
 
 
 # Python's own, unlike the one in C, lets a subclass replace an instruction.
-class _Unpickler(pickle._Unpickler):
+class Unpickler(pickle._Unpickler):
+    """Reads the next object in a file. A subclass may allow more names."""
+
     stack: list[Any]
     metastack: list[list[Any]]
     memo: dict[int, Any]
     read: Callable[[int], bytes]
     readline: Callable[[], bytes]
 
-    def __init__(self, file: _Bounded) -> None:
-        super().__init__(file, encoding="latin1")
-        self._file, self._budget = file, Budget(file.size)
+    def __init__(self, file: IO[bytes], encoding: str = "latin1") -> None:
+        self._file = _Bounded(file)
+        super().__init__(self._file, encoding=encoding)
+        self._budget = Budget(self._file.size)
         #: Numbers the sets and dicts that are made whole, where an `id` numbers the others.
         self._serials = count(-1, -1)
+
+    def load(self) -> Any:
+        try:
+            return super().load()
+        except EOFError:
+            raise ValueError("the file is truncated: it ends in the middle of its data") from None
+        except (Refusal, ImportError, MemoryError, OSError):
+            raise
+        except Exception as error:
+            raise ValueError(f"the file is damaged: {type(error).__name__}: {error}") from None
 
     def find_class(self, module: str, name: str) -> Any:
         wanted = known = f"{module}.{name}"
@@ -188,7 +201,7 @@ class _Unpickler(pickle._Unpickler):
         function, args = self.stack[-2:]
         self._budget.copy([args])
         self._budget.copy(args)
-        if function is set or function is frozenset:
+        if function is set or function is frozenset or function is Counter:
             for items in args:
                 self._budget.insert(items, next(self._serials))
         elif function is dict or function is OrderedDict or function is defaultdict:
@@ -221,7 +234,7 @@ class _Unpickler(pickle._Unpickler):
         **pickle._Unpickler.dispatch,
         **dict.fromkeys(pickle.EXT1 + pickle.EXT2 + pickle.EXT4, _extension),
         **dict.fromkeys(pickle.INST + pickle.OBJ + pickle.NEWOBJ_EX, _instance),
-        pickle.BUILD[0]: _build,
+        pickle.BUILD[0]: lambda self: self._build(),
         pickle.BYTEARRAY8[0]: _bytearray,
         pickle.FRAME[0]: _frame,
         pickle.BINBYTES[0]: lambda self: self._sized(4, is_text=False),
@@ -243,11 +256,4 @@ def read_pickle(file: IO[bytes]) -> Any:
 
     Their elements are read when they are asked for, so the file must stay open until then.
     """
-    try:
-        return _Unpickler(_Bounded(file)).load()
-    except EOFError:
-        raise ValueError("the file is truncated: it ends in the middle of its data") from None
-    except (Refusal, ImportError, MemoryError, OSError):
-        raise
-    except Exception as error:
-        raise ValueError(f"the file is damaged: {type(error).__name__}: {error}") from None
+    return Unpickler(file).load()
