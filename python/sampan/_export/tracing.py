@@ -4,6 +4,7 @@ import copy
 import inspect
 import os
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -15,11 +16,20 @@ from sampan._generated import ops
 from sampan._models.layer import write_files
 from sampan._tensor import Tensor
 from sampan.nn import Layer
+from sampan.nn.layer._tree import Tree
 from sampan.static import InputSpec
 from sampan.utils import flatten, map_structure, pack_sequence_as
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _MOST_LIKELY_SIZES = 64
+OPSET = 18
+
+
+def check_opset(version: int) -> None:
+    if version > OPSET:
+        raise ValueError(f"onnx.export: the highest opset_version is {OPSET}, got {version}")
+    if version < OPSET:
+        warnings.warn(f"onnx.export: opset_version {version} is raised to {OPSET}", stacklevel=3)
 
 
 def export(
@@ -37,19 +47,26 @@ def export(
     path = f"{os.fspath(prefix)}.onnx"
     remembered = remembered_by(function)
     latest = remembered.latest
-    tracer = _Tracer(caller, function, is_standard, path)
+    owner = getattr(inspect.unwrap(function, stop=inspect.ismethod), "__self__", function)
+    layer = owner if isinstance(owner, Layer) else Layer()
+    tracer = Tracer(caller, function, layer, is_standard)
+
+    def write(args: Any, kwargs: dict[str, Any]) -> None:
+        with tracer.tracing(args, kwargs, layer.state_dict()) as files_for:
+            write_files(path, files_for)
+
     try:
         if input_spec is not None or remembered.input_spec is not None:
             given = remembered.input_spec if input_spec is None else checked(caller, input_spec)
-            return tracer.write(map_structure(as_spec, given), {})
+            return write(map_structure(as_spec, given), {})
         if latest is None:
             raise ValueError(
                 f"{caller}: give input_spec, as in input_spec=[InputSpec([None, 784], 'float32')]"
             )
         # Paddle runs such a model at any batch size.
         with suppress(ValueError):
-            return tracer.write(*map_structure(_with_open_batch, latest))
-        return tracer.write(*latest)
+            return write(*map_structure(_with_open_batch, latest))
+        return write(*latest)
     finally:
         remembered.latest = latest
 
@@ -60,18 +77,27 @@ def _with_open_batch(item: object) -> object:
     return item
 
 
-class _Tracer:
+class Tracer:
+    """`function` runs `layer`. Their code sees tensors as instances of `tensor_type`."""
+
     def __init__(
-        self, caller: str, function: Callable[..., Any], is_standard: bool, path: str
+        self,
+        caller: str,
+        function: Callable[..., Any],
+        layer: Tree,
+        is_standard: bool,
+        tensor_type: type = Tensor,
     ) -> None:
-        self._caller, self._function = caller, function
-        self._is_standard, self._path = is_standard, path
-        owner = getattr(inspect.unwrap(function, stop=inspect.ismethod), "__self__", function)
-        self._layer = owner if isinstance(owner, Layer) else Layer()
+        self._caller, self._function, self._layer = caller, function, layer
+        self._is_standard, self._tensor_type = is_standard, tensor_type
         #: What ended the latest run.
         self._failure: Exception | None = None
 
-    def write(self, args: Any, kwargs: dict[str, Any]) -> None:
+    @contextmanager
+    def tracing(
+        self, args: Any, kwargs: dict[str, Any], state: dict[str, Tensor]
+    ) -> Iterator[Callable[[str], Any]]:
+        """A block with the function that traces, as `write_files` takes it."""
         specs = self._named(args, kwargs)
         leaves = flatten(specs)
         inputs = [
@@ -80,7 +106,7 @@ class _Tracer:
             if isinstance(leaf, InputSpec)
         ]
 
-        watcher = Watcher()
+        watcher = Watcher(self._tensor_type)
 
         def forward(*tensors: Tensor) -> list[Tensor] | None:
             unused = iter(tensors)
@@ -88,13 +114,13 @@ class _Tracer:
             with watcher.watching():
                 return self._run(*pack_sequence_as(specs, filled))
 
-        weights, sizes = list(self._layer.state_dict().items()), self._likely_sizes()
+        weights, sizes = list(state.items()), self._likely_sizes()
         trace = partial(
             ops.export_onnx, forward, inputs, weights, self._is_standard, sizes, watcher.untried
         )
         with _evaluating(self._layer):
             try:
-                write_files(self._path, trace)
+                yield trace
             except (ValueError, NotImplementedError) as error:
                 raise self._located(error) from self._failure
 
@@ -115,7 +141,7 @@ class _Tracer:
     def _likely_sizes(self) -> list[int]:
         """The integers that the user's code holds or names, for a size that escapes the watcher."""
         found: list[object] = []
-        holders: list[Any] = [self._function, *self._layer.sublayers(include_self=True)]
+        holders: list[Any] = [self._function, *Tree.modules(self._layer)]
         for holder in holders:
             function = inspect.unwrap(getattr(holder, "forward", holder))
             code = getattr(function, "__code__", None)
@@ -153,9 +179,10 @@ class _Tracer:
 
 
 @contextmanager
-def _evaluating(layer: Layer) -> Iterator[None]:
-    modes = [(each, each.training) for each in layer.sublayers(include_self=True)]
-    Layer.eval(layer)
+def _evaluating(layer: Tree) -> Iterator[None]:
+    modes = [(each, each.training) for each in Tree.modules(layer)]
+    for each, _ in modes:
+        vars(each)["training"] = False
     try:
         yield
     finally:

@@ -34,7 +34,8 @@ class _Term(NamedTuple):
 
 
 class Watcher:
-    def __init__(self) -> None:
+    def __init__(self, tensor_type: type) -> None:
+        self._tensor_types = Tensor, tensor_type
         #: The open sizes that the run at hand has read, by their numbers.
         self._sizes: dict[int, int] = {}
         #: What each comparison gave first, and at which sizes. None once that has differed.
@@ -56,7 +57,7 @@ class Watcher:
 
         # `len` turns whatever `__len__` gives into a plain int.
         def watched_length(x: Any) -> int:
-            return x.__len__() if isinstance(x, Tensor) else length(x)
+            return x.__len__() if isinstance(x, self._tensor_types) else length(x)
 
         def watched_size(x: Tensor) -> Any:
             count = math.prod(watched_shape(x))
