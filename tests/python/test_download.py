@@ -22,8 +22,9 @@ def md5(contents):
     return hashlib.md5(contents).hexdigest()
 
 
-@unittest.skipUnless(sys.platform != "emscripten", "needs sockets")
-class Downloads(DataCase):
+class Served(DataCase):
+    """A test with a server, which has `files` and lists what it was `asked`."""
+
     def setUp(self):
         from http.server import BaseHTTPRequestHandler, HTTPServer
         from threading import Thread
@@ -52,6 +53,9 @@ class Downloads(DataCase):
         self.patch(MNIST, "URL_PREFIX", f"{self.site}/")
         os.environ.update(SAMPAN_OFFLINE="0", no_proxy="*")
 
+
+@unittest.skipUnless(sys.platform != "emscripten", "needs sockets")
+class Downloads(Served):
     def test_a_file_comes_once_with_a_bar(self):
         for _ in range(2):
             path = download.get_weights_path_from_url(f"{self.site}/a.bin?v=1", md5(BODY))

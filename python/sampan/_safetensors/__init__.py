@@ -6,4 +6,6 @@ by their address, and Python's memory is not the core's.
 
 
 def __getattr__(name: str) -> None:
-    raise AttributeError(f"On WebAssembly there is only safetensors.paddle, and no {name}")
+    raise AttributeError(
+        f"On WebAssembly there are only safetensors.paddle and .torch, and no {name}"
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
@@ -84,47 +85,59 @@ def get_path_from_url(
     return str(path)
 
 
-def fetch(url: str, path: Path, md5sum: str | None) -> None:
+def fetch(
+    url: str, path: Path, md5sum: str | None, sha256_start: str | None = None, has_bar: bool = True
+) -> None:
     """Downloads to `path`, or leaves it as it was."""
     if is_offline():
         raise DownloadError(f"{url} was not downloaded to {path}: SAMPAN_OFFLINE is set")
     at_site = ""
     known = next((f for f in FILES if f.url == url and md5sum in (f.md5, None)), None)
     if known and in_browser():
-        if not (problem := _save(f"datasets/{known.folder}/{known.file_name}", path, None)):
+        at = f"datasets/{known.folder}/{known.file_name}"
+        if not (problem := _save(at, path, None, sha256_start, has_bar)):
             _from_site.add((path, md5sum))
             return
         at_site = f"{problem}. "
-    if problem := _save(url, path, md5sum):
+    if problem := _save(url, path, md5sum, sha256_start, has_bar):
         raise DownloadError(f"{at_site}{url} was not downloaded to {path}: {problem}")
 
 
-def _save(url: str, path: Path, md5sum: str | None) -> OSError | None:
+def _save(
+    url: str, path: Path, md5sum: str | None, sha256_start: str | None, has_bar: bool
+) -> OSError | None:
     """Returns what has gone wrong, if anything has."""
     from sampan._files.atomic import replacing
 
     try:
         with replacing(path) as file:
-            _receive(url, file, path.name, md5sum)
+            digest = hashlib.sha256() if sha256_start else hashlib.md5(usedforsecurity=False)
+            _receive(url, file, path.name if has_bar else None, digest.update)
+            found = digest.hexdigest()
+            if sha256_start and not found.startswith(sha256_start.lower()):
+                raise OSError(f"its SHA-256 hash should start with {sha256_start}, got {found}")
+            if md5sum is not None and found != md5sum.lower():
+                raise OSError(f"its MD5 hash should be {md5sum}, got {found}")
     except OSError as error:
         return error
     return None
 
 
-def _receive(url: str, file: IO[bytes], label: str, md5sum: str | None) -> None:
-    promised, furthest, shown, digest = 0, 0, "", hashlib.md5(usedforsecurity=False)
+def _receive(url: str, file: IO[bytes], label: str | None, see: Callable[[bytes], None]) -> None:
+    """Shows a bar if there is a `label`, and gives each piece to `see`."""
+    promised, furthest, shown = 0, 0, ""
 
     def show(done: int, size: int) -> None:
         nonlocal furthest, shown
         furthest = max(furthest, done)
-        if furthest and (line := _progress(furthest, size)) != shown:
+        if label and furthest and (line := _progress(furthest, size)) != shown:
             shown = line
             print(f"\rDownloading {label} {line}", end="", file=sys.stderr, flush=True)
 
     def receive(piece: bytes, size: int) -> None:
         nonlocal promised
         promised = size
-        digest.update(piece)
+        see(piece)
         file.write(piece)
         show(file.tell(), size)
 
@@ -135,8 +148,6 @@ def _receive(url: str, file: IO[bytes], label: str, md5sum: str | None) -> None:
             print(file=sys.stderr)
     if promised and file.tell() != promised:
         raise OSError(f"it broke off after {file.tell()} of {promised} bytes")
-    if md5sum is not None and digest.hexdigest() != md5sum.lower():
-        raise OSError(f"its MD5 hash should be {md5sum}, got {digest.hexdigest()}")
 
 
 def _progress(done: int, size: int) -> str:
