@@ -35,8 +35,8 @@ _NAMES = {
 }
 
 
-def add_submodules(package: ModuleType) -> None:
-    for stem, names in _NAMES.items():
+def add_submodules(package: ModuleType, table: dict[str, list[str]] = _NAMES) -> None:
+    for stem, names in table.items():
         module = module_from_spec(ModuleSpec(f"{package.__name__}.{stem}", None))
         vars(module).update({name: getattr(package, name) for name in names})
         sys.modules[module.__name__] = module
