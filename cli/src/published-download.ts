@@ -1,38 +1,38 @@
 // Downloads a published file to the cache, which it reaches only when its hash is right.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { isOffline } from "../../python/host/settings.js";
-import { fileName, type Published, pathInCache } from "./published.js";
+import { fileName, hashCheck, type Published, pathInCache } from "./published.js";
 
 /** The size is 0 where it is unknown. */
 type Progress = (arrived: number, size: number) => void;
 
 const SILENCE_MS = 20_000;
 
-async function* checkedPieces({ url, md5 }: Published, progress: Progress) {
+async function* checkedPieces(file: Published, progress: Progress) {
   if (isOffline()) throw new Error("SAMPAN_OFFLINE is set");
   const controller = new AbortController();
   const silence = setTimeout(() => controller.abort(new Error("timed out")), SILENCE_MS);
   try {
-    const { ok, status, headers, body } = await fetch(url, {
+    const { ok, status, headers, body } = await fetch(file.url, {
       headers: { "Accept-Encoding": "identity" },
       // No address is asked but those in the table.
       redirect: "manual",
       signal: controller.signal,
     });
     if (!ok) throw new Error(`the server answered with status ${status}`);
-    const digest = createHash("md5");
+    const check = hashCheck(file);
     let arrived = 0;
     for await (const piece of (body ?? []) as AsyncIterable<Uint8Array>) {
       silence.refresh();
-      digest.update(piece);
+      check.update(piece);
       arrived += piece.length;
       progress(arrived, Number(headers.get("Content-Length")));
       yield piece;
     }
-    const got = digest.digest("hex");
-    if (got !== md5) throw new Error(`its MD5 hash should be ${md5}, got ${got}`);
+    const problem = check.problem();
+    if (problem) throw new Error(problem);
   } finally {
     clearTimeout(silence);
     controller.abort();

@@ -1,5 +1,5 @@
-// The data sets and weights that Paddle publishes, and the copies of them on this machine. The
-// places are those in which python/sampan/utils/_datasets.py looks.
+// The data sets and weights that Paddle and torchvision publish, and the copies of them on this
+// machine. The places are those in which python/sampan/utils/_datasets.py and torch/hub.py look.
 import { createHash } from "node:crypto";
 import { createReadStream, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -11,6 +11,7 @@ export interface Published {
   /** That of its data set or network. */
   name: string;
   folder: string;
+  /** A dash where the file's name ends in the start of its SHA-256 hash instead. */
   md5: string;
   url: string;
   firstLabels?: string;
@@ -19,6 +20,8 @@ export interface Published {
 // This file runs from dist/cli/src.
 const TABLE = new URL("../../../python/sampan/utils/published.txt", import.meta.url);
 const WEIGHTS = "weights";
+/** Where in the cache a folder is, unless it is that of a data set. */
+const CACHE_PARENTS: Record<string, string> = { [WEIGHTS]: "", checkpoints: "hub" };
 const IDX_LABELS_START = 8;
 
 export const PUBLISHED: Published[] = readFileSync(TABLE, "utf8")
@@ -34,7 +37,22 @@ export const DATASETS = "datasets/";
 export const pathInSite = (file: Published) => `${DATASETS}${file.folder}/${fileName(file)}`;
 
 export function pathInCache({ folder, url }: Published): string {
-  return resolve(cacheDirectory(), folder === WEIGHTS ? "" : "dataset", folder, basename(url));
+  return resolve(cacheDirectory(), CACHE_PARENTS[folder] ?? "dataset", folder, basename(url));
+}
+
+/** Takes a file's contents in pieces, and then says what is wrong with their hash, if anything. */
+export function hashCheck({ md5, url }: Published) {
+  const inName = md5 === "-" ? /-([0-9a-f]+)\.\w+$/.exec(url)?.[1] : undefined;
+  const [algorithm, wanted] = inName ? ["SHA-256", inName] : ["MD5", md5];
+  const digest = createHash(algorithm.replace("-", ""));
+  return {
+    update: (piece: Uint8Array) => digest.update(piece),
+    problem(): string | undefined {
+      const got = digest.digest("hex");
+      if (got.startsWith(wanted)) return undefined;
+      return `its ${algorithm} hash should ${inName ? "start with" : "be"} ${wanted}, got ${got}`;
+    },
+  };
 }
 
 function isFile(path: string): boolean {
@@ -45,11 +63,11 @@ function isFile(path: string): boolean {
   }
 }
 
-async function isIntact(path: string, { md5 }: Published): Promise<boolean> {
+async function isIntact(path: string, file: Published): Promise<boolean> {
   if (!isFile(path)) return false;
-  const digest = createHash("md5");
-  for await (const piece of createReadStream(path)) digest.update(piece);
-  return digest.digest("hex") === md5;
+  const check = hashCheck(file);
+  for await (const piece of createReadStream(path)) check.update(piece);
+  return !check.problem();
 }
 
 /** An IDX file may be unzipped, and some unzippers turn `-idx` into `.idx`. */

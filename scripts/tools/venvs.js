@@ -43,4 +43,6 @@ const paddle = ["paddlepaddle==3.3.1", "setuptools==80.9.0", numpy, pillow];
 export const paddleVenv = once(() => venv("paddle", paddle));
 
 /** The same with PyTorch, which is several gigabytes. */
-export const torchVenv = once(() => venv("torch", [...paddle, "torch==2.16.0"]));
+export const torchVenv = once(() =>
+  venv("torch", [...paddle, "torch==2.16.0", "torchvision==0.29.2"]),
+);

@@ -73,11 +73,14 @@ async function start(t, ...names) {
   await once(origin.listen(0, "127.0.0.1"), "listening");
   const md5 = createHash("md5").update(BODY).digest("hex");
   const table = names.map((name) => {
-    return { name, folder: "set", md5, url: `http://127.0.0.1:${origin.address().port}/${name}` };
+    const url = `http://127.0.0.1:${origin.address().port}/${name}`;
+    return name.endsWith(".pth")
+      ? { name, folder: "checkpoints", md5: "-", url }
+      : { name, folder: "set", md5, url };
   });
   const { server, url } = await serve(here.path(), 0, table);
   for (const each of [origin, server]) t.after(() => each.close().closeAllConnections());
-  return { origin, asked, cache: here.path("dataset/set"), url: `${url}datasets/set/` };
+  return { origin, asked, here, cache: here.path("dataset/set"), url: `${url}datasets/set/` };
 }
 
 test("npm start fetches a file once, into Python's cache, and tells how far it is", async (t) => {
@@ -105,6 +108,15 @@ test("npm start keeps no wrong file, and follows no redirect", async (t) => {
     assert.match(await response.text(), cause);
   }
   assert.deepEqual([asked, readdirSync(cache)], [["/wrong.bin", "/moved.bin"], []]);
+});
+
+test("npm start checks torchvision's weights by their names, and keeps them for torch.hub", async (t) => {
+  const right = `net-${createHash("sha256").update(BODY).digest("hex").slice(0, 8)}.pth`;
+  const { asked, here, url } = await start(t, right, "net-00000000.pth");
+  const text = async (name) => (await fetch(new URL(`../checkpoints/${name}`, url))).text();
+  for (const _ of [1, 2]) assert.equal(await text(right), BODY);
+  assert.match(await text("net-00000000.pth"), /SHA-256 hash should start with 00000000/);
+  assert.deepEqual([asked.length, readdirSync(here.path("hub/checkpoints"))], [2, [right]]);
 });
 
 test("npm start fetches only what is in the table, and only for its own page", async (t) => {

@@ -1,4 +1,4 @@
-"""The table of the data sets and weights that Paddle publishes."""
+"""The table of the data sets and weights that Paddle and torchvision publish."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -1,15 +1,13 @@
 from __future__ import annotations
 
-import io
-import math
 from pathlib import Path
 from typing import Any
 
 from sampan.utils._datasets import locate
 from sampan.utils._published import files_of
+from sampan.vision.datasets import _batches
 from sampan.vision.datasets._images import StoredImages, Transform
 
-_SHAPE = (3, 32, 32)
 [_TEN], [_HUNDRED] = files_of("cifar10"), files_of("cifar100")
 
 
@@ -33,34 +31,25 @@ class Cifar10(StoredImages):
         self.data_file = data_file or locate(self.data_url, "cifar", self.data_md5, download)
         owner, wanted = type(self).__name__, self._TRAIN if self.mode == "train" else self._TEST
         batches = {
-            name.string: self._samples(contents, f"{owner}: {name.string} in {self.data_file}")
+            name.string: _batches.decode(
+                contents, f"{owner}: {name.string} in {self.data_file}", self._LABELS
+            )
             for name, contents in members(owner, self.data_file, f"(^|/){wanted}$")
         }
-        self.data = [sample for name in sorted(batches) for sample in batches[name]]
+        self.data = [
+            sample for name in sorted(batches) for sample in zip(*batches[name], strict=True)
+        ]
         if not self.data:
             raise ValueError(
                 f"{owner}: {self.data_file} has no images to {self.mode} on. It must be "
                 f"{self.data_url.rpartition('/')[2]}, or laid out like it."
             )
 
-    def _samples(self, contents: bytes, origin: str) -> list[tuple[Any, int]]:
-        from sampan._files.unpickling import read_pickle
-
-        try:
-            batch = read_pickle(io.BytesIO(contents))
-            fields = {k.decode() if isinstance(k, bytes) else k: v for k, v in batch.items()}
-            pixels = fields["data"].to_numpy()
-            if pixels.dtype != "uint8" or pixels.shape[1:] != (math.prod(_SHAPE),):
-                raise ValueError(f"pixels must be uint8 rows, got {pixels.dtype} {pixels.shape}")
-            return list(zip(pixels, map(int, fields[self._LABELS]), strict=True))
-        except (ValueError, KeyError, AttributeError, TypeError) as error:
-            raise ValueError(f"{origin} is not a batch of images: {error!r}") from None
-
     def __getitem__(self, idx: int) -> tuple[Any, Any]:
         import numpy as np
 
         pixels, label = self.data[idx]
-        image = self._image(pixels.reshape(_SHAPE).transpose(1, 2, 0), "uint8")
+        image = self._image(pixels.reshape(_batches.SHAPE).transpose(1, 2, 0), "uint8")
         return image, np.array(label, "int64")
 
     def __len__(self) -> int:

@@ -17,6 +17,15 @@ def default_loader(path: str) -> Any:
     return read_rgb(path, get_image_backend())
 
 
+def files_below(top: str) -> list[str]:
+    tree = sorted(os.walk(top, followlinks=True))
+    return [os.path.join(at, name) for at, _, names in tree for name in sorted(names)]
+
+
+def class_folders(root: str | Path) -> list[str]:
+    return sorted(path.name for path in Path(root).iterdir() if path.is_dir())
+
+
 class _Folder(Dataset):
     def __init__(
         self,
@@ -36,9 +45,8 @@ class _Folder(Dataset):
         endings = tuple(map(str.lower, extensions or ([""] if is_valid_file else IMG_EXTENSIONS)))
 
         def files(top: str) -> list[str]:
-            tree = sorted(os.walk(top, followlinks=True))
-            paths = (os.path.join(at, name) for at, _, names in tree for name in sorted(names))
-            return list(filter(is_valid_file, (p for p in paths if p.lower().endswith(endings))))
+            paths = (path for path in files_below(top) if path.lower().endswith(endings))
+            return list(filter(is_valid_file, paths))
 
         self.samples = self._find(os.path.expanduser(root), files)
         if not self.samples:
@@ -69,7 +77,7 @@ class DatasetFolder(_Folder):
     """Images and their labels. Each folder in `root` is a class, numbered in order of name."""
 
     def _find(self, root: str, files: Callable[[str], list[str]]) -> list[Any]:
-        self.classes = sorted(path.name for path in Path(root).iterdir() if path.is_dir())
+        self.classes = class_folders(root)
         self.class_to_idx = {name: label for label, name in enumerate(self.classes)}
         samples = [
             (path, label)

@@ -1,12 +1,13 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sampan.utils._datasets import advice, cached, shipped, user_folders
 from sampan.utils._published import FILES, files_of
-from sampan.utils.download import DownloadError
+from sampan.utils.download import DownloadError, cache_folder
 from sampan.vision.datasets import _idx
 from sampan.vision.datasets._images import StoredImages, Transform
 
@@ -68,30 +69,46 @@ class MNIST(StoredImages):
             self.image_path, self.label_path = self.image_path or images, self.label_path or labels
         return _idx.read(self.image_path, 3), _idx.read(self.label_path, 1)
 
-    def _locate(self, mode: str, download: bool) -> list[Path]:
-        for folder in user_folders(self.NAME):
-            if (pair := _idx.pair_in(folder, mode)) and self._owns(pair[1]):
+    @classmethod
+    def _locate(cls, mode: str, download: bool) -> list[Path]:
+        for folder in user_folders(cls.NAME):
+            if (pair := _idx.pair_in(folder, mode)) and cls._owns(pair[1]):
                 return pair
-        may_download = download and not (self.NAME == "mnist" and MNIST._sample_because)
-        hashes = (getattr(self, f"{mode.upper()}_{kind}_MD5") for kind in ("IMAGE", "LABEL"))
+        may_download = download and not (cls.NAME == "mnist" and MNIST._sample_because)
+        hashes = (getattr(cls, f"{mode.upper()}_{kind}_MD5") for kind in ("IMAGE", "LABEL"))
         return [
-            cached(self.URL_PREFIX + name, self.NAME, md5, may_download)
+            cached(cls.URL_PREFIX + name, cls.NAME, md5, may_download)
             for name, md5 in zip(_idx.file_names(mode), hashes, strict=True)
         ]
 
-    def _owns(self, labels: Path) -> bool:
+    def _fetch_other_part(self) -> None:
+        """Downloads the test files after the training files, or the reverse, if they can be had."""
+        if cache_folder("dataset") in Path(self.image_path or "").parents:
+            with suppress(DownloadError):
+                self._locate("test" if self.mode == "train" else "train", download=True)
+
+    @classmethod
+    def _is_at_hand(cls, mode: str) -> bool:
+        """Whether the part needs no download, or the sample already stands in for it."""
+        try:
+            return bool(cls._locate(mode, download=False))
+        except DownloadError:
+            return cls.NAME == "mnist" and bool(MNIST._sample_because)
+
+    @classmethod
+    def _owns(cls, labels: Path) -> bool:
         """The published sets are known by their labels, and any other files by their path."""
         folder = labels.parent
         owner = _FIRST_LABELS.get("".join(map(str, _idx.read(labels, 1)[:10])))
         if owner == "sample":
             # Without a test set beside it, the sample has to be split.
-            return self.NAME == "mnist" and bool(_idx.pair_in(folder, "test"))
+            return cls.NAME == "mnist" and bool(_idx.pair_in(folder, "test"))
         if owner is None:
             name = folder.absolute().name
-            owner = name if name in (self.NAME, FashionMNIST.NAME) else MNIST.NAME
-        if owner != self.NAME:
-            self._say(f"the files in {folder} are those of {owner}, and are passed over.")
-        return owner == self.NAME
+            owner = name if name in (cls.NAME, FashionMNIST.NAME) else MNIST.NAME
+        if owner != cls.NAME:
+            cls._say(f"the files in {folder} are those of {owner}, and are passed over.")
+        return owner == cls.NAME
 
     def _stand_in(self, error: DownloadError) -> tuple[Any, Any]:
         remedy = advice(self.NAME, *_idx.file_names(self.mode))
@@ -120,8 +137,9 @@ class MNIST(StoredImages):
         except DownloadError:
             return []
 
-    def _say(self, notice: str) -> None:
-        print(f"{type(self).__name__}: {notice}", file=sys.stderr)
+    @classmethod
+    def _say(cls, notice: str) -> None:
+        print(f"{cls.__name__}: {notice}", file=sys.stderr)
 
 
 class FashionMNIST(MNIST):

@@ -56,9 +56,3 @@ def uniform_linear(inputs: int, outputs: int, bound: float) -> nn.Linear:
 def unscaled_dropout(p: float) -> nn.Dropout:
     """Paddle's older dropout, which scales at inference instead of in training."""
     return nn.Dropout(p, mode="downscale_in_infer")
-
-
-def in_eights(channels: float) -> int:
-    """The nearest multiple of 8, or the next one if that loses over a tenth."""
-    nearest = int(channels / 8 + 0.5) * 8
-    return nearest + 8 if nearest < 0.9 * channels else nearest

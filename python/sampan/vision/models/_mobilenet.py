@@ -4,7 +4,8 @@ from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
-from sampan.vision.models._blocks import conv_block, in_eights
+from sampan.vision._architectures import MOBILENET_V2_STAGES, nearest_multiple
+from sampan.vision.models._blocks import conv_block
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
@@ -17,8 +18,6 @@ _V1_BLOCKS = (
     *((f"conv5_{i}", 512, 1) for i in range(1, 6)),
     *(("conv5_6", 1024, 2), ("conv6", 1024, 1)),
 )
-#: The channels, the number of blocks and the first stride of each stage.
-_V2_STAGES = ((16, 1, 1), (24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1))
 
 
 class DepthwiseSeparable(nn.Layer):
@@ -74,11 +73,14 @@ class MobileNetV2(Classifier):
 
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
         super().__init__(num_classes, with_pool)
-        channels, self.last_channel = in_eights(32 * scale), in_eights(1280 * max(scale, 1))
+        channels, self.last_channel = (
+            nearest_multiple(32 * scale),
+            nearest_multiple(1280 * max(scale, 1)),
+        )
         layers: list[nn.Layer] = [conv_block(nn.ReLU6, 3, channels, 3, 2)]
-        for width, blocks, first_stride in _V2_STAGES:
+        for expansion, width, blocks, first_stride in MOBILENET_V2_STAGES:
             for stride in (first_stride, *[1] * (blocks - 1)):
-                outputs, expansion = in_eights(width * scale), 6 if len(layers) > 1 else 1
+                outputs = nearest_multiple(width * scale)
                 layers.append(InvertedResidual(channels, outputs, stride, expansion))
                 channels = outputs
         last = conv_block(nn.ReLU6, channels, self.last_channel, 1)

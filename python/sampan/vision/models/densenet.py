@@ -6,20 +6,12 @@ from typing import Any
 from sampan import nn
 from sampan._generated.ops import concat
 from sampan._tensor import Tensor
+from sampan.vision._architectures import DENSENET_SHAPES
 from sampan.vision.models._blocks import Chain, plain_conv, uniform_linear, unscaled_dropout
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
 __all__ = ["DenseNet", "densenet121", "densenet161", "densenet169", "densenet201", "densenet264"]
-
-#: The channels that each layer adds, and the number of layers in each block.
-_SHAPES = {
-    121: (32, (6, 12, 24, 16)),
-    161: (48, (6, 12, 36, 24)),
-    169: (32, (6, 12, 32, 32)),
-    201: (32, (6, 12, 48, 32)),
-    264: (32, (6, 12, 64, 48)),
-}
 
 
 class ConvBNLayer(Chain):
@@ -78,11 +70,13 @@ class DenseNet(Classifier):
         with_pool: bool = True,
     ) -> None:
         super().__init__(num_classes, with_pool)
-        if layers not in _SHAPES:
-            raise AssertionError(f"DenseNet: layers must be one of {list(_SHAPES)}, got {layers!r}")
+        if layers not in DENSENET_SHAPES:
+            raise AssertionError(
+                f"DenseNet: layers must be one of {list(DENSENET_SHAPES)}, got {layers!r}"
+            )
         if bn_size < 1:
             raise ValueError(f"DenseNet: bn_size must be at least 1, got {bn_size}")
-        growth, depths = _SHAPES[layers]
+        growth, depths = DENSENET_SHAPES[layers]
         channels = 2 * growth
         self.conv1_func, self.pool2d_max = ConvBNLayer(channels), nn.MaxPool2D(3, 2, 1)
         for stage, depth in enumerate(depths, 2):

@@ -6,46 +6,17 @@ from typing import Any
 
 from sampan import nn
 from sampan._tensor import Tensor
-from sampan.vision.models._blocks import Chain, conv_block, in_eights
+from sampan.vision._architectures import (
+    MOBILENET_V3_LARGE,
+    MOBILENET_V3_SMALL,
+    MobileNetV3Block,
+    nearest_multiple,
+)
+from sampan.vision.models._blocks import Chain, conv_block
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
 __all__ = ["MobileNetV3Large", "MobileNetV3Small", "mobilenet_v3_large", "mobilenet_v3_small"]
-
-#: A block's inner and output channels, its filter's size and stride, its activation, and whether
-#: it has a gate.
-Block = tuple[int, int, int, int, type[nn.Layer], bool]
-
-_SMALL: tuple[Block, ...] = (
-    (16, 16, 3, 2, nn.ReLU, True),
-    (72, 24, 3, 2, nn.ReLU, False),
-    (88, 24, 3, 1, nn.ReLU, False),
-    (96, 40, 5, 2, nn.Hardswish, True),
-    (240, 40, 5, 1, nn.Hardswish, True),
-    (240, 40, 5, 1, nn.Hardswish, True),
-    (120, 48, 5, 1, nn.Hardswish, True),
-    (144, 48, 5, 1, nn.Hardswish, True),
-    (288, 96, 5, 2, nn.Hardswish, True),
-    (576, 96, 5, 1, nn.Hardswish, True),
-    (576, 96, 5, 1, nn.Hardswish, True),
-)
-_LARGE: tuple[Block, ...] = (
-    (16, 16, 3, 1, nn.ReLU, False),
-    (64, 24, 3, 2, nn.ReLU, False),
-    (72, 24, 3, 1, nn.ReLU, False),
-    (72, 40, 5, 2, nn.ReLU, True),
-    (120, 40, 5, 1, nn.ReLU, True),
-    (120, 40, 5, 1, nn.ReLU, True),
-    (240, 80, 3, 2, nn.Hardswish, False),
-    (200, 80, 3, 1, nn.Hardswish, False),
-    (184, 80, 3, 1, nn.Hardswish, False),
-    (184, 80, 3, 1, nn.Hardswish, False),
-    (480, 112, 3, 1, nn.Hardswish, True),
-    (672, 112, 3, 1, nn.Hardswish, True),
-    (672, 160, 5, 2, nn.Hardswish, True),
-    (960, 160, 5, 1, nn.Hardswish, True),
-    (960, 160, 5, 1, nn.Hardswish, True),
-)
 
 _conv = partial(conv_block, epsilon=0.001, momentum=0.99)
 
@@ -55,7 +26,7 @@ class SqueezeExcitation(nn.Layer):
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        narrow = in_eights(channels // 4)
+        narrow = nearest_multiple(channels // 4)
         self.avgpool = nn.AdaptiveAvgPool2D(1)
         self.fc1, self.fc2 = nn.Conv2D(channels, narrow, 1), nn.Conv2D(narrow, channels, 1)
         self.activation, self.scale_activation = nn.ReLU(), nn.Hardsigmoid()
@@ -67,9 +38,10 @@ class SqueezeExcitation(nn.Layer):
 class InvertedResidual(Chain):
     """Widens the channels, filters and narrows them, and adds the input if that has the shape."""
 
-    def __init__(self, inputs: int, block: Block) -> None:
+    def __init__(self, inputs: int, block: MobileNetV3Block) -> None:
         super().__init__()
-        wide, outputs, size, stride, activation, gated = block
+        wide, outputs, size, stride, activation_name, gated = block
+        activation = getattr(nn, activation_name)
         self.use_res_connect = (inputs, stride) == (outputs, 1)
         if wide != inputs:
             self.expand_conv = _conv(activation, inputs, wide, 1)
@@ -87,18 +59,26 @@ class _MobileNetV3(Classifier):
     _body, _head = ("conv", "blocks", "lastconv"), "classifier"
 
     def __init__(
-        self, plan: Iterable[Block], hidden: int, scale: float, num_classes: int, with_pool: bool
+        self,
+        plan: Iterable[MobileNetV3Block],
+        hidden: int,
+        scale: float,
+        num_classes: int,
+        with_pool: bool,
     ) -> None:
         super().__init__(num_classes, with_pool)
         if scale <= 0:
             raise ValueError(f"{type(self).__name__}: scale must be positive, got {scale}")
-        self.scale, channels = scale, in_eights(16 * scale)
+        self.scale, channels = scale, nearest_multiple(16 * scale)
         self.conv, self.blocks = _conv(nn.Hardswish, 3, channels, 3, 2), nn.Sequential()
         for block in plan:
-            wide, outputs = in_eights(block[0] * scale), in_eights(block[1] * scale)
+            wide, outputs = nearest_multiple(block[0] * scale), nearest_multiple(block[1] * scale)
             self.blocks.append(InvertedResidual(channels, (wide, outputs, *block[2:])))
             channels = outputs
-        self.lastconv_out_channels, self.last_channel = 6 * channels, in_eights(hidden * scale)
+        self.lastconv_out_channels, self.last_channel = (
+            6 * channels,
+            nearest_multiple(hidden * scale),
+        )
         self.lastconv = _conv(nn.Hardswish, channels, self.lastconv_out_channels, 1)
         if with_pool:
             self.avgpool = nn.AdaptiveAvgPool2D(1)
@@ -115,14 +95,14 @@ class MobileNetV3Small(_MobileNetV3):
     """Eleven inverted residual blocks. `scale` multiplies their channels."""
 
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
-        super().__init__(_SMALL, 1024, scale, num_classes, with_pool)
+        super().__init__(MOBILENET_V3_SMALL, 1024, scale, num_classes, with_pool)
 
 
 class MobileNetV3Large(_MobileNetV3):
     """Fifteen inverted residual blocks. `scale` multiplies their channels."""
 
     def __init__(self, scale: float = 1.0, num_classes: int = 1000, with_pool: bool = True) -> None:
-        super().__init__(_LARGE, 1280, scale, num_classes, with_pool)
+        super().__init__(MOBILENET_V3_LARGE, 1280, scale, num_classes, with_pool)
 
 
 def mobilenet_v3_small(

@@ -6,16 +6,9 @@ from typing import Any, ClassVar
 
 from sampan import nn
 from sampan._tensor import Tensor
+from sampan.vision._architectures import RESNET_BLOCKS
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import variant
-
-_BLOCKS_BY_DEPTH = {
-    18: (2, 2, 2, 2),
-    34: (3, 4, 6, 3),
-    50: (3, 4, 6, 3),
-    101: (3, 4, 23, 3),
-    152: (3, 8, 36, 3),
-}
 
 
 def _conv(
@@ -107,12 +100,12 @@ class ResNet(Classifier):
         groups: int = 1,
     ) -> None:
         super().__init__(num_classes, with_pool)
-        if depth not in _BLOCKS_BY_DEPTH:
-            raise KeyError(f"ResNet: depth must be one of {list(_BLOCKS_BY_DEPTH)}, got {depth}")
+        if depth not in RESNET_BLOCKS:
+            raise KeyError(f"ResNet: depth must be one of {list(RESNET_BLOCKS)}, got {depth}")
         self.groups, self.base_width, self.inplanes = groups, width, 64
         self.conv1, self.bn1, self.relu = _conv(3, 64, 7, 2), nn.BatchNorm2D(64), nn.ReLU()
         self.maxpool = nn.MaxPool2D(3, 2, 1)
-        for i, blocks in enumerate(_BLOCKS_BY_DEPTH[depth]):
+        for i, blocks in enumerate(RESNET_BLOCKS[depth]):
             self.add_sublayer(
                 f"layer{i + 1}", self._make_layer(block, 64 << i, blocks, 2 if i else 1)
             )

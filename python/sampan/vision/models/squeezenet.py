@@ -5,15 +5,11 @@ from typing import Any
 from sampan import nn
 from sampan._generated.ops import concat, relu
 from sampan._tensor import Tensor
+from sampan.vision._architectures import SQUEEZENET_STEMS, SQUEEZENET_WIDTHS
 from sampan.vision.models._blocks import unscaled_dropout
 from sampan.vision.models._pretrained import with_weights
 
 __all__ = ["SqueezeNet", "squeezenet1_0", "squeezenet1_1"]
-
-#: The first convolution's channels, size and padding, and the blocks that a pooling precedes.
-_VERSIONS = {"1.0": (96, 7, 0, (1, 4, 8)), "1.1": (64, 3, 1, (1, 3, 5))}
-#: The channels that each block gives.
-_WIDTHS = (128, 128, 256, 256, 384, 384, 512, 512)
 
 
 class MakeFireConv(nn.Layer):
@@ -44,12 +40,13 @@ class SqueezeNet(nn.Layer):
 
     def __init__(self, version: str, num_classes: int = 1000, with_pool: bool = True) -> None:
         super().__init__()
-        if version not in _VERSIONS:
+        if version not in SQUEEZENET_STEMS:
             raise AssertionError(f'SqueezeNet: version must be "1.0" or "1.1", got {version!r}')
         self.version, self.num_classes, self.with_pool = version, num_classes, with_pool
-        channels, size, padding, self._pool_before = _VERSIONS[version]
+        channels, size, self._pool_before = SQUEEZENET_STEMS[version]
+        padding = 1 if version == "1.1" else 0
         self._conv, self._pool = nn.Conv2D(3, channels, size, 2, padding), nn.MaxPool2D(3, 2)
-        for i, width in enumerate(_WIDTHS, 1):
+        for i, width in enumerate(SQUEEZENET_WIDTHS, 1):
             self.add_sublayer(f"_conv{i}", MakeFire(channels, width))
             channels = width
         # With no classes, Paddle still saves this convolution, as empty tensors.
@@ -58,7 +55,7 @@ class SqueezeNet(nn.Layer):
 
     def forward(self, x: Tensor) -> Any:
         x = relu(self._conv(x))
-        for i in range(1, len(_WIDTHS) + 1):
+        for i in range(1, len(SQUEEZENET_WIDTHS) + 1):
             x = getattr(self, f"_conv{i}")(self._pool(x) if i in self._pool_before else x)
         if self.num_classes > 0:
             x = self._conv9(self._drop(x))

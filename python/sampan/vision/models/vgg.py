@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from sampan import nn
+from sampan.vision._architectures import vgg_plan
 from sampan.vision.models._classifier import Classifier
 from sampan.vision.models._pretrained import with_weights
 
@@ -40,22 +41,18 @@ def make_layers(cfg: Iterable[int | str], batch_norm: bool = False) -> nn.Sequen
     return nn.Sequential(*layers)
 
 
-def _variant(*repeats: int) -> Callable[..., VGG]:
-    depth = sum(repeats) + 3
-    plan: list[int | str] = []
-    for channels, n in zip((64, 128, 256, 512, 512), repeats, strict=True):
-        plan += *[channels] * n, "M"
-
+def _variant(depth: int) -> Callable[..., VGG]:
     def build(pretrained: bool = False, batch_norm: bool = False, **kwargs: Any) -> VGG:
         name = f"vgg{depth}_bn" if batch_norm else f"vgg{depth}"
-        return with_weights(VGG(make_layers(plan, batch_norm), **kwargs), name, pretrained)
+        features = make_layers(vgg_plan(depth), batch_norm)
+        return with_weights(VGG(features, **kwargs), name, pretrained)
 
     build.__name__ = build.__qualname__ = f"vgg{depth}"
     build.__doc__ = f"A `VGG` of {depth} layers, which takes the other keywords."
     return build
 
 
-vgg11 = _variant(1, 1, 2, 2, 2)
-vgg13 = _variant(2, 2, 2, 2, 2)
-vgg16 = _variant(2, 2, 3, 3, 3)
-vgg19 = _variant(2, 2, 4, 4, 4)
+vgg11 = _variant(11)
+vgg13 = _variant(13)
+vgg16 = _variant(16)
+vgg19 = _variant(19)

@@ -60,7 +60,7 @@ def crop(img: Image, top: int, left: int, height: int, width: int) -> Image:
         return img.crop((left, top, left + width, top + height))
     x = planes("crop", img)
     if top < 0 or left < 0:
-        return like(img, _window("crop", x, top, left, height, width, 0))
+        return like(img, window("crop", x, top, left, height, width, 0))
     return like(img, x[..., top : top + height, left : left + width])
 
 
@@ -72,7 +72,7 @@ def center_crop(img: Image, output_size: int | Sequence[int]) -> Image:
     if is_picture(img):
         return crop(img, top, left, height, width)
     x = planes("center_crop", img)
-    return like(img, _window("center_crop", x, top, left, height, width, 0))
+    return like(img, window("center_crop", x, top, left, height, width, 0))
 
 
 def margins(padding: Any, padding_mode: str) -> list[int]:
@@ -101,7 +101,7 @@ def pad(
         return _pillow.with_pixels(img, pad(array_of("pad", img), padding, fill, padding_mode))
     x = planes("pad", img)
     if padding_mode == "constant":
-        return like(img, _window("pad", x, -top, -left, height, width, fill))
+        return like(img, window("pad", x, -top, -left, height, width, fill))
     for axis, size, before, after in ((-2, rows, top, bottom), (-1, columns, left, right)):
         sources = _BORDERS[padding_mode](ops.arange(-before, size + after), size)
         x = ops.index_select(x, sources, axis)
@@ -125,13 +125,13 @@ def erase(img: Image, i: int, j: int, h: int, w: int, v: Any, inplace: bool = Fa
     return erased
 
 
-def _window(op: str, x: Tensor, top: int, left: int, height: int, width: int, fill: Any) -> Tensor:
+def window(op: str, x: Tensor, top: int, left: int, height: int, width: int, fill: Any) -> Tensor:
     """A rectangle of `x`, with `fill` wherever it reaches outside."""
     inside = x[..., max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
     *outer, rows, columns = inside.shape
     if (rows, columns) == (height, width):
         return inside
-    window = ops.clone(ops.expand(colour(op, fill, x), [*outer, height, width]))
+    filled = ops.clone(ops.expand(colour(op, fill, x), [*outer, height, width]))
     row, column = max(-top, 0), max(-left, 0)
-    window[..., row : row + rows, column : column + columns] = inside
-    return window
+    filled[..., row : row + rows, column : column + columns] = inside
+    return filled

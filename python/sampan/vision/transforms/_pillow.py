@@ -12,6 +12,7 @@ _ENHANCERS = {
     "adjust_brightness": ImageEnhance.Brightness,
     "adjust_contrast": ImageEnhance.Contrast,
     "adjust_saturation": ImageEnhance.Color,
+    "adjust_sharpness": ImageEnhance.Sharpness,
 }
 
 
@@ -68,6 +69,11 @@ def adjust_hue(img: Image.Image, turn: float) -> Image.Image:
     if img.mode == "RGBA":
         turned.putalpha(img.getchannel("A"))
     return turned if img.mode == "P" else turned.convert(img.mode)
+
+
+def adjust_gamma(img: Image.Image, gamma: float, gain: float) -> Image.Image:
+    levels = [int(255.999 * gain * (level / 255) ** gamma) for level in range(256)]
+    return img.convert("RGB").point(levels * 3).convert(img.mode)
 
 
 def with_pixels(img: Image.Image, pixels: Any) -> Image.Image:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sampan._generated import ops
@@ -28,6 +28,8 @@ _MODES = ("nearest", "bilinear", "bicubic")
 Point = Sequence[float]
 #: Takes (x, y, 1) in the result to the place in the image that it shows, up to a factor.
 Matrix = list[list[float]]
+#: A `fill` for tensors, which are then read as if zeros lay around them.
+ZERO_PADDED = object()
 
 
 def resize(img: Image, size: int | Sequence[int], interpolation: str = "bilinear") -> Image:
@@ -73,7 +75,8 @@ def rotate(
     matrix = _about(center or middle, (0, 0), [[cos, -sin], [sin, cos]])
     if expand:
         corners = [(x, y, 1) for x in (0, columns) for y in (0, rows)]
-        origin = middle if isinstance(img, Tensor) else (0, 0)
+        # Paddle rounds a tensor's corners about its middle.
+        origin = middle if isinstance(img, Tensor) and fill is not ZERO_PADDED else (0, 0)
         xs, ys = ([_dot(matrix[i], corner) - origin[i] for corner in corners] for i in (0, 1))
         width, height = (math.ceil(max(at)) - math.floor(min(at)) for at in (xs, ys))
         if angle % 90 == 0 and center is None:
@@ -131,6 +134,15 @@ def perspective(
     return _warp("perspective", img, matrix, size_of("perspective", img), interpolation, fill)
 
 
+def filled(op: str, warp: Callable[[Tensor], Tensor], x: Tensor, fill: Any) -> Tensor:
+    """What `warp` makes of floats, with `fill` as far as it has read the zeros around them."""
+    if fill is None:
+        return warp(x)
+    warped = warp(ops.concat([x, ops.ones_like(x[..., :1, :, :])], -3))
+    values, covered = warped[..., :-1, :, :], warped[..., -1:, :, :]
+    return ops.add(values * covered, (1 - covered) * colour(op, fill, x))
+
+
 def _dot(a: Point, b: Point) -> float:
     return sum(p * q for p, q in zip(a, b, strict=True))
 
@@ -167,6 +179,9 @@ def _warp(op: str, img: Image, matrix: Matrix, size: Sequence[int], mode: str, f
     def pixel(at: Tensor) -> Tensor:
         return read(source, ops.floor(at) + 0.5, "nearest", "border")
 
+    if fill is ZERO_PADDED:
+        values = read(source, points, mode, "zeros")
+        return stored(ops.reshape(values, [*x.shape[:-2], height, width]), x.dtype)
     if mode == "bilinear" and isinstance(img, Tensor):  # Its edges fade, as in Paddle.
         covered = read(ops.ones_like(source[:, :1]), points, mode, "zeros")
         values = read(source, points, mode, "zeros") * covered

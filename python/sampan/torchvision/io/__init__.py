@@ -1,0 +1,3 @@
+"""Image files as tensors."""
+
+from sampan.torchvision.io.image import *  # noqa: F403
