@@ -31,12 +31,24 @@ def _in_place(function: Lifted) -> Lifted:
     return lambda *args, **kwargs: function(*args, **kwargs, inplace=True)
 
 
+def _clamped(input: Tensor, low: float, high: float) -> Tensor:
+    if input.is_integer():
+        return ops.clip(input, int(low), int(high))
+    return ops.hardtanh(input, low, high)
+
+
+def _thresholded(input: Tensor, threshold: float, value: float) -> Tensor:
+    if input.is_integer():
+        return ops.masked_fill(input, input <= threshold, value)
+    return ops.thresholded_relu(input, threshold, value)
+
+
 sigmoid = _plain("sigmoid", ops.sigmoid, "SigmoidBackward0")
 tanh = _plain("tanh", ops.tanh, "TanhBackward0")
 logsigmoid = _plain("logsigmoid", ops.log_sigmoid, "LogSigmoidBackward0")
 softsign = _plain("softsign", ops.softsign, "DivBackward0")
 tanhshrink = _plain("tanhshrink", ops.tanhshrink, "SubBackward0")
-relu6 = _maybe_in_place("relu6", ops.relu6, "HardtanhBackward0")
+relu6 = _maybe_in_place("relu6", _clamped, "HardtanhBackward0", 0, 6)
 selu = _maybe_in_place("selu", ops.selu, "EluBackward0")
 silu = _maybe_in_place("silu", ops.swish, "SiluBackward0")
 mish = _maybe_in_place("mish", ops.mish, "MishBackward0")
@@ -85,13 +97,13 @@ def hardtanh(
 ) -> Tensor:
     if min_val > max_val:
         raise ArgumentError(f"hardtanh: min_val must not exceed max_val, got {min_val}, {max_val}")
-    return apply("HardtanhBackward0", ops.hardtanh, inplace, input, min_val, max_val)
+    return apply("HardtanhBackward0", _clamped, inplace, input, min_val, max_val)
 
 
 @lift
 def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
     node = "ThresholdBackward1" if inplace else "ThresholdBackward0"
-    return apply(node, ops.thresholded_relu, inplace, input, threshold, value)
+    return apply(node, _thresholded, inplace, input, threshold, value)
 
 
 @lift

@@ -234,6 +234,10 @@ def triplet_margin_with_distance_loss(
             return ops.pairwise_distance(x, y)
         return unwrap(distance_function(wrap(x), wrap(y)))
 
-    triplet = _alike(anchor, positive, negative)
-    op = ops.triplet_margin_with_distance_loss
-    return reduced_by(reduction, op, *triplet, distance, margin, swap)
+    if margin <= 0:
+        raise ArgumentError(f"triplet_margin_with_distance_loss: margin must be positive: {margin}")
+    # Paddle's op of this name refuses a negative distance, such as minus a similarity.
+    near, far = distance(anchor, positive), distance(anchor, negative)
+    if swap:
+        far = ops.minimum(far, distance(positive, negative))
+    return reduced_by(reduction, ops.margin_ranking_loss, far, near, ops.ones_like(far), margin)

@@ -48,9 +48,11 @@ def _windows(
 ) -> tuple[Sequence[int], ...]:
     """The kernel, stride, padding and dilation of each axis, within PyTorch's stricter limits."""
     rank = len(lengths)
+    if stride is None or (isinstance(stride, (tuple, list)) and not stride):
+        stride = kernel_size
     windows = (
         per_axis(op, "kernel_size", kernel_size, rank),
-        per_axis(op, "stride", kernel_size if stride in (None, (), []) else stride, rank),  # type: ignore[arg-type]
+        per_axis(op, "stride", stride, rank),
         per_axis(op, "padding", padding, rank),
         per_axis(op, "dilation", dilation, rank),
     )
@@ -173,7 +175,7 @@ def _adaptive_avg_pool(rank: int) -> Lifted:
 
     def body(input: Tensor, output_size: Any) -> Any:
         result = on_batch(op, spatial_sizes(name, input, rank)[1], input, output_size)
-        is_global = rank > 1 and output_size in (1, (1,) * rank, [1] * rank)
+        is_global = rank > 1 and ops.shape_of(result)[-rank:] == [1] * rank
         return made_by("MeanBackward1", result) if is_global else result
 
     return named(name, body, _node("AdaptiveAvgPool{}D", rank))
@@ -205,7 +207,7 @@ def _max_unpool(rank: int) -> Lifted:
         op = partial(getattr(ops, name), output_size=output_size and list(output_size)[-rank:])
         places = indices if is_batched else indices.unsqueeze(0)
         result = on_batch(op, is_batched, input, places, kernel_size, stride, padding)
-        if stride in (None, kernel_size) or input.stop_gradient:
+        if stride is None or stride == kernel_size or input.stop_gradient:
             return result
         # Where windows share a maximum, PyTorch gives the gradient to each, and Paddle to one.
         zeros, at = (input - input.detach()).flatten(-rank), indices.flatten(-rank)
