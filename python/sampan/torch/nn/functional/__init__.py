@@ -12,4 +12,5 @@ from sampan.torch.nn.functional._loss_of_classes import *  # noqa: F403
 from sampan.torch.nn.functional._loss_of_sequences import *  # noqa: F403
 from sampan.torch.nn.functional._norm import *  # noqa: F403
 from sampan.torch.nn.functional._pooling import *  # noqa: F403
+from sampan.torch.nn.functional._taps import *  # noqa: F403
 from sampan.torch.nn.functional._vision import *  # noqa: F403

@@ -11,12 +11,12 @@ from sampan.torch._lifting import Lifted, lift, made_by, node_name
 from sampan.torch.nn.functional._arguments import apply, lifted, named
 
 __all__ = [
-    *("celu", "celu_", "elu", "elu_", "gelu", "glu", "gumbel_softmax", "hardshrink"),
-    *("hardsigmoid", "hardswish", "hardtanh", "hardtanh_", "leaky_relu", "leaky_relu_"),
-    *("log_softmax", "logsigmoid", "mish", "prelu", "relu", "relu6", "relu_", "rrelu", "rrelu_"),
-    *("selu", "selu_", "sigmoid", "silu", "softmax", "softmin", "softplus", "softshrink"),
-    *("softsign", "tanh", "tanhshrink", "threshold", "threshold_"),
-]
+    "celu", "celu_", "elu", "elu_", "gelu", "glu", "gumbel_softmax", "hardshrink", "hardsigmoid",
+    "hardswish", "hardtanh", "hardtanh_", "leaky_relu", "leaky_relu_", "log_softmax", "logsigmoid",
+    "mish", "prelu", "relu", "relu6", "relu_", "rrelu", "rrelu_", "selu", "selu_", "sigmoid",
+    "silu", "softmax", "softmin", "softplus", "softshrink", "softsign", "tanh", "tanhshrink",
+    "threshold", "threshold_",
+]  # fmt: skip
 
 
 def _plain(name: str, op: Callable[..., Tensor], node: str) -> Lifted:

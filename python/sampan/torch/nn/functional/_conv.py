@@ -18,9 +18,8 @@ from sampan.torch.nn.functional._arguments import (
 )
 
 __all__ = [
-    *("conv1d", "conv2d", "conv3d"),
-    *("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"),
-]
+    "conv1d", "conv2d", "conv3d", "conv_transpose1d", "conv_transpose2d", "conv_transpose3d",
+]  # fmt: skip
 
 
 def padding_by_side(

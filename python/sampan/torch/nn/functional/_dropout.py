@@ -11,9 +11,8 @@ from sampan.torch._sampling import in_memory_order
 from sampan.torch.nn.functional._arguments import apply, named
 
 __all__ = [
-    *("alpha_dropout", "dropout", "dropout1d", "dropout2d", "dropout3d"),
-    "feature_alpha_dropout",
-]
+    "alpha_dropout", "dropout", "dropout1d", "dropout2d", "dropout3d", "feature_alpha_dropout",
+]  # fmt: skip
 
 
 def _drop(op: Any, input: Tensor, p: float, training: bool, inplace: bool, *axes: Any) -> Tensor:

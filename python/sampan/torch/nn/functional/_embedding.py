@@ -74,7 +74,7 @@ def embedding_bag(
     include_last_offset: bool = False,
     padding_idx: int | None = None,
 ) -> Tensor:
-    """The sum, mean or maximum of the rows in each bag: a row of `input`, or a run from an offset."""
+    """The sum, mean or maximum of each bag: a row of `input`, or a run from an offset."""
     if mode not in ("sum", "mean", "max"):
         raise ArgumentError(f"embedding_bag: mode must be sum, mean or max, got {mode!r}")
     bags, count = _bags(input, offsets, include_last_offset)

@@ -13,10 +13,10 @@ from sampan.torch.nn.functional._arguments import lifted, shape_of
 from sampan.torch.nn.functional._reduction import Flag, reduced, reduced_by, reduction_of
 
 __all__ = [
-    *("cosine_embedding_loss", "gaussian_nll_loss", "hinge_embedding_loss", "huber_loss"),
-    *("kl_div", "l1_loss", "margin_ranking_loss", "mse_loss", "poisson_nll_loss"),
-    *("smooth_l1_loss", "triplet_margin_loss", "triplet_margin_with_distance_loss"),
-]
+    "cosine_embedding_loss", "gaussian_nll_loss", "hinge_embedding_loss", "huber_loss", "kl_div",
+    "l1_loss", "margin_ranking_loss", "mse_loss", "poisson_nll_loss", "smooth_l1_loss",
+    "triplet_margin_loss", "triplet_margin_with_distance_loss",
+]  # fmt: skip
 
 
 def _alike(*tensors: Tensor) -> Sequence[Tensor]:

@@ -12,10 +12,10 @@ from sampan.torch.nn.functional._arguments import lifted, shape_of
 from sampan.torch.nn.functional._reduction import Flag, reduced, reduced_by, reduction_of
 
 __all__ = [
-    *("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy"),
-    *("multi_margin_loss", "multilabel_margin_loss", "multilabel_soft_margin_loss", "nll_loss"),
+    "binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy",
+    "multi_margin_loss", "multilabel_margin_loss", "multilabel_soft_margin_loss", "nll_loss",
     "soft_margin_loss",
-]
+]  # fmt: skip
 
 
 def _check_classes(op: str, scores: list[int], classes: list[int], target: Tensor) -> None:

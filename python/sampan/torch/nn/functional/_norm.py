@@ -10,9 +10,8 @@ from sampan._generated import ops
 from sampan.torch.nn.functional._arguments import lifted, shape_of
 
 __all__ = [
-    *("batch_norm", "group_norm", "instance_norm"),
-    *("layer_norm", "local_response_norm", "rms_norm"),
-]
+    "batch_norm", "group_norm", "instance_norm", "layer_norm", "local_response_norm", "rms_norm",
+]  # fmt: skip
 
 Vector = Tensor | None
 

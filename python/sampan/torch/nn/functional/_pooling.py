@@ -17,15 +17,14 @@ from sampan.torch.nn.functional._arguments import (
     per_axis,
     spatial_sizes,
 )
-from sampan.torch.nn.functional._taps import dilated_taps, fractional_taps, max_at
+from sampan.torch.nn.functional._taps import dilated_taps, max_at
 
 __all__ = [
-    *("adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_avg_pool3d"),
-    *("adaptive_max_pool1d", "adaptive_max_pool2d", "adaptive_max_pool3d"),
-    *("avg_pool1d", "avg_pool2d", "avg_pool3d", "fractional_max_pool2d", "fractional_max_pool3d"),
-    *("lp_pool1d", "lp_pool2d", "lp_pool3d", "max_pool1d", "max_pool2d", "max_pool3d"),
-    *("max_unpool1d", "max_unpool2d", "max_unpool3d"),
-]
+    "adaptive_avg_pool1d", "adaptive_avg_pool2d", "adaptive_avg_pool3d", "adaptive_max_pool1d",
+    "adaptive_max_pool2d", "adaptive_max_pool3d", "avg_pool1d", "avg_pool2d", "avg_pool3d",
+    "lp_pool1d", "lp_pool2d", "lp_pool3d", "max_pool1d", "max_pool2d", "max_pool3d", "max_unpool1d",
+    "max_unpool2d", "max_unpool3d",
+]  # fmt: skip
 
 
 def _node(template: str, rank: int) -> str:
@@ -217,35 +216,6 @@ def _max_unpool(rank: int) -> Lifted:
     return named(name, body, _node("MaxUnpool{}D", rank))
 
 
-def _fractional_max_pool(rank: int) -> Lifted:
-    name = f"fractional_max_pool{rank}d"
-
-    def body(
-        input: Tensor,
-        kernel_size: Ints,
-        output_size: Ints | None = None,
-        output_ratio: Any = None,
-        return_indices: bool = False,
-        _random_samples: Tensor | None = None,
-    ) -> Any:
-        lengths, is_batched = spatial_sizes(name, input, rank)
-        if output_size is None:
-            if output_ratio is None:
-                raise ArgumentError(f"{name}: give output_size or output_ratio")
-            ratios = per_axis(name, "output_ratio", output_ratio, rank)
-            output_size = [int(n * ratio) for n, ratio in zip(lengths, ratios, strict=True)]
-        if _random_samples is None:
-            _random_samples = ops.rand([1, *input.shape][-rank - 2 : -rank] + [rank], input.dtype)
-        # For images, the first sample of a channel is that of the width.
-        shifts = _random_samples.split(rank, -1)[:: -1 if rank == 2 else 1]
-        counts = per_axis(name, "output_size", output_size, rank)
-        sizes = per_axis(name, "kernel_size", kernel_size, rank)
-        taps = list(map(fractional_taps, lengths, counts, sizes, shifts))
-        return on_batch(max_at, is_batched, input, taps, return_indices)
-
-    return named(name, body, _node("FractionalMaxPool{}D", rank))
-
-
 _RANKS = (1, 2, 3)
 max_pool1d, max_pool2d, max_pool3d = map(_max_pool, _RANKS)
 avg_pool1d, avg_pool2d, avg_pool3d = map(_avg_pool, _RANKS)
@@ -253,4 +223,3 @@ lp_pool1d, lp_pool2d, lp_pool3d = map(_lp_pool, _RANKS)
 adaptive_avg_pool1d, adaptive_avg_pool2d, adaptive_avg_pool3d = map(_adaptive_avg_pool, _RANKS)
 adaptive_max_pool1d, adaptive_max_pool2d, adaptive_max_pool3d = map(_adaptive_max_pool, _RANKS)
 max_unpool1d, max_unpool2d, max_unpool3d = map(_max_unpool, _RANKS)
-fractional_max_pool2d, fractional_max_pool3d = map(_fractional_max_pool, (2, 3))

@@ -1,9 +1,14 @@
-"""The windows of max poolings that the core lacks, as the positions that each one reads."""
+"""Max poolings with dilated or fractional windows, from the positions that each one reads."""
 
 from typing import Any
 
 from sampan import Tensor
+from sampan._bridge.errors import ArgumentError
 from sampan._generated import ops
+from sampan.torch._lifting import Lifted
+from sampan.torch.nn.functional._arguments import Ints, named, on_batch, per_axis, spatial_sizes
+
+__all__ = ["fractional_max_pool2d", "fractional_max_pool3d"]
 
 
 def max_at(input: Tensor, taps: list[Tensor], return_indices: bool) -> Any:
@@ -36,7 +41,7 @@ def dilated_taps(length: int, size: int, step: int, side: int, gap: int, ceil: b
     return ops.to_tensor([[rows]])
 
 
-def fractional_taps(length: int, count: int, size: int, shift: Tensor) -> Tensor:
+def _fractional_taps(length: int, count: int, size: int, shift: Tensor) -> Tensor:
     """Windows at uneven steps, which depend on the `shift` of each channel."""
     if not 0 < count <= length - size + 1:
         raise RuntimeError(f"fractional_max_pool: {count} windows of {size} do not fit {length}")
@@ -44,3 +49,36 @@ def fractional_taps(length: int, count: int, size: int, shift: Tensor) -> Tensor
     marks = ((order + shift) * ((length - size) / max(count - 1, 1))).astype("int64")
     starts = ops.where(order == count - 1, length - size, marks - marks[..., :1])
     return starts.unsqueeze(-1) + ops.arange(size)
+
+
+def _fractional_max_pool(rank: int) -> Lifted:
+    name = f"fractional_max_pool{rank}d"
+
+    def body(
+        input: Tensor,
+        kernel_size: Ints,
+        output_size: Ints | None = None,
+        output_ratio: Any = None,
+        return_indices: bool = False,
+        _random_samples: Tensor | None = None,
+    ) -> Any:
+        lengths, is_batched = spatial_sizes(name, input, rank)
+        if output_size is None:
+            if output_ratio is None:
+                raise ArgumentError(f"{name}: give output_size or output_ratio")
+            ratios = per_axis(name, "output_ratio", output_ratio, rank)
+            output_size = [int(n * ratio) for n, ratio in zip(lengths, ratios, strict=True)]
+        if _random_samples is None:
+            leading = [1, *input.shape][-rank - 2 : -rank]
+            _random_samples = ops.rand([*leading, rank], input.dtype)
+        # For images, the first sample of a channel is that of the width.
+        shifts = _random_samples.split(rank, -1)[:: -1 if rank == 2 else 1]
+        counts = per_axis(name, "output_size", output_size, rank)
+        sizes = per_axis(name, "kernel_size", kernel_size, rank)
+        taps = list(map(_fractional_taps, lengths, counts, sizes, shifts))
+        return on_batch(max_at, is_batched, input, taps, return_indices)
+
+    return named(name, body, f"FractionalMaxPool{rank}DBackward0")
+
+
+fractional_max_pool2d, fractional_max_pool3d = map(_fractional_max_pool, (2, 3))

@@ -11,10 +11,9 @@ from sampan.torch._lifting import lift, made_by, node_name
 from sampan.torch.nn.functional._arguments import Ints, lifted, on_batch, per_axis, spatial_sizes
 
 __all__ = [
-    *("affine_grid", "channel_shuffle", "fold", "grid_sample", "interpolate", "pad"),
-    *("pixel_shuffle", "pixel_unshuffle", "unfold", "upsample", "upsample_bilinear"),
-    "upsample_nearest",
-]
+    "affine_grid", "channel_shuffle", "fold", "grid_sample", "interpolate", "pad", "pixel_shuffle",
+    "pixel_unshuffle", "unfold", "upsample", "upsample_bilinear", "upsample_nearest",
+]  # fmt: skip
 
 _PAD_NODES = {
     "reflect": "ReflectionPad{}DBackward0",

@@ -10,7 +10,7 @@ from sampan.torch.nn.modules.module import Module
 
 
 def listing(module: Module, shows: str) -> str:
-    """The attributes that `shows` names. `=name` prints its value alone, and `name?` only if true."""
+    """The attributes that `shows` names. `=name` prints the value alone, `name?` only if true."""
     parts = []
     for word in shows.split():
         name = word.strip("=?")
@@ -31,7 +31,7 @@ class FunctionModule(Module):
 
     _function: ClassVar[Callable[..., Any]]
     _signature: ClassVar[Signature]
-    _read_settings: ClassVar[Callable[[Any], tuple[Any, ...]]]
+    _read_settings: ClassVar[Callable[..., tuple[Any, ...]]]
     _shows = ""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -13,11 +13,10 @@ from sampan.torch.nn.modules.lazy import LazyLayer, lazy_form
 from sampan.torch.nn.modules.module import Module
 
 __all__ = [
-    *("BatchNorm1d", "BatchNorm2d", "BatchNorm3d"),
-    *("InstanceNorm1d", "InstanceNorm2d", "InstanceNorm3d"),
-    *("LazyBatchNorm1d", "LazyBatchNorm2d", "LazyBatchNorm3d"),
-    *("LazyInstanceNorm1d", "LazyInstanceNorm2d", "LazyInstanceNorm3d"),
-]
+    "BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "InstanceNorm1d", "InstanceNorm2d",
+    "InstanceNorm3d", "LazyBatchNorm1d", "LazyBatchNorm2d", "LazyBatchNorm3d", "LazyInstanceNorm1d",
+    "LazyInstanceNorm2d", "LazyInstanceNorm3d",
+]  # fmt: skip
 
 
 class _NormBase(Module):

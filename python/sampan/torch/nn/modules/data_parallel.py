@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from sampan.torch._lifting import METHODS
 from sampan.torch._tensor import Tensor
 from sampan.torch._types import device
 from sampan.torch.nn.modules.module import Module
@@ -12,7 +13,7 @@ __all__ = ["DataParallel"]
 
 def _moved(value: Any, place: Any) -> Any:
     if isinstance(value, Tensor):
-        return value.to(place)
+        return METHODS["to"](value, place)
     if type(value) in (list, tuple):
         return type(value)(_moved(item, place) for item in value)
     return {k: _moved(v, place) for k, v in value.items()} if type(value) is dict else value

@@ -8,12 +8,10 @@ from sampan.torch.nn.modules._function import listing, per_axis
 from sampan.torch.nn.modules.module import Module
 
 __all__ = [
-    *("CircularPad1d", "CircularPad2d", "CircularPad3d"),
-    *("ConstantPad1d", "ConstantPad2d", "ConstantPad3d"),
-    *("ReflectionPad1d", "ReflectionPad2d", "ReflectionPad3d"),
-    *("ReplicationPad1d", "ReplicationPad2d", "ReplicationPad3d"),
-    *("ZeroPad1d", "ZeroPad2d", "ZeroPad3d"),
-]
+    "CircularPad1d", "CircularPad2d", "CircularPad3d", "ConstantPad1d", "ConstantPad2d",
+    "ConstantPad3d", "ReflectionPad1d", "ReflectionPad2d", "ReflectionPad3d", "ReplicationPad1d",
+    "ReplicationPad2d", "ReplicationPad3d", "ZeroPad1d", "ZeroPad2d", "ZeroPad3d",
+]  # fmt: skip
 
 
 class _Pad(Module):

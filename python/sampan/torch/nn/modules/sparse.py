@@ -14,6 +14,8 @@ __all__ = ["Embedding", "EmbeddingBag"]
 
 
 class _Table(Module):
+    weight: Any
+
     def _build(
         self, shape: tuple[int, int], padding_idx: int | None, given: Any, device: Any, dtype: Any
     ) -> None:

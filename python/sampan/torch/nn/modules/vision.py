@@ -6,9 +6,9 @@ from sampan.torch.nn import functional as F
 from sampan.torch.nn.modules._function import FunctionModule, listing, module_for
 
 __all__ = [
-    *("ChannelShuffle", "Fold", "PixelShuffle", "PixelUnshuffle", "Unfold"),
-    *("Upsample", "UpsamplingBilinear2d", "UpsamplingNearest2d"),
-]
+    "ChannelShuffle", "Fold", "PixelShuffle", "PixelUnshuffle", "Unfold", "Upsample",
+    "UpsamplingBilinear2d", "UpsamplingNearest2d",
+]  # fmt: skip
 
 
 class _Resize(FunctionModule):
