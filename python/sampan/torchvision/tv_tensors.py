@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sampan import torch
-from sampan.torchvision.transforms._conversions import pil_to_tensor
+from sampan.torchvision._pixels import pil_to_tensor
 from sampan.vision.image import is_picture
 
 __all__ = ["Image"]
@@ -43,7 +43,7 @@ class Image(torch.Tensor):
     clone, detach, to = map(_keeping_class, ("clone", "detach", "to"))
 
     def __repr__(self) -> str:
-        text = super().__repr__().removeprefix("tensor").removesuffix(")")
+        text: str = super().__repr__().removeprefix("tensor").removesuffix(")")
         return "Image" + text.replace("\n ", "\n") + ", )"
 
     def __reduce__(self) -> tuple[Any, ...]:

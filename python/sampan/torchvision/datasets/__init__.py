@@ -6,6 +6,11 @@ from sampan.torchvision.datasets.mnist import MNIST, FashionMNIST
 from sampan.torchvision.datasets.vision import VisionDataset
 
 __all__ = [
-    *("CIFAR10", "CIFAR100", "MNIST", "DatasetFolder", "FashionMNIST", "ImageFolder"),
+    "CIFAR10",
+    "CIFAR100",
+    "MNIST",
+    "DatasetFolder",
+    "FashionMNIST",
+    "ImageFolder",
     "VisionDataset",
 ]

@@ -40,7 +40,7 @@ def _transformed(owner: Any, input: Any, target: Any) -> tuple[Any, Any]:
     )
 
 
-class VisionDataset(Dataset[Any]):
+class VisionDataset(Dataset):
     """A data set with either `transforms` for a whole sample, or one for each of its two parts."""
 
     def __init__(

@@ -8,7 +8,7 @@ from sampan.torch import nn
 
 
 def for_relu(network: Any, mode: str = "fan_out", linear_std: float | None = None) -> None:
-    """Kaiming's normal weights for convolutions, and zeros for the biases of all that is redrawn."""
+    """Kaiming's normal weights for convolutions, and zero biases wherever weights are drawn."""
     for module in network.modules():
         if isinstance(module, nn.Conv2d):
             nn.init.kaiming_normal_(module.weight, mode=mode, nonlinearity="relu")

@@ -42,9 +42,18 @@ def _meta() -> dict[str, Any]:
 class WeightsEnum(Enum):
     """The weights of one network. `DEFAULT` is the newest."""
 
-    url = property(lambda self: self.value.url)
-    transforms = property(lambda self: self.value.transforms)
-    meta = property(lambda self: _meta())
+    @property
+    def url(self) -> str:
+        return str(self.value.url)
+
+    @property
+    def transforms(self) -> Any:
+        """What makes the transform that the weights expect their images to have passed."""
+        return self.value.transforms
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return _meta()
 
     @classmethod
     def verify(cls, obj: Any) -> Any:
@@ -82,8 +91,9 @@ def _enum(name: str, module: str) -> Any:
         owner, _, version = file.name.partition(".")
         if owner == name:
             is_newer_recipe = version.endswith("V2") or "64X4D" in name
-            sizes = {"crop_size": 224, "resize_size": 232 if is_newer_recipe else 256}
-            members[version] = Weights(file.url, partial(ImageClassification, **sizes))
+            side = 232 if is_newer_recipe else 256
+            preset = partial(ImageClassification, crop_size=224, resize_size=side)
+            members[version] = Weights(file.url, preset)
     members["DEFAULT"] = [*members.values()][-1]
     define: Any = WeightsEnum
     return define(name, members, module=module)

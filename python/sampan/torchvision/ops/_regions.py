@@ -53,8 +53,8 @@ def _roi_align(
     return _pooled(ops.roi_align, input, boxes, output_size, spatial_scale, sampling_ratio, aligned)
 
 
-roi_pool = lift(_roi_pool, "ROIPoolFunctionBackward")
-roi_align = lift(_roi_align, "ROIAlignFunctionBackward")
+roi_pool = lift(_roi_pool, "GeneratedBackwardFor_torchvision_roi_pool_defaultBackward")
+roi_align = lift(_roi_align, "GeneratedBackwardFor_torchvision_roi_align_defaultBackward")
 
 
 class RoIPool(Module):

@@ -30,7 +30,7 @@ def _widened(op: str, boxes: Tensor, format: str) -> Tensor:
 
 @lift
 def box_convert(boxes: Tensor, in_fmt: str, out_fmt: str) -> Tensor:
-    """Between corners ("xyxy"), a corner and a size ("xywh"), and a middle and a size ("cxcywh")."""
+    """Between corners ("xyxy"), corner and size ("xywh"), and middle and size ("cxcywh")."""
     _check("box_convert", boxes, in_fmt, out_fmt)
     return ops.clone(boxes) if in_fmt == out_fmt else _boxes.converted(boxes, in_fmt, out_fmt)
 

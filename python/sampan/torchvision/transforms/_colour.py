@@ -11,9 +11,20 @@ from sampan.vision.image import is_picture
 from sampan.vision.transforms import _colour, _planes, _tones
 
 __all__ = [
-    *("adjust_brightness", "adjust_contrast", "adjust_gamma", "adjust_hue", "adjust_saturation"),
-    *("adjust_sharpness", "autocontrast", "equalize", "gaussian_blur", "invert", "posterize"),
-    *("rgb_to_grayscale", "solarize", "to_grayscale"),
+    "adjust_brightness",
+    "adjust_contrast",
+    "adjust_gamma",
+    "adjust_hue",
+    "adjust_saturation",
+    "adjust_sharpness",
+    "autocontrast",
+    "equalize",
+    "gaussian_blur",
+    "invert",
+    "posterize",
+    "rgb_to_grayscale",
+    "solarize",
+    "to_grayscale",
 ]
 
 

@@ -7,16 +7,23 @@ from typing import Any
 import sampan as paddle
 from sampan._bridge.arrays import is_numpy
 from sampan._tensor.data import as_dtype
-from sampan.torch import Tensor
+from sampan.torch import Tensor, is_tensor
 from sampan.torch._lifting import lift, wrap
+from sampan.torchvision._pixels import pil_to_tensor
 from sampan.torchvision.transforms._images import Image, dimensions
 from sampan.vision.image import is_picture
 from sampan.vision.transforms import _tones, _values
 from sampan.vision.transforms._planes import array_of, tensor_of
 
 __all__ = [
-    *("convert_image_dtype", "get_dimensions", "get_image_num_channels", "get_image_size"),
-    *("normalize", "pil_to_tensor", "to_pil_image", "to_tensor"),
+    "convert_image_dtype",
+    "get_dimensions",
+    "get_image_num_channels",
+    "get_image_size",
+    "normalize",
+    "pil_to_tensor",
+    "to_pil_image",
+    "to_tensor",
 ]
 
 #: The modes that Pillow has for uint8, by the number of channels. The first is the default.
@@ -54,15 +61,6 @@ def to_tensor(pic: Image) -> Any:
     return wrap(_values.to_tensor(pic))
 
 
-def pil_to_tensor(pic: Image) -> Any:
-    """Pillow's image in CHW, with its values unchanged."""
-    if not is_picture(pic):
-        raise TypeError(f"pil_to_tensor: give Pillow's image, got {type(pic).__name__}")
-    pixels = array_of("pil_to_tensor", pic).transpose(2, 0, 1)
-    # Pillow's true is the byte 255.
-    return wrap(tensor_of(pixels != 0 if pic.mode == "1" else pixels))
-
-
 def convert_image_dtype(image: Tensor, dtype: Any = "float32") -> Any:
     """The image in another dtype. White is 1 in floats, and the largest value in integers."""
     if not isinstance(image, Tensor):
@@ -98,8 +96,8 @@ def to_pil_image(pic: Any, mode: str | None = None) -> Image:
 
 def normalize(tensor: Any, mean: Any, std: Any, inplace: bool = False) -> Any:
     """(tensor - mean) / std, by channel."""
-    if not (isinstance(tensor, Tensor) and tensor.dtype.is_floating_point):
-        found = tensor.dtype if isinstance(tensor, Tensor) else type(tensor).__name__
+    found = tensor.dtype if is_tensor(tensor) else type(tensor).__name__
+    if not getattr(found, "is_floating_point", False):
         raise TypeError(f"normalize: give a tensor of floats, as ToTensor makes, got {found}")
     shape = tensor.shape
     if len(shape) < 3:

@@ -11,8 +11,17 @@ from sampan.torchvision.transforms._geometry import BILINEAR, as_mode, margins, 
 from sampan.torchvision.transforms._images import Image, pair
 
 __all__ = [
-    *("CenterCrop", "ConvertImageDtype", "FiveCrop", "Grayscale", "Normalize", "PILToTensor"),
-    *("Pad", "Resize", "TenCrop", "ToPILImage", "ToTensor"),
+    "CenterCrop",
+    "ConvertImageDtype",
+    "FiveCrop",
+    "Grayscale",
+    "Normalize",
+    "PILToTensor",
+    "Pad",
+    "Resize",
+    "TenCrop",
+    "ToPILImage",
+    "ToTensor",
 ]
 
 

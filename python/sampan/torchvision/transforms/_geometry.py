@@ -15,8 +15,20 @@ from sampan.vision.image import is_picture
 from sampan.vision.transforms import _framing, _planes, _tones, _warps
 
 __all__ = [
-    *("InterpolationMode", "affine", "center_crop", "crop", "erase", "five_crop", "hflip", "pad"),
-    *("perspective", "resize", "resized_crop", "rotate", "ten_crop", "vflip"),
+    "InterpolationMode",
+    "affine",
+    "center_crop",
+    "crop",
+    "erase",
+    "five_crop",
+    "hflip",
+    "pad",
+    "perspective",
+    "resize",
+    "resized_crop",
+    "rotate",
+    "ten_crop",
+    "vflip",
 ]
 
 

@@ -13,8 +13,15 @@ from sampan.torchvision.transforms._colour import kernel_sizes
 from sampan.torchvision.transforms._images import Image, dimensions, pair
 
 __all__ = [
-    *("ColorJitter", "GaussianBlur", "RandomAdjustSharpness", "RandomAutocontrast"),
-    *("RandomEqualize", "RandomGrayscale", "RandomInvert", "RandomPosterize", "RandomSolarize"),
+    "ColorJitter",
+    "GaussianBlur",
+    "RandomAdjustSharpness",
+    "RandomAutocontrast",
+    "RandomEqualize",
+    "RandomGrayscale",
+    "RandomInvert",
+    "RandomPosterize",
+    "RandomSolarize",
 ]
 
 Range = Sequence[float]

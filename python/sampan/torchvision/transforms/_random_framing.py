@@ -13,7 +13,10 @@ from sampan.torchvision.transforms._geometry import BILINEAR, as_mode, margins
 from sampan.torchvision.transforms._images import Image, dimensions, pair
 
 __all__ = [
-    *("RandomCrop", "RandomErasing", "RandomHorizontalFlip", "RandomResizedCrop"),
+    "RandomCrop",
+    "RandomErasing",
+    "RandomHorizontalFlip",
+    "RandomResizedCrop",
     "RandomVerticalFlip",
 ]
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sampan import torch
 from sampan._bridge.arrays import is_numpy
-from sampan.torchvision.transforms import _geometry
+from sampan.torchvision.transforms import _colour, _conversions, _geometry
 from sampan.torchvision.transforms import functional as _first
 from sampan.torchvision.transforms._geometry import InterpolationMode as InterpolationMode
 from sampan.torchvision.transforms._images import dimensions
@@ -16,7 +16,8 @@ from sampan.torchvision.tv_tensors import Image
 from sampan.vision.image import is_picture
 
 _RENAMED = {"horizontal_flip": "hflip", "vertical_flip": "vflip"}
-_SHARED = sorted({*_first.__all__, *_RENAMED} - {"InterpolationMode", "resize", "resized_crop"})
+_FIRST = {*_colour.__all__, *_conversions.__all__, *_geometry.__all__}
+_SHARED = sorted({*_FIRST, *_RENAMED} - {"InterpolationMode", "resize", "resized_crop"})
 __all__ = [
     *("InterpolationMode", "get_size", "grayscale_to_rgb", "resize", "resized_crop", "to_dtype"),
     *("to_image", *_SHARED),
