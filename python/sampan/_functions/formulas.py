@@ -103,7 +103,7 @@ def log_ndtr(x: Tensor) -> Tensor:
 
 @_in_float64
 def ndtri(p: Tensor) -> Tensor:
-    """The inverse of `ndtr`. In the lower tail `2 * p - 1` loses `p`, so Newton's method finds it."""
+    """The inverse of `ndtr`. `2 * p - 1` loses a small `p`, so there it takes Newton's method."""
     is_tail = (p > 0) & (p < 0.01)
     goal = ops.log(ops.where(is_tail, p, 0.01))
     x = -ops.sqrt(-2 * goal)

@@ -60,6 +60,7 @@ def offer(
         define(*spellings, node=node_of(name), function=function, method=method)(_named(name, body))
         if in_place or operator:
             changing = lift(_in_place(name, body))
+            # PyTorch also has the in-place forms of one tensor as functions, such as `relu_`.
             for table in (METHODS, FUNCTIONS) if body.__code__.co_argcount == 1 else (METHODS,):
                 table.update({f"{spelling}_": changing for spelling in spellings})
         if operator:

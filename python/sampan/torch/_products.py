@@ -49,6 +49,13 @@ def multi_dot(tensors: Sequence[Tensor]) -> Any:
     return multiplied("multi_dot", lambda *factors: ops.multi_dot(factors), *tensors)
 
 
+@offer("inner")
+def _inner(input: Tensor, other: Tensor) -> Any:
+    if input.ndim == 0 or other.ndim == 0:
+        return made_by("MulBackward0", ops.multiply(*promote(input, other)))
+    return multiplied("inner", ops.inner, input, other)
+
+
 @offer("cross")
 def cross(input: Tensor, other: Tensor, dim: int | None = None) -> Tensor:
     """Without `dim`, along the first axis of size 3."""
@@ -110,7 +117,6 @@ offer_all(
         "mv": lambda input, vec: _product("mv", (2, 1), input, vec),
         "mm": lambda input, mat2: _product("mm", (2, 2), input, mat2),
         "bmm": lambda input, mat2: _product("bmm", (3, 3), input, mat2),
-        "inner": lambda input, other: multiplied("inner", ops.inner, input, other),
         "kron": lambda input, other: ops.kron(*promote(input, other)),
         "dist": lambda input, other, p=2: ops.dist(*promote(need_inexact("dist", input), other), p),
     }

@@ -35,8 +35,16 @@ def _as_operand(operand: Any) -> Any:
     return operand if is_ready else ops.to_tensor(as_numbers(operand))
 
 
+def _need_no_cast(operands: tuple[Any, ...]) -> bool:
+    """The common case, told with few calls: all are float32 tensors, or all float64."""
+    dtypes = {ops.element_type(x) if isinstance(x, paddle.Tensor) else None for x in operands}
+    return len(dtypes) == 1 and dtypes.pop() in (DType.float32, DType.float64)
+
+
 def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:
     """The operands as tensors of their common dtype, or of a float one if `inexact` is set."""
+    if _need_no_cast(operands):
+        return list(operands)
     return _cast(operands, result_dtype(*operands, *[1.0] * inexact))
 
 
@@ -73,6 +81,8 @@ def arithmetic(
     op: Callable[..., paddle.Tensor], *operands: Any, inexact: bool = False
 ) -> paddle.Tensor:
     """`op` of the promoted operands. 16-bit floats go through float32, to narrow no number."""
+    if _need_no_cast(operands):
+        return op(*operands)
     dtype = result_dtype(*operands, *[1.0] * inexact)
     if dtype in (DType.float16, DType.bfloat16):
         return ops.astype(op(*_cast(operands, DType.float32)), dtype)

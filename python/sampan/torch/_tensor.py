@@ -215,7 +215,8 @@ class Tensor(Wrapper, metaclass=PublicType):
             raise RuntimeError("deepcopy: only a leaf can be copied; use detach() first")
         twin = memo[id(self)] = self._holding(self._inner.detach().clone())
         vars(twin).update(deepcopy(self._attributes(), memo))
-        if (grad := self.grad) is not None:
+        # As in PyTorch, the copy of a parameter starts without a gradient.
+        if type(self) is Tensor and (grad := self.grad) is not None:
             twin.grad = grad.detach().clone()
         return twin
 

@@ -106,14 +106,9 @@ def _lstsq(A: Tensor, B: Tensor, rcond: float | None = None, *, driver: str | No
     is_vector = _holds_vectors(A, B)
     sides = B[..., None] if is_vector else B
     solution, residuals, rank, singular_values = ops.lstsq(A, sides, rcond, driver)
-    # The core's own have no gradient.
-    if residuals.size > 0:
-        residuals = ops.vector_norm(A @ solution - sides, 2, -2).square()
-    if singular_values.size > 0:
-        singular_values = ops.svdvals(A)
     found = (solution[..., 0] if is_vector else solution, residuals, rank.astype("int64"))
     fields = "solution residuals rank singular_values"
-    return named_results("linalg_lstsq", (*found, singular_values), fields)
+    return named_results("linalg_lstsq", (*found, singular_values.detach()), fields)
 
 
 def _pinv(
@@ -133,9 +128,9 @@ def _pinv(
 
 
 def _norm(
-    A: Tensor, ord: Any = None, dim: Any = None, keepdim: bool = False, *, dtype: Any = None
+    input: Tensor, ord: Any = None, dim: Any = None, keepdim: bool = False, *, dtype: Any = None
 ) -> Tensor:
-    x = _floats("norm", A, dtype)
+    x = _floats("norm", input, dtype)
     if dim is None and ord is None:
         return ops.vector_norm(x, 2, None, keepdim)
     axes = list(range(x.ndim)) if dim is None else [dim] if isinstance(dim, int) else dim

@@ -103,7 +103,7 @@ def assert_close(
         found = [
             (name, getattr(x, name), getattr(y, name))
             for name, is_checked in checks.items()
-            if is_checked and not (name == "dtype" and _is_number(one))
+            if is_checked
         ] + [("stride", x.stride(), y.stride())] * check_stride
         unequal = (f"The {name}s differ: {a} and {b}." for name, a, b in found if a != b)
         if problem := next(unequal, None) or _difference(x, y, rtol, atol, equal_nan):
