@@ -1,4 +1,4 @@
-"""Says how an outcome on Sampan differs from the one on Paddle."""
+"""Says how an outcome on Sampan differs from the one on the original library."""
 
 import re
 from itertools import zip_longest
@@ -52,7 +52,7 @@ def _tensor_differences(path, got, want):
 def _differences(got, want):
     yield from _stdout_differences(got.stdout, want.stdout)
     for path in sorted(got.tensors.keys() ^ want.tensors.keys()):
-        yield f"{path} is a tensor only in {'Sampan' if path in got.tensors else 'Paddle'}"
+        yield f"{path} is a tensor only in {'Sampan' if path in got.tensors else 'the original'}"
     for path, wanted in want.tensors.items():
         yield from _tensor_differences(path, got.tensors[path], wanted)
 

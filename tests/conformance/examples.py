@@ -1,4 +1,4 @@
-"""Reads the examples out of the docstrings of the installed Paddle."""
+"""Reads the examples out of the docstrings of the installed Paddle or PyTorch."""
 
 import re
 from dataclasses import dataclass, field
@@ -26,6 +26,10 @@ GROUPS = {
     "distributions": ["paddle.distribution"],
     "tools": ["paddle.autograd", "paddle.utils", "paddle.text", "paddle.audio"],
     "compatibles": ["paddle.compat", "paddle.compat.nn", "paddle.compat.nn.functional"],
+    "functions of torch": ["torch"],
+    "modules of torch.nn": ["torch.nn"],
+    "functions of torch.nn": ["torch.nn.functional"],
+    "submodules of torch": ["torch.linalg", "torch.fft", "torch.special"],
 }
 
 _BLOCK = re.compile(r"^\s*\.\. code-block::.*$", re.MULTILINE)
@@ -55,20 +59,24 @@ def _code(block):
     return "\n".join(lines)
 
 
-def _docstrings():
+def _docstrings(library):
     for group, modules in GROUPS.items():
-        for module in map(import_module, modules):
+        for module in (import_module(m) for m in modules if m.partition(".")[0] == library):
             for name, value in sorted(vars(module).items()):
                 if not name.startswith("_") and not isinstance(value, ModuleType):
-                    yield group, f"{module.__name__}.{name}", value.__doc__ or ""
+                    docstring = value.__doc__ if isinstance(value.__doc__, str) else ""
+                    yield group, f"{module.__name__}.{name}", docstring
 
 
-def read_examples():
-    """Every code block, counted once however many aliases share it."""
+def read_examples(library):
+    """Every example, counted once however many aliases share it.
+
+    In Paddle each code block stands alone. In PyTorch a docstring is one session at the prompt.
+    """
     examples = {}
-    for group, name, docstring in _docstrings():
-        sources = filter(None, map(_code, _BLOCK.split(docstring)))
-        for number, source in enumerate(sources, 1):
+    for group, name, docstring in _docstrings(library):
+        blocks = _BLOCK.split(docstring) if library == "paddle" else [docstring]
+        for number, source in enumerate(filter(None, map(_code, blocks)), 1):
             example = examples.setdefault(source, Example(source, group))
             example.names.append(name if number == 1 else f"{name}:{number}")
     return list(examples.values())

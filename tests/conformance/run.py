@@ -1,4 +1,4 @@
-"""Runs the examples in Paddle's docstrings on Paddle and on Sampan, and compares the results."""
+"""Runs the examples in the docstrings of Paddle and PyTorch on Sampan too, and compares."""
 
 import argparse
 import hashlib
@@ -19,18 +19,21 @@ from names import NAMES_GOAL, missing_names, read_names
 
 GOALS = {"tensors": 0.85, "networks": 0.75}
 GOALS |= dict.fromkeys(("signals", "vision", "distributions", "tools", "compatibles"), 0.9)
+GOALS |= dict.fromkeys(("functions of torch", "modules of torch.nn", "functions of torch.nn"), 0.8)
+#: What each library is called, and the package that it comes in.
+LIBRARIES = {"paddle": ("Paddle", "paddlepaddle"), "torch": ("PyTorch", "torch")}
 HERE = Path(__file__).resolve().parent
 CACHE = HERE.parents[1] / "build" / "conformance"
 
 
 def in_new_process(function, *args):
-    """Keeps the two libraries apart, since both answer to the name `paddle`."""
+    """Keeps Sampan and the real library apart, since both answer to one name."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
 
 
-def cache_file():
-    inputs = [sys.version, version("paddlepaddle"), version("numpy")]
+def cache_file(library):
+    inputs = [sys.version, library, version(LIBRARIES[library][1]), version("numpy")]
     inputs += [(HERE / name).read_text() for name in ("examples.py", "execute.py")]
     CACHE.mkdir(parents=True, exist_ok=True)
     return CACHE / hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
@@ -42,26 +45,27 @@ def is_chosen(example, patterns):
     return not patterns or any(re.fullmatch(p, name) for p in patterns for name in names)
 
 
-def on_paddle(patterns):
-    """The chosen examples, and the outcomes on Paddle of those that are not static."""
-    file = cache_file()
-    examples, outcomes = (
-        pickle.loads(file.read_bytes()) if file.exists() else (in_new_process(read_examples), {})
-    )
+def on_real(library, patterns):
+    """The chosen examples, and the outcomes on `library` of those that are not static."""
+    file = cache_file(library)
+    if file.exists():
+        examples, outcomes = pickle.loads(file.read_bytes())
+    else:
+        examples, outcomes = in_new_process(read_examples, library), {}
     chosen = [example for example in examples if is_chosen(example, patterns)]
     if new := [e.source for e in chosen if not e.is_static and e.source not in outcomes]:
-        outcomes |= in_new_process(run_examples, "paddle", new)
+        outcomes |= in_new_process(run_examples, library, new)
     file.write_bytes(pickle.dumps((examples, outcomes)))
     return chosen, outcomes
 
 
-def matching_in_float64(examples):
+def matching_in_float64(library, examples):
     """The sources of those that match once rounding is 2 ** 29 times smaller."""
     sources = {example.source: in_float64(example.source) for example in examples}
     if not sources:
         return set()
     wanted, got = (
-        in_new_process(run_examples, x, [*sources.values()]) for x in ("paddle", "sampan")
+        in_new_process(run_examples, library, [*sources.values()], x) for x in (False, True)
     )
     return {
         source
@@ -91,8 +95,9 @@ def parse_arguments():
         metavar="NAME",
         help="a regular expression for a whole name: `sum`, `cum.*`, `linalg.*` (default: all)",
     )
+    parser.add_argument("--only", choices=LIBRARIES, help="the examples of one library alone")
     parser.add_argument(
-        "--count", action="store_true", help="only count the public names, and run no example"
+        "--count", action="store_true", help="only count Paddle's public names, and run no example"
     )
     parser.add_argument(
         "-v",
@@ -103,15 +108,10 @@ def parse_arguments():
     return parser.parse_args()
 
 
-def main():
-    options = parse_arguments()
-    # A fork has none of its parent's threads, so a pool of them would wait for ever.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    os.environ.update(CUDA_VISIBLE_DEVICES="", PYTHONWARNINGS="ignore", PYTHONHASHSEED="0")
-    short = count_names(options.verbose) if options.count or not options.names else []
-    if options.count:
-        return "\n".join(short) or 0
-    chosen, wanted = on_paddle(options.names)
+def compare_examples(library, options):
+    """Prints how many match. Returns the goals that were missed, or None if nothing ran."""
+    title, package = LIBRARIES[library]
+    chosen, wanted = on_real(library, options.names)
     counted = []
     for example in chosen:
         reason = "a static graph" if example.is_static else wanted[example.source].error
@@ -120,15 +120,16 @@ def main():
         elif options.verbose:
             print(f"left out {example.names[0]}: {reason}")
     if not counted:
-        return "No example that Paddle runs has such a name."
+        return None
 
-    outcomes = in_new_process(run_examples, "sampan", [example.source for example in counted])
+    outcomes = in_new_process(run_examples, library, [e.source for e in counted], True)
     differences = {
         e.source: first_difference(outcomes[e.source], wanted[e.source]) for e in counted
     }
     different = [example for example in counted if differences[example.source]]
     rounding = matching_in_float64(
-        [e for e in different if differ_only_in_values(outcomes[e.source], wanted[e.source])]
+        library,
+        [e for e in different if differ_only_in_values(outcomes[e.source], wanted[e.source])],
     )
     missed, rounded = Counter(), Counter()
     for example in different:
@@ -138,8 +139,9 @@ def main():
         print(f"{label} {example.names[0]}: {differences[source]}")
         if options.verbose:
             got, want = outcomes[source], wanted[source]
-            print(f"{source}\n--- Paddle\n{want.stdout}--- Sampan\n{got.stdout}")
+            print(f"{source}\n--- {title}\n{want.stdout}--- Sampan\n{got.stdout}")
 
+    short = []
     for group, total in Counter(example.group for example in counted).items():
         matched = total - missed[group]
         print(
@@ -150,9 +152,25 @@ def main():
             short.append(f"The {group} are below their goal of {GOALS[group]:.0%}.")
     static = sum(example.is_static for example in chosen)
     print(
-        f"Left out: {static} for static graphs, {len(chosen) - len(counted) - static} that Paddle "
-        f"{version('paddlepaddle')} does not run offline on a CPU."
+        f"Left out: {f'{static} for static graphs, ' * bool(static)}"
+        f"{len(chosen) - len(counted) - static} that {title} {version(package)} does not run "
+        "offline on a CPU."
     )
+    return short
+
+
+def main():
+    options = parse_arguments()
+    # A fork has none of its parent's threads, so a pool of them would wait for ever.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    os.environ.update(CUDA_VISIBLE_DEVICES="", PYTHONWARNINGS="ignore", PYTHONHASHSEED="0")
+    is_counted = options.count or not (options.names or options.only == "torch")
+    short = count_names(options.verbose) if is_counted else []
+    if not options.count:
+        found = [compare_examples(x, options) for x in LIBRARIES if options.only in (None, x)]
+        if all(missed is None for missed in found):
+            return "No example that runs has such a name."
+        short += [goal for missed in found for goal in missed or ()]
     return "\n".join(short) or 0
 
 
