@@ -85,7 +85,9 @@ offer_all(
         "xlogy": of_pair(formulas.xlogy, inexact=True),
         "igamma": of_pair(ops.gammainc, inexact=True),
         "igammac": of_pair(ops.gammaincc, inexact=True),
-        "ldexp": lambda input, other: _mul(input, formulas.exp2(as_inexact(other, like=input))),
+        "ldexp": lambda input, other: arithmetic(
+            ops.multiply, input, formulas.exp2(as_inexact(other, like=input))
+        ),
         "logit": lambda input, eps=None: ops.logit(as_inexact(input), eps),
         "mvlgamma": lambda input, p: ops.multigammaln(as_inexact(input), p),
         "nan_to_num": lambda input, nan=None, posinf=None, neginf=None: ops.nan_to_num(
@@ -123,7 +125,7 @@ for _names, _op in (
     offer(_names, in_place=True)(_of_promoted(_op))
     METHODS[f"__{_names[:2]}__"] = METHODS[_names[:2]]
 
-_mul = offer("mul multiply", operator="mul")(of_pair(ops.multiply))
+offer("mul multiply", operator="mul")(of_pair(ops.multiply))
 offer("floor_divide", operator="floordiv")(of_pair(ops.floor_divide))
 offer("remainder", operator="mod")(_by_operand("Remainder", of_pair(ops.remainder)))
 METHODS.update(__neg__=METHODS["neg"], __abs__=METHODS["abs"], __invert__=METHODS["bitwise_not"])

@@ -32,6 +32,16 @@ def _cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
     return ops.concat(kept, dim) if kept else ops.concat(parts)
 
 
+@offer("stack", method=False)
+def _stack(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
+    return ops.stack(_joined("stack", tensors), dim)
+
+
+@offer("combinations", method=False)
+def _combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> Tensor:
+    return ops.combinations(input, r, with_replacement)
+
+
 def _stacking(name: str) -> Body:
     return lambda tensors: getattr(ops, name)(_joined(name, tensors))
 
@@ -44,14 +54,10 @@ def _meshgrid(*tensors: Any, indexing: str | None = None) -> tuple[Tensor, ...]:
 
 offer_all(
     {
-        "stack": lambda tensors, dim=0: ops.stack(_joined("stack", tensors), dim),
         "vstack row_stack": _stacking("vstack"),
         **{name: _stacking(name) for name in ("hstack", "dstack", "column_stack")},
         "block_diag": lambda *tensors: ops.block_diag(_joined("block_diag", tensors)),
         "cartesian_prod": lambda *tensors: ops.cartesian_prod(tensors),
-        "combinations": lambda input, r=2, with_replacement=False: ops.combinations(
-            input, r, with_replacement
-        ),
     },
     method=False,
 )

@@ -104,9 +104,6 @@ offer_all(
             beta,
             alpha,
         ),
-        "addr": lambda input, vec1, vec2, *, beta=1, alpha=1: _added(
-            "addr", *promote(input, _outer(vec1, vec2)), beta=beta, alpha=alpha
-        ),
     },
     in_place=True,
 )
@@ -118,19 +115,38 @@ offer_all(
         "mm": lambda input, mat2: _product("mm", (2, 2), input, mat2),
         "bmm": lambda input, mat2: _product("bmm", (3, 3), input, mat2),
         "kron": lambda input, other: ops.kron(*promote(input, other)),
-        "dist": lambda input, other, p=2: ops.dist(*promote(need_inexact("dist", input), other), p),
     }
 )
 offer_all(
     {
-        "cdist": lambda x1, x2, p=2.0, compute_mode="use_mm_for_euclid_dist_if_necessary": (
-            ops.cdist(*same_dtype("cdist", x1, x2), p, compute_mode)
-        ),
         "pdist": lambda input, p=2.0: ops.pdist(input, p),
         "chain_matmul": lambda *matrices: multi_dot(matrices),
     },
     method=False,
 )
+
+
+@offer("addr", in_place=True)
+def _addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Any = 1, alpha: Any = 1) -> Tensor:
+    x, product = promote(input, _outer(vec1, vec2))
+    return _added("addr", x, product, beta, alpha)
+
+
+@offer("dist")
+def _dist(input: Tensor, other: Tensor, p: float = 2) -> Tensor:
+    x, y = promote(input, other)
+    return ops.dist(need_inexact("dist", x), y, p)
+
+
+@offer("cdist", method=False)
+def _cdist(
+    x1: Tensor,
+    x2: Tensor,
+    p: float = 2.0,
+    compute_mode: str = "use_mm_for_euclid_dist_if_necessary",
+) -> Tensor:
+    same_dtype("cdist", x1, x2)
+    return ops.cdist(x1, x2, p, compute_mode)
 
 
 @offer("tensordot", method=False)

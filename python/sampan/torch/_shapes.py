@@ -164,12 +164,13 @@ def _giving_itself(name: str, change: Body) -> Body:
     return changing
 
 
-for _name, _change in {
+_CHANGES: dict[str, Body] = {
     "unsqueeze_": lambda input, dim: ops.unsqueeze_(input, dim),
     "squeeze_": lambda input, dim=None: dim in ((), []) or ops.squeeze_(input, dim),
     "t_": lambda input: ops.t_(input),
     **dict.fromkeys(("transpose_", "swapdims_", "swapaxes_"), _swap),
-}.items():
+}
+for _name, _change in _CHANGES.items():
     METHODS[_name] = lift(_giving_itself(_name, _change))
 
 

@@ -94,7 +94,7 @@ class Tensor(Wrapper, metaclass=PublicType):
             return lift(_typed)(args, self.dtype)
 
     def as_subclass(self, cls: type[Tensor]) -> Any:
-        view = self[...] if self.requires_grad else METHODS["detach"](self)
+        view = METHODS["__getitem__"](self, ...)
         view.__class__ = cls
         return view
 

@@ -1,6 +1,7 @@
 """Linear algebra."""
 
 import math
+from functools import partial
 from typing import Any
 
 from sampan import Tensor, finfo
@@ -213,7 +214,9 @@ _table: dict[str, Body] = {
     "tensorinv": _tensorinv,
     "tensorsolve": _tensorsolve,
     "vander": _vander,
-    "vecdot": lambda x, y, *, dim=-1: ops.vecdot(*same_dtype("linalg.vecdot", x, y), dim),
+    "vecdot": lambda x, y, *, dim=-1: _products.multiplied(
+        "linalg.vecdot", partial(ops.vecdot, axis=dim), x, y
+    ),
     "vector_norm": lambda x, ord=2, dim=None, keepdim=False, *, dtype=None: ops.vector_norm(
         _floats("vector_norm", x, dtype), ord, dim, keepdim
     ),

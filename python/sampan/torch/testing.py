@@ -54,7 +54,9 @@ def _as_tensors(actual: Any, expected: Any, allow_subclasses: bool) -> list[Any]
     if not is_allowed or not (isinstance(actual, Tensor) or is_numpy(actual)):
         got = " and ".join(type(x).__name__ for x in pair)
         raise TypeError(f"assert_close: give two tensors, arrays or numbers, got {got}")
-    return [x.detach() if isinstance(x, Tensor) else FUNCTIONS["tensor"](x) for x in pair]
+    return [
+        FUNCTIONS["detach"](x) if isinstance(x, Tensor) else FUNCTIONS["tensor"](x) for x in pair
+    ]
 
 
 def _difference(x: Any, y: Any, rtol: Any, atol: Any, equal_nan: bool) -> str | None:
