@@ -25,12 +25,12 @@ def loaded(data, **options):
 
 def repacked(data, compression=zipfile.ZIP_STORED, **changes):
     """`changes` has a function of the contents for the last word of a record's name."""
-    with zipfile.ZipFile(io.BytesIO(data)) as old:
-        with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as new:
-            for name in old.namelist():
-                change = changes.get(name.replace(".", "/").rpartition("/")[2], bytes)
-                if (contents := change(old.read(name))) is not None:
-                    new.writestr(name, contents)
+    old = zipfile.ZipFile(io.BytesIO(data))
+    with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as new:
+        for name in old.namelist():
+            change = changes.get(name.replace(".", "/").rpartition("/")[2], bytes)
+            if (contents := change(old.read(name))) is not None:
+                new.writestr(name, contents)
     return file.getvalue()
 
 

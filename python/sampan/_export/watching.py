@@ -35,7 +35,7 @@ class _Term(NamedTuple):
 
 class Watcher:
     def __init__(self, tensor_type: type) -> None:
-        self._tensor_types = Tensor, tensor_type
+        self._tensor_types: Any = Tensor, tensor_type
         #: The open sizes that the run at hand has read, by their numbers.
         self._sizes: dict[int, int] = {}
         #: What each comparison gave first, and at which sizes. None once that has differed.

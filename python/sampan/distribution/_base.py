@@ -160,7 +160,7 @@ def register_kl(cls_p: type, cls_q: type) -> Callable[[Rule], Rule]:
     return register
 
 
-def no_rule(p: Distribution, q: Distribution) -> NotImplementedError:
+def no_rule(p: object, q: object) -> NotImplementedError:
     return NotImplementedError(
         f"kl_divergence: there is no rule for {type(p).__name__} and {type(q).__name__}"
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
-from sampan.torch._lifting import FUNCTIONS
+from sampan.torch._lifting import FUNCTIONS, METHODS
 from sampan.torch._nests import filled, leaves, mapped
 from sampan.torch._tensor import Tensor
 from sampan.torch.autograd.functional import blocks_of, pulled, pushed, variable
@@ -49,6 +49,7 @@ class _Run:
         if has_aux and not (isinstance(result, tuple) and len(result) == 2):
             raise RuntimeError(f"{op}: with has_aux, func must return a pair")
         self.inputs = tuple(own[n] for n in numbers) if numbers is argnums else own[numbers[0]]
+        self.aux: tuple[Any, ...]
         self.output, self.aux = (result[0], self.given(result[1:])) if has_aux else (result, ())
         self.xs, self.ys = leaves(self.inputs), leaves(self.output)
         if not all(isinstance(y, Tensor) for y in self.ys):
@@ -58,7 +59,7 @@ class _Run:
         """`nest` as the caller gets it."""
         if self.is_tracked:
             return nest
-        return mapped(lambda x: x.detach() if isinstance(x, Tensor) else x, nest)
+        return mapped(lambda x: METHODS["detach"](x) if isinstance(x, Tensor) else x, nest)
 
     def with_aux(self, result: Any) -> Any:
         return (result, *self.aux) if self.aux else result

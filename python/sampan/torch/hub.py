@@ -29,7 +29,7 @@ def set_dir(d: str | os.PathLike[str]) -> None:
 def download_url_to_file(
     url: str, dst: str | os.PathLike[str], hash_prefix: str | None = None, progress: bool = True
 ) -> None:
-    """Writes `dst` only if the whole file arrives, and its SHA-256 hash starts with `hash_prefix`."""
+    """Writes `dst` only if all of it arrives, and its SHA-256 hash starts with `hash_prefix`."""
     if not download.is_url(url):
         raise ValueError(f"hub: expected an HTTP address, got {url!r}")
     download.fetch(url, Path(dst).expanduser(), None, hash_prefix, progress)

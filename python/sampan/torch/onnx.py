@@ -158,7 +158,7 @@ def _inputs(
             if shape is not None and not (isinstance(shape, dict) and shape.keys() <= parts.keys()):
                 raise ValueError(f"onnx.export: dynamic_shapes needs {[*parts]}, got {shape!r}")
             for key, part in parts.items():
-                visit(f"{name}_{key}" if name else key, part, (shape or {}).get(key))
+                visit(f"{name}_{key}" if name else str(key), part, (shape or {}).get(key))
 
     visit("", arguments, shapes)
     chosen = _names("input_names", names, [name for name, _, _ in found])

@@ -114,10 +114,8 @@ for transforms in (
 
 
 class Point(D.Distribution):
-    arg_constraints = {"at": D.constraints.positive}
-
     def __init__(self, at):
-        self.at = at
+        self.at, self.arg_constraints = at, {"at": D.constraints.positive}
         super().__init__(at.shape)
 
     def rsample(self, sample_shape=()):

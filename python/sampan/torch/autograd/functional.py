@@ -74,7 +74,7 @@ def _called(op: str, func: Func, inputs: Any, create_graph: bool) -> tuple[Any, 
 
 
 def _one_number(op: str, result: Any) -> tuple[Any]:
-    if not isinstance(result, Tensor) or result.numel() != 1:
+    if not isinstance(result, Tensor) or result.shape.numel() != 1:
         raise RuntimeError(f"{op}: func must return a tensor of one element")
     return (result,)
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from sampan._functions.grad_mode import GradMode
 from sampan._modules.namespace import PublicType
-from sampan.torch._lifting import FUNCTIONS, lift
+from sampan.torch._lifting import FUNCTIONS, METHODS, lift
 from sampan.torch._tensor import Tensor
 from sampan.torch._types import Size
 from sampan.torch.distributions.constraints import Constraint
@@ -134,7 +134,7 @@ def broadcast_all(*values: Any) -> tuple[Any, ...]:
             raise ValueError(
                 f"a parameter must be a number or a tensor, got {type(value).__name__}"
             )
-    first = next((x for x in values if isinstance(x, Tensor)), None)
+    first: Any = next((x for x in values if isinstance(x, Tensor)), None)
     if first is None or not first.is_floating_point():
         first = FUNCTIONS["zeros"]((), device=None if first is None else first.device)
     tensors = [x if isinstance(x, Tensor) else first.new_tensor(float(x)) for x in values]
@@ -164,13 +164,13 @@ class Computed(Distribution):
         """The parameters in the dtype of the result, since Paddle casts all else to theirs."""
         parameters = self._parameters()
         floats = [
-            x for x in (*parameters, *values) if isinstance(x, Tensor) and x.is_floating_point()
+            x for x in (*parameters, *values) if isinstance(x, Tensor) and x.dtype.is_floating_point
         ]
         deciding = [x for x in floats if x.ndim] or floats
         if len({x.dtype for x in floats}) < 2:
             return parameters
         dtype = max((x.dtype for x in deciding), key=lambda dtype: dtype.itemsize)
-        return [x.to(dtype) if isinstance(x, Tensor) else x for x in parameters]
+        return [METHODS["to"](x, dtype) if isinstance(x, Tensor) else x for x in parameters]
 
     def _compute(self, name: str, *args: Any) -> Any:
         def body(parameters: list[Any], *inner: Any) -> Any:

@@ -68,7 +68,8 @@ def _tensor_of_bytes(*args: Any) -> View:
 
 
 def _with_attributes(view: View, attributes: Any) -> View:
-    return replace(_checked(view, View), attributes=_checked(attributes or {}, dict))
+    _checked(view, View)
+    return replace(view, attributes=_checked(attributes or {}, dict))
 
 
 def _parameter(
