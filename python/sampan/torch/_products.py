@@ -117,13 +117,8 @@ offer_all(
         "kron": lambda input, other: ops.kron(*promote(input, other)),
     }
 )
-offer_all(
-    {
-        "pdist": lambda input, p=2.0: ops.pdist(input, p),
-        "chain_matmul": lambda *matrices: multi_dot(matrices),
-    },
-    method=False,
-)
+offer("pdist", method=False)(lambda input, p=2.0: ops.pdist(input, p))
+offer("chain_matmul", method=False)(lambda *matrices: multi_dot(matrices))
 
 
 @offer("addr", in_place=True)
