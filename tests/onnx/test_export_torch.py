@@ -69,7 +69,7 @@ class Export(unittest.TestCase):
             Net(lambda layer, x: layer(x), encoder),
             Net(lambda x: F.scaled_dot_product_attention(*[x[:, None]] * 3, is_causal=True)),
             Net(lambda table, x: table(x.argmax(-1)).mean(1), nn.Embedding(4, 2)),
-            Net(lambda norm, x: F.gelu(norm(x)).reshape(x.size(0), -1) / len(x), nn.LayerNorm(4)),
+            Net(lambda norm, x: F.gelu(norm(x)).view(x.size(0), -1) / len(x), nn.LayerNorm(4)),
         ):
             shapes = {"x": {0: "batch", 1: Dim("steps")}}
             model = exported(net, (torch.randn(2, 3, 4),), dynamic_shapes=shapes)

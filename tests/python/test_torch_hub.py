@@ -6,6 +6,7 @@ import os
 import sys
 import unittest
 from importlib import import_module
+from importlib.util import find_spec
 
 import test_download
 from checkpoint_samples import CHECKPOINTS
@@ -81,3 +82,8 @@ class OwnSafetensors(DataCase):
         self.assertEqual(self.package.load_model(other := tied(), self.path), (set(), []))
         self.assertEqual(other[1].weight.tolist(), net[1].weight.tolist())
         self.assertRaisesRegex(RuntimeError, "Missing", self.package.load_model, net[1], self.path)
+
+
+@unittest.skipUnless(sys.platform == "emscripten" or find_spec("safetensors"), "not installed")
+class SafetensorsPackage(OwnSafetensors):
+    name = "safetensors.torch"

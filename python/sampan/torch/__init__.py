@@ -33,9 +33,14 @@ newaxis = None
 _lazy = (
     *("accelerator", "autograd", "backends", "compiler", "cuda", "distributions", "fft", "func"),
     *("hub", "jit", "linalg", "nn", "onnx", "optim", "serialization", "special", "testing"),
-    "utils",
+    *("export", "storage", "utils"),
 )
-_lazy_names = {"compile": "compiler", "load": "serialization", "save": "serialization"}
+_lazy_names = {
+    **dict.fromkeys(("load", "save"), "serialization"),
+    **dict.fromkeys(("UntypedStorage", "frombuffer"), "storage"),
+    "compile": "compiler",
+    "vmap": "func",
+}
 
 
 def get_default_dtype() -> dtype:

@@ -35,10 +35,8 @@ def reshape(input: Tensor, *given: Any, shape: Sequence[int] | None = None) -> T
 def _view(input: Tensor, *given: Any, size: Any = None, dtype: Any = None) -> Tensor:
     if dtype is not None or (given and isinstance(given[0], str)):
         return ops.view_dtype(input.detach(), dtype or given[0])
-    view: Tensor = reshape(input, *given, shape=size)
-    if input.size > 0 and view.data_ptr() != input.data_ptr():
-        raise RuntimeError("view: the strides of this tensor do not allow that shape; use reshape")
-    return view
+    wanted = either(given, size)
+    return reshape(input, wanted) if 0 in wanted or input.size == 0 else ops.view(input, wanted)
 
 
 @offer("flatten")

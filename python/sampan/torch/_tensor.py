@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import sampan as paddle
@@ -144,6 +145,9 @@ class Tensor(Wrapper, metaclass=PublicType):
 
     def tolist(self) -> Any:
         return unwrap(self).tolist()
+
+    def untyped_storage(self) -> Any:
+        return import_module("sampan.torch.storage").UntypedStorage(self)
 
     def numpy(self, *, force: bool = False) -> Any:
         """An array that shares the tensor's elements. With `force`, it may be a copy."""

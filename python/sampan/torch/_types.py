@@ -2,7 +2,7 @@
 
 import math
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, cast
 
 from sampan._bridge.dtype import C_NAMES, DType
 from sampan._bridge.place import Device
@@ -124,6 +124,11 @@ class Size(tuple[int, ...], metaclass=PublicType):
 
 class device(Device, metaclass=PublicType):
     """A device by its name."""
+
+    def __new__(cls, type: str = "cpu", index: int | None = None) -> "device":
+        # Packages compare a tensor's device with this one, on which Sampan makes no tensor.
+        made = str.__new__(cls, type) if type == "meta" else super().__new__(cls, type, index)
+        return cast(device, made)
 
     def __repr__(self) -> str:
         index = "" if self.index is None else f", index={self.index}"
