@@ -113,6 +113,13 @@ class Numbers(Case):
         self.holds(F.sequence_mask(T([1.5]), 3), [1, 1, 0])  # Paddle
 
 
+class Histograms(Case):
+    def test_the_largest_element_is_counted(self):
+        for low, high in ((-0.3, 0.1), (0.1, 0.7), (-1.1, 0.3), (-3.0, 1e-17)):
+            points = paddle.to_tensor([[low], [high]], "float64")
+            self.assertEqual(paddle.histogramdd(points, 3)[0].tolist(), [1, 0, 1])
+
+
 class Overflow(Case):
     def test_float16_attention_with_a_mask_gives_the_float32_result(self):
         paddle.seed(1)

@@ -28,7 +28,9 @@ Range checked(std::string_view op, Range range, int64_t bins, double margin) {
 
 Tensor even_edges(std::string_view op, Range given, int64_t bins, DType dtype) {
   const auto [low, high] = checked(op, given, bins, 0.5);
-  return astype(low + arange(0, bins + 1, 1, DType::Float64) * (high - low) / bins, dtype);
+  const Tensor steps = arange(0, bins + 1, 1, DType::Float64);
+  // A last edge that was rounded down would leave the largest element out.
+  return astype(where(steps < bins, low + steps * (high - low) / bins, high), dtype);
 }
 
 /// How many of the 1-D `bin`, or how much of their `weights`, fall in each of `size` bins. Only
