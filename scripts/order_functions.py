@@ -16,9 +16,11 @@ FUNCTION, MEMORY = 0, 2
 #: A lower index takes one byte in a call. The most called functions get those.
 SHORT_INDICES = 128
 #: Functions are compared by their substrings of this length, except those that many of them have.
-GRAM, COMMON = 6, 24
+GRAM, COMMON = 7, 24
 #: After so many bytes of code, a likeness counts for half.
-HALF_LIFE = 8000
+HALF_LIFE = 10000
+#: A likeness counts per byte of a function and of this many more, so that short ones do not win.
+PADDING = 250
 FEATURES = "threads bulk-memory simd relaxed-simd exception-handling nontrapping-float-to-int"
 
 
@@ -88,7 +90,7 @@ def order_by_likeness(bodies: list[bytes]) -> list[int]:
     scores: dict[int, float] = {}
     while left:
         best = max(
-            scores, key=lambda i: scores[i] / (len(bodies[i]) + 50), default=next(iter(left))
+            scores, key=lambda i: scores[i] / (len(bodies[i]) + PADDING), default=next(iter(left))
         )
         order.append(best)
         del left[best]
