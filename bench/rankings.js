@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const RANKINGS = ["ops", "models"];
+export const RANKINGS = ["ops", "models", "spellings"];
 
 /** Gives the part's figures. If it fails, so does this process, once the other parts have run. */
 export function runRanking(part, python, threads, only) {

@@ -22,7 +22,7 @@ def numbers(shape: Sequence[int], seed: int) -> Any:
 class Library:
     def __init__(self, module: str, device: str = "cpu") -> None:
         lib = self.module = import_module(module)
-        torch = self.is_torch = module == "torch"
+        torch = self.is_torch = module.endswith("torch")
         if device != "cpu":
             lib.set_default_device(device)
         self.nn = lib.nn

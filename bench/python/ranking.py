@@ -1,4 +1,4 @@
-"""The command line and the report that ops.py and models.py share."""
+"""The command line and the report that ops.py, models.py and spellings.py share."""
 
 import argparse
 import json

@@ -129,11 +129,15 @@ def warn_if_busy() -> None:
 
 
 def measure(
-    workloads: Workloads, chosen: Callable[[str], bool], rounds: int, seconds: float
+    workloads: Workloads,
+    chosen: Callable[[str], bool],
+    rounds: int,
+    seconds: float,
+    peer: str = "torch",
 ) -> Iterator[Result]:
     """Median milliseconds over `rounds` turns of `seconds`."""
     warn_if_busy()
-    with entrant("sampan", workloads) as sampan, entrant("torch", workloads) as torch:
+    with entrant("sampan", workloads) as sampan, entrant(peer, workloads) as torch:
         for i, workload in enumerate(workloads()):
             if not chosen(workload.name):
                 continue

@@ -12,7 +12,7 @@ import { chromium } from "../tools/browsers.js";
 import { benchmarkModels } from "../tools/hub.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "ops", "models", "loaded", "scaling", "start"];
+const PARTS = ["chromium", "native", "ops", "models", "spellings", "loaded", "scaling", "start"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -32,7 +32,9 @@ export default async function bench(args) {
 
   const inChromium = parts.includes("chromium");
   const opensSite = parts.includes("start");
-  const isNative = ["native", "ops", "models", "scaling"].some((part) => parts.includes(part));
+  const isNative = ["native", "ops", "models", "spellings", "scaling"].some((part) =>
+    parts.includes(part),
+  );
   const loadsModels = parts.includes("loaded");
   const env = inChromium || opensSite || loadsModels ? { SAMPAN_CHROMIUM: await chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
