@@ -11,7 +11,7 @@ namespace {
 double checked_epsilon(std::string_view op, double epsilon) {
   require(0 <= epsilon && epsilon <= 1e30, op, "epsilon must be finite and not negative, got ",
           epsilon);
-  return static_cast<float>(epsilon);
+  return in_pytorch() ? epsilon : static_cast<float>(epsilon);
 }
 
 /// One of the vectors of a normalisation, flat and as the kernel takes it beside `x`.

@@ -1,4 +1,6 @@
 // The piecewise linear activations. NaN passes through each.
+#include <cfloat>
+
 #include "nn/gate.h"
 #include "ops/random.h"
 
@@ -41,7 +43,10 @@ Tensor relu6(const Tensor& x) { return bounded("relu6", x, 0, 6); }
 /// @layer LeakyReLU
 /// @op inplace in=nn.functional flow=elementwise
 Tensor leaky_relu(const Tensor& x, double negative_slope /* = 0.01 */) {
-  return steered("leaky_relu", fn::Leak{negative_slope}, floats("leaky_relu", x), x);
+  // At 0 the gradient is 1 in Paddle and the slope in PyTorch, whose edge is the next number up.
+  const double least = x.dtype() == DType::Float64 ? DBL_TRUE_MIN : FLT_TRUE_MIN;
+  const fn::Leak leak{negative_slope, in_pytorch() ? least : 0};
+  return steered("leaky_relu", leak, floats("leaky_relu", x), x);
 }
 
 /// `leaky_relu` with slopes that can be learnt: one for all elements, or one for each channel.

@@ -23,10 +23,15 @@ Tensor gemm(const Tensor& a, const Tensor& b) {
     if (b.dtype() != a.dtype()) return gemm(a, astype(b, a.dtype()));
     backend_of(a).gemm(view_of(out), view_of(a), view_of(b));
   }
+  // The gradient of a transposed weight is computed in the weight's own layout, which saves a copy.
+  const bool is_transposed = b.ndim() == 2 && b.strides()[0] < b.strides()[1];
+  const auto for_b = [is_transposed](auto& g, auto& a) {
+    return is_transposed ? matrix_transpose(matmul(g, a, true, false)) : matmul(a, g, true, false);
+  };
   return record("matmul", out)
       .wrt(
           a, [](auto& g, auto& b) { return matmul(g, b, false, true); }, b)
-      .wrt(b, [](auto& g, auto& a) { return matmul(a, g, true, false); }, a);
+      .wrt(b, for_b, a);
 }
 
 /// The matrix product over the last two axes; the others broadcast. A vector is a row or a column.

@@ -1,4 +1,4 @@
-"""What Sampan says when a program asks for something that Paddle may have and Sampan has not."""
+"""What Sampan says when a program asks for something that Paddle or PyTorch has, and Sampan has not."""
 
 import sys
 from collections.abc import Iterable

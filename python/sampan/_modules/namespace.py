@@ -66,6 +66,6 @@ class PublicType(type):
 
     def __repr__(cls) -> str:
         package, private, _ = cls.__module__.partition("._")
-        if not private or not package.startswith("sampan"):
+        if not package.startswith("sampan" if private else "sampan.torch."):
             return super().__repr__()
         return f"<class '{as_users_spell(package)}.{cls.__name__}'>"

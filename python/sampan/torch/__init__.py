@@ -38,6 +38,13 @@ _lazy = (
 _lazy_names = {
     **dict.fromkeys(("load", "save"), "serialization"),
     **dict.fromkeys(("UntypedStorage", "frombuffer"), "storage"),
+    **dict.fromkeys(
+        (
+            *(f"conv{form}{rank}d" for form in ("", "_transpose") for rank in "123"),
+            "cosine_similarity",
+        ),
+        "nn.functional",
+    ),
     "compile": "compiler",
     "vmap": "func",
 }
@@ -45,6 +52,11 @@ _lazy_names = {
 
 def get_default_dtype() -> dtype:
     return _types.DTYPES[_paddle.get_default_dtype()]
+
+
+def set_default_tensor_type(t: _typing.Any) -> None:
+    """`set_default_dtype` by a class such as `DoubleTensor`, or by its name."""
+    set_default_dtype(Tensor().type(t).dtype)
 
 
 def is_tensor(obj: object) -> _builtins.bool:

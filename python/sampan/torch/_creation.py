@@ -1,6 +1,7 @@
 """New tensors, and the methods that refill one."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from functools import reduce, wraps
 from typing import Any
@@ -13,8 +14,10 @@ from sampan._generated import ops
 from sampan._tensor.data import as_dtype
 from sampan.torch import _arrays
 from sampan.torch._lifting import CREATORS, define, made_by, sizes
+from sampan.torch._memory import to
 from sampan.torch._promotion import check_fits, result_dtype
 from sampan.torch._shapes import assign
+from sampan.torch._types import STRIDED
 
 Body = Callable[..., Tensor]
 
@@ -31,7 +34,7 @@ def set_requires_grad(x: Tensor, requires_grad: bool = True) -> Tensor:
 
 
 def creates(name: str, method: bool = False) -> Callable[[Body], Body]:
-    """Defines a body that also takes `device`, `requires_grad` and `pin_memory`."""
+    """Defines a body that also takes the keywords that say where and how the tensor is kept."""
 
     follows_input = method or name.endswith("_like")
 
@@ -42,16 +45,23 @@ def creates(name: str, method: bool = False) -> Callable[[Body], Body]:
             device: object = None,
             requires_grad: bool = False,
             pin_memory: bool = False,
+            layout: object = None,
+            memory_format: Any = None,
             **kwargs: Any,
         ) -> Tensor:
+            if layout not in (None, STRIDED):
+                raise NotImplementedError(f"{name}: the only layout is strided, got {layout!r}")
             if device is None and follows_input:
                 device = ops.place_name(args[0] if args else kwargs.get("input"))
             with making_on(device):
                 made = body(*args, **kwargs)
             if pin_memory or device is not None:
                 made = moved(made, "gpu_pinned" if pin_memory else device)
+            if memory_format is not None:
+                made = to(made, memory_format=memory_format)
             return set_requires_grad(made) if requires_grad else made
 
+        create.__name__ = create.__qualname__ = name
         if name != "normal":
             CREATORS.add(create)
         define(name, function=not method, method=method)(create)
@@ -105,18 +115,19 @@ def _new_tensor(input: Tensor, data: Any, *, dtype: Any = None) -> Tensor:
 define("from_dlpack", method=False)(paddle.from_dlpack)
 
 
-def define_sized(name: str, adapt: Callable[[Body], Body] = lambda body: body) -> Body:
-    """Defines `name` and `name_like`, which `adapt` may give more keywords."""
+def define_sized(name: str, make: Body, adapt: Callable[[Body], Body] = lambda body: body) -> Body:
+    """Defines `name` and `name_like` from `make(shape, dtype)`. `adapt` may add keywords."""
 
     def sized(*given: Any, size: Any = None, dtype: Any = None) -> Tensor:
         if given and size is not None:
             raise TypeError(f"{name}: give the sizes once, got {given} and {size}")
-        made: Tensor = getattr(paddle, name)(sizes(given) if size is None else size, dtype)
-        return made
+        return make(sizes(given) if size is None else size, dtype)
 
     def like(input: Tensor, *, dtype: Any = None) -> Tensor:
         return sized(input.shape, dtype=dtype or input.dtype)
 
+    sized.__doc__ = f"{make.__doc__} The sizes may come one by one."
+    like.__doc__ = f"`{name}` in the shape of `input`, and by default in its dtype."
     creates(f"{name}_like")(adapt(like))
     return creates(name)(adapt(sized))
 
@@ -135,7 +146,7 @@ def _full(size: Any, fill_value: Any, *, dtype: Any = None) -> Tensor:
 
 
 for _name in ("zeros", "ones", "empty"):
-    creates(f"new_{_name}", method=True)(_in_own_dtype(define_sized(_name)))
+    creates(f"new_{_name}", method=True)(_in_own_dtype(define_sized(_name, getattr(paddle, _name))))
 creates("new_full", method=True)(_in_own_dtype(_full))
 
 
@@ -159,6 +170,14 @@ def _eye(n: int, m: int | None = None, *, dtype: Any = None) -> Tensor:
 def _arange(start: Any = 0, end: Any = None, step: Any = 1, *, dtype: Any = None) -> Tensor:
     bounds = (start, step) if end is None else (start, end, step)
     return paddle.arange(start, end, step, dtype or result_dtype(*bounds))
+
+
+@creates("range")
+def _range(start: float, end: float, step: float = 1, *, dtype: Any = None) -> Tensor:
+    """`arange` that includes `end`, and gives floats."""
+    warnings.warn("torch.range is deprecated; use torch.arange", stacklevel=4)
+    beyond = start + (int((end - start) / step) + 0.5) * step
+    return _arange(start, beyond, step, dtype="float64").astype(dtype or result_dtype(1.0))
 
 
 @creates("linspace")

@@ -1,5 +1,6 @@
 """Functions of each element, and of each pair of elements, with their operators."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,15 @@ from sampan._functions import formulas
 from sampan._generated import ops
 from sampan.torch._forms import Body, named_results, offer, offer_all
 from sampan.torch._lifting import FUNCTIONS, METHODS, made_by
-from sampan.torch._promotion import FLOAT, arithmetic, as_inexact, kind_of, promote, result_dtype
+from sampan.torch._promotion import (
+    FLOAT,
+    arithmetic,
+    as_inexact,
+    kind_of,
+    promote,
+    result_dtype,
+    with_number,
+)
 
 
 def of_floats(op: Body) -> Body:
@@ -125,16 +134,18 @@ for _names, _op in (
     offer(_names, in_place=True)(_of_promoted(_op))
     METHODS[f"__{_names[:2]}__"] = METHODS[_names[:2]]
 
-offer("mul multiply", operator="mul")(of_pair(ops.multiply))
+offer("mul multiply", operator="mul")(with_number(ops.multiply))
 offer("floor_divide", operator="floordiv")(of_pair(ops.floor_divide))
 offer("remainder", operator="mod")(_by_operand("Remainder", of_pair(ops.remainder)))
 METHODS.update(__neg__=METHODS["neg"], __abs__=METHODS["abs"], __invert__=METHODS["bitwise_not"])
 
 
 def _sum(name: str, op: Body) -> Body:
+    plain: Callable[..., Tensor] = with_number(op)
+
     def combine(input: Any, other: Any, *, alpha: float = 1) -> Tensor:
         if alpha == 1:
-            return arithmetic(op, input, other)
+            return plain(input, other)
         if kind_of(result_dtype(alpha)) > kind_of(result_dtype(input, other)):
             raise RuntimeError(f"{name}: alpha must not be of a higher kind than the rest: {alpha}")
         return arithmetic(lambda x, y: op(x, y * alpha), input, other)
@@ -147,16 +158,21 @@ _sub = offer("sub subtract", operator="sub")(_sum("sub", ops.subtract))
 offer("rsub", method=False)(lambda input, other, *, alpha=1: _sub(other, input, alpha=alpha))
 
 
+_quotient: Callable[..., Tensor] = with_number(ops.divide, inexact=True)
+
+
 @offer("div divide true_divide", operator="truediv")
 def _div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:
     if rounding_mode is None:
-        return arithmetic(ops.divide, input, other, inexact=True)
+        return _quotient(input, other)
     rounded = arithmetic(partial(ops.divide, rounding_mode=rounding_mode), input, other)
     return made_by("DivBackward2", rounded)
 
 
 @offer("pow", operator="pow")
 def _pow(input: Any, exponent: Any) -> Tensor:
+    if type(exponent) in (int, float) and isinstance(input, Tensor) and input.is_floating_point():
+        return made_by("PowBackward0", ops.pow(input, exponent))
     x, y = promote(input, exponent)
     if not isinstance(exponent, Tensor):
         if x.is_integer() and isinstance(exponent, int) and exponent < 0:

@@ -28,12 +28,14 @@ def _named(name: str, body: Body) -> Body:
 
 def _in_place(name: str, body: Body) -> Body:
     def changing(input: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        tensors = [x for x in (input, *args, *kwargs.values()) if isinstance(x, Tensor)]
+        tensors = (x for x in (input, *args, *kwargs.values()) if isinstance(x, Tensor))
         is_recorded = ops.is_grad_enabled() and not all(map(ops.stop_gradient, tensors))
         # The gradient may need the elements that are about to be replaced.
         old = input.clone() if is_recorded else input
         result = body(old, *(old if x is input else x for x in args), **kwargs)
-        if result.shape != input.shape or kind_of(result.dtype) > kind_of(input.dtype):
+        if ops.shape_of(result) != ops.shape_of(input) or kind_of(result.dtype) > kind_of(
+            input.dtype
+        ):
             raise RuntimeError(
                 f"{name}_: a result of {result.dtype.value} and shape {list(result.shape)} does "
                 f"not fit a tensor of {input.dtype.value} and shape {list(input.shape)}"

@@ -1,6 +1,7 @@
 """What a tensor knows about gradients, and the backward pass."""
 
 import gc
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -24,7 +25,10 @@ class Node(str):
 
 
 def node_text(x: Tensor) -> str | None:
-    return None if x.is_leaf else vars(x).get("_node") or node_name(ops.grad_fn_name(x))
+    if x.is_leaf:
+        return None
+    node = vars(x).get("_node") or node_name(ops.grad_fn_name(x))
+    return str(node(x) if callable(node) else node)
 
 
 def get_grad(x: Tensor) -> Tensor | None:
@@ -91,9 +95,9 @@ def _backward(
     create_graph: bool = False,
     inputs: Any = None,
 ) -> None:
-    if x.stop_gradient:
+    if ops.stop_gradient(x):
         raise RuntimeError("backward: this tensor depends on none that has requires_grad set")
-    if gradient is None and (x.size != 1 or x.is_complex()):
+    if gradient is None and (math.prod(ops.shape_of(x)) != 1 or ops.is_complex(x)):
         got = f"{x.dtype.value} and shape {list(x.shape)}"
         raise RuntimeError(f"backward: a tensor of {got} needs a gradient argument")
     if inputs is not None:

@@ -58,8 +58,11 @@ def unwrap(value: Any) -> Any:
     return value
 
 
-def made_by(node: str, result: Result) -> Result:
-    """Gives a result the name of the node that PyTorch would have recorded for it."""
+def made_by(node: str | Callable[[paddle.Tensor], str], result: Result) -> Result:
+    """Gives a result the name of the node that PyTorch would have recorded for it.
+
+    A name that takes work to find can be a function of the result, which runs when it is shown.
+    """
     result._node = node  # type: ignore[attr-defined]
     return result
 

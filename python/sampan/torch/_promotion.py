@@ -41,6 +41,18 @@ def _need_no_cast(operands: tuple[Any, ...]) -> bool:
     return len(dtypes) == 1 and dtypes.pop() in (DType.float32, DType.float64)
 
 
+def with_number(op: Callable[..., paddle.Tensor], inexact: bool = False) -> Callable[..., Any]:
+    """`arithmetic` of two operands, for an op that takes a number beside a float tensor as it is."""
+
+    def combine(input: Any, other: Any) -> paddle.Tensor:
+        tensor, number = (other, input) if type(input) in (int, float) else (input, other)
+        if type(number) in (int, float) and _need_no_cast((tensor,)):
+            return op(input, other)
+        return arithmetic(op, input, other, inexact=inexact)
+
+    return combine
+
+
 def promote(*operands: Any, inexact: bool = False) -> list[paddle.Tensor]:
     """The operands as tensors of their common dtype, or of a float one if `inexact` is set."""
     if _need_no_cast(operands):

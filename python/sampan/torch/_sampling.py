@@ -1,19 +1,30 @@
 """New tensors of random numbers, and the methods that refill one with them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
 from sampan._bridge.place import making_on
 from sampan._generated import ops
+from sampan._tensor.data import as_dtype
 from sampan.torch._creation import Body, copy_into, creates, define_sized
 from sampan.torch._lifting import define, is_inexact, made_by, node_name
 from sampan.torch._promotion import check_fits, promote
+from sampan.torch._types import DTYPES
 from sampan.torch.random import draws
 
-define_sized("rand", draws)
-define_sized("randn", draws)
+
+def _rand(shape: Sequence[int], dtype: Any) -> Tensor:
+    """Random floats, spread evenly from 0 up to 1."""
+    # Paddle draws all real parts first, and PyTorch both parts of each number in turn.
+    if dtype is not None and (its := DTYPES[as_dtype(dtype).value]).is_complex:
+        return ops.as_complex(ops.rand([*shape, 2], its.to_real()))
+    return ops.rand(shape, dtype)
+
+
+define_sized("rand", _rand, draws)
+define_sized("randn", ops.randn, draws)
 
 
 def in_memory_order(x: Tensor, draw: Callable[[Tensor], Tensor]) -> Tensor:

@@ -5,6 +5,7 @@ from typing import Any
 
 import sampan as paddle
 from sampan import Tensor
+from sampan._bridge.arrays import is_array
 from sampan._generated import ops
 from sampan.torch._arrays import as_numbers
 from sampan.torch._forms import Body, node_of, offer, offer_all
@@ -173,7 +174,7 @@ for _name, _change in _CHANGES.items():
 
 
 def _index_node(parts: tuple[Any, ...]) -> str:
-    if any(isinstance(part, (Tensor, list)) for part in parts):
+    if any(isinstance(part, (Tensor, list)) or is_array(part) for part in parts):
         return "Index"
     steps = [part for part in parts if part is not ... and part != slice(None)] or [slice(None)]
     return {slice: "Slice", type(None): "Unsqueeze"}.get(type(steps[-1]), "Select")

@@ -173,9 +173,9 @@ class Tensor(Wrapper, metaclass=PublicType):
         return lift(_arrays.copied)(array)
 
     def __len__(self) -> int:
-        if self.ndim == 0:
+        if not (shape := ops.shape_of(self._inner)):
             raise TypeError("a 0-D tensor has no length")
-        return self._inner.shape[0]
+        return shape[0]
 
     def __iter__(self) -> Iterator[Tensor]:
         return (METHODS["__getitem__"](self, i) for i in range(len(self)))

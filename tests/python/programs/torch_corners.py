@@ -1,6 +1,7 @@
 """Where PyTorch's rules are not Paddle's."""
 
 import copy
+import warnings
 
 import numpy as np
 import torch
@@ -65,3 +66,11 @@ for action in (
     lambda: torch.autograd.grad(w * w, w),
 ):
     print(refusal(action))
+
+table = torch.arange(5.0, requires_grad=True)
+print(table[np.array([[0, 4], [2, 2]], "int32")])
+print(torch.zeros(2, 3, 2, 2, layout=torch.strided, requires_grad=True).is_leaf)
+print(torch.ones_like(torch.zeros(2, 3, 2, 2), memory_format=torch.channels_last).stride())
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    print(torch.range(0, 3), torch.range(1, 2.2, 0.5), torch.range(3, 1, -1, dtype=torch.int64))

@@ -31,7 +31,7 @@ class Net(nn.Module):
 
 torch.manual_seed(0)
 net, x = Net(), torch.randn(4, 3)
-print(net, net.scale, net(x), sep="\n")
+print(net, type(net.scale), net.scale, net(x), sep="\n")
 for listing in (net.named_parameters, net.named_buffers, net.named_children, net.named_modules):
     print([name for name, _ in listing()])
 print([*net.state_dict()], net.body.state_dict(), net.body[1:], net.get_submodule("body.first"))

@@ -44,6 +44,7 @@ print(nn.init.trunc_normal_(kernel, 0, 1, 0.1, 0.2).sub(0.15).abs().max() <= 0.0
 show("dirac", lambda: nn.init.dirac_(kernel, 2).sum((2, 3)))
 for high in (2, 1000, 2**28, 2**40):
     show("randint", lambda: torch.randint(-1, high, (9,)))
+show("complex", lambda: torch.view_as_real(torch.rand(3, dtype=torch.cfloat)))
 show("randint_like", lambda: torch.randint_like(torch.ones(5), 7))
 show("randperm", lambda: torch.randperm(50))
 for dtype in (torch.bool, torch.uint8, torch.int32, torch.int64):

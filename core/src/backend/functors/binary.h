@@ -223,12 +223,12 @@ struct SwishGradient {
   }
 };
 
-/// `x`, times the slope where `signal` is negative.
+/// `x`, times the slope where `signal` is below `edge`.
 struct Leak {
-  double slope;
+  double slope, edge = 0;
   template <In<Floats> T>
   ANYWHERE T operator()(T x, T signal) const {
-    return select(signal < T(0), Gate()(x, T(slope)), x);
+    return select(signal < T(edge), Gate()(x, T(slope)), x);
   }
 };
 

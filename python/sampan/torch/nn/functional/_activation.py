@@ -61,13 +61,6 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return made_by("ReluBackward0", ops.relu_(input) if inplace else ops.relu(input))
 
 
-def _leaky(input: Tensor, slope: float) -> Tensor:
-    # At 0 the gradient is the slope in PyTorch and in `prelu`, and 1 in Paddle's `leaky_relu`.
-    if ops.stop_gradient(input):
-        return ops.leaky_relu(input, slope)
-    return ops.prelu(input, ops.new_full(input, [1], slope))
-
-
 def _randomly_leaky(input: Tensor, lower: float, upper: float) -> Tensor:
     """PyTorch draws a float64 for each element that is not positive."""
     leaks = input <= 0
@@ -78,7 +71,7 @@ def _randomly_leaky(input: Tensor, lower: float, upper: float) -> Tensor:
 @lift
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     node = "LeakyReluBackward1" if inplace else "LeakyReluBackward0"
-    return apply(node, _leaky, inplace, input, negative_slope)
+    return apply(node, ops.leaky_relu, inplace, input, negative_slope)
 
 
 @lift
@@ -119,7 +112,7 @@ def rrelu(
     node = f"RreluWithNoiseBackward{inplace:d}"
     if training:
         return apply(node, _randomly_leaky, inplace, input, lower, upper)
-    return apply(node, _leaky, inplace, input, (lower + upper) / 2)
+    return apply(node, ops.leaky_relu, inplace, input, (lower + upper) / 2)
 
 
 relu_, leaky_relu_, elu_, celu_ = map(_in_place, (relu, leaky_relu, elu, celu))

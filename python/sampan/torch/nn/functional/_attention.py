@@ -36,7 +36,7 @@ def scaled_dot_product_attention(
             leading = list(ops.broadcast_shape(leading, shape[:-3]))
     q, k, v = (ops.swapaxes(_as_four_axes(x, leading), 1, 2) for x in (query, key, value))
     heads = [shape[-3] if len(shape) > 2 else 1 for shape in shapes]
-    if not enable_gqa and 1 in heads:
+    if not enable_gqa and heads[0:2] != heads[1:3] and 1 in heads:
         q, k, v = (ops.expand(x, [-1, -1, max(heads), -1]) for x in (q, k, v))
     if attn_mask is not None and len(leading) > 1:
         attn_mask = _as_four_axes(attn_mask, leading)

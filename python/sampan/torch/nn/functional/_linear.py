@@ -3,29 +3,35 @@
 from sampan import Tensor
 from sampan._generated import ops
 from sampan.torch._lifting import lift, made_by
-from sampan.torch.nn.functional._arguments import check_same_dtype, lifted, shape_of
+from sampan.torch.nn.functional._arguments import check_same_dtype, lifted
 
 __all__ = ["bilinear", "linear"]
+
+
+def _node_with_bias(result: Tensor) -> str:
+    return "AddmmBackward0" if result.ndim == 2 else "UnsafeViewBackward0"
+
+
+def _node_without_bias(result: Tensor) -> str:
+    return {1: "SqueezeBackward4", 2: "MmBackward0"}.get(result.ndim, "UnsafeViewBackward0")
 
 
 @lift
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`weight` is [out_features, in_features]."""
-    shape = shape_of("linear", input)
+    if not isinstance(input, Tensor):
+        raise TypeError(f"linear: expected a tensor, got {type(input).__name__}")
     try:
         result = ops.linear(input, ops.t(weight), bias)
     except ValueError:
         check_same_dtype("linear", input, weight)
-        if shape[-1:] == weight.shape[-1:]:
+        if input.shape[-1:] == weight.shape[-1:]:
             raise
         raise RuntimeError(
-            f"linear: the shapes cannot be multiplied: the input is {shape}, and the "
+            f"linear: the shapes cannot be multiplied: the input is {list(input.shape)}, and the "
             f"weight {list(weight.shape)} takes {weight.shape[-1]} features"
         ) from None
-    if len(shape) == 2:
-        return made_by("MmBackward0" if bias is None else "AddmmBackward0", result)
-    is_lone = len(shape) == 1 and bias is None
-    return made_by("SqueezeBackward4" if is_lone else "UnsafeViewBackward0", result)
+    return made_by(_node_without_bias if bias is None else _node_with_bias, result)
 
 
 @lifted("AddBackward0")
