@@ -1,4 +1,4 @@
-"""What Sampan says when a program asks for something that Paddle or PyTorch has, and Sampan has not."""
+"""What Sampan says when a program asks for a part of Paddle or PyTorch that it lacks."""
 
 import sys
 from collections.abc import Iterable

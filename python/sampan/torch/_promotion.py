@@ -42,7 +42,7 @@ def _need_no_cast(operands: tuple[Any, ...]) -> bool:
 
 
 def with_number(op: Callable[..., paddle.Tensor], inexact: bool = False) -> Callable[..., Any]:
-    """`arithmetic` of two operands, for an op that takes a number beside a float tensor as it is."""
+    """`arithmetic` of two operands, for an op that needs no tensor made of a number."""
 
     def combine(input: Any, other: Any) -> paddle.Tensor:
         tensor, number = (other, input) if type(input) in (int, float) else (input, other)

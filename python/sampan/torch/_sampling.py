@@ -28,7 +28,7 @@ define_sized("randn", ops.randn, draws)
 
 
 def in_memory_order(x: Tensor, draw: Callable[[Tensor], Tensor]) -> Tensor:
-    """`draw(x)`, with the axes walked as they lie in memory, which is how PyTorch fills a tensor."""
+    """`draw(x)`, with the axes in the order of memory, which is how PyTorch fills a tensor."""
     if ops.is_contiguous(x):
         return draw(x)
     strides = x.strides

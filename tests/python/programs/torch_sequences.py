@@ -23,9 +23,9 @@ def show(module, *args, **kwargs):
     print([digest(x) for x in results], digest(next(module.parameters()).grad))
 
 
-def refused(call):
+def refused(call, *args):
     try:
-        call()
+        call(*args)
     except (RuntimeError, ValueError, AssertionError):
         return True
     return False
@@ -45,7 +45,7 @@ for kind in (nn.RNN, nn.GRU, nn.LSTM):
     out, last = deep.eval()(packed, states)
     print(out[1:], [digest(y) for y in flat([rnn.pad_packed_sequence(out, True, -1, 6), last])])
     print([len(cell) for cell in deep.all_weights], deep._flat_weights_names[-1])
-    print(refused(lambda: deep(x, state[:2])), refused(lambda: deep(x[..., :3])))
+    print(refused(deep, x, state[:2]), refused(deep, x[..., :3]))
 show(nn.RNN(4, 6, 1, "relu"), x)
 show(nn.LSTM(4, 6, 2, proj_size=3), x)
 show(nn.RNNCell(4, 6, False, "relu"), x[0])

@@ -13,7 +13,7 @@ __all__ = ["Buffer", "Parameter", "UninitializedBuffer", "UninitializedParameter
 
 
 class Parameter(Tensor):
-    """A tensor that belongs to the module that it is assigned to. It shares the elements of `data`."""
+    """A tensor that belongs to the module that it is assigned to. It shares `data`'s elements."""
 
     def __init__(self, data: Any = None, requires_grad: bool = True) -> None:
         if data is not None and not isinstance(data, Tensor):

@@ -57,7 +57,7 @@ class State(Tree):
         """Copies the values in, or with `assign` takes the tensors. After an error, none is."""
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"load_state_dict: expected a dict, got {type(state_dict).__name__}")
-        own = {key: entry for key, *entry in self._saved()}
+        own = {entry[0]: entry[1:] for entry in self._saved()}
         # Published weights from before batch norm counted its batches lack the count.
         is_old = not hasattr(state_dict, "_metadata") or all(
             about.get("version", 1) < 2 for about in state_dict._metadata.values()

@@ -17,8 +17,12 @@ class RNNBase(Recurrent):
     """Stacked layers over [steps, batch, features], or with `batch_first` the other way round."""
 
     _defaults: ClassVar[dict[str, Any]] = {
-        **{"proj_size": 0, "num_layers": 1, "bias": True, "batch_first": False},
-        **{"dropout": 0, "bidirectional": False},
+        "proj_size": 0,
+        "num_layers": 1,
+        "bias": True,
+        "batch_first": False,
+        "dropout": 0,
+        "bidirectional": False,
     }
 
     def __init__(

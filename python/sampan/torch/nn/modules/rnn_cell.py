@@ -37,7 +37,7 @@ class RNNCellBase(Recurrent):
 
     @lift
     def forward(self, input: paddle.Tensor, hx: Any = None) -> Any:
-        """The state after one more input of [batch, features]. Without `hx` it starts from zeros."""
+        """The state after one more input of [batch, features]. `hx` is by default zeros."""
         self._check_axes(input, 2)
         states = self._states(hx)
         if any(state.shape[:-1] != input.shape[:-1] for state in states):

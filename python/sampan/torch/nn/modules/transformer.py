@@ -58,7 +58,7 @@ class _Layer(Module):
         for part in parts:
             self.add_module(f"dropout{part}", Dropout(dropout))
         is_named = isinstance(activation, str)
-        self.activation = getattr(functional, str(activation)) if is_named else activation
+        self.activation: Any = getattr(functional, str(activation)) if is_named else activation
 
     def _part(self, number: int, x: Any, compute: Callable[[Any], Any]) -> Any:
         norm, dropout = getattr(self, f"norm{number}"), getattr(self, f"dropout{number}")

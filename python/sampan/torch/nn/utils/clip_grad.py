@@ -13,7 +13,7 @@ __all__ = ["clip_grad_norm_", "clip_grad_value_", "get_total_norm"]
 Tensors = Tensor | Iterable[Tensor]
 
 
-def _listed(tensors: Tensors) -> list[Tensor]:
+def _listed(tensors: Tensors) -> list[Any]:
     return [tensors] if isinstance(tensors, Tensor) else [*tensors]
 
 
