@@ -1,4 +1,4 @@
-"""Elementwise functions that Paddle lacks, composed of the core's ops.
+"""Functions that Paddle lacks or draws differently for, composed of the core's ops.
 
 Each branch of a `where` gets only arguments that it is right for, since NaN in the other branch
 would reach the gradient.
@@ -127,3 +127,20 @@ def slope(y: Tensor, x: Tensor, edge_order: int) -> Tensor:
     if edge_order == 2:
         first, last = first - bends[..., :1] * steps[0], last + bends[..., -1:] * steps[-1]
     return ops.concat([first, chords[..., :-1] + bends * steps[:-1], last], -1)
+
+
+def randomly_leaky(input: Tensor, lower: float, upper: float) -> Tensor:
+    """PyTorch draws a float64 for each element that is not positive."""
+    leaks = input <= 0
+    slopes = ops.rand([int(leaks.sum())], "float64") * (upper - lower) + lower
+    return input * ops.masked_scatter(ops.ones_like(input), leaks, slopes.astype(input.dtype))
+
+
+def gumbel_softmax(logits: Tensor, tau: float, hard: bool, axis: int) -> Tensor:
+    """PyTorch makes the noise from exponential numbers, and Paddle from uniform ones."""
+    noise = ops.log(ops.exponential_(ops.empty_like(logits)))
+    soft = ops.softmax((logits - noise) / tau, axis)
+    if not hard:
+        return soft
+    chosen = ops.put_along_axis(ops.zeros_like(soft), ops.argmax(soft, axis, True), 1, axis)
+    return chosen - soft.detach() + soft

@@ -28,6 +28,31 @@ class HookRemoveHelper:
         self._hooks.pop(self._hook_id, None)
 
 
+class Hooked:
+    """A layer or a module, as far as its hooks go."""
+
+    _forward_pre_hooks: OrderedDict[int, Hook]
+    _forward_post_hooks: OrderedDict[int, Hook]
+
+    def register_forward_pre_hook(
+        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
+    ) -> HookRemoveHelper:
+        """Calls `hook(layer, inputs)` before `forward`. What it returns replaces the inputs."""
+        return HookRemoveHelper(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
+
+    def register_forward_hook(
+        self,
+        hook: Callable[..., Any],
+        *,
+        prepend: bool = False,
+        with_kwargs: bool = False,
+        always_call: bool = False,
+    ) -> HookRemoveHelper:
+        """Calls `hook(layer, inputs, output)` after `forward`. It may return another output."""
+        entry = Hook(hook, with_kwargs, always_call)
+        return HookRemoveHelper(self._forward_post_hooks, entry, prepend)
+
+
 def call_with_hooks(
     layer: Any, inputs: tuple[Any, ...], options: dict[str, Any], *last: Hook
 ) -> Any:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import OrderedDict
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sampan._bridge.place import making_on
@@ -12,7 +11,7 @@ from sampan._generated import ops
 from sampan._tensor import Tensor
 from sampan.nn._parameter import ParamAttrLike, new_parameter
 from sampan.nn.initializer import Initializer
-from sampan.nn.layer._hooks import Hook, HookRemoveHelper, call_with_hooks
+from sampan.nn.layer._hooks import Hook, Hooked, call_with_hooks
 from sampan.nn.layer._state import State
 from sampan.utils import unique_name
 
@@ -35,7 +34,7 @@ class _Helper:
         return ops.get_default_dtype()
 
 
-class Layer(State):
+class Layer(State, Hooked):
     """A part of a network. Parameters, layers and tensors that are assigned to it are its own."""
 
     _helper = _Helper()
@@ -56,25 +55,7 @@ class Layer(State):
             return call_with_hooks(self, inputs, options)
         return self.forward(*inputs, **options)
 
-    def register_forward_pre_hook(
-        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
-    ) -> HookRemoveHelper:
-        """Calls `hook(layer, inputs)` before `forward`. What it returns replaces the inputs."""
-        return HookRemoveHelper(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
-
-    def register_forward_post_hook(
-        self,
-        hook: Callable[..., Any],
-        *,
-        prepend: bool = False,
-        with_kwargs: bool = False,
-        always_call: bool = False,
-    ) -> HookRemoveHelper:
-        """Calls `hook(layer, inputs, output)` after `forward`. It may return another output."""
-        entry = Hook(hook, with_kwargs, always_call)
-        return HookRemoveHelper(self._forward_post_hooks, entry, prepend)
-
-    register_forward_hook = register_forward_post_hook
+    register_forward_post_hook = Hooked.register_forward_hook
 
     def full_name(self) -> str:
         return self._full_name

@@ -6,6 +6,7 @@ from typing import Any
 
 from sampan import Tensor
 from sampan._bridge.errors import ArgumentError
+from sampan._functions import formulas
 from sampan._generated import ops
 from sampan.torch._lifting import Lifted, lift, made_by, node_name
 from sampan.torch.nn.functional._arguments import apply, lifted, named
@@ -61,13 +62,6 @@ def relu(input: Tensor, inplace: bool = False) -> Tensor:
     return made_by("ReluBackward0", ops.relu_(input) if inplace else ops.relu(input))
 
 
-def _randomly_leaky(input: Tensor, lower: float, upper: float) -> Tensor:
-    """PyTorch draws a float64 for each element that is not positive."""
-    leaks = input <= 0
-    slopes = ops.rand([int(leaks.sum())], "float64") * (upper - lower) + lower
-    return input * ops.masked_scatter(ops.ones_like(input), leaks, slopes.astype(input.dtype))
-
-
 @lift
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False) -> Tensor:
     node = "LeakyReluBackward1" if inplace else "LeakyReluBackward0"
@@ -111,7 +105,7 @@ def rrelu(
         raise RuntimeError(f"rrelu: lower must not exceed upper, got {lower} and {upper}")
     node = f"RreluWithNoiseBackward{inplace:d}"
     if training:
-        return apply(node, _randomly_leaky, inplace, input, lower, upper)
+        return apply(node, formulas.randomly_leaky, inplace, input, lower, upper)
     return apply(node, ops.leaky_relu, inplace, input, (lower + upper) / 2)
 
 
@@ -174,10 +168,5 @@ def gumbel_softmax(
 ) -> Tensor:
     if eps != 1e-10:
         warnings.warn("gumbel_softmax: eps is deprecated and has no effect", stacklevel=3)
-    # The core's op draws other numbers.
-    noise = ops.log(ops.exponential_(ops.empty_like(logits)))
-    soft = ops.softmax((logits - noise) / tau, dim)
-    if not hard:
-        return made_by("SoftmaxBackward0", soft)
-    chosen = ops.put_along_axis(ops.zeros_like(soft), ops.argmax(soft, dim, True), 1, dim)
-    return made_by("AddBackward0", chosen - soft.detach() + soft)
+    result = formulas.gumbel_softmax(logits, tau, hard, dim)
+    return made_by("AddBackward0" if hard else "SoftmaxBackward0", result)

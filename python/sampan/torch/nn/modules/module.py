@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from sampan.nn.layer._hooks import Hook, HookRemoveHelper, call_with_hooks
+from sampan.nn.layer._hooks import Hook, Hooked, HookRemoveHelper, call_with_hooks
 from sampan.torch._tensor import Tensor
 from sampan.torch.nn.modules._backward_hooks import call_with_backward_hooks
 from sampan.torch.nn.modules._state import State
@@ -17,7 +17,7 @@ __all__ = ["Module"]
 Self = TypeVar("Self", bound="Module")
 
 
-class Module(State):
+class Module(State, Hooked):
     """A part of a network. Parameters and modules that are assigned to it are its own."""
 
     _parameter_type, _tensor_type, _adopts_tensors = Parameter, Tensor, False
@@ -58,24 +58,6 @@ class Module(State):
         if self._forward_pre_hooks or self._forward_post_hooks:
             return call_with_hooks(self, args, kwargs)
         return self.forward(*args, **kwargs)
-
-    def register_forward_pre_hook(
-        self, hook: Callable[..., Any], *, prepend: bool = False, with_kwargs: bool = False
-    ) -> HookRemoveHelper:
-        """Calls `hook(module, args)` before `forward`. What it returns replaces the arguments."""
-        return HookRemoveHelper(self._forward_pre_hooks, Hook(hook, with_kwargs), prepend)
-
-    def register_forward_hook(
-        self,
-        hook: Callable[..., Any],
-        *,
-        prepend: bool = False,
-        with_kwargs: bool = False,
-        always_call: bool = False,
-    ) -> HookRemoveHelper:
-        """Calls `hook(module, args, output)` after `forward`. It may return another output."""
-        entry = Hook(hook, with_kwargs, always_call)
-        return HookRemoveHelper(self._forward_post_hooks, entry, prepend)
 
     def register_full_backward_hook(
         self, hook: Callable[..., Any], prepend: bool = False
