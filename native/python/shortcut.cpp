@@ -1,5 +1,5 @@
-// Encoding in Python would cost more than a small op does. So the common arguments are encoded
-// here, and a call with any other goes the long way.
+// Encoding and decoding in Python would cost more than a small op does. So the common arguments
+// and replies are handled here, and any other goes the long way.
 #include "shortcut.h"
 
 #include <nanobind/stl/vector.h>
@@ -38,6 +38,23 @@ nb::handle make_handle_class(sampan::Bridge& bridge) {
   PyType_Spec spec{"sampan._native.Handle", sizeof(Handle), 0,
                    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
   return PyType_FromSpec(&spec);
+}
+
+/// A bool, a number or a shape, and for any other reply no object.
+nb::object decode_plain(const Wire& reply) {
+  const auto is = [&](size_t at, Tag tag) { return reply[at] == static_cast<double>(tag); };
+  if (is(0, Tag::Bool)) return nb::bool_(reply[1] != 0);
+  if (is(0, Tag::Float)) return nb::float_(reply[1]);
+  if (is(0, Tag::Int)) return nb::int_(static_cast<int64_t>(reply[1]));
+  if (!is(0, Tag::List)) return {};
+  // As in `adopt`, this allocation may start the collector.
+  auto sizes = nb::steal<nb::list>(enter_python([] { return PyList_New(0); }));
+  if (!sizes.is_valid()) nb::raise_python_error();
+  for (size_t at = 2; at < reply.size(); at += 2) {
+    if (!is(at, Tag::Int)) return {};
+    sizes.append(static_cast<int64_t>(reply[at + 1]));
+  }
+  return sizes;
 }
 
 struct Shortcut {
@@ -101,7 +118,9 @@ struct Shortcut {
       if (!encode(argument, words, 0)) return call_python(general, nb::make_tuple(op) + arguments);
     }
     const auto [handle, reply] = run_op(bridge, {op + dialect_bits()}, words);
-    return handle > 0 ? adopt(handle) : call_python(decode, nb::make_tuple(reply));
+    if (handle > 0) return adopt(handle);
+    nb::object plain = decode_plain(reply);
+    return plain.is_valid() ? plain : call_python(decode, nb::make_tuple(reply));
   }
 };
 
