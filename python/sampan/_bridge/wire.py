@@ -71,9 +71,6 @@ def _register_callbacks(words: Words, held: list[object]) -> None:
 def _result(reply: Words) -> Any:
     if _answers:
         _answers.pop(get_ident(), None)
-    # A shape is the list that programs read most often.
-    if reply[0] == Tag.LIST and reply[2::2] == [Tag.INT] * int(reply[1]):
-        return [*map(int, reply[3::2])]
     return _decode(iter(reply))
 
 

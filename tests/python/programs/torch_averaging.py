@@ -23,4 +23,4 @@ for options in [
     print(*averaged.state_dict().values())
 
 swa_utils.update_bn(batches, averaged.eval())
-print(averaged, averaged.training, averaged.state_dict(), averaged(batches[0][0]).detach())
+print(averaged, averaged.training, {**averaged.state_dict()}, averaged(batches[0][0]).detach())

@@ -34,7 +34,7 @@ net, x = Net(), torch.randn(4, 3)
 print(net, type(net.scale), net.scale, net(x), sep="\n")
 for listing in (net.named_parameters, net.named_buffers, net.named_children, net.named_modules):
     print([name for name, _ in listing()])
-print([*net.state_dict()], net.body.state_dict(), net.body[1:], net.get_submodule("body.first"))
+print([*net.state_dict()], {**net.body.state_dict()}, net.body[1:], net.get_submodule("body.first"))
 print(net.eval().body.norm.training, net.train().body.norm.training)
 
 twin = copy.deepcopy(net)
@@ -72,7 +72,7 @@ layer.weight.data.fill_(2)
 layer.bias.data = torch.tensor([5.0])
 with torch.no_grad():
     layer.weight -= 0.5
-print(layer.state_dict())
+print({**layer.state_dict()})
 attempt(lambda: layer.weight.add_(1))
 
 for add, remove in (

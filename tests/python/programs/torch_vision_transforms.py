@@ -69,7 +69,7 @@ for m in T, v2:
         m.Resize(9, T.InterpolationMode.NEAREST, 10),
         m.Resize([5, 6], antialias=False),
         m.RandomResizedCrop(7, (0.2, 1.0)),
-        m.RandomResizedCrop(7, (0.9, 1.0), (0.1, 0.2)),
+        m.RandomResizedCrop(7, (0.9, 1.0), (5, 6)),
         m.RandomRotation((10, 50), BILINEAR, center=(4, 5)),
         m.RandomAffine(0, shear=12, interpolation=BILINEAR, fill=1),
         m.RandomPerspective(0.4, 0.9),
@@ -81,6 +81,8 @@ for m in T, v2:
         m.RandomAutocontrast(0.9),
     ):
         show(transform, colour, grey, floats * 0.8)
+    # Pillow's versions differ in which axis of a tall crop they resize first.
+    show(m.RandomResizedCrop(7, (0.9, 1.0), (0.1, 0.2)), floats)
     for transform in m.RandomPosterize(3, 0.9), m.RandomEqualize(0.9), m.Grayscale():
         show(transform, colour, *exact)
     for value in 0, (0.1, 0.2, 0.3), "random":

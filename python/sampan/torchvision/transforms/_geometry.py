@@ -215,4 +215,6 @@ def perspective(
     fill: Any = None,
 ) -> Image:
     """The image projected so that the four `startpoints` land on the four `endpoints`."""
-    return _warped(_warps.perspective, img, interpolation, fill, startpoints, endpoints)
+    # torchvision rounds the matrix, and Pillow's truncation makes that show in the pixels.
+    matrix = _warps.projection(startpoints, endpoints).astype("float32")
+    return _warped(_warps.projected, img, interpolation, fill, matrix)

@@ -36,7 +36,9 @@ def array_of(op: str, img: Image) -> Any:
     import numpy as np
 
     size_of(op, img)
-    return np.atleast_3d(img)
+    # On WebAssembly these pixels would pass for NumPy's default integers, which become int64.
+    is_int32 = is_picture(img) and img.mode == "I"
+    return np.atleast_3d(np.array(img, np.int32) if is_int32 else img)
 
 
 def planes(op: str, img: Image) -> Tensor:

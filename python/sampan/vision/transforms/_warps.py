@@ -121,6 +121,16 @@ def perspective(
     fill: Any = 0,
 ) -> Image:
     """The image projected so that the four `startpoints` land on the four `endpoints`."""
+    return projected(img, projection(startpoints, endpoints), interpolation, fill)
+
+
+def projected(img: Image, matrix: Any, interpolation: str, fill: Any) -> Image:
+    size = size_of("perspective", img)
+    return _warp("perspective", img, matrix.tolist(), size, interpolation, fill)
+
+
+def projection(startpoints: Sequence[Point], endpoints: Sequence[Point]) -> Any:
+    """The array of 3 × 3 that takes each of `endpoints` back to its start."""
     import numpy as np
 
     start, end = np.array(startpoints, float), np.array(endpoints, float)
@@ -130,8 +140,7 @@ def perspective(
     linear = np.vstack([np.kron(np.eye(2), [*point, 1]) for point in end])
     divisor = -start.reshape(8, 1) * end.repeat(2, 0)
     solution = np.linalg.lstsq(np.c_[linear, divisor], start.ravel(), rcond=None)[0]
-    matrix = np.append(solution, 1).reshape(3, 3).tolist()
-    return _warp("perspective", img, matrix, size_of("perspective", img), interpolation, fill)
+    return np.append(solution, 1).reshape(3, 3)
 
 
 def filled(op: str, warp: Callable[[Tensor], Tensor], x: Tensor, fill: Any) -> Tensor:
