@@ -16,11 +16,11 @@ FUNCTION, MEMORY = 0, 2
 #: A lower index takes one byte in a call. The most called functions get those.
 SHORT_INDICES = 128
 #: Functions are compared by their substrings of this length, except those that many of them have.
-GRAM, COMMON = 7, 24
+GRAM, COMMON = 6, 64
 #: After so many bytes of code, a likeness counts for half.
-HALF_LIFE = 10000
+HALF_LIFE = 20000
 #: A likeness counts per byte of a function and of this many more, so that short ones do not win.
-PADDING = 250
+PADDING = 400
 FEATURES = "threads bulk-memory simd relaxed-simd exception-handling nontrapping-float-to-int"
 
 
@@ -81,10 +81,12 @@ def order_by_likeness(bodies: list[bytes]) -> list[int]:
     for index, body in enumerate(bodies):
         for gram in dict.fromkeys(body[at : at + GRAM] for at in range(len(body) - GRAM + 1)):
             holders[gram].append(index)
-    shared: list[list[int]] = [[] for _ in bodies]
+    # A rare substring counts for more, since a common one is likely to be near already.
+    shared: list[defaultdict[int, float]] = [defaultdict(float) for _ in bodies]
     for indices in holders.values():
         for index in indices if 1 < len(indices) < COMMON else ():
-            shared[index] += indices
+            for other in indices:
+                shared[index][other] += 2 / len(indices)
 
     order, left = [], dict.fromkeys(range(len(bodies)))
     scores: dict[int, float] = {}
@@ -95,10 +97,10 @@ def order_by_likeness(bodies: list[bytes]) -> list[int]:
         order.append(best)
         del left[best]
         fading = 0.5 ** (len(bodies[best]) / HALF_LIFE)
-        scores = {i: score * fading for i, score in scores.items() if i != best and score > 1}
-        for index in shared[best]:
+        scores = {i: score * fading for i, score in scores.items() if i != best and score > 0.3}
+        for index, likeness in shared[best].items():
             if index in left:
-                scores[index] = scores.get(index, 0) + 1
+                scores[index] = scores.get(index, 0) + likeness
     return order
 
 
