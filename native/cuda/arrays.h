@@ -78,8 +78,8 @@ class Buffer : public Array {
   CudaBackend& gpu_;
 };
 
-/// Casts `x` into `out`. Both are on `gpu`.
-void convert(CudaBackend& gpu, View out, View x);
+/// Casts `x` into `out`. Both are on `gpu`. Nothing is written if `unless` holds an alarm by then.
+void convert(CudaBackend& gpu, View out, View x, const Fault* unless = nullptr);
 /// Sets every element of `out` to the one at `element`, which is in main memory and of its dtype.
 void fill_with(CudaBackend& gpu, View out, const std::byte* element);
 

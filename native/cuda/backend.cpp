@@ -14,6 +14,7 @@ constexpr int64_t kAlarms = 4096;
 CudaBackend::CudaBackend(int index) : refusals_(kAlarms) {
   device = index;
   check(cudaSetDevice(device));
+  check(cudaDeviceGetAttribute(&generation_, cudaDevAttrComputeCapabilityMajor, device));
   check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
@@ -71,12 +72,27 @@ void CudaBackend::trim() {
   pinned_pool().trim();
 }
 
+void CudaBackend::share_memory_with(int peer) {
+  const std::lock_guard lock(mutex_);
+  if (!peers_.insert(peer).second) return;
+  int is_connected = 0;
+  check(cudaDeviceCanAccessPeer(&is_connected, peer, device));
+  const cudaMemAccessDesc access{{cudaMemLocationTypeDevice, peer},
+                                 cudaMemAccessFlagsProtReadWrite};
+  if (is_connected) check(cudaMemPoolSetAccess(pool_, &access, 1));
+}
+
 Alarm CudaBackend::alarm(Refusal refuse) {
   const std::lock_guard lock(mutex_);
   if (alarms_ - alarms_waited_for_ == kAlarms) wait();
   const int64_t place = alarms_++ % kAlarms;
   refusals_[place] = std::move(refuse);
   return {fault_, static_cast<int>(place + 1)};
+}
+
+const Fault* CudaBackend::possible_fault() {
+  const std::lock_guard lock(mutex_);
+  return alarms_ != alarms_waited_for_ ? fault_ : nullptr;
 }
 
 void CudaBackend::wait() {
@@ -107,6 +123,8 @@ Borrowed<cublasHandle_t> CudaBackend::blas() {
   if (cudaStream_t queue = stream(); blas_ == nullptr) {
     check(cublasCreate(&blas_));
     check(cublasSetStream(blas_, queue));
+    // By default it may add up the parts of a long 16-bit product in 16 bits.
+    check(cublasSetMathMode(blas_, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   }
   return {std::move(lock), blas_};
 }

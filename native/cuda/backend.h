@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "backend/gpu.h"
@@ -17,6 +18,8 @@ struct Fault {
   int64_t whole;
   double real;
 };
+
+ANYWHERE inline bool is_raised(const Fault* fault) { return fault != nullptr && fault->alarm != 0; }
 
 /// What a kernel needs to report a bad element.
 struct Alarm {
@@ -46,12 +49,16 @@ class CudaBackend final : public GpuBackend {
   void wait() override;
 
   void copy(View out, View x) override;
+  void commit(View out, View x) override;
   void map(const fn::Unary& f, View out, View x) override;
   void map(const fn::Binary& f, View out, View x, View y) override;
   void select(View out, View condition, View x, View y) override;
   void expect_within(View x, double low, double high, Refusal refuse) override;
   void reduce(const fn::Fold& f, View out, View x) override;
   void gemm(View out, View a, View b) override;
+  bool multiplies_in(DType dtype) const override {
+    return dtype == DType::Float16 || (dtype == DType::BFloat16 && generation_ >= 8);
+  }
 
   void factor(Factoring how, View a, std::span<const View> others) override;
   void substitute(View b, View triangle, bool upper) override;
@@ -59,10 +66,16 @@ class CudaBackend final : public GpuBackend {
 
   bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) override;
   bool max_pool(const Slides& slides, View y, View positions, View x) override;
+  void max_pool_gradient(const Slides& slides, View dx, View positions, View g) override;
   bool sum_pool(const Slides& slides, bool transposed, View x, View y) override;
   bool norm(const Normalization& n, View y, View x, View bias) override;
   bool norm_gradient(const Normalization& n, View dx, View dweight, View dbias, View g,
                      View x) override;
+  bool row_norm(const RowNormalization& n, View y, View x, View bias) override;
+  bool row_norm_gradient(const RowNormalization& n, View dx, View dweight, View dbias, View g,
+                         View x) override;
+  bool attention(const Attention& a, View out) override;
+  bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue, View g) override;
   bool lstm(const Lstm& lstm, View driven) override;
   bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) override;
   bool softmax(View y, View x, bool logarithm) override;
@@ -71,6 +84,7 @@ class CudaBackend final : public GpuBackend {
   void scan(const fn::Fold& f, View out, View x) override;
   bool arg_extreme(View out, View x, bool largest) override;
   void argsort(View out, View x, bool descending) override;
+  bool top_k(View out, View x, bool descending) override;
   bool search_sorted(View out, View sorted, View values, bool after) override;
 
   void gather(View out, View x, View index, int64_t axis) override;
@@ -96,6 +110,12 @@ class CudaBackend final : public GpuBackend {
   std::byte* reserve(size_t bytes);
   /// If a kernel raises this alarm, the next wait calls `refuse`.
   Alarm alarm(Refusal refuse);
+  /// Where a kernel can see whether one before it has raised an alarm. Null if none can have.
+  const Fault* possible_fault();
+  /// Lets `peer` copy straight from this GPU's memory, if the two are connected.
+  void share_memory_with(int peer);
+  /// The next 64 random bits, for a library that has a generator of its own.
+  uint64_t draw_seed();
   /// Throws unless all are in this GPU's memory. A stray address would end the whole context.
   void expect_here(std::initializer_list<View> views) const;
 
@@ -107,8 +127,11 @@ class CudaBackend final : public GpuBackend {
   }
 
  private:
+  /// The major number of its compute capability.
+  int generation_ = 0;
   cudaStream_t stream_{};
   cudaMemPool_t pool_{};
+  std::set<int> peers_;
   cublasHandle_t blas_{};
   cudnnHandle_t dnn_{};
   cusolverDnHandle_t solver_{};

@@ -17,22 +17,24 @@ class Problem {
         x_(dtype_, fields(c.slides, &Slide::length, {x.shape[0], x.shape[1]})),
         y_(dtype_, fields(c.slides, &Slide::count, {y.shape[0], y.shape[1]})),
         data_{x.data, weight.data, y.data},
-        key_{gpu.device, size_of(dtype_), x.shape[0], x.shape[1], y.shape[1], c.groups} {
+        key_{gpu.device, cudnn_type(dtype_), maths(), x.shape[0],
+             x.shape[1], y.shape[1],         c.groups} {
     const auto along = [&](int64_t Slide::* field) { return narrowed(fields(c.slides, field)); };
     const auto sizes = narrowed(fields(c.slides, &Slide::size, {weight.shape[0], weight.shape[1]}));
     check(cudnnSetFilterNdDescriptor(weight_, cudnn_type(dtype_), CUDNN_TENSOR_NCHW, sizes.size(),
                                      sizes.data()));
-    check(cudnnSetConvolutionNdDescriptor(
-        conv_, sizes.size() - 2, along(&Slide::before).data(), along(&Slide::stride).data(),
-        along(&Slide::dilation).data(), CUDNN_CROSS_CORRELATION, cudnn_type(dtype_)));
+    check(cudnnSetConvolutionNdDescriptor(conv_, sizes.size() - 2, along(&Slide::before).data(),
+                                          along(&Slide::stride).data(),
+                                          along(&Slide::dilation).data(), CUDNN_CROSS_CORRELATION,
+                                          cudnn_type(compute_dtype(dtype_))));
     check(cudnnSetConvolutionGroupCount(conv_, narrowed("cuDNN", c.groups)));
-    // By default it would round float32 to TF32.
-    check(cudnnSetConvolutionMathType(conv_, CUDNN_FMA_MATH));
+    check(cudnnSetConvolutionMathType(conv_, maths()));
     for (const Slide& s : c.slides)
       key_.insert(key_.end(), {s.length, s.size, s.stride, s.dilation, s.before});
   }
 
-  void solve(Convolution::Part unknown) {
+  /// Returns whether cuDNN has an algorithm whose results repeat.
+  bool solve(Convolution::Part unknown) {
     if (unknown == kOutput) {
       return run<cudnnConvolutionFwdAlgoPerf_t>(
           cudnnGetConvolutionForwardAlgorithm_v7, cudnnGetConvolutionForwardWorkspaceSize,
@@ -43,17 +45,22 @@ class Problem {
           cudnnGetConvolutionBackwardDataAlgorithm_v7, cudnnGetConvolutionBackwardDataWorkspaceSize,
           cudnnConvolutionBackwardData, weight_, kWeight, y_, kOutput, x_, kInput);
     }
-    run<cudnnConvolutionBwdFilterAlgoPerf_t>(cudnnGetConvolutionBackwardFilterAlgorithm_v7,
-                                             cudnnGetConvolutionBackwardFilterWorkspaceSize,
-                                             cudnnConvolutionBackwardFilter, x_, kInput, y_,
-                                             kOutput, weight_, kWeight);
+    return run<cudnnConvolutionBwdFilterAlgoPerf_t>(cudnnGetConvolutionBackwardFilterAlgorithm_v7,
+                                                    cudnnGetConvolutionBackwardFilterWorkspaceSize,
+                                                    cudnnConvolutionBackwardFilter, x_, kInput, y_,
+                                                    kOutput, weight_, kWeight);
   }
 
  private:
+  cudnnMathType_t maths() const {
+    if (is_half(dtype_)) return CUDNN_TENSOR_OP_MATH;
+    return gpus->tf32_in_convolutions ? CUDNN_DEFAULT_MATH : CUDNN_FMA_MATH;
+  }
+
   /// Each direction has these three functions, which all take the two known parts and then the
   /// unknown one. Its algorithms are tried in the order of cuDNN's estimates, until one has room.
   template <class Estimate>
-  void run(auto estimate, auto workspace_size, auto convolve, const auto& first,
+  bool run(auto estimate, auto workspace_size, auto convolve, const auto& first,
            Convolution::Part a, const auto& second, Convolution::Part b, const auto& result,
            Convolution::Part unknown) {
     thread_local std::map<Ints, std::vector<Estimate>> known;
@@ -64,7 +71,7 @@ class Problem {
       check(estimate(gpu_.dnn(), first, second, conv_, result, all.size(), &found, all.data()));
       for (Estimate& e : std::span(all).first(found)) {
         // An estimate may be for other maths than `conv_` asks for, and so for other room.
-        if (e.status == CUDNN_STATUS_SUCCESS &&
+        if (e.status == CUDNN_STATUS_SUCCESS && e.determinism == CUDNN_DETERMINISTIC &&
             is_supported(
                 workspace_size(gpu_.dnn(), first, second, conv_, result, e.algo, &e.memory)))
           ranked.push_back(e);
@@ -82,9 +89,10 @@ class Problem {
         continue;
       // It goes first from now on, since each failure to find room waits for the GPU.
       std::rotate(ranked.data(), &e, &e + 1);
-      return;
+      return true;
     }
-    refuse(lacked_room, "cuDNN", "it has no algorithm for this convolution");
+    require<MemoryError>(!lacked_room, "cuDNN", "the GPU is out of memory");
+    return false;
   }
 
   CudaBackend& gpu_;
@@ -100,7 +108,7 @@ class Problem {
 };
 
 /// Works on a copy of the input that is padded, or cut, to just what the windows cover.
-void solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, View x, View weight,
+bool solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, View x, View weight,
                   View y) {
   Shape lengths{x.shape[0], x.shape[1]}, covered = lengths, shared = lengths;
   for (const Slide& s : c.slides) {
@@ -120,8 +128,9 @@ void solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, Vi
   const Array own(x, in_x), copied(padded, in_padded);
   fill_with_zeros(gpu, padded);
   if (unknown != kInput) gpu.copy(copied, own);
-  gpu.conv(c, unknown, padded, weight, y);
+  if (!gpu.conv(c, unknown, padded, weight, y)) return false;
   if (unknown == kInput) gpu.map(fn::Add(), own, own, copied);
+  return true;
 }
 
 }  // namespace
@@ -129,16 +138,16 @@ void solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, Vi
 bool CudaBackend::conv(const Convolution& c, Convolution::Part unknown, View x, View weight,
                        View y) {
   expect_here({x, weight, y});
-  if (!std::ranges::all_of(c.slides, is_symmetric)) {
-    solve_padded(*this, c, unknown, x, weight, y);
-    return true;
-  }
+  if (!std::ranges::all_of(c.slides, is_symmetric))
+    return solve_padded(*this, c, unknown, x, weight, y);
   const int64_t batch = x.shape[0];
   const int64_t most = kMaxElements / narrowed("cuDNN", std::max(x.size(), y.size()) / batch);
   for (int64_t first = 0; first < batch; first += most) {
     const int64_t images = std::min(most, batch - first);
-    Problem(*this, c, sliced(x, 0, first, images), weight, sliced(y, 0, first, images))
-        .solve(unknown);
+    Problem part(*this, c, sliced(x, 0, first, images), weight, sliced(y, 0, first, images));
+    if (part.solve(unknown)) continue;
+    if (first == 0) return false;
+    refuse(false, "cuDNN", "it has no algorithm for the last part of this batch");
   }
   return true;
 }

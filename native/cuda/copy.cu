@@ -8,18 +8,18 @@ namespace sampan::nv {
 namespace {
 
 template <class T>
-void move_as(CudaBackend& gpu, const Walk<2>& walk) {
+void move_as(CudaBackend& gpu, const Walk<2>& walk, const Fault* unless) {
   each(gpu, walk.size, [=] DEVICE(int64_t i) {
     const auto at = walk[i];
-    element<T>(at[0]) = element<T>(at[1]);
+    if (!is_raised(unless)) element<T>(at[0]) = element<T>(at[1]);
   });
 }
 
 template <class T>
-void convert_as(CudaBackend& gpu, const Walk<2>& walk, DType to, DType from) {
+void convert_as(CudaBackend& gpu, const Walk<2>& walk, DType to, DType from, const Fault* unless) {
   each(gpu, walk.size, [=] DEVICE(int64_t i) {
     const auto at = walk[i];
-    store(at[0], to, load<T>(at[1], from));
+    if (!is_raised(unless)) store(at[0], to, load<T>(at[1], from));
   });
 }
 
@@ -49,10 +49,12 @@ void expect_as(CudaBackend& gpu, const Walk<1>& walk, DType dtype, double low, d
 
 }  // namespace
 
-void convert(CudaBackend& gpu, View out, View x) {
+void convert(CudaBackend& gpu, View out, View x, const Fault* unless) {
   const Walk<2> walk(gpu, {out, x});
-  if (out.dtype == x.dtype) return with_size_of(x.dtype, [&]<class T> { move_as<T>(gpu, walk); });
-  with_compute_type(x.dtype, [&]<class T> { convert_as<OnGpu<T>>(gpu, walk, out.dtype, x.dtype); });
+  if (out.dtype == x.dtype)
+    return with_size_of(x.dtype, [&]<class T> { move_as<T>(gpu, walk, unless); });
+  with_compute_type(x.dtype,
+                    [&]<class T> { convert_as<OnGpu<T>>(gpu, walk, out.dtype, x.dtype, unless); });
 }
 
 void fill_with(CudaBackend& gpu, View out, const std::byte* element) {

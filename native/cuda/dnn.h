@@ -26,6 +26,7 @@ class Descriptor {
 };
 
 inline cudnnDataType_t cudnn_type(DType dtype) {
+  if (is_half(dtype)) return dtype == DType::Float16 ? CUDNN_DATA_HALF : CUDNN_DATA_BFLOAT16;
   return dtype == DType::Float32 ? CUDNN_DATA_FLOAT : CUDNN_DATA_DOUBLE;
 }
 
@@ -45,11 +46,11 @@ struct TensorDescriptor : Descriptor<cudnnTensorDescriptor_t, cudnnCreateTensorD
   }
 };
 
-/// A factor by which cuDNN blends a result into its output. It has the type of the data.
+/// A factor by which cuDNN blends a result into its output. It has the type of the sums.
 class Blend {
  public:
   Blend(DType dtype, double factor)
-      : is_single_(dtype == DType::Float32), single_(factor), wide_(factor) {}
+      : is_single_(dtype != DType::Float64), single_(factor), wide_(factor) {}
 
   operator const void*() const { return is_single_ ? static_cast<const void*>(&single_) : &wide_; }
 

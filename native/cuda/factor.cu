@@ -1,5 +1,6 @@
-// cuSOLVER factors one matrix at a time, in a copy that lies by columns. Vectors need no copy: its
-// columns are the rows in which `Factoring` wants them.
+// Matrices are factored in a copy that lies by columns: small ones all in one call, and others one
+// at a time. Vectors need no copy, since their columns are the rows in which `Factoring` wants
+// them.
 #include "backend/factorings.h"
 #include "cuda/blas.h"
 #include "cuda/elements.cuh"
@@ -34,15 +35,18 @@ struct Stack {
   }
 
   /// Runs a routine of the 64-bit API on each matrix. `call(i, routine, tail...)` passes it the
-  /// arguments for the matrix `i`, which differ from those of its `sizes` only in the tail.
-  template <class Sizes, class Routine, class Call>
-  void each_matrix(Sizes sizes, Routine routine, Call call) const {
+  /// arguments for the matrix `i`, which differ from those of its `sizes` only in the tail. A
+  /// batched routine is given the number of matrices, and called for the first.
+  template <class Sizes, class Routine, class Call, class... Count>
+  void each_matrix(Sizes sizes, Routine routine, Call call, Count... count) const {
     size_t on_gpu = 0, on_host = 0;
-    check(call(0, sizes, &on_gpu, &on_host));
+    check(call(0, sizes, &on_gpu, &on_host, count...));
     const Buffer gpu_room(gpu, on_gpu);
     std::vector<std::byte> host_room(on_host);
-    for (int64_t i = 0; i < matrices; ++i)
-      check(call(i, routine, gpu_room.data(), on_gpu, host_room.data(), on_host, of<int>(info, i)));
+    for (int64_t i = 0; i < (sizeof...(count) > 0 ? 1 : matrices); ++i) {
+      check(call(i, routine, gpu_room.data(), on_gpu, host_room.data(), on_host, of<int>(info, i),
+                 count...));
+    }
   }
 
   void expect_convergence() const {
@@ -68,7 +72,19 @@ cusolverDnParams_t settings() {
   return made;
 }
 
-void lu(const Stack& s, View swaps) {
+void lu_batched(const Stack& s, View swaps) {
+  const Addresses matrices(s.gpu, s.a);
+  const Buffer pivots(s.gpu, swaps, DType::Int32);
+  const auto call = [&](auto routine, auto** list) {
+    check(
+        routine(s.gpu.blas(), s.n, list, s.n, pivots.data<int>(), s.info.data<int>(), s.matrices));
+  };
+  s.dtype == DType::Float64 ? call(cublasDgetrfBatched, matrices.of<double>())
+                            : call(cublasZgetrfBatched, matrices.of<cuDoubleComplex>());
+  s.gpu.copy(swaps, pivots);
+}
+
+void lu_each(const Stack& s, View swaps) {
   // Alone among the routines, its sizes take fewer of the arguments.
   const auto sizes = [](auto solver, auto params, auto m, auto n, auto type, auto a, auto lda,
                         auto /*swaps*/, auto... rest) {
@@ -78,16 +94,34 @@ void lu(const Stack& s, View swaps) {
     return routine(s.gpu.solver(), settings(), s.m, s.n, s.type, s.of(s.a, i), s.m,
                    s.of<int64_t>(swaps, i), s.type, tail...);
   });
+}
+
+void lu(const Stack& s, View swaps) {
+  s.m == s.n&& suits_batch(s.a) ? lu_batched(s, swaps) : lu_each(s, swaps);
   each(s.gpu, swaps.size(),
        [from_one = s.of<int64_t>(swaps, 0)] DEVICE(int64_t i) { --from_one[i]; });
 }
 
-void cholesky(const Stack& s) {
+void cholesky_batched(const Stack& s) {
+  const Addresses matrices(s.gpu, s.a);
+  const auto call = [&](auto routine, auto** list) {
+    check(routine(s.gpu.solver(), CUBLAS_FILL_MODE_LOWER, s.n, list, s.n, s.info.data<int>(),
+                  s.matrices));
+  };
+  s.dtype == DType::Float64 ? call(cusolverDnDpotrfBatched, matrices.of<double>())
+                            : call(cusolverDnZpotrfBatched, matrices.of<cuDoubleComplex>());
+}
+
+void cholesky_each(const Stack& s) {
   s.each_matrix(cusolverDnXpotrf_bufferSize, cusolverDnXpotrf,
                 [&](int64_t i, auto routine, auto... tail) {
                   return routine(s.gpu.solver(), settings(), CUBLAS_FILL_MODE_LOWER, s.n, s.type,
                                  s.of(s.a, i), s.n, s.type, tail...);
                 });
+}
+
+void cholesky(const Stack& s) {
+  suits_batch(s.a) ? cholesky_batched(s) : cholesky_each(s);
   // Only `info` tells of a pivot that is not positive.
   const int64_t n = s.n, size = size_of(s.dtype);
   each(s.gpu, s.matrices, [=, a = s.a.data(), info = s.info.data<int>()] DEVICE(int64_t i) {
@@ -182,13 +216,15 @@ void svd(CudaBackend& gpu, View a, std::span<const View> results) {
 void eigh(const Stack& s, bool upper, std::span<const View> results) {
   const FiniteOnly finite(s, upper ? -s.n : 0, upper ? 0 : s.n);
   const bool has_vectors = results.size() > 1;
-  s.each_matrix(
-      cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, [&](int64_t i, auto routine, auto... tail) {
-        return routine(s.gpu.solver(), settings(),
-                       has_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR,
-                       upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, s.n, s.type,
-                       s.of(s.a, i), s.n, CUDA_R_64F, s.of(results[0], i), s.type, tail...);
-      });
+  const auto call = [&](int64_t i, auto routine, auto... tail) {
+    return routine(s.gpu.solver(), settings(),
+                   has_vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR,
+                   upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER, s.n, s.type,
+                   s.of(s.a, i), s.n, CUDA_R_64F, s.of(results[0], i), s.type, tail...);
+  };
+  suits_batch(s.a)
+      ? s.each_matrix(cusolverDnXsyevBatched_bufferSize, cusolverDnXsyevBatched, call, s.matrices)
+      : s.each_matrix(cusolverDnXsyevd_bufferSize, cusolverDnXsyevd, call);
   if (has_vectors) s.gpu.copy(results[1], s.a);
   finite.finish(results);
 }

@@ -57,32 +57,50 @@ void scatter_by_lanes(CudaBackend& gpu, AnyFold<T> f, View out, View index, View
   });
 }
 
-/// The updates are sorted by their addresses, and a scan folds those of each address.
+/// The updates are sorted by their addresses, and a scan folds those of each address. Along axes on
+/// which the index repeats, as an embedding's does, updates stay together as the columns of a row.
 template <class T>
 void scatter_by_sorting(CudaBackend& gpu, const std::optional<fn::Fold>& fold, View out, View index,
                         View updates, int64_t axis) {
-  const Walk<3> walk(gpu, {updates, heads(out, axis), index});
+  // Along the first row, or down the first column.
+  const auto walk_of = [&](bool is_along_row) {
+    const auto cut = [&](View x) {
+      Layout layout = layout_of(x);
+      for (int64_t a = 0; a < std::ssize(x.shape); ++a) {
+        const bool repeats = a != axis && (index.shape[a] == 1 || index.strides[a] == 0);
+        if (repeats != is_along_row) layout.shape[a] = 1;
+      }
+      return Array(x, layout);
+    };
+    return Walk<3>(gpu, {cut(updates), cut(heads(out, axis)), cut(index)});
+  };
+  const Walk<3> down = walk_of(false), across = walk_of(true);
   const Indexed target(gpu, out, axis);
   const DType dtype = out.dtype;
-  const int64_t n = walk.size;
-  const Buffer place_room(gpu, Shape{n}, DType::Int64), order_room(gpu, Shape{n}, DType::Int64),
-      value_room(gpu, Shape{n}, kDType<T>);
+  const int64_t rows = down.size, columns = across.size;
+  const Buffer place_room(gpu, Shape{rows}, DType::Int64),
+      order_room(gpu, Shape{rows}, DType::Int64), value_room(gpu, Shape{rows, columns}, kDType<T>);
   auto* places = place_room.data<uint64_t>();
   auto* order = order_room.data<int64_t>();
   auto* values = value_room.data<T>();
 
-  each(gpu, n, [=] DEVICE(int64_t i) {
-    const auto at = walk[i];
+  each(gpu, rows, [=] DEVICE(int64_t i) {
+    const auto at = down[i];
     places[i] = std::bit_cast<uint64_t>(target.pick(at[1], at[2]));
     order[i] = i;
   });
-  sort_pairs(gpu, places, order, n);
-  each(gpu, n, [=] DEVICE(int64_t i) { values[i] = load<T>(walk[order[i]][0], dtype); });
-  if (fold) scan_segments(gpu, fold, value_room, value_room, {places});
-  each(gpu, n, [=, f = AnyFold<T>(fold)] DEVICE(int64_t i) {
-    auto* place = std::bit_cast<std::byte*>(places[i]);
-    if (place != nullptr && (i + 1 == n || places[i + 1] != places[i]))
-      store(place, dtype, f(load<T>(place, dtype), values[i]));
+  sort_pairs(gpu, places, order, rows);
+  each(gpu, rows * columns, [=] DEVICE(int64_t i) {
+    const int64_t offset = across[i % columns][0] - across.first[0];
+    values[i] = load<T>(down[order[i / columns]][0] + offset, dtype);
+  });
+  if (fold) scan_segments(gpu, *fold, value_room, {places});
+  each(gpu, rows * columns, [=, f = AnyFold<T>(fold)] DEVICE(int64_t i) {
+    const int64_t row = i / columns;
+    if (places[row] == 0 || (row + 1 < rows && places[row + 1] == places[row])) return;
+    auto* place =
+        std::bit_cast<std::byte*>(places[row]) + (across[i % columns][1] - across.first[1]);
+    store(place, dtype, f(load<T>(place, dtype), values[i]));
   });
 }
 

@@ -50,7 +50,16 @@ void integer_product(CudaBackend& gpu, View out, View a, View b) {
   });
 }
 
+void list_addresses(CudaBackend& gpu, std::byte** list, View x) {
+  const int64_t matrices = matrices_in(x), step = bytes_of(x) / matrices;
+  each(gpu, matrices, [=, first = x.data] DEVICE(int64_t i) { list[i] = first + i * step; });
+}
+
 }  // namespace
+
+Addresses::Addresses(CudaBackend& gpu, View x) : list_(gpu, Shape{matrices_in(x)}, DType::Int64) {
+  list_addresses(gpu, of<std::byte>(), x);
+}
 
 // The transpose of a b is the product of the transposes of b and a.
 void CudaBackend::gemm(View out, View a, View b) {
@@ -62,9 +71,11 @@ void CudaBackend::gemm(View out, View a, View b) {
   std::optional<Buffer> a_room, b_room;
   const Factor right = factor_of(*this, a, out, a_room), left = factor_of(*this, b, out, b_room);
   const cudaDataType type = cuda_type(out.dtype);
-  const bool is_single = out.dtype == DType::Float32;
-  // This one never rounds the factors to TF32.
-  const cublasComputeType_t compute = is_single ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
+  const bool is_single = compute_dtype(out.dtype) == DType::Float32;
+  const bool is_tf32 = out.dtype == DType::Float32 && gpus->tf32_in_products;
+  const cublasComputeType_t compute = is_tf32     ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                      : is_single ? CUBLAS_COMPUTE_32F
+                                                  : CUBLAS_COMPUTE_64F;
   const float single_one = 1;
   alignas(16) const double wide_one[2] = {1, 0}, zero[2] = {};
   const void* one = is_single ? static_cast<const void*>(&single_one) : wide_one;
@@ -83,15 +94,21 @@ void CudaBackend::gemm(View out, View a, View b) {
 void CudaBackend::substitute(View b, View triangle, bool upper) {
   expect_here({b, triangle});
   const int64_t m = b.shape.end()[-2], n = b.shape.back();
-  const auto solve_each = [&]<class T>(auto trsm, const T one) {
-    for (int64_t i = 0; i < matrices_in(b); ++i) {
-      check(trsm(blas(), CUBLAS_SIDE_RIGHT, upper ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER,
-                 CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, m, &one,
-                 &element<T>(triangle.data) + i * m * m, m, &element<T>(b.data) + i * m * n, n));
+  const cublasFillMode_t half = upper ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+  const auto solve = [&]<class T>(auto trsm, auto trsm_batched, const T one) {
+    const auto call = [&](auto routine, auto from, auto to, auto... count) {
+      check(routine(blas(), CUBLAS_SIDE_RIGHT, half, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, m, &one,
+                    from, m, to, n, count...));
+    };
+    if (suits_batch(b)) {
+      const Addresses triangles(*this, triangle), sides(*this, b);
+      return call(trsm_batched, triangles.of<T>(), sides.of<T>(), matrices_in(b));
     }
+    for (int64_t i = 0; i < matrices_in(b); ++i)
+      call(trsm, &element<T>(triangle.data) + i * m * m, &element<T>(b.data) + i * m * n);
   };
-  b.dtype == DType::Float64 ? solve_each(cublasDtrsm_64, 1.0)
-                            : solve_each(cublasZtrsm_64, cuDoubleComplex{1, 0});
+  b.dtype == DType::Float64 ? solve(cublasDtrsm_64, cublasDtrsmBatched_64, 1.0)
+                            : solve(cublasZtrsm_64, cublasZtrsmBatched_64, cuDoubleComplex{1, 0});
 }
 
 }  // namespace sampan::nv

@@ -1,5 +1,5 @@
 // cuDNN's batch norm measures a batch and takes the gradient through that. The kernels here do what
-// is left: given moments, the single long "image" of a layer norm, and what is beyond its limits.
+// is left: given moments, a batch of one, and what is beyond its limits.
 #include "cuda/dnn.h"
 #include "cuda/launch.cuh"
 

@@ -34,11 +34,10 @@ DEVICE Box over(const Slides& slides, int64_t& i) {
   for (int axis = 2; axis >= 0; i /= slides[axis--].length) {
     const Slide& s = slides[axis];
     const int64_t position = i % s.length;
-    int64_t first = 0;
-    for (int64_t high = s.count; first < high;) {
-      const int64_t middle = (first + high) / 2;
-      s.span(middle).end <= position ? first = middle + 1 : high = middle;
-    }
+    const int64_t lead = position + s.before - s.size;
+    const int64_t first = s.stride == Slide::kAdaptive ? position * s.count / s.length
+                          : lead < 0                   ? 0
+                                                       : lead / s.stride + 1;
     box[axis] = {first, first};
     while (box[axis].end < s.count && s.span(box[axis].end).begin <= position) ++box[axis].end;
   }
@@ -58,6 +57,21 @@ void max_pool_as(CudaBackend& gpu, const Slides& slides, int64_t n, T* y, int64_
     });
     y[i] = best;
     positions[i] = found;
+  });
+}
+
+template <class T>
+void max_gradient_as(CudaBackend& gpu, const Slides& slides, int64_t n, T* dx,
+                     const int64_t* positions, const T* g) {
+  each(gpu, n, [=, inputs = volume(slides, &Slide::length)] DEVICE(int64_t i) {
+    int64_t channel = i;
+    const Box box = over(slides, channel);
+    const int64_t first = channel * volume(slides, &Slide::count), own = i - channel * inputs;
+    T total = 0;
+    each_in(box, slides, &Slide::count, [&](int64_t window) {
+      if (positions[first + window] == own) total += g[first + window];
+    });
+    dx[i] = total;
   });
 }
 
@@ -107,6 +121,13 @@ bool CudaBackend::max_pool(const Slides& slides, View y, View positions, View x)
   auto* found = reinterpret_cast<int64_t*>(positions.data);
   floats([&](auto* out, auto* in) { max_pool_as(*this, slides, y.size(), out, found, in); }, y, x);
   return true;
+}
+
+void CudaBackend::max_pool_gradient(const Slides& slides, View dx, View positions, View g) {
+  expect_here({positions});
+  const auto* found = reinterpret_cast<int64_t*>(positions.data);
+  floats([&](auto* out, auto* in) { max_gradient_as(*this, slides, dx.size(), out, found, in); },
+         dx, g);
 }
 
 bool CudaBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {

@@ -161,6 +161,8 @@ RandomState CudaBackend::random_state() {
   return state;
 }
 
+uint64_t CudaBackend::draw_seed() { return Philox(seed_, drawn_++).bits(); }
+
 void CudaBackend::random(const Distribution& distribution, View out) {
   expect_here({out});
   if (out.size() > 0) std::visit(Drawing(*this, seed_, drawn_, out), distribution);

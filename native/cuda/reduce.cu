@@ -2,19 +2,10 @@
 // fold a part of a result's elements, and the next stage folds the parts.
 #include "backend/order.h"
 #include "cuda/elements.cuh"
+#include "cuda/sums.cuh"
 
 namespace sampan::nv {
 namespace {
-
-/// Among how many threads to share the `length` elements of each of `results`.
-int64_t parts_for(int64_t results, int64_t length, bool are_neighbours) {
-  // About as many as the largest GPUs hold at once.
-  constexpr int64_t kThreads = 1 << 18, kWarp = 32;
-  if (length <= 2 * kWarp) return 1;
-  // Neighbouring threads must read neighbouring elements.
-  const int64_t least = are_neighbours ? std::min(kWarp, length / 8) : 1;
-  return std::clamp((kThreads - 1) / results + 1, least, length / 8);
-}
 
 template <class T, class F>
 void fold_as(CudaBackend& gpu, F f, View out, View x) {

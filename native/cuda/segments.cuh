@@ -1,5 +1,5 @@
-// The sort and the scan of Thrust that several kernels share. Each takes long to compile, so there
-// is one sort for all keys, and one scan for all folds.
+// The sort and the scan that several kernels share. Each takes long to compile, so there is one
+// sort for all keys, and one scan for all folds.
 #pragma once
 
 #include "cuda/elements.cuh"
@@ -38,19 +38,19 @@ class AnyFold {
   size_t index_;
 };
 
-/// Tells which segment an element is in: that of its key, or without keys that of its row.
+/// Tells which segment a row is in: that of its key, or without keys one for each `length` rows.
 struct Segments {
   const uint64_t* keys;
-  int64_t row_length;
+  int64_t length;
 
-  ANYWHERE uint64_t operator()(int64_t i) const {
-    return keys != nullptr ? keys[i] : i / row_length;
+  ANYWHERE uint64_t operator()(int64_t row) const {
+    return keys != nullptr ? keys[row] : row / length;
   }
 };
 
-/// The running fold within each segment of `x`. Both are dense, and of one compute dtype.
-void scan_segments(CudaBackend& gpu, const std::optional<fn::Fold>& fold, View out, View x,
-                   Segments segments);
+/// The running fold down each column of the dense matrix `x`, within each segment and in place.
+/// `x` is of a compute dtype.
+void scan_segments(CudaBackend& gpu, const fn::Fold& fold, View x, Segments segments);
 
 /// Sorts `n` keys, and `values` along with them. Equal keys keep their order.
 void sort_pairs(CudaBackend& gpu, uint64_t* keys, int64_t* values, int64_t n);

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "cuda/arrays.h"
+#include "cuda/events.h"
 #include "cuda/pinned.h"
 
 namespace sampan::nv {
@@ -54,9 +55,10 @@ void upload(CudaBackend& gpu, View out, View x) {
   const std::unique_ptr<std::byte, decltype(give)> stage(
       pool.holds(x.data) || bytes > kStagedBytes ? nullptr : pool.take(bytes), give);
   if (stage) x.data = static_cast<std::byte*>(std::memcpy(stage.get(), x.data, bytes));
-  // From other memory, the call returns only once it has read the bytes.
   check(cudaMemcpyAsync(out.data, x.data, bytes, cudaMemcpyHostToDevice, gpu.stream()));
-  if (pool.holds(x.data)) pool.note_copy(x.data, gpu, false);
+  // Other memory may be freed or changed once this returns, and the copy need not have read it yet.
+  pool.holds(x.data) ? pool.note_copy(x.data, gpu, false)
+                     : check(cudaStreamSynchronize(gpu.stream()));
 }
 
 void download(CudaBackend& gpu, View out, View x) {
@@ -76,12 +78,8 @@ void download(CudaBackend& gpu, View out, View x) {
 
 /// What `second` queues from now on waits for what `first` has queued.
 void order(CudaBackend& first, CudaBackend& second) {
-  cudaStream_t stream = first.stream();
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-  check(cudaEventRecord(event, stream));
-  check(cudaStreamWaitEvent(second.stream(), event, 0));
-  check(cudaEventDestroy(event));
+  cudaEvent_t event = mark(first.stream());
+  follow(second.stream(), event);
 }
 
 void fetch(CudaBackend& gpu, View out, CudaBackend& peer, View x) {
@@ -95,6 +93,7 @@ void fetch(CudaBackend& gpu, View out, CudaBackend& peer, View x) {
     fetch(gpu, arrived, peer, x);
     return convert(gpu, out, arrived);
   }
+  peer.share_memory_with(gpu.device);
   order(peer, gpu);
   check(cudaMemcpyPeerAsync(out.data, gpu.device, x.data, peer.device, bytes_of(x), gpu.stream()));
   order(gpu, peer);
@@ -114,6 +113,11 @@ void CudaBackend::copy(View out, View x) {
   if (x.device != device) return fetch(*this, out, cuda_backend(x.device), x);
   if (!is_plain_copy(out, x)) return convert(*this, out, x);
   check(cudaMemcpyAsync(out.data, x.data, bytes_of(x), cudaMemcpyDeviceToDevice, stream()));
+}
+
+void CudaBackend::commit(View out, View x) {
+  const Fault* fault = possible_fault();
+  fault != nullptr ? convert(*this, out, x, fault) : copy(out, x);
 }
 
 }  // namespace sampan::nv

@@ -12,7 +12,8 @@ void update_as(CudaBackend& gpu, F f, T l2, int64_t n, T* x, const T* g,
     gpu.expect_here({state[j]});
     states[j] = reinterpret_cast<T*>(state[j].data);
   }
-  each(gpu, n, [=] DEVICE(int64_t i) {
+  each(gpu, n, [=, fault = gpu.possible_fault()] DEVICE(int64_t i) {
+    if (is_raised(fault)) return;
     T pieces[fn::kMaxStates];
     for (size_t j = 0; j < fn::kMaxStates; ++j) pieces[j] = states[j] != nullptr ? states[j][i] : 0;
     x[i] = f(x[i], l2 != 0 ? g[i] + x[i] * l2 : g[i], pieces);

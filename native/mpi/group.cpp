@@ -17,7 +17,7 @@ namespace {
 /// What a process is about to do. All compare theirs first, since MPI and NCCL meet a difference by
 /// hanging, or by mixing up the data.
 struct Intent {
-  enum Kind : int64_t { kEnd, kBarrier, kAllReduce, kBroadcast };
+  enum Kind : int64_t { kEnd, kBarrier, kAllReduce, kBroadcast, kAllGather };
 
   Kind kind;
   /// The reduction, or the source.
@@ -33,10 +33,12 @@ struct Intent {
   std::string text() const {
     if (kind <= kBarrier) return kind == kEnd ? "has ended" : "is at a barrier";
     constexpr const char* kReductions[] = {"sum", "maximum", "minimum", "product"};
-    return sentence({kind == kAllReduce ? sentence({"takes the ", kReductions[option], " of "})
-                                        : sentence({"expects from process ", option, " "}),
-                     size, " elements of ", static_cast<DType>(dtype),
-                     is_on_gpu ? " on a GPU" : ""});
+    const std::string deed = kind == kAllGather ? "gathers "
+                             : kind == kAllReduce
+                                 ? sentence({"takes the ", kReductions[option], " of "})
+                                 : sentence({"expects from process ", option, " "});
+    return sentence(
+        {deed, size, " elements of ", static_cast<DType>(dtype), is_on_gpu ? " on a GPU" : ""});
   }
 };
 
@@ -87,15 +89,42 @@ class MpiGroup final : public Group {
     share_machine();
   }
 
-  void all_reduce(Reduction how, View x) override {
+  void start_all_reduce(Reduction how, View x) override {
     agree("all_reduce", Intent::of(Intent::kAllReduce, static_cast<int>(how), x));
-    if (x.device != kHost) return among_gpus(x).all_reduce(how, x);
+    if (x.device != kHost) return among_gpus(x).start_all_reduce(how, x);
     const MPI_Op ops[] = {MPI_SUM, MPI_MAX, MPI_MIN, MPI_PROD};
     const MPI_Datatype type = x.dtype == DType::Float32   ? MPI_FLOAT
                               : x.dtype == DType::Float64 ? MPI_DOUBLE
                                                           : MPI_INT64_T;
     in_pieces(x, size_of(x.dtype), [&](std::byte* data, int count) {
-      MPI_Allreduce(MPI_IN_PLACE, data, count, type, ops[static_cast<int>(how)], all_);
+      MPI_Iallreduce(MPI_IN_PLACE, data, count, type, ops[static_cast<int>(how)], all_,
+                     &started_.emplace_back());
+    });
+  }
+
+  void advance() override {
+    int are_done = 0;
+    MPI_Testall(std::ssize(started_), started_.data(), &are_done, MPI_STATUSES_IGNORE);
+  }
+
+  void finish() override {
+    if (among_gpus_ != nullptr) among_gpus_->finish();
+    if (started_.empty()) return;
+    MPI_Waitall(std::ssize(started_), started_.data(), MPI_STATUSES_IGNORE);
+    started_.clear();
+  }
+
+  void all_gather(View out, View x) override {
+    agree("all_gather", Intent::of(Intent::kAllGather, 0, x));
+    if (x.device != kHost) return among_gpus(x).all_gather(out, x);
+    // A type of a piece's length whose extent is all of `x` puts each piece in its place.
+    in_pieces(x, 1, [&](std::byte* data, int count) {
+      MPI_Datatype piece, spaced;
+      MPI_Type_contiguous(count, MPI_BYTE, &piece);
+      MPI_Type_create_resized(piece, 0, x.size() * size_of(x.dtype), &spaced);
+      MPI_Type_commit(&spaced);
+      MPI_Allgather(data, count, MPI_BYTE, out.data + (data - x.data), 1, spaced, all_);
+      for (MPI_Datatype* type : {&piece, &spaced}) MPI_Type_free(type);
     });
   }
 
@@ -142,21 +171,21 @@ class MpiGroup final : public Group {
   /// Tells the others, so that their next collective is an error and does not wait for ever.
   void end() {
     std::fflush(nullptr);
+    MPI_Waitall(std::ssize(started_), started_.data(), MPI_STATUSES_IGNORE);
+    started_.clear();
     if (!has_shrunk_) exchange({Intent::kEnd});
     MPI_Finalize();
   }
 
   Exchange& among_gpus(View x) {
-    if (among_gpus_ == nullptr) {
-      const auto from_first = [&](void* id, int bytes) { MPI_Bcast(id, bytes, MPI_BYTE, 0, all_); };
-      among_gpus_ = &join_gpus(device_ = x.device, *this, from_first);
-    }
+    if (among_gpus_ == nullptr) among_gpus_ = &join_gpus(device_ = x.device, *this);
     require(x.device == device_, "distributed", "this process shares gpu:", device_,
             " with the others, got a tensor on gpu:", x.device);
     return *among_gpus_;
   }
 
   MPI_Comm all_{};
+  std::vector<MPI_Request> started_;
   bool has_shrunk_ = false;
   Exchange* among_gpus_ = nullptr;
   int device_ = kHost;

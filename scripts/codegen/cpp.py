@@ -59,8 +59,9 @@ def method_definitions(library: Library) -> str:
 
 
 def call(op: Op, arguments: list[str]) -> str:
-    if "widens" in op.flags:
-        return f"call_widened(sampan::{op.symbol}, {', '.join(arguments)})"
+    for flag, wrapper in (("widens", "call_widened"), ("multiplies", "call_product")):
+        if flag in op.flags:
+            return f"{wrapper}(sampan::{op.symbol}, {', '.join(arguments)})"
     return f"sampan::{op.symbol}({', '.join(arguments)})"
 
 

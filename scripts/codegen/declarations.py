@@ -29,6 +29,7 @@ FLAGS = {
     "setter",
     "varargs",
     "widens",
+    "multiplies",
     "wrapped",
 }
 SETTINGS = {"name", "alias", "in", "fields", "flow"}
@@ -86,7 +87,7 @@ class Op:
             name=f"{self.name}_",
             doc=f"`{self.name}`, written back into `{first.name}`.",
             parameters=[Parameter(first.name, "Tensor", "const Tensor&", None), *rest],
-            flags=self.flags - {"widens"},
+            flags=self.flags - {"widens", "multiplies"},
             aliases=[f"{alias}_" for alias in self.aliases],
             flow=[],
             classes=[],

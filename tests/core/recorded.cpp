@@ -100,7 +100,9 @@ const std::vector<RecordedCase>& recorded_cases() {
     const OnPlace host(CPUPlace());
     std::vector<RecordedCase> all;
     const char* family = std::getenv("SAMPAN_RECORDS");
-    for (const auto& file : std::filesystem::directory_iterator(RECORDED)) {
+    const char* moved = std::getenv("SAMPAN_RECORDS_DIR");
+    for (const auto& file :
+         std::filesystem::directory_iterator(moved != nullptr ? moved : RECORDED)) {
       if (family != nullptr && file.path().stem() != family) continue;
       std::ifstream lines(file.path());
       int number = 0;

@@ -1,16 +1,10 @@
 // The GPU's kernels against the CPU's, at the sizes where they take another path.
+#include "agree.h"
 #include "cuda/philox.h"
 #include "dice.h"
 
 namespace sampan {
 namespace {
-
-template <class Compute, class... T>
-testing::AssertionResult places_agree(double tolerance, Compute compute, const T&... inputs) {
-  const Tensor on_gpu = compute(inputs...);
-  const OnPlace host(CPUPlace());
-  return close(on_gpu, compute(inputs.cpu()...), tolerance);
-}
 
 TEST(GpuKernels, PacksMeetEveryAlignment) {
   for (const DType dtype : {DType::Float32, DType::Float64}) {
@@ -68,6 +62,90 @@ TEST(GpuKernels, SortsAndScansKeepTheirLanesApart) {
     EXPECT_TRUE(places_agree(0, [](const Tensor& a) { return argsort(a, -1, true, true); }, x));
     EXPECT_TRUE(places_agree(0, [](const Tensor& a) { return cumsum(a, 2) - cumsum(a, 0); }, x));
   }
+}
+
+TEST(GpuKernels, ScansJoinTheirChunksAtEveryLength) {
+  for (const int64_t length : {15, 16, 17, 31, 32, 33, 255, 256, 257, 273, 4097}) {
+    const Tensor counts = arange(1, length + 1);
+    EXPECT_TRUE(close(cumsum(ones({3, length}, DType::Int64), 1), tile(counts, {3, 1}))) << length;
+  }
+}
+
+TEST(GpuKernels, RowsScatterAsAWhole) {
+  Dice dice;
+  const Tensor ids = abs(dice.tensor({900}, DType::Int64));
+  for (const int64_t axis : {0, 1, 2}) {
+    Shape shape{5, 5, 5};
+    const Tensor x = dice.tensor(shape, DType::Float32);
+    shape[axis] = ids.size();
+    const auto add = [&](const Tensor& a, const Tensor& at, const Tensor& rows) {
+      return index_add(a, at, axis, rows);
+    };
+    EXPECT_TRUE(places_agree(0, add, x, ids, dice.tensor(shape, DType::Float32))) << axis;
+  }
+  const auto put = [](const Tensor& at, const Tensor& rows) {
+    return scatter(zeros({5, 3}), at, rows);
+  };
+  EXPECT_TRUE(places_agree(0, put, ids, dice.tensor({900, 3}, DType::Float32)));
+}
+
+TEST(GpuKernels, TopKGivesTheStartOfAStableSort) {
+  Dice dice;
+  for (const DType dtype : {DType::Float32, DType::Int32}) {
+    Tensor x = dice.tensor({3, 5000}, dtype);
+    if (dtype == DType::Float32) x = where(randint(0, 999, x.shape()) == 0, std::nan(""), x);
+    for (const int64_t k : {1, 7, 64, 65}) {
+      for (const bool largest : {false, true}) {
+        const Tensor order = argsort(x.cpu(), -1, largest, true);
+        EXPECT_TRUE(close(std::get<1>(topk(x, k, -1, largest)), narrow(order, -1, 0, k))) << k;
+      }
+    }
+  }
+}
+
+TEST(GpuKernels, NormsShareLongRowsAmongThreads) {
+  seed(1);
+  const auto by_layer = [](const Tensors& x) { return layer_norm(x[0], {300}, x[1], x[2]); };
+  const auto by_group = [](const Tensors& x) { return group_norm(x[0], 3, 1e-5, x[1], x[2]); };
+  const auto draw = [](const Shape& shape) { return randn(shape, DType::Float64); };
+  EXPECT_TRUE(
+      places_agree(1e-10, differentiated(by_layer), draw({70, 300}), draw({300}), draw({300})));
+  EXPECT_TRUE(
+      places_agree(1e-10, differentiated(by_group), draw({2, 6, 9, 11}), draw({6}), draw({6})));
+  const Tensor far = randn({2, 300}) + 1e6;
+  EXPECT_TRUE(close(layer_norm(far, {300}),
+                    cast(layer_norm(cast(far.cpu(), DType::Float64), {300}), DType::Float32),
+                    1e-5));
+}
+
+TEST(GpuKernels, GcdAndLcmAreComputed) {
+  const Tensor x = to_tensor({12, -18, 0, 1 << 20}), y = to_tensor({18, 27, 5, 3 << 10});
+  EXPECT_TRUE(holds(gcd(x, y), {6, 9, 5, 1 << 10}));
+  EXPECT_TRUE(holds(lcm(x, y), {36, 54, 0, 3 << 20}));
+}
+
+TEST(GpuKernels, ASeededRunRepeatsExactly) {
+  const auto trained = [] {
+    seed(3);
+    nn::Sequential net{nn::Embedding(20, 8),
+                       nn::LayerNorm(Shape{8}),
+                       nn::Dropout(0.1),
+                       nn::Function([](const Tensor& x) { return unsqueeze(cumsum(x, 1), 1); }),
+                       nn::Conv2D(1, 4, 3),
+                       nn::BatchNorm(4),
+                       nn::MaxPool2D(2),
+                       nn::Flatten(),
+                       nn::Linear(4 * 19 * 3, 3)};
+    Optimizer adam("Adam", net.parameters(), 0.01);
+    const Tensor ids = randint(0, 20, {16, 40}), labels = randint(0, 3, {16});
+    for (int step = 0; step < 3; ++step) {
+      backward(cross_entropy(net(ids), labels));
+      adam.step();
+      adam.clear_grad();
+    }
+    return detach(net(ids));
+  };
+  EXPECT_TRUE(close(trained(), trained(), 0));
 }
 
 TEST(GpuLinalg, VectorsRebuildTheirMatrices) {

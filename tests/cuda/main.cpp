@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
                              : "NoGpu.*");
   testing::InitGoogleTest(&argc, argv);
   if (has_gpu) sampan::set_device("gpu:0");
+  sampan::allow_tf32(false, false);
   return RUN_ALL_TESTS();
 }

@@ -47,6 +47,13 @@ TEST(GpuPlaces, PinnedMemoryIsNotTouchedWhileACopyIsOnItsWay) {
   EXPECT_TRUE(holds(stack({sum(first), sum(second), sum(reused)}), {1000, 2000, 0}));
 }
 
+TEST(GpuPlaces, ALargeUploadHasReadItsSourceWhenItReturns) {
+  const OnPlace host(CPUPlace());
+  const Tensor source = ones({2 << 20}), there = source.cuda();
+  fill_(source, 2);
+  EXPECT_TRUE(holds(max(there), {1}));
+}
+
 TEST(GpuPlaces, AGradientGoesBackToWhereItsTensorIs) {
   const OnPlace host(CPUPlace());
   const Tensor x = variable({1, 2}), w = to_tensor(to_tensor({3.0, 4.0}).cuda(), {}, false);
@@ -105,6 +112,26 @@ TEST(GpuFaults, TheNextReadRaisesThemAndTheGpuGoesOn) {
     EXPECT_NE(message.find(words), std::string::npos) << message;
     EXPECT_TRUE(holds(x * 2, {0, 2, 4, 6}));
   }
+}
+
+TEST(GpuFaults, TheNextReadFindsTheTargetOfAWriteAsItWas) {
+  const Tensor x = arange(4), far = to_tensor({1, 7});
+  for (const auto& write : std::vector<std::function<void()>>{
+           [&] { assign_index_(x, Values(1, far), 9); }, [&] { index_add_(x, far, 0, far); },
+           [&] { scatter_(x, far, far); }, [&] { index_fill_(x, far, 0, 9); },
+           [&] { put_along_axis_(x, far, far, 0); }, [&] { floor_divide_(x, x); }}) {
+    write();
+    EXPECT_THROW(synchronize(), Error);
+    EXPECT_TRUE(holds(x, {0, 1, 2, 3}));
+  }
+  const Tensor w = to_tensor(ones({2, 3}), {}, false);
+  Optimizer adam("Adam", {w}, 0.1);
+  backward(sum(w * 0));
+  adam.step();  // A first step waits, and would raise the error itself.
+  backward(cross_entropy(w, far));
+  adam.step();
+  EXPECT_THROW(synchronize(), Error);
+  EXPECT_TRUE(close(detach(w), ones({2, 3})));
 }
 
 TEST(GpuFaults, NoneIsLostAmongManyChecksOrInACopyThatDoesNotBlock) {

@@ -36,6 +36,42 @@ TEST(GpuTraffic, ATrainingStepNeverWaits) {
   EXPECT_EQ(simulation::counts().waits, before);
 }
 
+TEST(GpuTraffic, HalvesReachTheLibrariesInBothDirections) {
+  const auto draw = [](const Shape& shape) {
+    return to_tensor(randn(shape), DType::BFloat16, false);
+  };
+  const simulation::Counts before = simulation::counts();
+  const Tensor x = linear(conv2d(draw({1, 2, 4, 8}), draw({16, 2, 1, 1})), draw({8, 8}), draw({8}));
+  backward(sum(scaled_dot_product_attention(x, x, x, {}, 0, true)));
+  EXPECT_EQ(simulation::counts().half_convolutions - before.half_convolutions, 3);
+  EXPECT_EQ(simulation::counts().half_products - before.half_products, 3);
+  EXPECT_EQ(simulation::counts().attention_graphs - before.attention_graphs, 3);
+  EXPECT_EQ(simulation::counts().downloaded_bytes, before.downloaded_bytes);
+
+  const Tensor old = draw({2, 2}).cuda(1);
+  matmul(old, old);
+  EXPECT_EQ(simulation::counts().half_products - before.half_products, 3);
+}
+
+TEST(GpuTraffic, Tf32ReachesTheLibraries) {
+  const Tensor x = full({1, 1, 1, 1}, 1 + 0x1p-12);
+  allow_tf32(true, true);
+  EXPECT_TRUE(holds(matmul(x, x) + conv2d(x, x), {2}));
+  allow_tf32(false, false);
+}
+
+TEST(GpuTraffic, SmallMatricesAreFactoredInOneCall) {
+  const Tensor x = tile(eye(3), {50, 1, 1});
+  const auto calls_of = [](const auto& compute) {
+    const int64_t before = simulation::counts().batched_calls;
+    compute();
+    return simulation::counts().batched_calls - before;
+  };
+  EXPECT_EQ(calls_of([&] { cholesky(x); }), 1);
+  EXPECT_EQ(calls_of([&] { eigvalsh(x); }), 1);
+  EXPECT_EQ(calls_of([&] { solve(x, x); }), 3);
+}
+
 TEST(GpuTraffic, ACopyThatDoesNotBlockIsLeftOnItsWay) {
   const Tensor x = ones({100}), pinned = x.pin_memory(false);
   EXPECT_EQ(simulation::counts().pending_copies, 1);

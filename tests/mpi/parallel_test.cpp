@@ -57,6 +57,24 @@ TEST(Parallel, CollectivesReachAnyLayoutAndDtype) {
   }
 }
 
+TEST(Parallel, EachProcessGathersAll) {
+  EXPECT_TRUE(holds(all_gather(matrix_transpose(reshape(arange(4), {2, 2})) + 10 * get_rank()),
+                    {0, 2, 1, 3, 10, 12, 11, 13}));
+}
+
+// Process 1 waits at a barrier, and so learns what process 0 does first in its pass.
+TEST(Parallel, ABucketLeavesBeforeThePassEnds) {
+  nn::DataParallel net(nn::Sequential{nn::Function([](const Tensor& x) {
+                                        add_hook(x, [](const Tensor& g) { return barrier(), g; });
+                                        return x;
+                                      }),
+                                      nn::Linear(1, 1)});
+  const Tensor loss = net(variable({1}) * 2);
+  const std::string message =
+      refusal(ErrorKind::Runtime, [&] { get_rank() == 0 ? backward(loss) : barrier(); });
+  EXPECT_NE(message.find("takes the sum of 2 elements"), std::string::npos) << message;
+}
+
 TEST(Parallel, ADisagreementIsAnErrorInBoth) {
   const std::string message =
       refusal(ErrorKind::Runtime, [] { all_reduce(ones({2 + get_rank()})); });

@@ -1,5 +1,5 @@
-/// Training one network in several processes. `ops.h` has `all_reduce`, `broadcast`, `barrier`,
-/// `get_rank` and `get_world_size`, and `io.h` has `DistributedBatchSampler`.
+/// Training one network in several processes. `ops.h` has `all_reduce`, `all_gather`, `broadcast`,
+/// `barrier`, `get_rank` and `get_world_size`, and `io.h` has `DistributedBatchSampler`.
 #pragma once
 
 #include "sampan/layer.h"
@@ -14,7 +14,7 @@ struct DataParallelOptions {
 };
 
 /// Wraps a layer that every process has. All start from the weights of process 0, and each backward
-/// pass ends by averaging their gradients. The paths of the state stay as they are.
+/// pass averages their gradients. The paths of the state stay as they are.
 class DataParallel : public Layer {
  public:
   template <std::derived_from<Layer> L>

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "distributed/group.h"
 #include "ops/op.h"
 #include "places/places.h"
 #include "sampan/grad_mode.h"
@@ -110,7 +111,7 @@ class Pass {
       if (!state.is_target) state.grads.clear();
       if (!retain_graph && goes_on) node->release();
     }
-    for (const auto& task : afterwards_) (*task)();
+    for (const auto& listener : listeners_) listener->finish();
   }
 
   bool reaches(const Edge& target) const { return states_.contains(target.node.get()); }
@@ -183,8 +184,9 @@ class Pass {
       }
       if (aimed_ || (!slot.is_leaf && slot.retained_by.expired())) continue;
       accumulate(slot, grads[i], is_custom);
-      if (slot.afterwards && std::ranges::count(afterwards_, slot.afterwards) == 0)
-        afterwards_.push_back(slot.afterwards);
+      if (join_group == nullptr || !slot.listener) continue;
+      if (std::ranges::count(listeners_, slot.listener) == 0) listeners_.push_back(slot.listener);
+      slot.listener->arrived(slot);
     }
     return any;
   }
@@ -193,7 +195,7 @@ class Pass {
   std::vector<std::shared_ptr<Node>> order_;
   std::map<const Node*, State> states_;
   std::vector<Edge> blocked_;
-  std::vector<std::shared_ptr<std::function<void()>>> afterwards_;
+  std::vector<std::shared_ptr<GradientListener>> listeners_;
   bool aimed_ = false;
 };
 

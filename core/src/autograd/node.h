@@ -36,6 +36,18 @@ class Saved {
   int output_;
 };
 
+struct Slot;
+
+/// Hears of the gradients of several slots as a backward pass adds to them.
+class GradientListener {
+ public:
+  virtual ~GradientListener() = default;
+
+  virtual void arrived(const Slot& slot) = 0;
+  /// At the end of a pass in which any arrived.
+  virtual void finish() = 0;
+};
+
 /// One output of a node, where its gradient arrives.
 struct Slot {
   Shape shape;
@@ -51,8 +63,7 @@ struct Slot {
   /// The version of the storage of `grad` after the last pass.
   uint64_t grad_version = 0;
   std::map<int64_t, Hook> hooks;
-  /// Runs at the end of a pass that added to `grad`: once, however many slots share it.
-  std::shared_ptr<std::function<void()>> afterwards;
+  std::shared_ptr<GradientListener> listener;
 };
 
 class Node {

@@ -30,6 +30,12 @@ class Recording {
     return *this;
   }
 
+  /// If `keeps`, the rules get 16-bit saved tensors as they are.
+  Recording& keeping_halves(bool keeps) {
+    keeps_halves_ = keeps;
+    return *this;
+  }
+
   /// Ends the recording, and gives the result.
   operator Tensor();
 
@@ -55,6 +61,7 @@ class Recording {
   std::vector<Edge> inputs_;
   std::vector<Term> terms_;
   std::vector<Saved> saved_;
+  bool keeps_halves_ = false;
 };
 
 /// `result` must be a new tensor with no history.

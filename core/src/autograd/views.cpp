@@ -157,7 +157,13 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
   const Tensor& owner = owner_of(x);
   copy_saved_views(owner);
   begin_write(op, x);
-  x.impl().storage->is_blank ? fill_blank(x, source) : copy_elements(x, source);
+  if (x.impl().storage->is_blank) {
+    fill_blank(x, source);
+  } else if (GpuBackend* gpu = as_gpu(backend_of(x)); gpu != nullptr && is_at(source, *gpu)) {
+    gpu->commit(view_of(x), view_of(source));
+  } else {
+    copy_elements(x, source);
+  }
   end_write(x);
   if (tracks(owner) || tracks(source)) rewrite_history(op, owner, x.layout(), source);
 }

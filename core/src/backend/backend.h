@@ -48,6 +48,11 @@ struct Attention {
   std::optional<View> bias, dropout;
   /// If it is given, query i sees only the keys up to `first_query` + i.
   std::optional<int64_t> first_query;
+  /// A GPU gets each call whole. It draws its own dropout, and its bias hides no query or key
+  /// altogether.
+  double dropout_p = 0;
+  /// Whether `attention_gradient` may follow.
+  bool has_gradient = false;
 };
 
 /// `scale` times the discrete Fourier transform of a signal that is padded with zeros to `length`.
@@ -185,7 +190,8 @@ class Backend {
 
   // In these, no view is empty, and the results have dense rows.
   virtual bool attention(const Attention& a, View out) { return false; }
-  /// Writes `dquery`, and adds to `dkey` and `dvalue`. A back end with `attention` must have it.
+  /// Writes `dquery`, and adds to `dkey` and `dvalue`, which are zeros before a call's first part.
+  /// A back end with `attention` must have it.
   virtual bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue, View g) {
     return false;
   }

@@ -1,6 +1,7 @@
 // What the core knows of GPUs. A library that has kernels for them registers itself here.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <string>
 
@@ -26,6 +27,17 @@ class GpuBackend : public Backend {
   /// Queues a check that each element of the real `x` is in [low, high].
   virtual void expect_within(View x, double low, double high, Refusal refuse) = 0;
 
+  /// `copy` within this GPU, unless a kernel has met a bad element since the last wait. On a CPU
+  /// the program would have stopped there, so `update` is skipped then too.
+  virtual void commit(View out, View x) = 0;
+
+  /// Whether `gemm`, `conv` and `attention` also take this 16-bit float, with sums in float32.
+  virtual bool multiplies_in(DType dtype) const = 0;
+  /// The first positions of `argsort`, as many as `out` has room for. It may decline.
+  virtual bool top_k(View out, View x, bool descending) = 0;
+  /// Gives each element of `dx` the sum of `g` over the windows whose maximum it was.
+  virtual void max_pool_gradient(const Slides& slides, View dx, View positions, View g) = 0;
+
   virtual Usage usage() = 0;
   /// Gives the pool's idle memory back to the driver.
   virtual void trim() = 0;
@@ -34,6 +46,9 @@ class GpuBackend : public Backend {
 class Gpus {
  public:
   virtual ~Gpus() = default;
+
+  /// Whether float32 factors may be rounded to TF32. The defaults are PyTorch's.
+  std::atomic<bool> tf32_in_products = false, tf32_in_convolutions = true;
 
   /// Zero where there is no driver.
   virtual int count() = 0;

@@ -16,13 +16,6 @@ bool has_company() {
   return false;
 }
 
-/// Null for a process that runs alone.
-Group* group() {
-  if (join_group == nullptr) return nullptr;
-  static Group* const joined = has_company() ? &join_group() : nullptr;
-  return joined;
-}
-
 Reduction reduction_named(const std::string& name) {
   if (name == "max") return Reduction::Max;
   if (name == "min") return Reduction::Min;
@@ -44,7 +37,13 @@ void in_place(std::string_view op, const Tensor& x, DType dtype,
 
 }  // namespace
 
-int local_rank() { return group() != nullptr ? group()->local_rank : 0; }
+Group* own_group() {
+  if (join_group == nullptr) return nullptr;
+  static Group* const joined = has_company() ? &join_group() : nullptr;
+  return joined;
+}
+
+int local_rank() { return own_group() != nullptr ? own_group()->local_rank : 0; }
 
 /// Whether this build can join other processes.
 /// @op state internal
@@ -52,7 +51,7 @@ bool has_mpi() { return join_group != nullptr; }
 
 /// This process's number in its job.
 /// @op state internal
-int64_t get_rank() { return group() != nullptr ? group()->rank : 0; }
+int64_t get_rank() { return own_group() != nullptr ? own_group()->rank : 0; }
 
 /// This process's number among those on its machine.
 /// @op state internal
@@ -60,20 +59,20 @@ int64_t get_local_rank() { return local_rank(); }
 
 /// The number of processes in the job.
 /// @op state internal
-int64_t get_world_size() { return group() != nullptr ? group()->size : 1; }
+int64_t get_world_size() { return own_group() != nullptr ? own_group()->size : 1; }
 
 /// Meets the other processes that `mpirun` started.
 /// @op state internal
 void init_parallel_env() {
   // Each process would otherwise train alone, as rank 0.
-  require<RuntimeError>(group() != nullptr || !has_company(), "init_parallel_env",
+  require<RuntimeError>(own_group() != nullptr || !has_company(), "init_parallel_env",
                         "this build cannot join other processes; build it with -DSAMPAN_MPI=ON");
 }
 
 /// Waits until every process is here.
 /// @op state internal
 void barrier() {
-  if (group() != nullptr) group()->barrier();
+  if (own_group() != nullptr) own_group()->barrier();
 }
 
 /// Replaces `tensor` by its "sum", "max", "min", "prod" or "avg" over all processes.
@@ -83,15 +82,28 @@ void all_reduce(const Tensor& tensor, const std::string& op /* = "sum" */) {
   require<TypeError>(
       is_complex(tensor) ? how == Reduction::Sum : op != "avg" || is_floating_point(tensor),
       "all_reduce", "tensors of ", tensor.dtype(), " have no ", op);
-  if (group() == nullptr) return;
+  if (own_group() == nullptr) return;
   in_place("all_reduce", tensor, compute_dtype(tensor.dtype()), [&](const Tensor& dense) {
     View numbers = view_of(dense);
     const int64_t size = dense.size() * (is_complex(dense) ? 2 : 1), step = 1;
     numbers.dtype = real_dtype(numbers.dtype), numbers.shape = {&size, 1},
     numbers.strides = {&step, 1};
-    group()->all_reduce(how, numbers);
-    if (op == "avg") overwrite("all_reduce", dense, dense / group()->size);
+    own_group()->start_all_reduce(how, numbers);
+    own_group()->finish();
+    if (op == "avg") overwrite("all_reduce", dense, dense / own_group()->size);
   });
+}
+
+/// The `tensor` of each process, along a new first axis. It has no gradient.
+/// @op state internal
+Tensor all_gather(const Tensor& tensor) {
+  const Tensor own = clone(unsqueeze(detach(tensor), 0));
+  if (own_group() == nullptr) return own;
+  Shape shape = own.shape();
+  shape[0] = own_group()->size;
+  Tensor all = allocate("all_gather", shape, own.dtype(), backend_of(own));
+  own_group()->all_gather(view_of(all), view_of(own));
+  return all;
 }
 
 /// Replaces `tensor` by that of the process `src`.
@@ -99,9 +111,10 @@ void all_reduce(const Tensor& tensor, const std::string& op /* = "sum" */) {
 void broadcast(const Tensor& tensor, int64_t src) {
   require(0 <= src && src < get_world_size(), "broadcast", "there is no process ", src, " among ",
           get_world_size());
-  if (group() == nullptr) return;
-  in_place("broadcast", tensor, tensor.dtype(),
-           [&](const Tensor& dense) { group()->broadcast(view_of(dense), static_cast<int>(src)); });
+  if (own_group() == nullptr) return;
+  in_place("broadcast", tensor, tensor.dtype(), [&](const Tensor& dense) {
+    own_group()->broadcast(view_of(dense), static_cast<int>(src));
+  });
 }
 
 }  // namespace sampan

@@ -29,12 +29,15 @@ Tensor zeros_by_step(const Tensor& x, int64_t size) {
 bool each_attention_part(
     const AttentionCall& call, const Tensors& by_query, const Tensors& by_key,
     const std::function<bool(const Attention&, const std::vector<View>&)>& kernel) {
+  const bool has_gradient =
+      is_on_gpu(call.query) && (tracks(call.query) || tracks(call.key) || tracks(call.value));
   const NoGrad no_grad;
   const Shape scores = scores_shape(call);
   const int64_t group = scores[1] / call.key.shape(1);
   // A part has `steps` along one axis, one along those before it, and all of those after it.
   Shape steps = scores;
-  for (int axis = 0; call.dropout_p > 0 && axis < 3 && count(steps) > kMostDraws; ++axis) {
+  const bool draws = call.dropout_p > 0 && !is_on_gpu(call.query);
+  for (int axis = 0; draws && axis < 3 && count(steps) > kMostDraws; ++axis) {
     steps[axis] = axis == 1 ? 1 : std::max<int64_t>(kMostDraws / (count(steps) / steps[axis]), 1);
   }
   for (Shape at(3); at[0] < scores[0];) {
@@ -54,12 +57,13 @@ bool each_attention_part(
 
     Attention a{view_of(parts[0]), view_of(parts[1]), view_of(parts[2]), call.scale};
     if (call.is_causal) a.first_query = at[2];
+    a.dropout_p = call.dropout_p, a.has_gradient = has_gradient;
     const Shape shape = scores_shape({parts[0], parts[1]});
     const Tensor bias =
         call.bias.defined() ? part(broadcast(kAttention, call.bias, scores)) : Tensor();
     if (bias.defined()) a.bias = view_of(bias);
     Tensor factors;
-    if (call.dropout_p > 0) {
+    if (draws) {
       factors = dropout_factors(shape, call.dropout_p, call.query);
       a.dropout = view_of(factors);
     }
@@ -83,6 +87,8 @@ struct Replay {
 
 /// Gradients that have gradients themselves.
 Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
+  require<NotImplementedError>(call.dropout_p == 0 || !is_on_gpu(call.query), kAttention,
+                               "with dropout on a GPU, second derivatives need float32");
   Tensors inputs;
   // Copies, since the three may be one tensor.
   for (Tensor* x : {&call.query, &call.key, &call.value}) {
@@ -96,7 +102,8 @@ Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
 /// The kernel does not keep what a mask hides out of its products, and gives no gradient to a bias.
 bool suits_kernel(const AttentionCall& call) {
   const auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
-  if (is_on_gpu(query) || query.dtype() != DType::Float32 || dropout_p == 1) return false;
+  if (is_on_gpu(query) ? !multiplies_halves(query) : query.dtype() != DType::Float32) return false;
+  if (dropout_p == 1) return false;
   if (query.size() == 0 || key.size() == 0 || value.size() == 0) return false;
   for (const Tensor& x : {key, value}) {
     if (x.shape(0) != query.shape(0) || x.shape(1) != key.shape(1)) return false;
@@ -104,42 +111,35 @@ bool suits_kernel(const AttentionCall& call) {
   if (query.shape(3) != key.shape(3) || query.shape(1) % key.shape(1) != 0) return false;
   if (!bias.defined()) return true;
   if (tracks(bias) || bias.ndim() == 0 || bias.shape(-1) != key.shape(2)) return false;
-  return !has_overflowed(sum(detach(query)) + sum(detach(key)) + sum(detach(value)));
+  return is_on_gpu(query) ||
+         !has_overflowed(sum(detach(query)) + sum(detach(key)) + sum(detach(value)));
 }
 
-}  // namespace
-
-std::pair<Tensor, Tensor> attend_at_once(const AttentionCall& call) {
-  auto [query, key, value, bias, scale, is_causal, dropout_p] = call;
+/// Gives each query head a key head, and moves `is_causal` into the bias. What a mask hides
+/// altogether may hold anything, even NaN, so it is replaced with zeros. With a mask, returns which
+/// queries see a key.
+Tensor spell_out(AttentionCall& call) {
+  auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
   if (key.shape(1) > 1 && key.shape(1) < query.shape(1)) {
     for (Tensor* x : {&key, &value}) *x = repeat_interleave(*x, query.shape(1) / x->shape(1), 1);
   }
   const bool has_mask = bias.defined();
-  if (is_causal) {
+  if (std::exchange(is_causal, false)) {
     const Tensor is_earlier = arange(key.shape(2)) <= unsqueeze(arange(query.shape(2)), 1);
     bias = where(is_earlier, has_mask ? bias : zeros({}, query.dtype()), -HUGE_VAL);
   }
-  Tensor is_active;
-  if (has_mask) {
-    // What a mask hides altogether may hold anything, even NaN, so it is replaced with zeros.
-    const Tensor is_visible = atleast_2d(bias) != -HUGE_VAL;
-    const Tensor is_seen = matrix_transpose(any(is_visible, -2, true));
-    is_active = any(is_visible, -1, true);
-    bias = where(is_active, bias, 0);
-    query = where(is_active, query, 0);
-    key = where(is_seen, key, 0);
-    value = where(is_seen, value, 0);
-  }
-  const Tensor scores = matmul(query * scale, key, false, true);
-  const Tensor weights =
-      dropout(softmax(bias.defined() ? add_into(scores, bias) : scores), dropout_p);
-  const Tensor out = matmul(weights, value);
-  if (!has_mask) return {out, weights};
-  return {where(is_active, out, 0), where(is_active, weights, 0)};
+  if (!has_mask) return {};
+  const Tensor is_visible = atleast_2d(bias) != -HUGE_VAL;
+  const Tensor is_seen = matrix_transpose(any(is_visible, -2, true));
+  Tensor is_active = any(is_visible, -1, true);
+  bias = where(is_active, bias, 0);
+  query = where(is_active, query, 0);
+  key = where(is_seen, key, 0);
+  value = where(is_seen, value, 0);
+  return is_active;
 }
 
-Tensor attend(const AttentionCall& given) {
-  if (!suits_kernel(given)) return attend_at_once(given).first;
+Tensor attend_by_kernel(const AttentionCall& given) {
   AttentionCall call = given;
   if (call.bias.defined() && call.bias.layout().strides.back() != 1)
     call.bias = contiguous(call.bias);
@@ -179,6 +179,32 @@ Tensor attend(const AttentionCall& given) {
                  return d;
                });
   return out;
+}
+
+}  // namespace
+
+std::pair<Tensor, Tensor> attend_at_once(const AttentionCall& given) {
+  AttentionCall call = given;
+  auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
+  // Scores in 16 bits would overflow, or lose the differences that the softmax is about.
+  if (is_on_gpu(query)) {
+    for (Tensor* x : {&query, &key, &value}) *x = without_half(*x);
+  }
+  const Tensor is_active = spell_out(call);
+  const Tensor scores = matmul(query * scale, key, false, true);
+  const Tensor weights =
+      dropout(softmax(bias.defined() ? add_into(scores, bias) : scores), dropout_p);
+  const Tensor out = matmul(weights, value);
+  if (!is_active.defined()) return {out, weights};
+  return {where(is_active, out, 0), where(is_active, weights, 0)};
+}
+
+Tensor attend(const AttentionCall& given) {
+  if (!suits_kernel(given)) return attend_at_once(given).first;
+  if (!is_on_gpu(given.query) || !given.bias.defined()) return attend_by_kernel(given);
+  AttentionCall call = given;
+  const Tensor is_active = spell_out(call);
+  return where(is_active, attend_by_kernel(call), 0);
 }
 
 }  // namespace sampan

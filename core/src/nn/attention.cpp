@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -18,18 +18,19 @@ Tensor bias_from(const Tensor& is_visible, const Tensor& query) {
   return where(is_visible, zeros({}, without_half(query.dtype())), -HUGE_VAL);
 }
 
-/// The call for tensors of [batch, heads, steps, size], in a float of at least 32 bits.
+/// The call for tensors of [batch, heads, steps, size].
 AttentionCall attention_call(std::string_view op, const Tensor& q, const Tensor& k, const Tensor& v,
                              const Tensor& bias) {
   require(q.dtype() == k.dtype() && k.dtype() == v.dtype(), op, "dtypes must agree, got ",
           q.dtype(), ", ", k.dtype(), " and ", v.dtype());
   require(k.shape(2) == v.shape(2), op, "there must be as many keys as values, got ", k.shape(2),
           " and ", v.shape(2));
-  AttentionCall call{without_half(q), without_half(k), without_half(v), {}, default_scale(q)};
+  const auto factor = [](const Tensor& x) { return multiplies_halves(x) ? x : without_half(x); };
+  AttentionCall call{factor(q), factor(k), factor(v), {}, default_scale(q)};
   if (!bias.defined()) return call;
   const int64_t items = common_shape(op, {q.shape(0)}, {k.shape(0)})[0];
   broadcast(op, bias, {items, std::max(q.shape(1), k.shape(1)), q.shape(2), k.shape(2)});
-  call.bias = astype(bias, call.query.dtype());
+  call.bias = astype(bias, without_half(q.dtype()));
   return call;
 }
 

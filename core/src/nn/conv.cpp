@@ -1,5 +1,6 @@
 // Convolutions over one, two or three axes, and their transposes.
 #include "nn/taps.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -27,15 +28,20 @@ Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Ten
     parts[unknown] = composite_conv(plan.convolution, unknown, x, weight, y);
   }
   Recording recording = record(plan.op, out);
+  recording.keeping_halves(multiplies_halves(out));
   for (const auto& [wanted, kept] : {std::pair(first, second), {second, first}}) {
     const auto rule = [plan, unknown, wanted = wanted, kept = kept](auto& g, auto& other) {
       Parts known;
-      known[unknown] = g, known[kept] = other;
+      known[unknown] = rounded_like(g, other), known[kept] = other;
       return solve(plan, wanted, known);
     };
     recording.wrt(parts[wanted], rule, parts[kept]);
   }
   return bias.defined() ? recording.wrt(bias, unchanged) : recording;
+}
+
+Tensor conv_input(std::string_view op, const Tensor& x) {
+  return multiplies_halves(x) ? contiguous(x) : kernel_input(op, x);
 }
 
 /// The checked tensors of a call, with the channels first.
@@ -46,7 +52,7 @@ struct ConvCall {
         format(op, input, data_format, rank),
         dtype(input.dtype()),
         groups(per_axis(op, "groups", {groups}, 1)[0]),
-        x(kernel_input(op, format.channels_first(input))),
+        x(conv_input(op, format.channels_first(input))),
         bias(shift) {
     require(filters.dtype() == dtype, op, "x and the weight must have one dtype, got ", dtype,
             " and ", filters.dtype(), "; cast x with astype");
@@ -55,7 +61,7 @@ struct ConvCall {
     require(filters.shape(0) % groups == 0, op, "groups must divide the weight's first axis, got ",
             groups, " for ", filters.shape());
     per_axis(op, "the size of the weight", filters.shape(), x.ndim(), 0);
-    weight = kernel_input(op, filters);
+    weight = conv_input(op, filters);
   }
 
   void expect_channels(int64_t channels) const {

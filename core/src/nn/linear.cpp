@@ -4,7 +4,7 @@ namespace sampan {
 
 /// `x` times `weight`, whose shape is [in_features, out_features], plus `bias`.
 /// @layer Linear start=linear_weights weights=weight,bias wrapped
-/// @op widens in=nn.functional flow=product
+/// @op multiplies in=nn.functional flow=product
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias /* = {} */) {
   require(x.dtype() == weight.dtype(), "linear", "x and the weight must have one dtype, got ",
           x.dtype(), " and ", weight.dtype(), "; cast x with astype");

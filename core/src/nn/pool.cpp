@@ -5,6 +5,7 @@
 
 #include "nn/taps.h"
 #include "ops/precision.h"
+#include "sampan/grad_mode.h"
 
 namespace sampan {
 namespace {
@@ -81,7 +82,12 @@ Value Pool::max(bool return_mask) const {
          positions = allocate(op_, y.shape(), DType::Int64, backend);
   if (y.size() > 0 && !backend.max_pool(slides_, view_of(y), view_of(positions), view_of(x_)))
     std::tie(y, positions) = composite_max_pool(slides_, x_, y.shape());
-  const auto rule = [shape = x_.shape()](auto& g, auto& at) {
+  const auto rule = [shape = x_.shape(), slides = slides_](auto& g, auto& at) {
+    if (GpuBackend* gpu = as_gpu(backend_of(g)); gpu != nullptr && !is_grad_enabled()) {
+      Tensor dx = allocate("max_pool", shape, g.dtype(), *gpu);
+      gpu->max_pool_gradient(slides, view_of(dx), view_of(at), view_of(contiguous(g)));
+      return dx;
+    }
     const Tensor none = zeros({}, g.dtype());
     const Shape flat{shape[0], shape[1], count({shape.begin() + 2, shape.end()})};
     return reshape_exactly(

@@ -205,7 +205,7 @@ std::pair<Ints, Ints> paired_axes(const Value& axes, const Tensor& x, const Tens
 
 /// Sums of products in Einstein's notation, such as "ij,jk->ik". Labels are letters of either case,
 /// and `...` is the other axes. With no `->`, the result has the labels that occur once, in order.
-/// @op wrapped widens
+/// @op wrapped multiplies
 Tensor einsum(const std::string& equation, const Tensors& operands) {
   Ints ranks;
   for (const Tensor& x : operands) ranks.push_back(x.ndim());
@@ -215,7 +215,7 @@ Tensor einsum(const std::string& equation, const Tensors& operands) {
 
 /// Sums products over pairs of axes: the last `axes` of `x` with the first of `y`, or those in one
 /// list for both, or those in a list for each.
-/// @op method widens
+/// @op method multiplies
 Tensor tensordot(const Tensor& x, const Tensor& y, const Value& axes /* = 2 */) {
   const auto [of_x, of_y] = paired_axes(axes, x, y);
   Ints x_labels = all_axes(x.ndim()), y_labels = all_axes(y.ndim());

@@ -16,6 +16,17 @@ inline Tensor narrowed(const Tensor& result, const Tensor& x) {
   return astype(result, is_inexact(x.dtype()) ? x.dtype() : default_dtype());
 }
 
+/// Whether `x` has 16-bit floats that its back end multiplies as they are.
+inline bool multiplies_halves(const Tensor& x) {
+  const GpuBackend* gpu = as_gpu(backend_of(x));
+  return gpu != nullptr && gpu->multiplies_in(x.dtype());
+}
+
+/// Gradients travel in at least 32 bits. This rounds `g` for its product with such a `factor`.
+inline Tensor rounded_like(const Tensor& g, const Tensor& factor) {
+  return multiplies_halves(factor) ? astype(g, factor.dtype()) : g;
+}
+
 /// The casts around an op that is declared with `widens`. They apply if all of its floats have one
 /// 16-bit dtype. As in promotion, 0-D tensors count only if there are no others.
 class Widening {
@@ -26,6 +37,8 @@ class Widening {
   }
 
   bool applies() const { return dtype_ && is_half(*dtype_); }
+  /// Whether the back end multiplies the floats of the call as they are.
+  bool multiplies_halves() const { return gpus != nullptr && multiplies_halves_; }
 
   Tensor widen(const Tensor& x) { return without_half(x); }
   Operand widen(const Operand& x);
@@ -52,7 +65,7 @@ class Widening {
   void notice(const T& /*other*/) {}
 
   std::optional<DType> dtype_;
-  bool has_axes_ = false;
+  bool has_axes_ = false, multiplies_halves_ = false;
   std::forward_list<Tensor> copies_;  // What operands borrow.
 };
 
@@ -61,6 +74,13 @@ template <class Op, class... Args>
 auto call_widened(Op op, const Args&... args) {
   Widening casts(args...);
   return casts.applies() ? casts.narrow(op(casts.widen(args)...)) : op(args...);
+}
+
+/// The same for an op that is declared with `multiplies`, which leaves them to tensor cores.
+template <class Op, class... Args>
+auto call_product(Op op, const Args&... args) {
+  if (gpus != nullptr && Widening(args...).multiplies_halves()) return op(args...);
+  return call_widened(op, args...);
 }
 
 /// `x` to the power `p`, for an `x` that is not negative. Where it is 0, so is the gradient.

@@ -46,8 +46,8 @@ int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, 
 
 // These have gradients.
 
-/// The product of matrices whose shapes are known to fit. `a` is of a compute dtype, and `b` of
-/// any, which is read as it is stored where the back end can.
+/// The product of matrices whose shapes are known to fit. `a` is of a dtype that its back end
+/// multiplies in, and `b` of any, which is read as it is stored where the back end can.
 Tensor gemm(const Tensor& a, const Tensor& b);
 
 /// `own` + `y`, written over `own` where that gives the same. Nothing else may use `own`.

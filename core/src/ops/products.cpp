@@ -81,7 +81,7 @@ Tensor bmm(const Tensor& x, const Tensor& y) {
 }
 
 /// `beta` times `input`, plus `alpha` times the product of the matrices `x` and `y`.
-/// @op method inplace widens
+/// @op method inplace multiplies
 Tensor addmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta /* = 1.0 */,
              double alpha /* = 1.0 */) {
   check_ranks("addmm", x, 2, y, 2);
@@ -89,7 +89,7 @@ Tensor addmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta 
 }
 
 /// `addmm` for stacks of matrices. An `input` of two axes holds one row for each product.
-/// @op method inplace widens
+/// @op method inplace multiplies
 Tensor baddbmm(const Tensor& input, const Tensor& x, const Tensor& y, double beta /* = 1.0 */,
                double alpha /* = 1.0 */) {
   check_ranks("baddbmm", x, 3, y, 3);
@@ -130,7 +130,7 @@ Tensor cross(const Tensor& x, const Tensor& y, std::optional<int64_t> axis /* = 
 }
 
 /// The product of a chain of matrices, in the cheapest order. Each end may be a vector.
-/// @op widens in=linalg
+/// @op multiplies in=linalg
 Tensor multi_dot(const Tensors& x) {
   const size_t n = x.size();
   require(n >= 2, "multi_dot", "there must be at least 2 tensors, got ", n);

@@ -12,6 +12,17 @@ Tensor stable_order(std::string_view op, const Tensor& x, bool descending) {
   return order;
 }
 
+/// At least the first `k` positions of `stable_order`.
+Tensor leaders_on(GpuBackend& gpu, std::string_view op, const Tensor& x, int64_t k,
+                  bool descending) {
+  check_ordered(op, x);
+  Shape shape = x.shape();
+  shape.back() = k;
+  Tensor order = allocate(op, shape, DType::Int64, gpu);
+  return gpu.top_k(view_of(order), view_of(x), descending) ? order
+                                                           : stable_order(op, x, descending);
+}
+
 bool has_ties(const Tensor& ranked) {
   const Tensor later = slice_lanes(ranked, {1, {}, {}}),
                earlier = slice_lanes(ranked, {{}, -1, {}});
@@ -23,9 +34,12 @@ bool has_ties(const Tensor& ranked) {
 Tensor order_of(std::string_view op, const Lanes& lanes, Ordering ordering,
                 bool descending = false) {
   const Tensor x = detach(lanes.elements());
-  if (ordering.goal == Ordering::Stable || call_dialect() == Dialect::Paddle2 || is_on_gpu(x) ||
-      x.size() == 0)
-    return stable_order(op, x, descending);
+  if (ordering.goal == Ordering::Stable || x.size() == 0) return stable_order(op, x, descending);
+  if (GpuBackend* gpu = as_gpu(backend_of(x))) {
+    return ordering.goal == Ordering::Whole ? stable_order(op, x, descending)
+                                            : leaders_on(*gpu, op, x, ordering.k, descending);
+  }
+  if (call_dialect() == Dialect::Paddle2) return stable_order(op, x, descending);
   Shape shape = x.shape();
   if (ordering.goal == Ordering::Whole) {
     // A radix sort is the quicker, and without ties there is only one order.

@@ -43,6 +43,13 @@ void empty_cache(const std::string& place /* = {} */) {
   if (GpuBackend* gpu = gpu_named(place)) gpu->trim();
 }
 
+/// Sets whether a GPU may round float32 factors to TF32, which has 10 bits of mantissa.
+/// @op state internal
+void allow_tf32(bool in_products /* = false */, bool in_convolutions /* = true */) {
+  if (gpus != nullptr) gpus->tf32_in_products = in_products;
+  if (gpus != nullptr) gpus->tf32_in_convolutions = in_convolutions;
+}
+
 /// The name of the place of `x`, or of the default place.
 /// @op state internal
 std::string place_name(const Tensor& x /* = {} */) {

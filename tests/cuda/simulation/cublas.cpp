@@ -2,7 +2,9 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/cpu/linalg/elimination.h"
+#include "backend/half.h"
 #include "columns.h"
+#include "floats.h"
 
 using namespace sampan;
 using namespace sampan::simulation;
@@ -25,6 +27,36 @@ cublasStatus_t solve(cublasSideMode_t side, cublasFillMode_t half, cublasOperati
   return CUBLAS_STATUS_SUCCESS;
 }
 
+/// Calls `routine` with the addresses of each matrix, from lists that must be on the GPU.
+template <class... T>
+cublasStatus_t each_listed(int64_t matrices, auto routine, T* const*... lists) {
+  if (!(is_on_device(lists, matrices * sizeof(void*)) && ...)) return CUBLAS_STATUS_INVALID_VALUE;
+  const Running running;
+  ++counts().batched_calls;
+  for (int64_t i = 0; i < matrices; ++i) {
+    if (const cublasStatus_t status = routine(i, lists[i]...); status != CUBLAS_STATUS_SUCCESS)
+      return status;
+  }
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+template <class T>
+cublasStatus_t factor_listed(int n, auto* const* list, int lda, int* pivots, int* info,
+                             int matrices) {
+  if (!is_on_device(pivots, sizeof(int) * n * matrices) ||
+      !is_on_device(info, sizeof(int) * matrices))
+    return CUBLAS_STATUS_INVALID_VALUE;
+  const auto factor = [&](int64_t i, void* a) {
+    const Columns<T> matrix(a, n, n, lda);
+    if (!matrix.is_valid) return CUBLAS_STATUS_INVALID_VALUE;
+    std::vector<int64_t> swaps(n);
+    lapack::lu<T>(cpu_backend(), matrix, {swaps.data(), 1, n});
+    std::ranges::transform(swaps, pivots + i * n, [](int64_t row) { return row + 1; });
+    return info[i] = 0, CUBLAS_STATUS_SUCCESS;
+  };
+  return each_listed(matrices, factor, list);
+}
+
 }  // namespace
 
 const char* cublasGetStatusString(cublasStatus_t /*status*/) {
@@ -36,6 +68,9 @@ cublasStatus_t cublasCreate(cublasHandle_t* handle) {
 cublasStatus_t cublasSetStream(cublasHandle_t /*handle*/, cudaStream_t /*stream*/) {
   return CUBLAS_STATUS_SUCCESS;
 }
+cublasStatus_t cublasSetMathMode(cublasHandle_t /*handle*/, cublasMath_t /*mode*/) {
+  return CUBLAS_STATUS_SUCCESS;
+}
 
 cublasStatus_t cublasGemmStridedBatchedEx_64(
     cublasHandle_t /*handle*/, cublasOperation_t a_op, cublasOperation_t b_op, int64_t m, int64_t n,
@@ -43,11 +78,19 @@ cublasStatus_t cublasGemmStridedBatchedEx_64(
     const void* b, cudaDataType b_type, int64_t ldb, long long b_step, const void* beta, void* c,
     cudaDataType type, int64_t ldc, long long c_step, int64_t matrices, cublasComputeType_t compute,
     cublasGemmAlgo_t /*algorithm*/) {
-  if (a_type != type || b_type != type || (type == CUDA_R_32F) != (compute == CUBLAS_COMPUTE_32F))
+  const bool is_half = type == CUDA_R_16F || type == CUDA_R_16BF;
+  const bool is_tf32 = type == CUDA_R_32F && compute == CUBLAS_COMPUTE_32F_FAST_TF32;
+  const auto fitting = is_half || type == CUDA_R_32F ? CUBLAS_COMPUTE_32F : CUBLAS_COMPUTE_64F;
+  if (a_type != type || b_type != type || (compute != fitting && !is_tf32))
     return CUBLAS_STATUS_NOT_SUPPORTED;
-  const auto multiply = [&]<class T>() {
+  counts().half_products += is_half;
+  const auto multiply = [&]<class T, class Sum = T>() {
     const Running running;
-    const T scale = *static_cast<const T*>(alpha), kept = *static_cast<const T*>(beta);
+    const Sum scale = *static_cast<const Sum*>(alpha), kept = *static_cast<const Sum*>(beta);
+    const auto factor = [&](Sum x) {
+      if constexpr (std::same_as<T, float>) x = is_tf32 ? as_tf32(x) : x;
+      return x;
+    };
     for (int64_t i = 0; i < matrices; ++i) {
       const bool is_a_plain = a_op == CUBLAS_OP_N, is_b_plain = b_op == CUBLAS_OP_N;
       const Columns<T> left(static_cast<const T*>(a) + i * a_step, is_a_plain ? m : k,
@@ -57,15 +100,17 @@ cublasStatus_t cublasGemmStridedBatchedEx_64(
       const Columns<T> out(static_cast<T*>(c) + i * c_step, m, n, ldc);
       if (!left.is_valid || !right.is_valid || !out.is_valid) return CUBLAS_STATUS_INVALID_VALUE;
       out.each([&](T& x, int64_t row, int64_t column) {
-        T total = 0;
+        Sum total = 0;
         for (int64_t j = 0; j < k; ++j)
-          total += (is_a_plain ? left(row, j) : left(j, row)) *
-                   (is_b_plain ? right(j, column) : right(column, j));
-        x = scale * total + (kept == T(0) ? T(0) : kept * x);
+          total += factor(Sum(is_a_plain ? left(row, j) : left(j, row))) *
+                   factor(Sum(is_b_plain ? right(j, column) : right(column, j)));
+        x = T(scale * total + (kept == Sum(0) ? Sum(0) : kept * Sum(x)));
       });
     }
     return CUBLAS_STATUS_SUCCESS;
   };
+  if (type == CUDA_R_16F) return multiply.operator()<Float16, float>();
+  if (type == CUDA_R_16BF) return multiply.operator()<BFloat16, float>();
   return type == CUDA_R_32F ? multiply.operator()<float>() : with_wide_type(type, multiply);
 }
 
@@ -94,4 +139,39 @@ cublasStatus_t cublasZtrsm_64(cublasHandle_t /*handle*/, cublasSideMode_t side,
                               cuDoubleComplex* b, int64_t ldb) {
   return solve<lapack::Complex>(side, half, operation, diagonal, alpha, {a, n, n, lda},
                                 {b, m, n, ldb});
+}
+
+cublasStatus_t cublasDtrsmBatched_64(cublasHandle_t handle, cublasSideMode_t side,
+                                     cublasFillMode_t half, cublasOperation_t operation,
+                                     cublasDiagType_t diagonal, int64_t m, int64_t n,
+                                     const double* alpha, const double* const a[], int64_t lda,
+                                     double* const b[], int64_t ldb, int64_t matrices) {
+  const auto solve_one = [&](int64_t, auto* triangle, auto* x) {
+    return cublasDtrsm_64(handle, side, half, operation, diagonal, m, n, alpha, triangle, lda, x,
+                          ldb);
+  };
+  return each_listed(matrices, solve_one, a, b);
+}
+
+cublasStatus_t cublasZtrsmBatched_64(cublasHandle_t handle, cublasSideMode_t side,
+                                     cublasFillMode_t half, cublasOperation_t operation,
+                                     cublasDiagType_t diagonal, int64_t m, int64_t n,
+                                     const cuDoubleComplex* alpha, const cuDoubleComplex* const a[],
+                                     int64_t lda, cuDoubleComplex* const b[], int64_t ldb,
+                                     int64_t matrices) {
+  const auto solve_one = [&](int64_t, auto* triangle, auto* x) {
+    return cublasZtrsm_64(handle, side, half, operation, diagonal, m, n, alpha, triangle, lda, x,
+                          ldb);
+  };
+  return each_listed(matrices, solve_one, a, b);
+}
+
+cublasStatus_t cublasDgetrfBatched(cublasHandle_t /*handle*/, int n, double* const a[], int lda,
+                                   int* pivots, int* info, int matrices) {
+  return factor_listed<double>(n, a, lda, pivots, info, matrices);
+}
+
+cublasStatus_t cublasZgetrfBatched(cublasHandle_t /*handle*/, int n, cuDoubleComplex* const a[],
+                                   int lda, int* pivots, int* info, int matrices) {
+  return factor_listed<lapack::Complex>(n, a, lda, pivots, info, matrices);
 }

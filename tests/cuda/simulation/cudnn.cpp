@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "backend/cpu/cpu.h"
+#include "floats.h"
 #include "sampan/shape.h"
 #include "simulation.h"
 
@@ -21,6 +22,7 @@ struct cudnnPoolingStruct {
   Ints size, padding, stride, dilation;
 };
 struct cudnnConvolutionStruct : cudnnPoolingStruct {
+  cudnnDataType_t sums;
   int groups = 1;
   cudnnMathType_t maths = CUDNN_DEFAULT_MATH;
 };
@@ -37,7 +39,10 @@ using Pooling = cudnnPoolingDescriptor_t;
 
 cudnnStatus_t describe(cudnnTensorStruct& tensor, cudnnDataType_t type, int rank,
                        const int* sizes) {
-  tensor = {type == CUDNN_DATA_FLOAT ? DType::Float32 : DType::Float64,
+  const DType half = type == CUDNN_DATA_HALF ? DType::Float16 : DType::BFloat16;
+  tensor = {type == CUDNN_DATA_FLOAT    ? DType::Float32
+            : type == CUDNN_DATA_DOUBLE ? DType::Float64
+                                        : half,
             Layout::dense({sizes, sizes + rank})};
   const Shape& shape = tensor.layout.shape;
   return (rank == 4 || rank == 5) && std::ranges::min(shape) > 0 && count(shape) <= INT_MAX ? kOk
@@ -103,16 +108,17 @@ class Call {
   std::deque<Result> results_;
 };
 
-// Of each direction's three algorithms, the first is not supported, and the second needs more room
-// than any GPU has.
+// Of each direction's four algorithms, the first is not supported, the second needs more room than
+// any GPU has, and the results of the third do not repeat.
 size_t room_of(int algorithm) { return algorithm == 1 ? size_t{1} << 40 : 100; }
 
 template <class Estimate>
 cudnnStatus_t estimate(int wanted, int* found, Estimate* estimates) {
-  *found = std::min(wanted, 3);
+  *found = std::min(wanted, 4);
   for (int i = 0; i < *found; ++i)
     estimates[i] = {.algo = static_cast<decltype(Estimate::algo)>(i),
-                    .status = i == 0 ? CUDNN_STATUS_NOT_SUPPORTED : kOk};
+                    .status = i == 0 ? CUDNN_STATUS_NOT_SUPPORTED : kOk,
+                    .determinism = i == 2 ? CUDNN_NON_DETERMINISTIC : CUDNN_DETERMINISTIC};
   return kOk;
 }
 
@@ -121,9 +127,23 @@ cudnnStatus_t convolve(Call& call, Convolution::Part unknown, Conv conv, std::ar
                        const void* beta) {
   const auto& [x, weight, y] = parts;
   const Slides slides = call.slides(*conv, weight.shape.subspan(2), x, y);
-  call.is_valid &= algorithm == 2 && bytes >= room_of(algorithm) && is_on_device(room, bytes) &&
+  call.is_valid &= algorithm == 3 && bytes >= room_of(algorithm) && is_on_device(room, bytes) &&
                    x.shape[1] == weight.shape[1] * conv->groups && y.shape[1] == weight.shape[0] &&
-                   conv->maths == CUDNN_FMA_MATH;
+                   (conv->maths == CUDNN_TENSOR_OP_MATH) == is_half(x.dtype) &&
+                   conv->sums == (x.dtype == DType::Float64 ? CUDNN_DATA_DOUBLE : CUDNN_DATA_FLOAT);
+  const bool is_tf32 = x.dtype == DType::Float32 && conv->maths != CUDNN_FMA_MATH;
+  counts().half_convolutions += is_half(x.dtype);
+  if (is_tf32 || is_half(x.dtype)) {
+    call.is_valid &=
+        *static_cast<const float*>(alpha) == 1 && *static_cast<const float*>(beta) == 1;
+    return call.run([&] {
+      Floats wide[] = {Floats(parts[0]), Floats(parts[1]), Floats(parts[2])};
+      for (const int known : {(unknown + 1) % 3, (unknown + 2) % 3})
+        std::ranges::transform(wide[known].elements, wide[known].elements.begin(), as_tf32);
+      cpu_backend().conv({slides, conv->groups}, unknown, wide[0], wide[1], wide[2]);
+      cpu_backend().copy(parts[unknown], wide[unknown]);
+    });
+  }
   parts[unknown] = call.result(parts[unknown], alpha, beta);
   return call.run([&] { cpu_backend().conv({slides, conv->groups}, unknown, x, weight, y); });
 }
@@ -184,8 +204,9 @@ cudnnStatus_t cudnnSetFilterNdDescriptor(Filter filter, cudnnDataType_t type,
 }
 cudnnStatus_t cudnnSetConvolutionNdDescriptor(Conv conv, int rank, const int padding[],
                                               const int stride[], const int dilation[],
-                                              cudnnConvolutionMode_t mode, cudnnDataType_t) {
-  *conv = {{{}, {padding, padding + rank}, {stride, stride + rank}, {dilation, dilation + rank}}};
+                                              cudnnConvolutionMode_t mode, cudnnDataType_t sums) {
+  *conv = {{{}, {padding, padding + rank}, {stride, stride + rank}, {dilation, dilation + rank}},
+           sums};
   return mode == CUDNN_CROSS_CORRELATION ? kOk : kBad;
 }
 cudnnStatus_t cudnnSetConvolutionGroupCount(Conv conv, int groups) {

@@ -82,6 +82,29 @@ cusolverStatus_t multiply_out(int m, int n, int k, void* a, int lda, const void*
   return CUSOLVER_STATUS_SUCCESS;
 }
 
+template <class T>
+bool factor_lower(cublasFillMode_t half, Columns<T> matrix, int* info) {
+  if (!matrix.is_valid || half != CUBLAS_FILL_MODE_LOWER) return false;
+  lapack::cholesky<T>(matrix);
+  *info = 0;
+  for (int64_t i = matrix.rows; i-- > 0;) {
+    if (std::real(matrix(i, i)) <= 0) *info = static_cast<int>(i + 1), matrix(i, i) = std::nan("");
+  }
+  return true;
+}
+
+template <class T>
+cusolverStatus_t factor_each_lower(cublasFillMode_t half, int n, auto** list, int lda, int* info,
+                                   int matrices) {
+  const Running running;
+  ++counts().batched_calls;
+  bool is_valid =
+      is_on_device(list, matrices * sizeof(void*)) && is_on_device(info, matrices * sizeof(int));
+  for (int i = 0; is_valid && i < matrices; ++i)
+    is_valid = factor_lower<T>(half, {list[i], n, n, lda}, info + i);
+  return is_valid ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE;
+}
+
 }  // namespace
 
 // Parameters go unnamed where they decide nothing here.
@@ -121,16 +144,16 @@ cusolverStatus_t cusolverDnXpotrf_bufferSize(Handle, Params, cublasFillMode_t, i
 cusolverStatus_t cusolverDnXpotrf(Handle, Params, cublasFillMode_t half, int64_t n, Type type,
                                   void* a, int64_t lda, Type, void* d, size_t ds, void* h,
                                   size_t hs, int* info) {
-  return Tail{d, ds, h, hs, info}.run(type, [&]<class T> {
-    const Columns<T> matrix(a, n, n, lda);
-    if (!matrix.is_valid || half != CUBLAS_FILL_MODE_LOWER) return false;
-    lapack::cholesky<T>(matrix);
-    for (int64_t i = n; i-- > 0;) {
-      if (std::real(matrix(i, i)) <= 0)
-        *info = static_cast<int>(i + 1), matrix(i, i) = std::nan("");
-    }
-    return true;
-  });
+  return Tail{d, ds, h, hs, info}.run(
+      type, [&]<class T> { return factor_lower<T>(half, {a, n, n, lda}, info); });
+}
+cusolverStatus_t cusolverDnDpotrfBatched(Handle, cublasFillMode_t half, int n, double* a[], int lda,
+                                         int* info, int matrices) {
+  return factor_each_lower<double>(half, n, a, lda, info, matrices);
+}
+cusolverStatus_t cusolverDnZpotrfBatched(Handle, cublasFillMode_t half, int n, cuDoubleComplex* a[],
+                                         int lda, int* info, int matrices) {
+  return factor_each_lower<Complex>(half, n, a, lda, info, matrices);
 }
 
 cusolverStatus_t cusolverDnXgeqrf_bufferSize(Handle, Params, int64_t, int64_t, Type, const void*,
@@ -216,6 +239,26 @@ cusolverStatus_t cusolverDnXsyevd(Handle, Params, Mode mode, cublasFillMode_t ha
     });
     return store_values(values, w);
   });
+}
+
+cusolverStatus_t cusolverDnXsyevBatched_bufferSize(Handle, Params, Mode, cublasFillMode_t, int64_t,
+                                                   Type, const void*, int64_t, Type, const void*,
+                                                   Type, size_t* on_device, size_t* on_host,
+                                                   int64_t) {
+  return ask_for_room(on_device, on_host);
+}
+cusolverStatus_t cusolverDnXsyevBatched(Handle handle, Params params, Mode mode,
+                                        cublasFillMode_t half, int64_t n, Type type, void* a,
+                                        int64_t lda, Type w_type, void* w, Type, void* d, size_t ds,
+                                        void* h, size_t hs, int* info, int64_t matrices) {
+  ++counts().batched_calls;
+  cusolverStatus_t status = CUSOLVER_STATUS_SUCCESS;
+  for (int64_t i = 0; status == CUSOLVER_STATUS_SUCCESS && i < matrices; ++i) {
+    double* matrix = static_cast<double*>(a) + i * lda * n * (type == CUDA_R_64F ? 1 : 2);
+    status = cusolverDnXsyevd(handle, params, mode, half, n, type, matrix, lda, w_type,
+                              static_cast<double*>(w) + i * n, type, d, ds, h, hs, info + i);
+  }
+  return status;
 }
 
 cusolverStatus_t cusolverDnXgeev_bufferSize(Handle, Params, Mode, Mode, int64_t, Type, const void*,

@@ -1,6 +1,6 @@
-// The CUDA runtime. Kernels run at once, but a copy from or to pinned memory is put off for as long
-// as a real one might be. New memory is full of NaN, and each block ends in bytes that must not
-// change.
+// The CUDA runtime. Kernels run at once, but a copy from the host or to pinned memory is put off
+// for as long as a real one might be. New memory is full of NaN, and each block ends in bytes that
+// must not change. The second GPU is of a kind that has no bfloat16.
 #include <cuda_runtime_api.h>
 #include <sys/mman.h>
 
@@ -34,7 +34,8 @@ struct State {
   size_t top = 0, used[kDevices] = {};
   std::map<const std::byte*, Block> blocks, pinned;
   std::map<size_t, std::vector<std::byte*>> idle;
-  std::vector<std::function<void()>> pending;
+  std::vector<std::function<void()>> pending, aside;
+  bool has_stream[kDevices] = {}, is_shared[kDevices] = {};
   Counts counts{};
   int current = 0, depth = 0;
 };
@@ -63,13 +64,13 @@ cudaError_t wait() {
   return cudaSuccess;
 }
 
-/// A stream or a pool is the number of its GPU, plus 1.
+/// A stream or a pool is the number of its GPU, plus 1. A second stream has `kDevices` more.
 template <class Handle>
 Handle handle_of(intptr_t device) {
   return std::bit_cast<Handle>(device + 1);
 }
 
-int device_of(auto handle) { return static_cast<int>(std::bit_cast<intptr_t>(handle) - 1); }
+int device_of(auto handle) { return (std::bit_cast<intptr_t>(handle) - 1) % kDevices; }
 
 }  // namespace
 
@@ -87,7 +88,9 @@ bool is_on_device(const void* data, size_t bytes) {
   return is_within(state().blocks, data, bytes, state().current);
 }
 
-Counts counts() {
+void queue_aside(std::function<void()> work) { state().aside.push_back(std::move(work)); }
+
+Counts& counts() {
   state().counts.pending_copies = std::ssize(state().pending);
   return state().counts;
 }
@@ -101,9 +104,19 @@ cudaError_t cudaGetLastError() { return cudaSuccess; }
 
 cudaError_t cudaGetDeviceCount(int* count) { return *count = kDevices, cudaSuccess; }
 cudaError_t cudaSetDevice(int device) { return state().current = device, cudaSuccess; }
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*name*/, int device) {
+  return *value = device == 0 ? 9 : 7, cudaSuccess;
+}
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return properties->uuid = {{static_cast<char>(device)}}, cudaSuccess;
+}
+cudaError_t cudaDeviceCanAccessPeer(int* can, int /*device*/, int /*peer*/) {
+  return *can = 1, cudaSuccess;
+}
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
-  return *stream = handle_of<cudaStream_t>(state().current), cudaSuccess;
+  const bool is_second = std::exchange(state().has_stream[state().current], true);
+  return *stream = handle_of<cudaStream_t>(state().current + is_second * kDevices), cudaSuccess;
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return wait(); }
 cudaError_t cudaStreamWaitEvent(cudaStream_t /*stream*/, cudaEvent_t /*event*/,
@@ -115,6 +128,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
   return *event = handle_of<cudaEvent_t>(state().current), cudaSuccess;
 }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  if (std::bit_cast<intptr_t>(stream) > kDevices) {
+    const Running running;
+    for (const auto& work : std::exchange(state().aside, {})) work();
+  }
   return device_of(event) == device_of(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 cudaError_t cudaEventQuery(cudaEvent_t /*event*/) {
@@ -132,6 +149,10 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*na
 }
 cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr /*name*/, void* value) {
   return *static_cast<uint64_t*>(value) = state().used[device_of(pool)], cudaSuccess;
+}
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* access,
+                                 size_t /*count*/) {
+  return state().is_shared[device_of(pool)] |= access->location.id != device_of(pool), cudaSuccess;
 }
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
 
@@ -200,7 +221,8 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
   if (kind == cudaMemcpyDeviceToHost) state().counts.downloaded_bytes += bytes;
   state().pending.emplace_back([=] { std::memcpy(to, from, bytes); });
   if (is_pinned(to, bytes) || is_pinned(from, bytes)) return cudaSuccess;
-  if (kind != cudaMemcpyDeviceToDevice) return wait();
+  if (kind == cudaMemcpyHostToDevice) return ++state().counts.waits, cudaSuccess;
+  if (kind == cudaMemcpyDeviceToHost) return wait();
   const Running flush;
   return cudaSuccess;
 }
@@ -208,7 +230,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                                 size_t bytes, cudaStream_t /*stream*/) {
   if (!is_within(state().blocks, to, bytes, to_device) ||
-      !is_within(state().blocks, from, bytes, from_device))
+      !is_within(state().blocks, from, bytes, from_device) || !state().is_shared[from_device])
     return cudaErrorInvalidValue;
   const Running running;
   std::memcpy(to, from, bytes);

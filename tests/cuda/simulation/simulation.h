@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 namespace sampan::simulation {
 
@@ -21,9 +22,14 @@ class Running {
 /// Whether all these bytes lie within one block of the current GPU.
 bool is_on_device(const void* data, size_t bytes);
 
+/// Work on a second stream, which is put off until an event is recorded there.
+void queue_aside(std::function<void()> work);
+
 struct Counts {
   int64_t waits, downloaded_bytes, pending_copies;
+  /// The calls of each kind that cuBLAS, cuSOLVER and cuDNN have had.
+  int64_t half_products, half_convolutions, attention_graphs, batched_calls;
 };
-Counts counts();
+Counts& counts();
 
 }  // namespace sampan::simulation

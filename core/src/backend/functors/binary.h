@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <limits>
-#include <numeric>
 #include <variant>
 
 #include "backend/functors/unary.h"
@@ -153,7 +152,7 @@ struct Pow {
 
 struct Gcd {
   ANYWHERE int64_t operator()(In<Int> auto x, auto y) const {
-    return std::gcd(bits(Abs()(x)), bits(Abs()(y)));
+    return portable::gcd(bits(Abs()(x)), bits(Abs()(y)));
   }
 };
 
@@ -236,7 +235,7 @@ struct NextAfter {
   /// The standard function branches on the direction, which cannot be predicted.
   template <In<Float> T>
   ANYWHERE T operator()(T x, T y) const {
-    if (x == 0 || x == y || std::isunordered(x, y)) return std::nextafter(x, y);
+    if (x == 0 || !(x < y || x > y)) return std::nextafter(x, y);
     using Bits = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
     return std::bit_cast<T>(std::bit_cast<Bits>(x) + 2 * ((x < y) == (x > 0)) - 1);
   }

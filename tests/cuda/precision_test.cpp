@@ -1,0 +1,76 @@
+// Products in 16 bits and in TF32, against the CPU's in float32.
+#include "agree.h"
+#include "dice.h"
+
+namespace sampan {
+namespace {
+
+constexpr DType kHalves[] = {DType::Float16, DType::BFloat16};
+
+/// Small integers, whose sums are exact in float32 and so round alike everywhere.
+TEST(GpuPrecision, HalfProductsAndConvolutionsAddUpInFloat32) {
+  Dice dice;
+  for (const DType dtype : kHalves) {
+    const auto of = [&](const Shape& shape) { return dice.tensor(shape, dtype); };
+    const auto product = [](const Tensors& x) { return matmul(x[0], x[1]); };
+    const auto layer = [](const Tensors& x) { return linear(x[0], x[1]); };
+    const auto conv = [](const Tensors& x) { return conv2d(x[0], x[1], x[2], {2}, "SAME"); };
+    EXPECT_TRUE(places_agree(0, differentiated(product), of({2, 3, 700}), of({2, 700, 5})));
+    EXPECT_TRUE(places_agree(0, differentiated(layer), of({2, 3, 70}), of({70, 5})));
+    EXPECT_TRUE(places_agree(0, differentiated(conv), of({2, 3, 6, 6}), of({4, 3, 3, 3}), of({4})));
+  }
+  // A sum in float16 would stop growing at 2048.
+  EXPECT_TRUE(
+      holds(matmul(ones({1, 4096}, DType::Float16), ones({4096, 1}, DType::Float16)), {4096}));
+}
+
+TEST(GpuPrecision, HalfAttentionTakesMasksAndGroupedHeads) {
+  seed(1);
+  const Tensor visible = rand({2, 1, 20, 24}) > 0.3;
+  assign_index_(visible, Values{0, 0, 3}, false);
+  // The simulation has no gradient for heads of 136, and nothing for those of 12.
+  for (const int64_t size : {16, 12, 136}) {
+    const auto draw = [&](int64_t steps, int64_t heads) {
+      return cast(randn({2, steps, heads, size}), DType::Float16);
+    };
+    for (const bool is_causal : {false, true}) {
+      for (const Tensor& mask : {Tensor(), visible}) {
+        const auto attend = [&](const Tensors& x) {
+          return scaled_dot_product_attention(
+              x[0], x[1], x[2], mask.defined() ? mask.to(x[0].place()) : mask, 0, is_causal);
+        };
+        // A few roundings to the 11 bits of float16.
+        EXPECT_TRUE(
+            places_agree(1e-2, differentiated(attend), draw(20, 4), draw(24, 2), draw(24, 2)))
+            << size << " " << is_causal;
+      }
+    }
+  }
+}
+
+// The result is linear in the values, so with their gradient under the same dropout it adds up to
+// the same.
+TEST(GpuPrecision, AttentionDropsTheSameWeightsInBothDirections) {
+  seed(1);
+  const Tensor q = cast(randn({1, 16, 1, 16}), DType::Float16);
+  const Tensor v = to_tensor(reshape(eye(16), q.shape()), DType::Float16, false);
+  const Tensor weights = scaled_dot_product_attention(q * 0, q, v, {}, 0.5);
+  const Tensor again = scaled_dot_product_attention(q * 0, q, v, {}, 0.5);
+  backward(sum(weights));
+  EXPECT_TRUE(close(flatten(narrow(get_grad(v), -1, 0, 1)), flatten(sum(detach(weights), 1))));
+  EXPECT_FALSE(close(detach(weights), detach(again)));
+}
+
+TEST(GpuPrecision, Tf32IsUsedOnlyWhereItIsAllowed) {
+  const double x = 1 + 0x1p-12;
+  const Tensor image = full({8, 64, 8, 8}, x), filters = ones({64, 64, 1, 1}),
+               square = full({64, 64}, x);
+  allow_tf32(false, true);
+  EXPECT_TRUE(holds(max(matmul(square, ones({64, 64}))), {64 * x}));
+  allow_tf32(true, false);
+  EXPECT_TRUE(holds(max(conv2d(image, filters)), {64 * x}));
+  allow_tf32(false, false);
+}
+
+}  // namespace
+}  // namespace sampan
