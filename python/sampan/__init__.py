@@ -85,6 +85,10 @@ if _typing.TYPE_CHECKING:
     from sampan._files.mmap_storage import MmapStorage as MmapStorage
     from sampan._functions.flags import get_flags as get_flags
     from sampan._functions.flags import set_flags as set_flags
+    from sampan.amp import autocast as autocast
+    from sampan.amp import get_autocast_cpu_dtype as get_autocast_cpu_dtype
+    from sampan.amp import get_autocast_dtype as get_autocast_dtype
+    from sampan.amp import get_autocast_gpu_dtype as get_autocast_gpu_dtype
     from sampan.amp import is_autocast_enabled as is_autocast_enabled
     from sampan.distributed import DataParallel as DataParallel
     from sampan.hapi import Model as Model
@@ -136,7 +140,8 @@ class _Sampan(_namespace.Namespace):
         **dict.fromkeys(("Model", "flops", "summary"), "hapi"),
         **dict.fromkeys(("load", "save"), "_files"),
         **dict.fromkeys(("get_flags", "set_flags"), "_functions.flags"),
-        "is_autocast_enabled": "amp",
+        **dict.fromkeys(("autocast", "is_autocast_enabled"), "amp"),
+        **{f"get_autocast_{place}dtype": "amp" for place in ("", "cpu_", "gpu_")},
         "LazyGuard": "nn._lazy",
         "MmapStorage": "_files.mmap_storage",
         "ParamAttr": "nn._parameter",

@@ -13,6 +13,7 @@ __all__ = [
     "DataParallel",
     "ParallelEnv",
     "ReduceOp",
+    "all_gather",
     "all_reduce",
     "barrier",
     "broadcast",
@@ -20,6 +21,7 @@ __all__ = [
     "get_world_size",
     "init_parallel_env",
     "is_initialized",
+    "reduce",
     "spawn",
 ]
 
@@ -89,6 +91,25 @@ def all_reduce(
     return Task()
 
 
+def reduce(
+    tensor: Tensor, dst: int, op: int = ReduceOp.SUM, group: None = None, sync_op: bool = True
+) -> Task:
+    """`all_reduce` that changes the tensor only in the process `dst`."""
+    _check_group("reduce", group)
+    if not 0 <= dst < get_world_size():
+        raise ValueError(f"reduce: there is no process {dst} among {get_world_size()}")
+    return all_reduce(tensor if dst == get_rank() else ops.clone(ops.detach(tensor)), op)
+
+
+def all_gather(
+    tensor_list: list[Tensor], tensor: Tensor, group: None = None, sync_op: bool = True
+) -> Task:
+    """Replaces what the list holds by the `tensor` of each process."""
+    _check_group("all_gather", group)
+    tensor_list[:] = ops.unbind(ops.all_gather(tensor))
+    return Task()
+
+
 def broadcast(tensor: Tensor, src: int, group: None = None, sync_op: bool = True) -> Task:
     """Replaces the elements of `tensor` by those of the process `src`."""
     _check_group("broadcast", group)
@@ -108,8 +129,8 @@ def spawn(func: Callable[..., object], args: Sequence[object] = (), nprocs: int 
 class DataParallel(Layer):
     """Wraps a layer that every process has, and leaves the keys of its state as they are.
 
-    All start from the weights of process 0, and each backward pass ends by averaging their
-    gradients, in buckets of `comm_buffer_size` megabytes.
+    All start from the weights of process 0, and each backward pass averages their gradients. A
+    bucket of `comm_buffer_size` megabytes is sent as soon as the pass has filled it.
     """
 
     def __init__(

@@ -15,11 +15,8 @@ class Flags(unittest.TestCase):
                 {"FLAGS_call_stack_level": 1, name: not value},
             )
 
-    def test_determinism_is_promised_only_without_a_gpu(self):
+    def test_determinism_can_be_asked_for(self):
         wanted = {"FLAGS_cudnn_deterministic": True}
         self.addCleanup(paddle.set_flags, paddle.get_flags([*wanted]))
-        if paddle.device.cuda.is_available():
-            self.assertRaises(NotImplementedError, paddle.set_flags, wanted)
-        else:
-            paddle.set_flags(wanted)
-            self.assertEqual(paddle.get_flags([*wanted]), wanted)
+        paddle.set_flags(wanted)
+        self.assertEqual(paddle.get_flags([*wanted]), wanted)

@@ -84,20 +84,6 @@ class OneCpu(unittest.TestCase):
         self.assertRaises(NotImplementedError, paddle.distributed.spawn, calls.append, (2,), 2)
         self.assertEqual(calls, [1])
 
-    def test_mixed_precision_warns_and_changes_nothing(self):
-        layer = paddle.nn.Linear(1, 1)
-        optimizer = paddle.optimizer.SGD(0.5, parameters=layer.parameters())
-        self.assertEqual(paddle.amp.decorate(layer, optimizer, "O2"), (layer, optimizer))
-        with self.assertWarnsRegex(UserWarning, "no effect"):
-            scaler = paddle.amp.GradScaler(init_loss_scaling=1024)
-        with self.assertWarnsRegex(UserWarning, "no effect"), paddle.amp.auto_cast(level="O2"):
-            loss = layer(paddle.ones([1]))
-        scaler.scale(loss).backward()
-        scaler.step(optimizer)
-        scaler.update()
-        self.assertEqual((loss.dtype, layer.bias.item()), (paddle.float32, -0.5))
-        self.assertRaises(ValueError, paddle.amp.auto_cast(level="O3").__enter__)
-
     def test_the_version_follows_the_dialect(self):
         self.assertEqual((paddle.version.full_version, paddle.version.cuda()), ("3.3.1", "False"))
         paddle.set_dialect(2)

@@ -16,6 +16,10 @@ test("places work as in Paddle", () => {
   assertPasses(sampan("simulated", ["--device", "gpu", `${programs}/places.py`]));
 });
 
+test("mixed precision works on a GPU as on the CPU", () => {
+  assertPasses(sampan("simulated", ["--device", "gpu", "tests/python/main.py", "test_amp"]));
+});
+
 test("a project outside links the installed package with CUDA and MPI", (t) => {
   const outside = project(t, "find_package(Sampan REQUIRED)");
   outside.install("build/server", "--component", "cpp");

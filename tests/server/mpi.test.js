@@ -15,6 +15,13 @@ test("two processes train together on simulated GPUs", () => {
   assertPasses(sampan("simulated", ["--device", "gpu", parallel], two));
 });
 
+test("more processes than GPUs is an error that says so", () => {
+  const program = "import sampan as p; p.distributed.all_reduce(p.ones([1]).cuda(0))";
+  const { status, stderr } = python("simulated", ["-c", program], two);
+  assert.notEqual(status, 0);
+  assert.match(stderr, /processes 0 and 1 use the same GPU/);
+});
+
 for (const [how, message] of [
   ["raises", /ZeroDivisionError/],
   ["is killed", /signal 9/],

@@ -1,4 +1,4 @@
-"""Paddle's global flags. None of them changes what Sampan computes."""
+"""Paddle's global flags. Only those for TF32 change what Sampan computes."""
 
 from collections.abc import Sequence
 from numbers import Integral, Real
@@ -39,11 +39,13 @@ _TUNING: dict[str, Value] = {
     "FLAGS_log_memory_stats": False,
     "FLAGS_print_ir": False,
 }
-#: Results repeat on a CPU whatever these say. On a GPU, Sampan does not promise that.
+#: Results repeat whatever these say.
 _DETERMINISM: dict[str, Value] = {
     "FLAGS_cudnn_deterministic": False,
     "FLAGS_embedding_deterministic": 0,
 }
+#: Whether a GPU may round the factors of products, and of convolutions. The defaults are PyTorch's.
+_TF32: dict[str, Value] = {"FLAGS_cublas_allow_tf32": False, "FLAGS_cudnn_allow_tf32": True}
 #: Each has the one value that describes Sampan, and the reason that it has no other.
 _FIXED: dict[str, tuple[Value, str]] = {
     "FLAGS_check_nan_inf": (False, "ops do not check their results; use paddle.isfinite"),
@@ -52,7 +54,7 @@ _FIXED: dict[str, tuple[Value, str]] = {
     "FLAGS_use_stride_kernel": (True, "views always share their elements"),
 }
 
-_values = _TUNING | _DETERMINISM | {name: value for name, (value, _) in _FIXED.items()}
+_values = _TUNING | _DETERMINISM | _TF32 | {name: value for name, (value, _) in _FIXED.items()}
 
 
 def get_flags(flags: str | Sequence[str]) -> dict[str, Value]:
@@ -68,6 +70,7 @@ def set_flags(flags: dict[str, Value]) -> None:
     if not isinstance(flags, dict):
         raise TypeError(f"set_flags: give a dict of names and values, got {flags!r}")
     _values.update({name: _checked(name, value) for name, value in flags.items()})
+    ops.allow_tf32(*(bool(_values[name]) for name in _TF32))
 
 
 def _value_of(op: str, name: str) -> Value:
@@ -86,6 +89,4 @@ def _checked(name: str, given: Any) -> Value:
     value = kind(given)
     if name in _FIXED and value != _FIXED[name][0]:
         raise NotImplementedError(f"set_flags: {name} cannot be {value}: {_FIXED[name][1]}")
-    if name in _DETERMINISM and value and ops.device_count() > 0:
-        raise NotImplementedError(f"set_flags: {name} cannot be set where there is a GPU")
     return value

@@ -3,7 +3,8 @@
 import os
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
 
 from sampan import _files, distributed, jit
 from sampan._bridge.dtype import DType
@@ -15,20 +16,8 @@ from sampan.nn import Layer
 from sampan.nn._parameter import set_checkpoint_name
 from sampan.static import InputSpec
 
-_AMP_SCALING = ("init_loss_scaling", "incr_ratio", "decr_ratio", "use_dynamic_loss_scaling")
-_AMP_PERIODS = ("incr_every_n_steps", "decr_every_n_nan_or_inf")
-_AMP_OPTIONS = ("level", "custom_white_list", "custom_black_list", *_AMP_SCALING, *_AMP_PERIODS)
-
-
-def _check_amp(configs: str | dict[str, Any]) -> None:
-    from sampan.amp import auto_cast
-
-    options = {"level": configs} if isinstance(configs, str) else configs
-    for key in options.keys() - _AMP_OPTIONS:
-        raise ValueError(f"prepare: amp_configs has no option {key}")
-    level = options.get("level", "O1")
-    with auto_cast(level != "O0", level=level):
-        pass
+if TYPE_CHECKING:
+    from sampan.hapi._precision import MixedPrecision
 
 
 def _tensors(values: object) -> list[Tensor]:
@@ -51,6 +40,7 @@ class Steps:
         self.network, self.mode = network, "train"
         self._parallel: Layer | None = None
         self._optimizer: Any = None
+        self._amp: MixedPrecision | None = None
         self._loss: Callable[..., Any] | None = None
         self._metrics: list[Metric] = []
         self._inputs: list[InputSpec] = []
@@ -71,7 +61,11 @@ class Steps:
             if not isinstance(metric, Metric):
                 raise AssertionError(f"prepare: each metric must be a Metric, got {metric!r}")
         if amp_configs:
-            _check_amp(amp_configs)
+            from sampan.hapi._precision import MixedPrecision
+
+            self._amp = MixedPrecision(amp_configs, self.network, optimizer)
+        else:
+            self._amp = None
         if distributed.is_initialized() and not isinstance(self.network, distributed.DataParallel):
             self._parallel = distributed.DataParallel(self.network)
         self._optimizer, self._loss, self._metrics = optimizer, loss, listed(metrics)
@@ -84,7 +78,8 @@ class Steps:
         self._require_prepared("train_batch")
         fields = self._forward("train", inputs) + _tensors(labels)
         losses = self._losses(fields)
-        sum(losses[1:], losses[0]).backward()
+        total = sum(losses[1:], losses[0])
+        (self._amp.scaler.scale(total) if self._amp else total).backward()
         if update:
             self._update()
         return self._results(losses, fields)
@@ -110,13 +105,22 @@ class Steps:
         network = self.network if self._parallel is None else self._parallel
         tensors = _tensors(inputs)
         self._latest = [(x.shape, x.dtype) for x in tensors]
-        return listed(network(*tensors))
+        with self._casting():
+            return listed(network(*tensors))
+
+    def _casting(self) -> AbstractContextManager[None]:
+        return self._amp.block(self.mode == "train") if self._amp else nullcontext()
 
     def _losses(self, fields: list[Tensor]) -> list[Tensor]:
-        return [] if self._loss is None else listed(self._loss(*fields))
+        with self._casting():
+            return [] if self._loss is None else listed(self._loss(*fields))
 
     def _update(self) -> None:
-        self._optimizer.step()
+        if self._amp:
+            self._amp.scaler.step(self._optimizer)
+            self._amp.scaler.update()
+        else:
+            self._optimizer.step()
         self.network.clear_gradients()
         # It may also train what is outside the network, such as a loss's parameters.
         self._optimizer.clear_grad()
@@ -127,7 +131,7 @@ class Steps:
         return (_arrays(losses), metrics) if losses and metrics else _arrays(losses) or metrics
 
     def save(self, path: str | os.PathLike[str], training: bool = True) -> None:
-        """Writes `path`.pdparams, and `path`.pdopt if the optimizer has any state.
+        """Writes `path`.pdparams, and .pdopt and .pdscaler for an optimizer and a scaler.
 
         Without `training`, it exports the network to `path`.onnx instead. In a job, only process 0
         writes.
@@ -145,6 +149,8 @@ class Steps:
         # An older file would be taken for the state that goes with these weights.
         if (state := self._optimizer.state_dict()) or os.path.isfile(f"{stem}.pdopt"):
             _files.save(state, f"{stem}.pdopt")
+        if self._amp:
+            _files.save(self._amp.scaler.state_dict(), f"{stem}.pdscaler")
 
     def load(
         self,
@@ -166,13 +172,17 @@ class Steps:
                 raise ValueError(f"load: {key} {fault}")
             warnings.warn(f"load: skipped {key}, which {fault}", stacklevel=2)
         fitting = own.keys() - faults.keys()
+        # A hook, such as that of `amp.decorate`, may have put copies in place of the weights.
+        own |= dict([*self.network.named_parameters(), *self.network.named_buffers()])
         for key in fitting:
             set_checkpoint_name(own[key], saved[key].name)
         resumes = self._optimizer is not None and not (faults or reset_optimizer)
         if resumes and os.path.isfile(f"{stem}.pdopt"):
             self._optimizer.set_state_dict(_files.load(f"{stem}.pdopt"))
+        if resumes and self._amp and os.path.isfile(f"{stem}.pdscaler"):
+            self._amp.scaler.load_state_dict(_files.load(f"{stem}.pdscaler"))
         for key in fitting:
-            own[key].set_value(saved[key])
+            own[key].set_value(saved[key].astype(own[key].dtype))
 
 
 def _mismatch(own: Tensor, saved: object) -> str | None:

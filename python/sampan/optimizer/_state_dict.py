@@ -33,7 +33,7 @@ class Layout:
 
     def __init__(self, name: str | None, multi_precision: bool) -> None:
         self._infix = f"_{name}" if name else ""
-        self._multi_precision = multi_precision
+        self.multi_precision = multi_precision
         self._counts: dict[str, str] = {}
 
     def _numbered(self, stem: str) -> str:
@@ -48,7 +48,7 @@ class Layout:
         masters = {}
         if parameter.itemsize == 2:
             masters[MASTER] = self._numbered(f"{owner}_fp32_master")
-            if self._multi_precision:
+            if self.multi_precision:
                 owner = masters[MASTER]
         pieces = [piece for piece in state if piece != MASTER]
         return {p: self._numbered(f"{owner}{self._infix}_{p}") for p in pieces} | masters

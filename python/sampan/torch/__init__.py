@@ -33,7 +33,7 @@ newaxis = None
 _lazy = (
     *("accelerator", "autograd", "backends", "compiler", "cuda", "distributions", "fft", "func"),
     *("hub", "jit", "linalg", "nn", "onnx", "optim", "serialization", "special", "testing"),
-    *("export", "storage", "utils"),
+    *("amp", "export", "storage", "utils"),
 )
 _lazy_names = {
     **dict.fromkeys(("load", "save"), "serialization"),
@@ -45,6 +45,8 @@ _lazy_names = {
         ),
         "nn.functional",
     ),
+    **dict.fromkeys(("autocast", "get_autocast_dtype", "is_autocast_enabled"), "amp.autocast_mode"),
+    "GradScaler": "amp",
     "compile": "compiler",
     "vmap": "func",
 }

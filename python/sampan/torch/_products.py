@@ -5,6 +5,7 @@ from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from sampan import Tensor
+from sampan._functions import autocast
 from sampan._generated import ops
 from sampan.torch._complex import conj
 from sampan.torch._forms import Body, offer, offer_all
@@ -17,6 +18,8 @@ _MATMUL_NODES[1, 2] = "SqueezeBackward4"
 
 def multiplied(name: str, op: Body, *tensors: Tensor) -> Any:
     """`op` of tensors of one dtype, in that dtype. Paddle widens a product of integers."""
+    if any(autocast.current()) and all(map(ops.is_floating_point, tensors)):
+        return op(*tensors)
     dtype = ops.element_type(same_dtype(name, *tensors)[0])
     product = op(*tensors)
     return product if kind_of(dtype) >= FLOAT else product.astype(dtype)
@@ -75,6 +78,8 @@ def _outer(input: Tensor, vec2: Tensor) -> Tensor:
 
 def _added(name: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> Tensor:
     """`beta * input + alpha * product`. With a `beta` of 0, not even NaN in `input` counts."""
+    if any(autocast.current()) and product.itemsize == 2 and ops.is_floating_point(input):
+        input = ops.astype(input, product.dtype)
     same_dtype(name, input, product)
     if ops.broadcast_shape(input.shape, product.shape) != product.shape:
         shapes = f"{list(product.shape)}, got {list(input.shape)}"
@@ -84,6 +89,10 @@ def _added(name: str, input: Tensor, product: Tensor, beta: Any, alpha: Any) -> 
     kept = ops.where(ops.full([], False), input, 0) if beta == 0 else input
     total = ops.add(kept if beta == 1 else kept * beta, product if alpha == 1 else product * alpha)
     return total.astype(input.dtype)
+
+
+def _total(products: Tensor) -> Tensor:
+    return products.sum(0, products.dtype).astype(products.dtype)
 
 
 offer_all(
@@ -98,11 +107,7 @@ offer_all(
             "baddbmm", input, _product("baddbmm", (3, 3), batch1, batch2), beta, alpha
         ),
         "addbmm": lambda input, batch1, batch2, *, beta=1, alpha=1: _added(
-            "addbmm",
-            input,
-            _product("addbmm", (3, 3), batch1, batch2).sum(0, batch1.dtype),
-            beta,
-            alpha,
+            "addbmm", input, _total(_product("addbmm", (3, 3), batch1, batch2)), beta, alpha
         ),
     },
     in_place=True,
@@ -179,4 +184,4 @@ def _einsum(*args: Any) -> Tensor:
         result = ops.sum(kept[None], range(1 + kept.ndim - len(output)))
     else:
         result = ops.einsum(equation, tensors)
-    return result.astype(tensors[0].dtype)
+    return result if kind_of(tensors[0].dtype) >= FLOAT else result.astype(tensors[0].dtype)

@@ -25,12 +25,17 @@ def _widened(input: Tensor, dtype: Any) -> Tensor:
     return input.astype(dtype or "int64")
 
 
+def _narrowed(result: Tensor, x: Tensor, dtype: Any) -> Tensor:
+    """Paddle widens a total of integers. Autocast widens one of floats, unless given a dtype."""
+    return result if dtype is None and is_inexact(x) else result.astype(x.dtype)
+
+
 def _fold(name: str) -> Body:
     def fold(input: Tensor, dim: Any = None, keepdim: bool = False, *, dtype: Any = None) -> Any:
         x = _widened(input, dtype)
         if name.endswith("mean"):
             need_inexact(name, x)
-        result = getattr(ops, name)(x, dim, keepdim=keepdim).astype(x.dtype)
+        result = _narrowed(getattr(ops, name)(x, dim, keepdim=keepdim), x, dtype)
         if name.startswith("nan"):
             return result
         return made_by(f"{name.title()}Backward{int(dim is not None)}", result)
@@ -41,7 +46,7 @@ def _fold(name: str) -> Body:
 def _scan(name: str) -> Body:
     def scan(input: Tensor, dim: int, *, dtype: Any = None) -> Any:
         x = _widened(input, dtype)
-        return getattr(ops, name)(x, dim).astype(x.dtype).reshape(x.shape)
+        return _narrowed(getattr(ops, name)(x, dim), x, dtype).reshape(x.shape)
 
     return scan
 

@@ -1,10 +1,10 @@
 """Settings that a program makes once, before it computes."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 from sampan._bridge.place import device_named, resolved
+from sampan._functions.flags import get_flags, set_flags
 from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
 from sampan.torch import _types
@@ -20,6 +20,7 @@ __all__ = [
     "use_deterministic_algorithms",
 ]
 
+_TF32 = "FLAGS_cublas_allow_tf32"
 _PRECISIONS = ("highest", "high", "medium")
 _settings: dict[str, Any] = {"deterministic": False, "warn_only": False, "precision": "highest"}
 
@@ -34,20 +35,10 @@ def set_default_device(device: object) -> None:
     ops.set_default_place(resolved(name))
 
 
-def check_repeatable(name: str, warn_only: bool = False) -> None:
-    if ops.device_count() > 0:
-        message = f"{name}: on a GPU, Sampan does not promise that results repeat"
-        if not warn_only:
-            raise NotImplementedError(message)
-        warnings.warn(message, stacklevel=3)
-
-
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
-    """Results on a CPU always repeat. Where there is a GPU, asking for that is refused."""
+    """Results repeat either way."""
     if not isinstance(mode, bool):
         raise TypeError(f"use_deterministic_algorithms: mode must be a bool, got {mode!r}")
-    if mode:
-        check_repeatable("use_deterministic_algorithms", warn_only)
     _settings.update(deterministic=mode, warn_only=warn_only)
 
 
@@ -60,14 +51,17 @@ def is_deterministic_algorithms_warn_only_enabled() -> bool:
 
 
 def set_float32_matmul_precision(precision: str) -> None:
-    """Sets the least precision that products may have. Sampan's always have the highest."""
+    """Sets the least precision that products may have. Below "highest", a GPU uses TF32."""
     if precision not in _PRECISIONS:
         raise ValueError(f"precision must be one of {_PRECISIONS}, got {precision!r}")
     _settings["precision"] = precision
+    set_flags({_TF32: precision != "highest"})
 
 
 def get_float32_matmul_precision() -> str:
-    return str(_settings["precision"])
+    if not get_flags(_TF32)[_TF32]:
+        return "highest"
+    return "medium" if _settings["precision"] == "medium" else "high"
 
 
 def inference_mode(mode: bool | Callable[..., Any] = True) -> Any:

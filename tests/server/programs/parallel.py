@@ -71,6 +71,49 @@ class Parallel(unittest.TestCase):
         self.assertEqual(x.tolist(), [True, False])
         self.assertRaisesRegex(ValueError, "no process 2", dist.broadcast, x, 2)
 
+    def test_gathering_and_reducing_to_one(self):
+        dist.all_gather(parts := [], paddle.to_tensor([RANK, 7]))
+        self.assertEqual([x.tolist() for x in parts], [[0, 7], [1, 7]])
+        dist.all_gather(parts, paddle.to_tensor([3, RANK]))
+        self.assertEqual([x.tolist() for x in parts], [[3, 0], [3, 1]])
+        dist.reduce(x := paddle.to_tensor([2.0 + RANK]), dst=1)
+        self.assertEqual(x.item(), [2, 5][RANK])
+
+    def test_sync_batch_norm_is_batch_norm_over_both_batches(self):
+        x, weights = np.random.RandomState(1).randn(2, 5, 3, 4).astype("float32")
+        own = slice(0, 2) if RANK == 0 else slice(2, 5)
+
+        def through(layer, rows):
+            given = paddle.to_tensor(x[rows], stop_gradient=False)
+            (y := layer(given)).backward(paddle.to_tensor(weights[rows]))
+            return y, given.grad
+
+        plain, synced = nn.BatchNorm1D(3), nn.SyncBatchNorm(3)
+        for got, want in zip(through(synced, own), through(plain, slice(5)), strict=True):
+            np.testing.assert_allclose(got.numpy(), want.numpy()[own], 0, 1e-5)
+        self.assert_same_weights(synced, plain)
+        dist.all_reduce(synced.weight.grad)
+        np.testing.assert_allclose(synced.weight.grad.numpy(), plain.weight.grad.numpy(), 0, 1e-5)
+
+    def test_a_pass_after_one_that_failed_averages_all_that_has_added_up(self):
+        def fail(_):
+            raise KeyError
+
+        net = paddle.DataParallel(nn.Linear(1, 1))
+        x = paddle.to_tensor([1.0 + RANK], stop_gradient=False) * 1
+        hook, y = x.register_hook(fail), net(x)
+        self.assertRaises(KeyError, y.backward, retain_graph=True)
+        hook.remove()
+        y.backward()
+        self.assertEqual(net._layers.weight.grad.item(), 3)
+
+    def test_all_skip_a_step_in_which_one_overflows(self):
+        net, scaler = paddle.DataParallel(nn.Linear(1, 1)), paddle.amp.GradScaler()
+        before = net._layers.weight.item()
+        scaler.scale(net(paddle.to_tensor([1e38 * RANK]))).backward()
+        scaler.step(adam(net))
+        self.assertEqual(net._layers.weight.item(), before)
+
     def test_no_sync_puts_the_averaging_off(self):
         net, x = paddle.DataParallel(nn.Linear(1, 1)), paddle.to_tensor([1.0 + RANK])
         with net.no_sync():

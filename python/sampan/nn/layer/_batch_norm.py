@@ -102,7 +102,7 @@ class BatchNorm3D(_BatchNormBase):
 
 
 class SyncBatchNorm(_BatchNormBase):
-    """Batch normalisation over all processes, of which there is one."""
+    """Batch normalisation by the moments of the batches of all processes."""
 
     def __init__(
         self,
@@ -119,6 +119,12 @@ class SyncBatchNorm(_BatchNormBase):
             ParamAttr(trainable=False) if a is False else a for a in (weight_attr, bias_attr)
         )
         super().__init__(num_features, momentum, epsilon, weight, bias, data_format, None, name)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training or self._use_global_stats or ops.get_world_size() == 1:
+            return super().forward(x)
+        tensors = (x, self._mean, self._variance, self.weight, self.bias)
+        return ops.sync_batch_norm(*tensors, self._momentum, self._epsilon, self._data_format)
 
     @classmethod
     def convert_sync_batchnorm(cls, layer: Layer) -> Layer:

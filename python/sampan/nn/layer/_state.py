@@ -123,20 +123,21 @@ class State(Members):
         excluded: type | Sequence[type] | None = None,
     ) -> Self:
         """Casts in place, so that an optimizer still holds the parameters."""
-        wanted = as_dtype(dtype)
         kept = excluded if isinstance(excluded, Sequence) else [excluded]
         for layer in self.sublayers(include_self=True):
-            if type(layer) in kept:
-                continue
-            layer._dtype = dtype
-            for tensor in (*layer.parameters(False), *layer.buffers(False)):
-                if floats_only and not tensor.is_floating_point():
-                    continue
-                if ops.is_blank(tensor):
-                    ops.set_data(tensor, ops.blank_tensor(tensor.shape, wanted))
-                else:
-                    ops.set_data(tensor, ops.astype(tensor.detach(), wanted))
+            if type(layer) not in kept:
+                layer._cast_own(dtype, floats_only)
         return self
+
+    def _cast_own(self, dtype: DTypeLike, floats_only: bool) -> None:
+        wanted, self._dtype = as_dtype(dtype), dtype
+        for tensor in (*self.parameters(False), *self.buffers(False)):
+            if floats_only and not tensor.is_floating_point():
+                continue
+            if ops.is_blank(tensor):
+                ops.set_data(tensor, ops.blank_tensor(tensor.shape, wanted))
+            else:
+                ops.set_data(tensor, ops.astype(tensor.detach(), wanted))
 
     def to(
         self: Self,

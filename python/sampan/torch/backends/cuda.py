@@ -1,9 +1,12 @@
-from types import SimpleNamespace
-
 from sampan._bridge.place import has_cuda
+from sampan.torch.backends._tf32 import switch
 
-#: `allow_tf32` permits less precise products. Sampan's have full precision either way.
-matmul = SimpleNamespace(allow_tf32=False)
+
+class _Products:
+    allow_tf32 = switch("FLAGS_cublas_allow_tf32")
+
+
+matmul = _Products()
 
 
 def is_built() -> bool:

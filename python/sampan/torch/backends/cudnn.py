@@ -1,16 +1,15 @@
-"""cuDNN's switches. `benchmark` and `allow_tf32` permit shortcuts that Sampan never takes."""
+"""cuDNN's switches. Results repeat, whatever `benchmark` and `deterministic` say."""
 
 import sys
 
 from sampan._bridge.place import has_cuda
 from sampan._modules.namespace import Namespace, make_namespace
 from sampan.device import get_cudnn_version
-from sampan.torch._switches import check_repeatable
+from sampan.torch.backends._tf32 import switch
 
 enabled = True
 benchmark = False
 deterministic = False
-allow_tf32 = True
 
 version = get_cudnn_version
 
@@ -20,10 +19,7 @@ def is_available() -> bool:
 
 
 class _Switches(Namespace):
-    def __setattr__(self, name: str, value: object) -> None:
-        if name == "deterministic" and value:
-            check_repeatable("cudnn.deterministic")
-        super().__setattr__(name, value)
+    allow_tf32 = switch("FLAGS_cudnn_allow_tf32")
 
 
 make_namespace(sys.modules[__name__], _Switches)

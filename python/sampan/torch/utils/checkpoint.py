@@ -7,6 +7,7 @@ from functools import partial, reduce
 from typing import Any
 
 from sampan import torch
+from sampan._functions import autocast
 from sampan._functions.random import get_cuda_rng_state, get_rng_state
 from sampan._generated import ops
 from sampan.autograd import saved_tensors_hooks
@@ -36,7 +37,7 @@ class _Replay:
     """Numbers the tensors that a call saves, and repeats the call when one is asked for."""
 
     def __init__(self, call: partial[Any], preserve_rng_state: bool) -> None:
-        self._call, self._count = call, 0
+        self._call, self._count, self._castings = call, 0, autocast.current()
         given = (*call.args, *call.keywords.values())
         self._inputs = [_watched(x._inner) for x in given if isinstance(x, torch.Tensor)]
         with in_dialect():
@@ -64,6 +65,7 @@ class _Replay:
         with (
             torch.random.fork_rng(enabled=bool(self._rng)),
             torch.enable_grad(),
+            autocast.casting_as(self._castings),
             saved_tensors_hooks(keep, lambda number: _unchanged(*saved[number])),
         ):
             with in_dialect():

@@ -13,6 +13,7 @@ from sampan.device.cuda import (
     synchronize,
 )
 
+_lazy = ("amp",)
 __all__ = [
     "Event",
     "current_device",
@@ -34,8 +35,10 @@ is_initialized = is_available
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
-    """A GPU has bfloat16 tensors, and computes with them in float32."""
-    return is_available() and including_emulation
+    """Every GPU has bfloat16 tensors. One from before 2020 multiplies them in float32."""
+    if not including_emulation:
+        raise NotImplementedError("cuda.is_bf16_supported: leave out including_emulation")
+    return is_available()
 
 
 def _number(device: object) -> int:
