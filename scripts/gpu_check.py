@@ -1,60 +1,135 @@
 """Builds the CUDA back end, and checks it on this machine's GPU.
 
-It needs nvcc, CMake, a C++20 compiler and PyTorch. For a machine with no network, first run
-`scripts/gpu-check stage` on one that has, and bring the folder .staged along with the checkout.
+Building needs nvcc, CMake and a C++20 compiler, and the benchmark needs PyTorch. For a machine with
+no network, first run the step `stage` on one that has, and bring the folder .staged along with the
+checkout. To build there too, run `pack`, bring the file that it writes, and name it in --binaries.
 """
 
 import argparse
 import gzip
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import tarfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from threading import Timer
 from time import monotonic
+from typing import TextIO
 
 ROOT = Path(__file__).resolve().parents[1]
 STAGED, BUILD = ROOT / ".staged", ROOT / "build/gpu"
-TESTS = BUILD / "tests/cuda/sampan_gpu_tests"
-DATA = ROOT / "python/sampan/data"
+DATA, RECORDS = ROOT / "python/sampan/data", ROOT / "tests/ops/recorded"
 PIP = (sys.executable, "-m", "pip", "install", "--disable-pip-version-check", "--upgrade")
+#: What the checks need of a build.
+SITE, TESTS = "site", "tests/cuda/sampan_gpu_tests"
+HOUSING, DIGITS = "native/examples/housing", "native/examples/digits"
+#: The tests that go through the op records.
+ON_RECORDS = "GpuOps.*:BadArguments.*"
+SECONDS_PER_SHARD = 60
 
 
 class Failure(Exception):
     pass
 
 
-def run(*command: object, captures: bool = False, **variables: object) -> str:
-    environment = os.environ | {name: str(value) for name, value in variables.items()}
-    words = list(map(str, command))
-    try:
-        stdout = subprocess.PIPE if captures else None
-        done = subprocess.run(words, cwd=ROOT, env=environment, stdout=stdout, text=True)
-    except OSError as error:
-        raise Failure(f"cannot run {words[0]}: {error.strerror}") from None
-    if done.returncode != 0:
-        raise Failure(f"{Path(words[0]).name} failed with status {done.returncode}")
-    return done.stdout
+class Step:
+    """Runs commands within one time limit, and writes what they print to a log as it comes."""
+
+    def __init__(self, built: Path, log: TextIO, seconds: float) -> None:
+        self.built, self._log, self._deadline = built, log, monotonic() + seconds
+
+    def say(self, text: str) -> None:
+        for stream in (sys.stdout, self._log):
+            print(text, end="", file=stream, flush=True)
+
+    def run(self, *command: object, seconds: float = float("inf"), **variables: object) -> str:
+        words = list(map(str, command))
+        name, seconds = Path(words[0]).name, min(seconds, self._deadline - monotonic())
+        if seconds <= 0:
+            raise Failure("no time is left")
+        variables = {"PYTHONUNBUFFERED": 1, "LD_LIBRARY_PATH": library_path(), **variables}
+        try:
+            process = subprocess.Popen(
+                words,
+                cwd=ROOT,
+                env=os.environ | {key: str(value) for key, value in variables.items()},
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                errors="replace",
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Failure(f"cannot run {name}: {error.strerror}") from None
+        start, lines = monotonic(), []
+        limit = Timer(seconds, os.killpg, (process.pid, signal.SIGKILL))
+        limit.start()
+        try:
+            for line in process.stdout or ():
+                self.say(line)
+                lines.append(line)
+            process.wait()
+        finally:
+            limit.cancel()
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+        if process.returncode != 0:
+            is_late = monotonic() - start >= seconds
+            why = f"after {seconds:.0f} s" if is_late else f"with status {process.returncode}"
+            raise Failure(f"{name} {'was stopped' if is_late else 'failed'} {why}")
+        return "".join(lines)
+
+    def python(self, *arguments: object) -> str:
+        return self.run(sys.executable, *arguments, PYTHONPATH=self.built / SITE)
+
+    def tests(self, *arguments: object, **variables: object) -> str:
+        program = (self.built / TESTS, "--gtest_brief", *arguments)
+        return self.run(
+            *program, seconds=SECONDS_PER_SHARD, SAMPAN_RECORDS_DIR=RECORDS, **variables
+        )
+
+    def each(self, parts: dict[str, Callable[[], object]]) -> None:
+        """Goes on after a part that fails."""
+        failed = []
+        for name, part in parts.items():
+            self.say(f"--> {name}\n")
+            try:
+                part()
+            except Failure as failure:
+                self.say(f"{failure}\n")
+                failed.append(name)
+        if failed:
+            raise Failure(", ".join(failed))
 
 
-def stage() -> None:
+def library_path() -> str:
+    """Binaries from another machine find NVIDIA's libraries in its pip packages too."""
+    packaged = (str(lib) for folder in sys.path for lib in Path(folder).glob("nvidia/*/lib"))
+    return os.pathsep.join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), *packaged]))
+
+
+def stage(step: Step) -> None:
     """Fetches what the build needs beside compilers and libraries. All of it is source."""
     shutil.rmtree(STAGED, ignore_errors=True)
-    run("cmake", "-P", "cmake/headers.cmake", SAMPAN_CACHE=STAGED)
+    for script in ("headers", "protozero", "cudnn_frontend"):
+        python = f"-DPython_EXECUTABLE={sys.executable}"
+        step.run("cmake", python, "-P", f"cmake/{script}.cmake", SAMPAN_CACHE=STAGED)
     tools = ("nanobind>=2.15,<3", "scikit-build-core>=1.2")
-    run(*PIP, "--quiet", "--no-compile", f"--target={STAGED / 'python'}", *tools)
+    step.run(*PIP, "--quiet", "--no-compile", f"--target={STAGED / 'python'}", *tools)
     if (debian := Path("/usr/src/googletest")).is_dir():
         shutil.copytree(debian, STAGED / "googletest")
     else:
-        repository = "https://github.com/google/googletest.git"
-        run("git", "clone", "--depth=1", "--branch=v1.17.0", repository, STAGED / "googletest")
+        source = "https://github.com/google/googletest.git"
+        step.run("git", "clone", "--depth=1", "--branch=v1.17.0", source, STAGED / "googletest")
         shutil.rmtree(STAGED / "googletest/.git")
 
 
-def build() -> None:
+def build(step: Step) -> None:
     if not (STAGED / "googletest").is_dir():
-        stage()
+        stage(step)
     options = {
         "CUDA": "ON",
         "DISPATCH": "OFF",
@@ -62,78 +137,135 @@ def build() -> None:
         "GTEST_SOURCE": STAGED / "googletest",
     }
     settings = [f"cmake.define.SAMPAN_{name}={value}" for name, value in options.items()]
-    run(
+    step.run(
         *(*PIP, ".", "--verbose", "--no-index", "--no-deps", "--no-build-isolation"),
-        f"--target={BUILD / 'site'}",
-        *(f"--config-settings={setting}" for setting in (f"build-dir={BUILD}", *settings)),
+        f"--target={step.built / SITE}",
+        *(f"--config-settings={setting}" for setting in (f"build-dir={step.built}", *settings)),
         PYTHONPATH=STAGED / "python",
         SAMPAN_CACHE=STAGED,
     )
-    run("cmake", "--build", BUILD, "--parallel", "--target", "sampan_examples")
+    step.run("cmake", "--build", step.built, "--parallel", "--target", "sampan_examples")
 
 
-def require_gpu() -> None:
+def pack(step: Step) -> None:
+    path = step.built / "binaries.tar.xz"
+    with tarfile.open(path, "w:xz") as archive:
+        for name in (SITE, TESTS, HOUSING, DIGITS):
+            if not (step.built / name).exists():
+                raise Failure(f"{name} has not been built")
+            archive.add(step.built / name, name)
+    step.say(f"Wrote {path}\n")
+
+
+def require_gpu(step: Step) -> None:
     """Without a GPU the tests would pass, by checking only the error that says so."""
-    run(sys.executable, "-m", "sampan", "--device", "gpu", os.devnull, PYTHONPATH=BUILD / "site")
+    step.python("-m", "sampan", "--device", "gpu", os.devnull)
 
 
-def records() -> None:
-    require_gpu()
-    run(TESTS, "--gtest_brief")
+def kernels(step: Step) -> None:
+    require_gpu(step)
+    count = 16
+    # The program chooses its own tests. Those that read records get one family here.
+    shards = {"SAMPAN_RECORDS": "unary", "GTEST_TOTAL_SHARDS": count}
+    step.each(
+        {f"shard {i}": partial(step.tests, GTEST_SHARD_INDEX=i, **shards) for i in range(count)}
+    )
 
 
-def sanitizer() -> None:
-    require_gpu()
+def records(step: Step) -> None:
+    """A process for each family, since an illegal access ends the use of a GPU in its process."""
+    require_gpu(step)
+    run = partial(step.tests, f"--gtest_filter={ON_RECORDS}")
+    families = sorted(file.stem for file in RECORDS.glob("*.jsonl"))
+    step.each({family: partial(run, SAMPAN_RECORDS=family) for family in families})
+
+
+def sanitizer(step: Step) -> None:
+    require_gpu(step)
     # A full GPU is an error that one test asks for.
     options = ("--error-exitcode=1", "--report-api-errors=no", "--track-stream-ordered-races=all")
-    tests = "GpuKernels.*:GpuLinalg.*:GpuRandom.*:GpuPlaces.*:GpuFaults.TheNext*:Kernels.Pool*"
-    run("compute-sanitizer", *options, TESTS, "--gtest_brief", f"--gtest_filter={tests}")
+    tests = "GpuKernels.*:GpuPrecision.*:GpuLinalg.*:GpuRandom.*:GpuPlaces.*"
+    tests += ":GpuFaults.TheNext*:Kernels.Pool*"
+    program = (step.built / TESTS, "--gtest_brief", f"--gtest_filter={tests}")
+    step.run("compute-sanitizer", *options, *program, SAMPAN_RECORDS_DIR=RECORDS)
 
 
-def training() -> None:
+def training(step: Step) -> None:
     def figures(example: str, *arguments: object) -> list[float]:
-        printed = run(BUILD / "native/examples" / example, *arguments, "gpu", captures=True)
-        print(printed, end="")
-        return [float(line.split()[-1]) for line in printed.splitlines()]
+        first, again = (step.run(step.built / example, *arguments, "gpu") for _ in range(2))
+        if first != again:
+            raise Failure("two runs from one seed differ")
+        return [float(line.split()[-1]) for line in first.splitlines()]
 
-    variance, *_, loss = figures("housing", DATA)
-    if not loss < variance / 4:
-        raise Failure(f"housing ends with a loss of {loss}, for a variance of {variance}")
-    for packed in DATA.glob("train-*.gz"):
-        (BUILD / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
-    if not (accuracy := figures("digits", BUILD, BUILD / "digits.safetensors")[-1]) > 0.9:
-        raise Failure(f"digits ends with an accuracy of {accuracy}")
+    def housing() -> None:
+        variance, *_, loss = figures(HOUSING, DATA)
+        if not loss < variance / 4:
+            raise Failure(f"the loss ends at {loss}, for a variance of {variance}")
+
+    def digits() -> None:
+        for packed in DATA.glob("train-*.gz"):
+            (step.built / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
+        accuracy = figures(DIGITS, step.built, step.built / "digits.safetensors")[-1]
+        if not accuracy > 0.9:
+            raise Failure(f"the accuracy ends at {accuracy}")
+
+    amp = ("-m", "sampan", "--device", "gpu", "tests/python/main.py", "test_amp")
+    step.each({"housing": housing, "digits": digits, "amp": partial(step.python, *amp)})
 
 
-def benchmark() -> None:
-    require_gpu()
-    run(sys.executable, "bench/python/gpu.py", PYTHONPATH=BUILD / "site")
+def benchmark(step: Step) -> None:
+    require_gpu(step)
+    step.python("bench/python/gpu.py")
 
 
-CHECKS = (build, records, sanitizer, training, benchmark)
-STEPS: dict[str, Callable[[], None]] = {step.__name__: step for step in (stage, *CHECKS)}
+#: Each with its time limit in seconds.
+STEPS: dict[Callable[[Step], None], int] = {
+    stage: 600,
+    build: 3600,
+    pack: 600,
+    kernels: 300,
+    records: 480,
+    sanitizer: 300,
+    training: 180,
+    benchmark: 480,
+}
+CHECKS = (kernels, records, sanitizer, training, benchmark)
 
 
 def main() -> int:
+    steps = {step.__name__: step for step in STEPS}
+    names = ", ".join(steps)
     parser = argparse.ArgumentParser(prog="gpu-check", description=__doc__)
-    names = ", ".join(STEPS)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{names}; by default all checks")
-    chosen = parser.parse_args().steps or [check.__name__ for check in CHECKS]
-    for name in set(chosen) - STEPS.keys():
+    add = parser.add_argument
+    add("steps", nargs="*", metavar="STEP", help=f"{names}; by default build and all checks")
+    add("--binaries", type=Path, metavar="FILE", help="what `pack` wrote, in place of a build")
+    add("--tree", type=Path, default=BUILD, metavar="DIR", help="where the build lies")
+    add("--logs", type=Path, metavar="DIR", help="by default the folder logs in the tree")
+    add("--seconds", type=float, help="one time limit for each step, in place of its own")
+    options = parser.parse_args()
+    for name in set(options.steps) - steps.keys():
         parser.error(f'there is no step "{name}"; choose from {names}')
+    built = options.tree.resolve()
+    logs = options.logs or built / "logs"
+    logs.mkdir(parents=True, exist_ok=True)
+    if options.binaries:
+        built.mkdir(parents=True, exist_ok=True)
+        if subprocess.run(["tar", "-xf", options.binaries, "-C", built]).returncode != 0:
+            parser.error(f"cannot unpack {options.binaries}")
+    default = CHECKS if options.binaries else (build, *CHECKS)
 
     failures, summary = 0, []
-    for name in chosen:
+    for function in [steps[name] for name in options.steps] or default:
+        name, start, verdict = function.__name__, monotonic(), "ok"
         print(f"==> {name}", flush=True)
-        start, verdict = monotonic(), "ok"
-        try:
-            STEPS[name]()
-        except Failure as failure:
-            failures, verdict = failures + 1, f"FAILED: {failure}"
-        summary.append(f"{name:10}{monotonic() - start:5.0f} s  {verdict}")
-        if failures and name in ("stage", "build"):
-            break
-    print("", *summary, sep="\n")
+        with open(logs / f"{name}.log", "w", encoding="utf-8") as log:
+            try:
+                function(Step(built, log, options.seconds or STEPS[function]))
+            except Failure as failure:
+                failures, verdict = failures + 1, f"FAILED: {failure}"
+        summary.append(f"{name:10}{monotonic() - start:5.0f} s  {verdict}\n")
+        (logs / "summary.log").write_text("".join(summary), encoding="utf-8")
+    print("\n", *summary, sep="", end="")
     return min(failures, 1)
 
 

@@ -25,7 +25,7 @@ class Library:
         torch = self.is_torch = module.endswith("torch")
         if device != "cpu":
             lib.set_default_device(device)
-        self.nn = lib.nn
+        self.nn, self.device = lib.nn, device
         self.tensor = lib.tensor if torch else lib.to_tensor
         self.ops: dict[str, Callable[..., Any]] = {
             "add": operator.add,
