@@ -51,6 +51,13 @@ TEST(Kernels, VectorMathsAgreesWithTheStandardLibrary) {
   }
 }
 
+TEST(Kernels, NegationChangesTheSignOfZero) {
+  for (const DType dtype : {DType::Float32, DType::Float64}) {
+    const Tensor negative = -zeros({67}, dtype);
+    EXPECT_TRUE(holds(all(logical_and(signbit(negative), !signbit(-negative))), {1}));
+  }
+}
+
 TEST(Kernels, ExpIsWithinOneUnitInTheLastPlaceUpToItsLimits) {
   const Tensor x = concat({arange(-87.33, 88.72, 0.0037, DType::Float32), to_tensor({88.72283})});
   const std::vector<float> inputs = x.to_vector<float>(), got = exp(x).to_vector<float>();

@@ -14,6 +14,7 @@ from sampan.torch._promotion import (
     FLOAT,
     arithmetic,
     as_inexact,
+    is_real,
     kind_of,
     promote,
     result_dtype,
@@ -171,7 +172,7 @@ def _div(input: Any, other: Any, *, rounding_mode: str | None = None) -> Tensor:
 
 @offer("pow", operator="pow")
 def _pow(input: Any, exponent: Any) -> Tensor:
-    if type(exponent) in (int, float) and isinstance(input, Tensor) and input.is_floating_point():
+    if is_real(exponent) and isinstance(input, Tensor) and input.is_floating_point():
         return made_by("PowBackward0", ops.pow(input, exponent))
     x, y = promote(input, exponent)
     if not isinstance(exponent, Tensor):

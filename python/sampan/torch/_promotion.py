@@ -41,12 +41,17 @@ def _need_no_cast(operands: tuple[Any, ...]) -> bool:
     return len(dtypes) == 1 and dtypes.pop() in (DType.float32, DType.float64)
 
 
+def is_real(operand: Any) -> bool:
+    """Subclasses count, since an export passes an open size as one."""
+    return isinstance(operand, (int, float)) and not isinstance(operand, bool)
+
+
 def with_number(op: Callable[..., paddle.Tensor], inexact: bool = False) -> Callable[..., Any]:
     """`arithmetic` of two operands, for an op that needs no tensor made of a number."""
 
     def combine(input: Any, other: Any) -> paddle.Tensor:
-        tensor, number = (other, input) if type(input) in (int, float) else (input, other)
-        if type(number) in (int, float) and _need_no_cast((tensor,)):
+        tensor, number = (other, input) if is_real(input) else (input, other)
+        if is_real(number) and _need_no_cast((tensor,)):
             return op(input, other)
         return arithmetic(op, input, other, inexact=inexact)
 

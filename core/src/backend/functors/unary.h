@@ -12,7 +12,9 @@ namespace sampan::fn {
 // clang-format off
 struct Abs   { ANYWHERE auto operator()(In<Floats> auto x) const { return abs(x); }
                ANYWHERE int64_t operator()(In<Int> auto x) const { return x < 0 ? -bits(x) : bits(x); } };
-struct Neg   { ANYWHERE auto operator()(In<Inexact> auto x) const { return -x; }
+// With AVX-512, xsimd negates by subtracting from 0, which never gives -0.
+struct Neg   { ANYWHERE auto operator()(In<Float | Complex> auto x) const { return -x; }
+               template <In<Simd> T> T operator()(T x) const { return x ^ T(-0.0); }
                ANYWHERE int64_t operator()(In<Int> auto x) const { return -bits(x); } };
 struct Conj  { ANYWHERE auto operator()(In<Complex> auto x) const { return conj(x); } };
 // Without SSE4.1, xsimd rounds through integers, which loses the sign of a zero.
