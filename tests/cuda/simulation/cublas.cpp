@@ -30,7 +30,8 @@ cublasStatus_t solve(cublasSideMode_t side, cublasFillMode_t half, cublasOperati
 /// Calls `routine` with the addresses of each matrix, from lists that must be on the GPU.
 template <class... T>
 cublasStatus_t each_listed(int64_t matrices, auto routine, T* const*... lists) {
-  if (!(is_on_device(lists, matrices * sizeof(void*)) && ...)) return CUBLAS_STATUS_INVALID_VALUE;
+  if (!(is_on_device(static_cast<const void*>(lists), matrices * sizeof(void*)) && ...))
+    return CUBLAS_STATUS_INVALID_VALUE;
   const Running running;
   ++counts().batched_calls;
   for (int64_t i = 0; i < matrices; ++i) {

@@ -98,8 +98,8 @@ cusolverStatus_t factor_each_lower(cublasFillMode_t half, int n, auto** list, in
                                    int matrices) {
   const Running running;
   ++counts().batched_calls;
-  bool is_valid =
-      is_on_device(list, matrices * sizeof(void*)) && is_on_device(info, matrices * sizeof(int));
+  bool is_valid = is_on_device(static_cast<const void*>(list), matrices * sizeof(void*)) &&
+                  is_on_device(info, matrices * sizeof(int));
   for (int i = 0; is_valid && i < matrices; ++i)
     is_valid = factor_lower<T>(half, {list[i], n, n, lda}, info + i);
   return is_valid ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_INVALID_VALUE;

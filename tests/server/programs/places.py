@@ -47,6 +47,9 @@ class Places(unittest.TestCase):
         self.assertRaisesRegex(RuntimeError, "numbered 0 to 1", paddle.set_device, "gpu:2")
 
     def test_a_layer_that_moves_trains_as_one_that_stays(self):
+        self.addCleanup(paddle.set_flags, paddle.get_flags("FLAGS_cudnn_allow_tf32"))
+        paddle.set_flags({"FLAGS_cudnn_allow_tf32": False})
+
         def trained(later):
             paddle.set_device("cpu")
             paddle.seed(1)
