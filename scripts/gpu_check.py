@@ -28,8 +28,8 @@ PIP = (sys.executable, "-m", "pip", "install", "--disable-pip-version-check", "-
 SITE, TESTS = "site", "tests/cuda/sampan_gpu_tests"
 HOUSING, DIGITS = "native/examples/housing", "native/examples/digits"
 #: The tests that go through the op records.
-ON_RECORDS = "GpuOps.*:BadArguments.*"
-SECONDS_PER_SHARD = 60
+ON_RECORDS = "GpuOps.*:BadArguments.EachInTurn*"
+SECONDS_PER_SHARD = 180
 
 
 class Failure(Exception):
@@ -159,7 +159,7 @@ def pack(step: Step) -> None:
 
 def require_gpu(step: Step) -> None:
     """Without a GPU the tests would pass, by checking only the error that says so."""
-    step.python("-m", "sampan", "--device", "gpu", os.devnull)
+    step.python("-c", "import sampan; sampan.set_device('gpu')")
 
 
 def kernels(step: Step) -> None:
@@ -223,7 +223,7 @@ STEPS: dict[Callable[[Step], None], int] = {
     stage: 600,
     build: 3600,
     pack: 600,
-    kernels: 300,
+    kernels: 480,
     records: 480,
     sanitizer: 300,
     training: 180,

@@ -17,6 +17,7 @@ const check = (...args) => spawnSync("scripts/gpu-check", args, { encoding: "utf
 test("packed binaries run elsewhere, and on past a hang and a crash", () => {
   const there = scratch();
   const here = scratch({
+    "site/sampan/__init__.py": "set_device = print",
     "site/sampan/__main__.py": "",
     "tests/cuda/sampan_gpu_tests": program,
     "native/examples/housing": "",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project } from "../package/project.js";
-import { assertPasses, sampan, tools } from "./python.js";
+import { assertPasses, python, sampan, tools } from "./python.js";
 
 const programs = "tests/server/programs";
 
@@ -10,6 +10,16 @@ test("with no GPU the package starts, and asking for one is an error", () => {
   const { status, stderr } = sampan("site", ["--device", "gpu", `${programs}/no_gpu.py`]);
   assert.equal(status, 2);
   assert.match(stderr, /^sampan: gpu:0: no GPU can be used here: \w/);
+});
+
+test("with no GPU, gpu-check fails and says why", () => {
+  const { status, stdout } = python("site", [
+    "scripts/gpu_check.py",
+    "records",
+    "--tree=build/server",
+  ]);
+  assert.equal(status, 1);
+  assert.match(stdout, /no GPU can be used here/);
 });
 
 test("places work as in Paddle", () => {
