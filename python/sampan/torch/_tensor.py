@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import sampan as paddle
 from sampan._bridge.arrays import is_numpy
+from sampan._bridge.errors import ArgumentError
 from sampan._bridge.place import making_on, moved
 from sampan._generated import ops
 from sampan._modules.missing import missing_attribute
@@ -249,10 +250,15 @@ def from_numpy(ndarray: Any) -> Any:
     return lift(_arrays.shared)(ndarray)
 
 
+def _conversion(kind: type) -> Callable[[Tensor], Any]:
+    """Not lifted, since Matplotlib expects a ValueError of what is not one number."""
+    return lambda self: kind(self._inner._only(kind.__name__, ArgumentError))
+
+
+METHODS.update({f"__{kind.__name__}__": _conversion(kind) for kind in (int, float, complex)})
 for _name in (
     *("item", "dim", "ndimension", "element_size", "data_ptr", "detach_"),
-    *("__bool__", "__int__", "__float__", "__complex__", "__index__"),
-    *("__dlpack__", "__dlpack_device__"),
+    *("__bool__", "__index__", "__dlpack__", "__dlpack_device__"),
 ):
     METHODS[_name] = lift(getattr(paddle.Tensor, _name))
 METHODS.update(requires_grad_=lift(_creation.set_requires_grad), __pos__=METHODS["positive"])

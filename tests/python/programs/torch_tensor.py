@@ -92,3 +92,10 @@ try:
     torch.testing.assert_close(np.ones(2), np.zeros(2), msg=lambda _: "my own message")
 except AssertionError as error:
     print(error)
+
+for kind in (int, float, complex):
+    for numbers in ([1.5], [1.0, 2.0], [], [float("nan")]):
+        try:
+            print(kind(torch.tensor(numbers)))
+        except ValueError:
+            print(kind.__name__, "of", numbers, "is a ValueError")
