@@ -1,7 +1,7 @@
 """Writes the ONNX files that are timed in Chromium, with seeded weights, into a folder."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from builder import Builder, Forward
 from convnets import mobilenet_v2, resnet18
@@ -9,12 +9,17 @@ from library import Library
 from sequence_models import vit
 
 
-def export(lib: Library, architecture: Callable[[Builder], Forward], folder: str) -> None:
+def export(
+    lib: Library,
+    architecture: Callable[[Builder], Forward],
+    folder: str,
+    shape: Sequence[int] = (1, 3, 224, 224),
+) -> None:
     forward = architecture(new := Builder(lib))
     new.start(training=False)
     network = lib.nn.LayerList(new.layers)
     network.forward = lambda image: forward(image)
-    spec = lib.module.static.InputSpec([1, 3, 224, 224], "float32", "image")
+    spec = lib.module.static.InputSpec(list(shape), "float32", "image")
     lib.module.onnx.export(network, f"{folder}/{architecture.__name__}", [spec], opset_version=18)
 
 

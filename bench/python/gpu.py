@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from builder import Builder, Forward, chain
 from convnets import resnet18
+from export import export
 from library import Library, numbers
 from networks import STEPS
 from sequence_models import VOCABULARY, gpt
@@ -88,15 +89,14 @@ def embedding(lib: Library, x: Any) -> Run:
 
 def loaded(lib: Library, x: Any) -> Run:
     """Sampan runs the network's export, and PyTorch the network."""
-    forward = resnet18(new := Builder(lib))
-    new.start(training=False)
-    if not lib.is_torch:
-        network, layers = lib.nn.LayerList(new.layers), forward
-        network.forward = lambda image: layers(image)
+    if lib.is_torch:
+        forward = resnet18(new := Builder(lib))
+        new.start(training=False)
+    else:
         with tempfile.TemporaryDirectory() as folder:
-            lib.module.onnx.export(network, f"{folder}/net", [x])
-            forward = lib.module.onnx.load(f"{folder}/net.onnx")
-        forward.eval()
+            export(lib, resnet18, folder, x.shape)
+            (model := lib.module.onnx.load(f"{folder}/resnet18.onnx")).eval()
+        forward = model
     run: Run = lib.module.no_grad()(lambda: forward(x))
     return run
 

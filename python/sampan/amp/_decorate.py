@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from sampan import nn
 from sampan._bridge.dtype import DType
+from sampan._functions.listed import listed
 from sampan._generated import ops
 from sampan._tensor.data import as_dtype
 from sampan.amp._casting import as_half
@@ -16,10 +17,6 @@ if TYPE_CHECKING:
 
 _BATCH_NORMS = (nn.BatchNorm, nn.BatchNorm1D, nn.BatchNorm2D, nn.BatchNorm3D, nn.SyncBatchNorm)
 _OTHER_NORMS = (nn.LayerNorm, nn.InstanceNorm1D, nn.InstanceNorm2D, nn.InstanceNorm3D)
-
-
-def _listed(given: Any) -> list[Any]:
-    return [*given] if isinstance(given, (list, tuple)) else [] if given is None else [given]
 
 
 def _lower(model: nn.Layer, dtype: DType, excluded: list[Any]) -> None:
@@ -61,11 +58,11 @@ def decorate(
     """
     if level not in ("O1", "O2"):
         raise ValueError(f"decorate: level must be O1 or O2, got {level!r}")
-    half, excluded = as_half("decorate", dtype), _listed(excluded_layers)
+    half, excluded = as_half("decorate", dtype), listed(excluded_layers)
     saved = None if save_dtype is None else as_dtype(save_dtype)
     if saved is not None and "float" not in saved.value:
         raise ValueError(f"decorate: save_dtype must be a float one, got {save_dtype!r}")
-    for each in (*_listed(models), *(each for each in excluded if not isinstance(each, type))):
+    for each in (*listed(models), *(each for each in excluded if not isinstance(each, type))):
         if not isinstance(each, nn.Layer):
             raise TypeError(f"decorate: expected a layer, got {type(each).__name__}")
     if level == "O2" and (master_weight is False or master_grad):
@@ -73,14 +70,14 @@ def decorate(
             "decorate: an optimizer always keeps float32 weights, and a gradient has its "
             "parameter's dtype; leave out master_weight and master_grad"
         )
-    for model in _listed(models):
+    for model in listed(models):
         if level == "O2":
             _lower(model, half, excluded)
         if saved is None:
             continue
         for layer in model.sublayers(include_self=True):
             layer.register_state_dict_hook(partial(_saved_as, saved))
-    for optimizer in _listed(optimizers) if level == "O2" else ():
+    for optimizer in listed(optimizers) if level == "O2" else ():
         if layout := getattr(optimizer, "_layout", None):
             layout.multi_precision = True
     return models if optimizers is None else (models, optimizers)

@@ -6,10 +6,6 @@ from typing import Any
 from sampan import io
 
 
-def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, (list, tuple)) else [] if value is None else [value]
-
-
 def fields_of(batch: Any) -> list[Any]:
     """The leaves of a batch. As in Paddle, those of a dict are in the order of their keys."""
     if isinstance(batch, Mapping):

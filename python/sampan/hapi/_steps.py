@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from sampan import _files, distributed, jit
 from sampan._bridge.dtype import DType
 from sampan._functions.grad_mode import GradMode
+from sampan._functions.listed import listed
 from sampan._tensor import Tensor, to_tensor
-from sampan.hapi._batches import listed
 from sampan.metric import Metric
 from sampan.nn import Layer
 from sampan.nn._parameter import set_checkpoint_name

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeAlias
 
+from sampan._functions.listed import listed
 from sampan.distributed import DataParallel, broadcast
-from sampan.hapi._batches import fields_of, listed, loader_of, steps_in
+from sampan.hapi._batches import fields_of, loader_of, steps_in
 from sampan.hapi._callback import Callback, Logs
 from sampan.hapi._events import Events
 from sampan.hapi._steps import Steps
