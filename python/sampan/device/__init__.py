@@ -106,7 +106,7 @@ get_all_custom_device_type = get_available_custom_device
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
-    """Every device has bfloat16 tensors, and computes with them in float32."""
+    """Every device has bfloat16 tensors. This does not ask whether a GPU multiplies them itself."""
     return including_emulation
 
 
