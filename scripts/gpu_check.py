@@ -14,6 +14,8 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from threading import Timer
@@ -30,25 +32,31 @@ HOUSING, DIGITS = "native/examples/housing", "native/examples/digits"
 #: The tests that go through the op records.
 ON_RECORDS = "GpuOps.*:BadArguments.EachInTurn*"
 SECONDS_PER_SHARD = 180
+#: A process spends seconds on starting CUDA, so several run at once.
+PROCESSES = 8
 
 
 class Failure(Exception):
     pass
 
 
+@dataclass
 class Step:
     """Runs commands within one time limit, and writes what they print to a log as it comes."""
 
-    def __init__(self, built: Path, log: TextIO, seconds: float) -> None:
-        self.built, self._log, self._deadline = built, log, monotonic() + seconds
+    built: Path
+    log: TextIO
+    deadline: float
+    #: It starts each line.
+    prefix: str = ""
 
-    def say(self, text: str) -> None:
-        for stream in (sys.stdout, self._log):
-            print(text, end="", file=stream, flush=True)
+    def say(self, line: str) -> None:
+        for stream in (sys.stdout, self.log):
+            print(self.prefix + line, end="", file=stream, flush=True)
 
     def run(self, *command: object, seconds: float = float("inf"), **variables: object) -> str:
         words = list(map(str, command))
-        name, seconds = Path(words[0]).name, min(seconds, self._deadline - monotonic())
+        name, seconds = Path(words[0]).name, min(seconds, self.deadline - monotonic())
         if seconds <= 0:
             raise Failure("no time is left")
         variables = {"PYTHONUNBUFFERED": 1, "LD_LIBRARY_PATH": library_path(), **variables}
@@ -91,18 +99,21 @@ class Step:
             *program, seconds=SECONDS_PER_SHARD, SAMPAN_RECORDS_DIR=RECORDS, **variables
         )
 
-    def each(self, parts: dict[str, Callable[[], object]]) -> None:
-        """Goes on after a part that fails."""
-        failed = []
-        for name, part in parts.items():
-            self.say(f"--> {name}\n")
+    def each(self, parts: dict[str, Callable[["Step"], object]]) -> None:
+        """Runs the parts side by side, and goes on after one that fails."""
+
+        def failed(name: str) -> str | None:
+            step = replace(self, prefix=f"{name}: ")
             try:
-                part()
+                parts[name](step)
             except Failure as failure:
-                self.say(f"{failure}\n")
-                failed.append(name)
-        if failed:
-            raise Failure(", ".join(failed))
+                step.say(f"{failure}\n")
+                return name
+            return None
+
+        with ThreadPoolExecutor(PROCESSES) as pool:
+            if names := list(filter(None, pool.map(failed, parts))):
+                raise Failure(", ".join(names))
 
 
 def library_path() -> str:
@@ -168,16 +179,19 @@ def kernels(step: Step) -> None:
     # The program chooses its own tests. Those that read records get one family here.
     shards = {"SAMPAN_RECORDS": "unary", "GTEST_TOTAL_SHARDS": count}
     step.each(
-        {f"shard {i}": partial(step.tests, GTEST_SHARD_INDEX=i, **shards) for i in range(count)}
+        {f"shard {i}": partial(Step.tests, GTEST_SHARD_INDEX=i, **shards) for i in range(count)}
     )
 
 
 def records(step: Step) -> None:
     """A process for each family, since an illegal access ends the use of a GPU in its process."""
     require_gpu(step)
-    run = partial(step.tests, f"--gtest_filter={ON_RECORDS}")
+
+    def run(family: str, step: Step) -> None:
+        step.tests(f"--gtest_filter={ON_RECORDS}", SAMPAN_RECORDS=family)
+
     families = sorted(file.stem for file in RECORDS.glob("*.jsonl"))
-    step.each({family: partial(run, SAMPAN_RECORDS=family) for family in families})
+    step.each({family: partial(run, family) for family in families})
 
 
 def sanitizer(step: Step) -> None:
@@ -191,26 +205,28 @@ def sanitizer(step: Step) -> None:
 
 
 def training(step: Step) -> None:
-    def figures(example: str, *arguments: object) -> list[float]:
+    def figures(step: Step, example: str, *arguments: object) -> list[float]:
         first, again = (step.run(step.built / example, *arguments, "gpu") for _ in range(2))
         if first != again:
             raise Failure("two runs from one seed differ")
         return [float(line.split()[-1]) for line in first.splitlines()]
 
-    def housing() -> None:
-        variance, *_, loss = figures(HOUSING, DATA)
+    def housing(step: Step) -> None:
+        variance, *_, loss = figures(step, HOUSING, DATA)
         if not loss < variance / 4:
             raise Failure(f"the loss ends at {loss}, for a variance of {variance}")
 
-    def digits() -> None:
+    def digits(step: Step) -> None:
         for packed in DATA.glob("train-*.gz"):
             (step.built / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
-        accuracy = figures(DIGITS, step.built, step.built / "digits.safetensors")[-1]
+        accuracy = figures(step, DIGITS, step.built, step.built / "digits.safetensors")[-1]
         if not accuracy > 0.9:
             raise Failure(f"the accuracy ends at {accuracy}")
 
-    amp = ("-m", "sampan", "--device", "gpu", "tests/python/main.py", "test_amp")
-    step.each({"housing": housing, "digits": digits, "amp": partial(step.python, *amp)})
+    def amp(step: Step) -> None:
+        step.python("-m", "sampan", "--device", "gpu", "tests/python/main.py", "test_amp")
+
+    step.each({part.__name__: part for part in (housing, digits, amp)})
 
 
 def benchmark(step: Step) -> None:
@@ -260,7 +276,7 @@ def main() -> int:
         print(f"==> {name}", flush=True)
         with open(logs / f"{name}.log", "w", encoding="utf-8") as log:
             try:
-                function(Step(built, log, options.seconds or STEPS[function]))
+                function(Step(built, log, start + (options.seconds or STEPS[function])))
             except Failure as failure:
                 failures, verdict = failures + 1, f"FAILED: {failure}"
         summary.append(f"{name:10}{monotonic() - start:5.0f} s  {verdict}\n")

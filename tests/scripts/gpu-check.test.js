@@ -28,9 +28,9 @@ test("packed binaries run elsewhere, and on past a hang and a crash", () => {
   const log = (name) => readFileSync(join(there, "logs", `${name}.log`), "utf8");
 
   assert.equal(check("kernels", "--seconds=5", ...options).status, 1);
-  assert.match(log("kernels"), /shard 1\nran unary\nsampan_gpu_tests was stopped after/);
+  assert.match(log("kernels"), /shard 1: ran unary\n.*shard 1: sampan_gpu_tests was stopped/s);
 
   assert.equal(check("training", "records", ...options).status, 1);
-  assert.match(log("records"), /ran conv\n.*failed with status -11\n.*ran window\n$/s);
+  assert.match(log("records"), /conv: ran conv\n.*conv: .*status -11\n.*window: ran window\n/s);
   assert.match(log("summary"), /^training .*FAILED: housing, digits\nrecords .*FAILED: conv\n$/);
 });
