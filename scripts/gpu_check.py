@@ -94,7 +94,7 @@ class Step:
         return self.run(sys.executable, *arguments, PYTHONPATH=self.built / SITE)
 
     def tests(self, *arguments: object, **variables: object) -> str:
-        program = (self.built / TESTS, "--gtest_brief", *arguments)
+        program = (self.built / TESTS, *arguments)
         return self.run(
             *program, seconds=SECONDS_PER_SHARD, SAMPAN_RECORDS_DIR=RECORDS, **variables
         )
@@ -201,7 +201,9 @@ def sanitizer(step: Step) -> None:
     tests = "GpuKernels.*:GpuPrecision.*:GpuLinalg.*:GpuRandom.*:GpuPlaces.*"
     tests += ":GpuFaults.TheNext*:Kernels.Pool*"
     program = (step.built / TESTS, "--gtest_brief", f"--gtest_filter={tests}")
-    step.run("compute-sanitizer", *options, *program, SAMPAN_RECORDS_DIR=RECORDS)
+    step.run(
+        "compute-sanitizer", *options, *program, SAMPAN_RECORDS_DIR=RECORDS, SAMPAN_NO_GPU_CACHE=1
+    )
 
 
 def training(step: Step) -> None:

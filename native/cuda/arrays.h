@@ -78,6 +78,20 @@ class Buffer : public Array {
   CudaBackend& gpu_;
 };
 
+/// A dense array in main memory.
+class HostBuffer {
+ public:
+  explicit HostBuffer(View like)
+      : bytes_(bytes_of(like)),
+        array_(reshaped({bytes_.data(), like.dtype}, layout_of(like).shape)) {}
+
+  operator View() const { return array_; }
+
+ private:
+  std::vector<std::byte> bytes_;
+  Array array_;
+};
+
 /// Casts `x` into `out`. Both are on `gpu`. Nothing is written if `unless` holds an alarm by then.
 void convert(CudaBackend& gpu, View out, View x, const Fault* unless = nullptr);
 /// Sets every element of `out` to the one at `element`, which is in main memory and of its dtype.

@@ -97,11 +97,14 @@ std::shared_ptr<fe::graph::Graph> build(CudaBackend& gpu, const Attention& a,
 /// One call, with its arrays as cuDNN takes them.
 class AttentionProblem {
  public:
-  AttentionProblem(CudaBackend& gpu, const Attention& a) : gpu_(gpu), a_(a) {
-    for (const auto& [role, x] : Operands{{kQuery, a.query}, {kKey, a.key}, {kValue, a.value}}) {
+  AttentionProblem(CudaBackend& gpu, const Attention& a, View out) : gpu_(gpu), a_(a) {
+    for (const auto& [role, x] :
+         Operands{{kQuery, a.query}, {kKey, a.key}, {kValue, a.value}, {kOut, out}}) {
       gpu.expect_here({x});
       is_aligned(x) ? void(operands_[role] = x) : copy_in(role, x);
     }
+    const View statistics = a.statistics.value();
+    is_dense(statistics) ? void(operands_[kStats] = statistics) : copy_in(kStats, statistics);
     if (a.bias) {
       // cuDNN repeats a bias over the batch and the heads, where it has one of them.
       Layout layout = layout_of(*a.bias);
@@ -115,46 +118,46 @@ class AttentionProblem {
                 reinterpret_cast<const std::byte*>(&seed));
       fill_with_zeros(gpu, make(kOffset, {1, 1, 1, 1}, DType::Int64));
     }
-    make(kStats, shape_with(1), DType::Float32);
-    make(kOut, shape_with(a.value.shape[3]), a.query.dtype);
   }
 
   /// Whether cuDNN has the kernels of the result, and of the gradients if they may follow.
   bool is_supported() {
     if (graph_for(operands_) == nullptr) return false;
     if (!a_.has_gradient) return true;
+    // A graph is built from layouts alone. Those of the gradients will be as that of the result.
     Operands all = operands_;
     all[kGradient] = all[kOut];
-    // A graph is built from layouts alone.
     std::list<Array> layouts;
-    for (const auto& [role, like] : kInputsByGradient)
-      all[role] = layouts.emplace_back(reshaped(all[like], layout_of(all[like]).shape));
+    for (const auto& [role, like] :
+         {std::pair(kDQuery, kQuery), {kDKey, kKey}, {kDValue, kValue}}) {
+      const auto shape = all[like].shape;
+      Layout layout = Layout::dense({shape[0], shape[2], shape[1], shape[3]});
+      std::swap(layout.shape[1], layout.shape[2]);
+      std::swap(layout.strides[1], layout.strides[2]);
+      all[role] = layouts.emplace_back(all[like], layout);
+    }
     return graph_for(all) != nullptr;
   }
 
-  View result() {
+  void differentiate(View dquery, View dkey, View dvalue, View g) {
+    const View out = operands_[kOut];
+    operands_.insert({{kDQuery, dquery}, {kDKey, dkey}, {kDValue, dvalue}, {kGradient, g}});
+    if (g.dtype != out.dtype || !is_aligned(g))
+      gpu_.copy(make(kGradient, layout_of(g).shape, out.dtype), g);
     run();
-    return operands_[kOut];
   }
 
-  /// The result and its statistics are computed again, with the same dropout.
-  std::array<View, 3> gradients(View g) {
-    run();
-    gpu_.copy(make(kGradient, layout_of(g).shape, a_.query.dtype), g);
-    for (const auto& [role, like] : kInputsByGradient)
-      make(role, layout_of(operands_[like]).shape, a_.query.dtype);
-    run();
-    return {operands_[kDQuery], operands_[kDKey], operands_[kDValue]};
+  void run() {
+    fe::graph::Graph* graph = graph_for(operands_);
+    if (graph == nullptr) refuse(false, "cuDNN", "it has no kernel for this attention");
+    std::unordered_map<int64_t, void*> addresses;
+    for (const auto& [role, x] : operands_) addresses[role] = x.data;
+    const Buffer room(gpu_, static_cast<size_t>(graph->get_workspace_size()));
+    if (auto status = graph->execute(gpu_.dnn(), addresses, room.data()); status.is_bad())
+      refuse(false, "cuDNN", status.get_message());
   }
 
  private:
-  static constexpr std::pair<Role, Role> kInputsByGradient[] = {
-      {kDQuery, kQuery}, {kDKey, kKey}, {kDValue, kValue}};
-
-  Shape shape_with(int64_t size) const {
-    return {a_.query.shape[0], a_.query.shape[1], a_.query.shape[2], size};
-  }
-
   View make(Role role, const Shape& shape, DType dtype) {
     return operands_[role] = buffers_.emplace_back(gpu_, shape, dtype);
   }
@@ -174,16 +177,6 @@ class AttentionProblem {
     return known[key].get();
   }
 
-  void run() {
-    fe::graph::Graph* graph = graph_for(operands_);
-    if (graph == nullptr) refuse(false, "cuDNN", "it has no kernel for this attention");
-    std::unordered_map<int64_t, void*> addresses;
-    for (const auto& [role, x] : operands_) addresses[role] = x.data;
-    const Buffer room(gpu_, static_cast<size_t>(graph->get_workspace_size()));
-    if (auto status = graph->execute(gpu_.dnn(), addresses, room.data()); status.is_bad())
-      refuse(false, "cuDNN", status.get_message());
-  }
-
   CudaBackend& gpu_;
   const Attention& a_;
   Operands operands_;
@@ -195,17 +188,15 @@ class AttentionProblem {
 bool CudaBackend::attention(const Attention& a, View out) {
   if (generation_ < 8 || a.query.shape[2] < kFewestQueries) return false;
   if (a.query.shape[3] % 8 != 0 || a.value.shape[3] % 8 != 0) return false;
-  AttentionProblem problem(*this, a);
+  AttentionProblem problem(*this, a, out);
   if (!problem.is_supported()) return false;
-  copy(out, problem.result());
+  problem.run();
   return true;
 }
 
 bool CudaBackend::attention_gradient(const Attention& a, View dquery, View dkey, View dvalue,
                                      View g) {
-  AttentionProblem problem(*this, a);
-  const std::array<View, 3> found = problem.gradients(g);
-  for (size_t i = 0; const View& target : {dquery, dkey, dvalue}) copy(target, found[i++]);
+  AttentionProblem(*this, a, a.result.value()).differentiate(dquery, dkey, dvalue, g);
   return true;
 }
 

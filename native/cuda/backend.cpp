@@ -1,4 +1,4 @@
-// A GPU's stream, memory, libraries and faults.
+// A GPU's stream, libraries and faults.
 #include "cuda/backend.h"
 
 #include "cuda/pinned.h"
@@ -9,21 +9,19 @@ namespace {
 /// A program that gets this many alarms ahead of its GPU waits for it.
 constexpr int64_t kAlarms = 4096;
 
+cudaStream_t new_stream(int device) {
+  cudaStream_t stream{};
+  check(cudaSetDevice(device));
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  return stream;
+}
+
 }  // namespace
 
-CudaBackend::CudaBackend(int index) : refusals_(kAlarms) {
+CudaBackend::CudaBackend(int index)
+    : stream_(new_stream(index)), pool_(index, stream_), refusals_(kAlarms) {
   device = index;
-  check(cudaSetDevice(device));
   check(cudaDeviceGetAttribute(&generation_, cudaDevAttrComputeCapabilityMajor, device));
-  check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-  cudaMemPoolProps properties{};
-  properties.allocType = cudaMemAllocationTypePinned;
-  properties.location.type = cudaMemLocationTypeDevice;
-  properties.location.id = device;
-  check(cudaMemPoolCreate(&pool_, &properties));
-  // By default a pool gives its idle memory back at every wait.
-  uint64_t keep = UINT64_MAX;
-  check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep));
   fault_ = reinterpret_cast<Fault*>(reserve(sizeof(Fault)));
   check(cudaMemsetAsync(fault_, 0, sizeof(Fault), stream_));
 }
@@ -34,16 +32,9 @@ cudaStream_t CudaBackend::stream() {
 }
 
 std::byte* CudaBackend::allocate(size_t bytes) {
-  void* data = nullptr;
-  const auto attempt = [&] {
-    const cudaError_t status =
-        cudaMallocFromPoolAsync(&data, std::max<size_t>(bytes, 1), pool_, stream());
-    check(status == cudaErrorMemoryAllocation ? (cudaGetLastError(), cudaSuccess) : status);
-    return status == cudaSuccess;
-  };
-  if (attempt()) return static_cast<std::byte*>(data);
+  if (std::byte* data = pool_.take(bytes)) return data;
   trim();
-  return attempt() ? static_cast<std::byte*>(data) : nullptr;
+  return pool_.take(bytes);
 }
 
 std::byte* CudaBackend::reserve(size_t bytes) {
@@ -53,22 +44,8 @@ std::byte* CudaBackend::reserve(size_t bytes) {
   return data;
 }
 
-// This runs in destructors, and also after CUDA has shut down, so it reports nothing.
-void CudaBackend::release(std::byte* data, size_t /*bytes*/) {
-  cudaSetDevice(device);
-  cudaFreeAsync(data, stream_);
-}
-
-GpuBackend::Usage CudaBackend::usage() {
-  Usage bytes{};
-  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrUsedMemCurrent, &bytes.allocated));
-  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &bytes.reserved));
-  return bytes;
-}
-
 void CudaBackend::trim() {
-  check(cudaStreamSynchronize(stream()));
-  check(cudaMemPoolTrimTo(pool_, 0));
+  pool_.trim();
   pinned_pool().trim();
 }
 
@@ -77,9 +54,7 @@ void CudaBackend::share_memory_with(int peer) {
   if (!peers_.insert(peer).second) return;
   int is_connected = 0;
   check(cudaDeviceCanAccessPeer(&is_connected, peer, device));
-  const cudaMemAccessDesc access{{cudaMemLocationTypeDevice, peer},
-                                 cudaMemAccessFlagsProtReadWrite};
-  if (is_connected) check(cudaMemPoolSetAccess(pool_, &access, 1));
+  if (is_connected) pool_.open_to(peer);
 }
 
 Alarm CudaBackend::alarm(Refusal refuse) {

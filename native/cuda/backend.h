@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backend/gpu.h"
-#include "cuda/status.h"
+#include "cuda/memory.h"
 
 namespace sampan::nv {
 
@@ -43,8 +43,8 @@ class CudaBackend final : public GpuBackend {
   explicit CudaBackend(int index);
 
   std::byte* allocate(size_t bytes) override;
-  void release(std::byte* data, size_t bytes) override;
-  Usage usage() override;
+  void release(std::byte* data, size_t bytes) override { pool_.give(data, bytes); }
+  Usage usage() override { return pool_.usage(); }
   void trim() override;
   void wait() override;
 
@@ -56,7 +56,7 @@ class CudaBackend final : public GpuBackend {
   void expect_within(View x, double low, double high, Refusal refuse) override;
   void reduce(const fn::Fold& f, View out, View x) override;
   void gemm(View out, View a, View b) override;
-  bool multiplies_in(DType dtype) const override {
+  bool takes(DType dtype) const override {
     return dtype == DType::Float16 || (dtype == DType::BFloat16 && generation_ >= 8);
   }
 
@@ -129,8 +129,8 @@ class CudaBackend final : public GpuBackend {
  private:
   /// The major number of its compute capability.
   int generation_ = 0;
-  cudaStream_t stream_{};
-  cudaMemPool_t pool_{};
+  cudaStream_t stream_;
+  DevicePool pool_;
   std::set<int> peers_;
   cublasHandle_t blas_{};
   cudnnHandle_t dnn_{};

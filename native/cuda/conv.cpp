@@ -33,8 +33,9 @@ class Problem {
       key_.insert(key_.end(), {s.length, s.size, s.stride, s.dilation, s.before});
   }
 
-  /// Returns whether cuDNN has an algorithm whose results repeat.
-  bool solve(Convolution::Part unknown) {
+  /// Writes the part, or `adds` to it. Returns whether cuDNN has an algorithm whose results repeat.
+  bool solve(Convolution::Part unknown, bool adds) {
+    adds_ = adds;
     if (unknown == kOutput) {
       return run<cudnnConvolutionFwdAlgoPerf_t>(
           cudnnGetConvolutionForwardAlgorithm_v7, cudnnGetConvolutionForwardWorkspaceSize,
@@ -83,9 +84,9 @@ class Problem {
       const auto release = [this, bytes = e.memory](std::byte* data) { gpu_.release(data, bytes); };
       const std::unique_ptr<std::byte, decltype(release)> room(gpu_.allocate(e.memory), release);
       lacked_room |= !room;
-      if (!room ||
-          !is_supported(convolve(gpu_.dnn(), one, first, data_[a], second, data_[b], conv_, e.algo,
-                                 room.get(), e.memory, one, result, data_[unknown])))
+      if (!room || !is_supported(convolve(gpu_.dnn(), one, first, data_[a], second, data_[b], conv_,
+                                          e.algo, room.get(), e.memory, Blend(dtype_, adds_),
+                                          result, data_[unknown])))
         continue;
       // It goes first from now on, since each failure to find room waits for the GPU.
       std::rotate(ranked.data(), &e, &e + 1);
@@ -105,6 +106,7 @@ class Problem {
       conv_;
   std::byte* data_[3];
   Ints key_;
+  bool adds_ = false;
 };
 
 /// Works on a copy of the input that is padded, or cut, to just what the windows cover.
@@ -126,10 +128,10 @@ bool solve_padded(CudaBackend& gpu, Convolution c, Convolution::Part unknown, Vi
   }
   const Buffer padded(gpu, covered, x.dtype);
   const Array own(x, in_x), copied(padded, in_padded);
-  fill_with_zeros(gpu, padded);
+  fill_with_zeros(gpu, unknown == kInput ? x : padded);
   if (unknown != kInput) gpu.copy(copied, own);
   if (!gpu.conv(c, unknown, padded, weight, y)) return false;
-  if (unknown == kInput) gpu.map(fn::Add(), own, own, copied);
+  if (unknown == kInput) gpu.copy(own, copied);
   return true;
 }
 
@@ -145,7 +147,7 @@ bool CudaBackend::conv(const Convolution& c, Convolution::Part unknown, View x, 
   for (int64_t first = 0; first < batch; first += most) {
     const int64_t images = std::min(most, batch - first);
     Problem part(*this, c, sliced(x, 0, first, images), weight, sliced(y, 0, first, images));
-    if (part.solve(unknown)) continue;
+    if (part.solve(unknown, unknown == kWeight && first > 0)) continue;
     if (first == 0) return false;
     refuse(false, "cuDNN", "it has no algorithm for the last part of this batch");
   }

@@ -2,13 +2,23 @@
 #include <cstring>
 
 #include "backend/order.h"
-#include "cuda/elements.cuh"
+#include "cuda/map.cuh"
 
 namespace sampan::nv {
 namespace {
 
+struct Unchanged {
+  template <class T>
+  ANYWHERE T operator()(T x) const {
+    return x;
+  }
+};
+
 template <class T>
-void move_as(CudaBackend& gpu, const Walk<2>& walk, const Fault* unless) {
+void move_as(CudaBackend& gpu, Runs runs, DType dtype, const Fault* unless) {
+  if constexpr (sizeof(T) < 16)
+    map_packs<1, T, T>(gpu, Unchanged(), runs, {dtype, dtype, dtype}, unless);
+  const Walk<2> walk(runs);
   each(gpu, walk.size, [=] DEVICE(int64_t i) {
     const auto at = walk[i];
     if (!is_raised(unless)) element<T>(at[0]) = element<T>(at[1]);
@@ -16,7 +26,14 @@ void move_as(CudaBackend& gpu, const Walk<2>& walk, const Fault* unless) {
 }
 
 template <class T>
-void convert_as(CudaBackend& gpu, const Walk<2>& walk, DType to, DType from, const Fault* unless) {
+void convert_as(CudaBackend& gpu, Runs runs, DType to, DType from, const Fault* unless) {
+  if constexpr (std::same_as<T, float>) {
+    if (is_half(to) && !is_half(from))
+      map_packs<1, HalfBits, float>(gpu, Unchanged(), runs, {to, from, from}, unless);
+    if (to == DType::Float32)
+      map_packs<1, float, HalfBits>(gpu, Unchanged(), runs, {to, from, from}, unless);
+  }
+  const Walk<2> walk(runs);
   each(gpu, walk.size, [=] DEVICE(int64_t i) {
     const auto at = walk[i];
     if (!is_raised(unless)) store(at[0], to, load<T>(at[1], from));
@@ -50,11 +67,12 @@ void expect_as(CudaBackend& gpu, const Walk<1>& walk, DType dtype, double low, d
 }  // namespace
 
 void convert(CudaBackend& gpu, View out, View x, const Fault* unless) {
-  const Walk<2> walk(gpu, {out, x});
+  gpu.expect_here({out, x});
+  const Runs runs({out, x});
   if (out.dtype == x.dtype)
-    return with_size_of(x.dtype, [&]<class T> { move_as<T>(gpu, walk, unless); });
+    return with_size_of(x.dtype, [&]<class T> { move_as<T>(gpu, runs, x.dtype, unless); });
   with_compute_type(x.dtype,
-                    [&]<class T> { convert_as<OnGpu<T>>(gpu, walk, out.dtype, x.dtype, unless); });
+                    [&]<class T> { convert_as<OnGpu<T>>(gpu, runs, out.dtype, x.dtype, unless); });
 }
 
 void fill_with(CudaBackend& gpu, View out, const std::byte* element) {

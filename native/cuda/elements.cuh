@@ -1,10 +1,14 @@
 // How a thread finds, reads and writes an element.
 #pragma once
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <cuda/std/complex>
 
 #include "backend/elements.h"
 #include "backend/runs.h"
+#include "cuda/divisor.h"
 #include "cuda/launch.cuh"
 
 namespace sampan::nv {
@@ -20,6 +24,34 @@ template <class T>
 inline constexpr DType kDType = dtype_of<T>();
 template <>
 inline constexpr DType kDType<Complex<double>> = DType::Complex128;
+
+/// A float16 or a bfloat16. A kernel learns which as it runs, and so is compiled once for both.
+enum class HalfBits : uint16_t {};
+
+/// The type in which a kernel computes with what is stored as `S`.
+template <class S>
+using Computed = std::conditional_t<std::same_as<S, HalfBits>, float, S>;
+
+template <class S>
+DEVICE Computed<S> decoded(S x, [[maybe_unused]] DType dtype) {
+  if constexpr (std::same_as<S, HalfBits>) {
+    const auto bits = static_cast<uint16_t>(x);
+    return dtype == DType::Float16 ? __half2float(__half_raw{bits})
+                                   : __bfloat162float(__nv_bfloat16_raw{bits});
+  } else {
+    return x;
+  }
+}
+
+template <class S>
+DEVICE S encoded(Computed<S> x, [[maybe_unused]] DType dtype) {
+  if constexpr (std::same_as<S, HalfBits>) {
+    return S{dtype == DType::Float16 ? __half_raw(__float2half_rn(x)).x
+                                     : __nv_bfloat16_raw(__float2bfloat16_rn(x)).x};
+  } else {
+    return x;
+  }
+}
 
 template <class T, int i = 0>
 DEVICE T load_listed(std::byte* at, DType dtype) {
@@ -50,19 +82,26 @@ DEVICE OUT_OF_LINE void store_cast(std::byte* at, DType dtype, T value) {
 
 template <class T>
 DEVICE T load(std::byte* at, DType dtype) {
+  if constexpr (std::same_as<T, float>) {
+    if (is_half(dtype)) return decoded(element<HalfBits>(at), dtype);
+  }
   return dtype == kDType<T> ? element<T>(at) : load_cast<T>(at, dtype);
 }
 
 template <class T>
 DEVICE void store(std::byte* at, DType dtype, T value) {
+  if constexpr (std::same_as<T, float>) {
+    if (is_half(dtype)) return void(element<HalfBits>(at) = encoded<HalfBits>(value, dtype));
+  }
   dtype == kDType<T> ? void(element<T>(at) = value) : store_cast(at, dtype, value);
 }
 
 /// Finds the `i`th element of `N` views at once, in the order in which `Runs` visits them.
-template <int N>
+template <int N, int kRank = kMaxRank>
 struct Walk {
   struct Axis {
-    int64_t size, steps[N];
+    Divisor size;
+    int64_t steps[N];
   };
   struct Addresses {
     std::byte* at[N];
@@ -73,7 +112,7 @@ struct Walk {
     std::copy_n(runs.at.begin(), N, first.at);
     for (int i = 0; i < rank; ++i) {
       const Runs::Axis axis = runs.axis(rank - 1 - i);
-      axes[i].size = axis.size;
+      axes[i].size = Divisor(axis.size);
       std::copy_n(axis.steps.begin(), N, axes[i].steps);
     }
   }
@@ -85,7 +124,8 @@ struct Walk {
     Addresses found = first;
     for (int a = 0; a < rank; ++a) {
       // The outermost axis needs no division, so dense views need none at all.
-      const int64_t outer = a + 1 < rank ? i / axes[a].size : 0, along = i - outer * axes[a].size;
+      const int64_t outer = a + 1 < rank ? i / axes[a].size : 0;
+      const int64_t along = i - outer * axes[a].size.value();
       for (int view = 0; view < N; ++view) found.at[view] += along * axes[a].steps[view];
       i = outer;
     }
@@ -96,7 +136,7 @@ struct Walk {
   int rank;
   Addresses first;
   /// The innermost comes first.
-  Axis axes[kMaxRank];
+  Axis axes[kRank];
 };
 
 template <class T>

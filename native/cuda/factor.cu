@@ -1,6 +1,7 @@
 // Matrices are factored in a copy that lies by columns: small ones all in one call, and others one
 // at a time. Vectors need no copy, since their columns are the rows in which `Factoring` wants
 // them.
+#include "backend/cpu/cpu.h"
 #include "backend/factorings.h"
 #include "cuda/blas.h"
 #include "cuda/elements.cuh"
@@ -120,13 +121,18 @@ void cholesky_each(const Stack& s) {
                 });
 }
 
-void cholesky(const Stack& s) {
+/// cuSOLVER does not tell a pivot that is NaN from one that is not positive, nor what it leaves
+/// after either. So the CPU factors a stack in which it meets one.
+void cholesky(const Stack& s, View a) {
   suits_batch(s.a) ? cholesky_batched(s) : cholesky_each(s);
-  // Only `info` tells of a pivot that is not positive.
-  const int64_t n = s.n, size = size_of(s.dtype);
-  each(s.gpu, s.matrices, [=, a = s.a.data(), info = s.info.data<int>()] DEVICE(int64_t i) {
-    if (info[i] > 0) element<double>(a + (i * n * n + (info[i] - 1) * (n + 1)) * size) = 0;
-  });
+  const HostBuffer info(s.info);
+  s.gpu.copy(info, s.info);
+  if (std::ranges::count(std::span(&element<int>(View(info).data), s.matrices), 0) == s.matrices)
+    return s.gpu.copy(transposed(a), s.a);
+  const HostBuffer on_host(a);
+  s.gpu.copy(on_host, a);
+  cpu_backend().factor(Factoring::Cholesky, on_host, {});
+  s.gpu.copy(a, on_host);
 }
 
 void qr(const Stack& s, View q) {
@@ -264,8 +270,7 @@ void CudaBackend::factor(Factoring how, View a, std::span<const View> others) {
       lu(stack, others[0]);
       break;
     case Factoring::Cholesky:
-      cholesky(stack);
-      break;
+      return cholesky(stack, a);
     case Factoring::Qr:
       qr(stack, others[0]);
       break;

@@ -1,6 +1,6 @@
 // All that only nvcc can compile. The tests put another file in the place of this one, and so run
-// every other source on Thrust's CPP system. Hence a kernel is a function of its thread's number
-// alone, and threads never meet.
+// every other source on Thrust's CPP system. Hence a kernel is a function of its thread's number,
+// and threads meet only in a `Team`.
 #pragma once
 
 #include <thrust/iterator/counting_iterator.h>
@@ -9,16 +9,19 @@
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#include <cub/util_ptx.cuh>
 
 #include "cuda/arrays.h"
 
 /// Marks what runs on the GPU alone.
 #define DEVICE __device__
 #define OUT_OF_LINE __noinline__
+#define PRAGMA(words) _Pragma(#words)
+#define UNROLL(times) PRAGMA(unroll times)
 
 namespace sampan::nv {
 
-inline constexpr int kBlock = 256;
+inline constexpr int kBlock = 256, kWarp = 32;
 
 // `f` stays in constant memory, where it would otherwise be copied for each thread.
 template <class F>
@@ -33,6 +36,58 @@ void each(CudaBackend& gpu, int64_t n, const F& f) {
   if (n == 0) return;
   run<<<narrowed("CUDA", (n + kBlock - 1) / kBlock), kBlock, 0, gpu.stream()>>>(n, f);
   check(cudaGetLastError());
+}
+
+/// One thread, a warp or a block. All its threads take the same steps and get the same results.
+struct Team {
+  /// Whether this thread is the one to write what the team has found.
+  DEVICE bool leads() const { return rank == 0; }
+
+  /// Calls `body(j)` for each j below `n`, each in one of the threads.
+  template <class Body>
+  DEVICE void each(int64_t n, Body body) const {
+    const int64_t turns = (n - rank + size() - 1) >> log_size;
+    UNROLL(4)
+    for (int64_t turn = 0; turn < turns; ++turn) body((turn << log_size) + rank);
+  }
+
+  /// Folds `term(j)` for each j below `n` into `total`, the identity of the commutative `f`.
+  template <class T, class F, class Term>
+  DEVICE T fold(int64_t n, T total, F f, Term term) const {
+    each(n, [&](int64_t j) { total = f(total, term(j)); });
+    if (size() == 1) return total;
+    for (int distance = kWarp / 2; distance > 0; distance /= 2)
+      total = f(total, cub::ShuffleIndex<kWarp>(total, rank % kWarp ^ distance, ~0U));
+    if (size() == kWarp) return total;
+    __shared__ cub::Uninitialized<T> by_warp[kBlock / kWarp];
+    __syncthreads();  // The fold before this one may still be reading.
+    if (rank % kWarp == 0) by_warp[rank / kWarp].Alias() = total;
+    __syncthreads();
+    total = by_warp[0].Alias();
+    for (int warp = 1; warp < kBlock / kWarp; ++warp) total = f(total, by_warp[warp].Alias());
+    return total;
+  }
+
+  DEVICE int size() const { return 1 << log_size; }
+
+  int rank, log_size;
+};
+
+template <class F>
+struct ByTeams {
+  DEVICE void operator()(int64_t i) const {
+    f(Team{static_cast<int>(i & ((1 << log_size) - 1)), log_size}, i >> log_size);
+  }
+
+  F f;
+  int log_size;
+};
+
+/// Queues `f(team, i)` for each i below `n`, with teams of a size that suits so many `terms`.
+template <class F>
+void each_team(CudaBackend& gpu, int64_t n, int64_t terms, const F& f) {
+  const int log_size = std::countr_zero<unsigned>(terms <= 8 ? 1 : terms <= 256 ? kWarp : kBlock);
+  each(gpu, n << log_size, ByTeams<F>{f, log_size});
 }
 
 /// Sets a flag that is 0, and tells whether this thread was the one to do so.

@@ -4,14 +4,9 @@
 
 #include <utility>
 
-#include "cuda/elements.cuh"
+#include "cuda/packs.cuh"
 
 namespace sampan::nv {
-
-template <class T, int width>
-struct alignas(sizeof(T) * width) Pack {
-  T at[width];
-};
 
 template <class F, class T>
 concept Divides = std::integral<T> && requires(T x) { F::divisor(x, x); };
@@ -33,6 +28,7 @@ struct DTypes {
 
 template <int arity, class T, class F>
 void map_elements(CudaBackend& gpu, F f, const Runs& runs, DTypes dtypes) {
+  if (runs.size() == 0) return;
   const Walk<arity + 1> walk(runs);
   Alarm alarm{};
   if constexpr (Divides<F, T>) alarm = gpu.alarm([](Scalar) { fn::refuse_zero_divisor(); });
@@ -47,52 +43,72 @@ void map_elements(CudaBackend& gpu, F f, const Runs& runs, DTypes dtypes) {
   });
 }
 
+/// An operand that broadcasts along the runs. A float may be of any dtype that is computed in `T`.
 template <class T, int width>
-DEVICE Pack<T, width> load_pack(std::byte* at, bool repeats) {
-  if (!repeats) return element<Pack<T, width>>(at);
+DEVICE Pack<T, width> repeated(std::byte* at, [[maybe_unused]] DType dtype) {
   Pack<T, width> pack;
-  for (T& x : pack.at) x = element<T>(at);
+  if constexpr (std::floating_point<T>) {
+    pack.at[0] = load<T>(at, dtype);
+  } else {
+    pack.at[0] = element<T>(at);
+  }
+  for (int j = 1; j < width; ++j) pack.at[j] = pack.at[0];
   return pack;
 }
 
-template <int arity, class T, int width, class F>
-void map_packs(CudaBackend& gpu, F f, const Runs& runs) {
-  using Result = decltype(call<arity>(f, T(), T()));
-  const Walk<arity + 1> walk(runs);
-  each(gpu, walk.size / width, [=] DEVICE(int64_t i) {
-    const auto at = walk[i * width];
-    const auto x = load_pack<T, width>(at[1], walk.axes[0].steps[1] == 0);
-    const auto y = arity == 2 ? load_pack<T, width>(at[arity], walk.axes[0].steps[arity] == 0) : x;
-    Pack<Result, width> results;
-    for (int j = 0; j < width; ++j) results.at[j] = call<arity>(f, x.at[j], y.at[j]);
-    element<Pack<Result, width>>(at[0]) = results;
-  });
-}
-
-/// Whether each run of a view is one repeated element, or dense and aligned for packs.
-inline bool comes_in_packs(const Runs& runs, int view, int64_t size, int width) {
+/// Whether each run of a view is one repeated element, or dense and aligned for packs of `S`.
+template <class S, int width>
+bool comes_in_packs(const Runs& runs, int view, DType dtype) {
   if (runs.steps[view] == 0) return view > 0;
   auto starts = reinterpret_cast<uintptr_t>(runs.at[view]);
   for (int i = 0; i + 1 < runs.axes(); ++i) starts |= runs.axis(i).steps[view];
-  return runs.steps[view] == size && starts % (size * width) == 0;
+  return size_of(dtype) == sizeof(S) && runs.steps[view] == sizeof(S) &&
+         starts % sizeof(Pack<S, width>) == 0;
+}
+
+/// Maps the whole packs of each run, if the views are stored as these types, and leaves in `runs`
+/// what is still to do. Nothing is written if `unless` holds an alarm by then.
+template <int arity, class Out, class X, class Y = X, class F>
+void map_packs(CudaBackend& gpu, F f, Runs& runs, DTypes dtypes, const Fault* unless = nullptr) {
+  // A launch takes longer with the room for more axes.
+  constexpr int kRank = 4, width = 16 / std::max({sizeof(Out), sizeof(X), sizeof(Y)});
+  if (runs.length < width || runs.axes() > kRank ||
+      !comes_in_packs<Out, width>(runs, 0, dtypes.out) ||
+      !comes_in_packs<X, width>(runs, 1, dtypes.x) ||
+      !comes_in_packs<Y, width>(runs, arity, dtypes.y))
+    return;
+  const int last = runs.axes() - 1;
+  const int64_t packed = runs.length / width * width;
+  const Walk<arity + 1, kRank> walk(runs.piece(last, 0, packed));
+  runs = runs.piece(last, packed, runs.length);
+  each(gpu, walk.size / width, [=] DEVICE(int64_t i) {
+    const auto at = walk[i * width];
+    const bool x_moves = walk.axes[0].steps[1] != 0, y_moves = walk.axes[0].steps[arity] != 0;
+    // Both reads are on their way before either is used.
+    const auto stored_x = x_moves ? element<Pack<X, width>>(at[1]) : Pack<X, width>{};
+    const auto stored_y = y_moves ? element<Pack<Y, width>>(at[arity]) : Pack<Y, width>{};
+    const auto x =
+        x_moves ? decoded(stored_x, dtypes.x) : repeated<Computed<X>, width>(at[1], dtypes.x);
+    const auto y =
+        y_moves ? decoded(stored_y, dtypes.y) : repeated<Computed<Y>, width>(at[arity], dtypes.y);
+    Pack<Out, width> results;
+    for (int j = 0; j < width; ++j)
+      results.at[j] = encoded<Out>(call<arity>(f, x.at[j], y.at[j]), dtypes.out);
+    if (!is_raised(unless)) element<Pack<Out, width>>(at[0]) = results;
+  });
 }
 
 template <int arity, class T, class F>
 void map_as(CudaBackend& gpu, F f, Runs runs, DTypes dtypes) {
-  if constexpr (std::floating_point<T>) {
-    constexpr int width = 16 / sizeof(T);
-    // Beside a wide number, the result is narrower than the operands.
-    using Result = decltype(call<arity>(f, T(), T()));
-    bool is_packed = dtypes.x == kDType<T> && dtypes.y == kDType<T> &&
-                     std::cmp_equal(size_of(dtypes.out), sizeof(Result));
-    for (int view = 0; view <= arity; ++view)
-      is_packed &= comes_in_packs(runs, view, size_of(view == 0 ? dtypes.out : dtypes.x), width);
-    if (is_packed) {
-      const int last = runs.axes() - 1;
-      const int64_t packed = runs.length / width * width;
-      map_packs<arity, T, width>(gpu, f, runs.piece(last, 0, packed));
-      runs = runs.piece(last, packed, runs.length);
-    }
+  using Result = decltype(call<arity>(f, T(), T()));
+  if constexpr (std::floating_point<T>) map_packs<arity, Result, T>(gpu, f, runs, dtypes);
+  if constexpr (std::same_as<T, float> && std::same_as<Result, float>)
+    map_packs<arity, HalfBits, HalfBits>(gpu, f, runs, dtypes);
+  if constexpr (std::same_as<T, float> && std::same_as<F, fn::Add>) {
+    // Gradients of 16 bits add up in float32.
+    map_packs<arity, float, float, HalfBits>(gpu, f, runs, dtypes);
+    map_packs<arity, float, HalfBits, float>(gpu, f, runs, dtypes);
+    map_packs<arity, float, HalfBits>(gpu, f, runs, dtypes);
   }
   map_elements<arity, T>(gpu, f, runs, dtypes);
 }

@@ -1,11 +1,41 @@
-// CUB folds long dense rows of float32. Anything else is folded in stages: several threads each
-// fold a part of a result's elements, and the next stage folds the parts.
+// CUB folds long dense rows of float32, and a team a short lane. Anything else is folded in stages:
+// several threads each fold a part of a result's elements, and the next stage folds the parts.
 #include "backend/order.h"
-#include "cuda/elements.cuh"
-#include "cuda/sums.cuh"
+#include "cuda/packs.cuh"
 
 namespace sampan::nv {
 namespace {
+
+/// Among how many threads to share the `length` elements of each of `results`.
+int64_t parts_for(int64_t results, int64_t length, bool are_neighbours) {
+  // About as many as the largest GPUs hold at once.
+  constexpr int64_t kThreads = 1 << 18, kWarp = 32;
+  if (length <= 2 * kWarp) return 1;
+  // Neighbouring threads must read neighbouring elements.
+  const int64_t least = are_neighbours ? std::min(kWarp, length / 8) : 1;
+  return std::clamp((kThreads - 1) / results + 1, least, length / 8);
+}
+
+/// Adds up the rows of a dense matrix.
+template <class Floats>
+void sum_columns(CudaBackend& gpu, View out, Floats x, int64_t rows) {
+  using T = typename Floats::Element;
+  constexpr int width = Floats::kWidth;
+  const Divisor columns(out.size() / width);
+  const int64_t parts = column_parts(rows, columns.value());
+  const Buffer partial(gpu, Shape{parts, out.size()}, kDType<T>);
+  each(gpu, parts * columns.value(), [=, sums = partial.data<Pack<T, width>>()] DEVICE(int64_t i) {
+    Pack<T, width> total{};
+    const int64_t turns = (rows - i / columns - 1) / parts + 1;
+    UNROLL(8)
+    for (int64_t turn = 0; turn < turns; ++turn) {
+      const auto terms = x[i + turn * parts * columns.value()];
+      for (int j = 0; j < width; ++j) total.at[j] += terms.at[j];
+    }
+    sums[i] = total;
+  });
+  gpu.reduce(fn::Add(), reshaped(out, {1, out.size()}), partial);
+}
 
 template <class T, class F>
 void fold_as(CudaBackend& gpu, F f, View out, View x) {
@@ -28,6 +58,20 @@ void fold_as(CudaBackend& gpu, F f, View out, View x) {
   }
 
   const bool across = results == 1 || std::abs(step) < std::abs(kept.axes[0].steps[1]);
+  if (16 < length && length <= 4096 && (across || results * length <= 1 << 20)) {
+    return each_team(gpu, results, length, [=, as = out.dtype] DEVICE(Team team, int64_t i) {
+      const auto at = kept[i];
+      const T total = team.fold(length, identity, f, [&](int64_t j) {
+        return load<T>(at[1] + (folded[j][0] - folded.first[0]), from);
+      });
+      if (team.leads()) store(at[0], as, total);
+    });
+  }
+  if constexpr (std::floating_point<T> && std::same_as<F, fn::Add>) {
+    if (length > 64 && !across && folded.rank == 1 && step == results * size_of(from) &&
+        is_dense(x))
+      return with_packs(results, [&](auto packs) { sum_columns(gpu, out, packs, length); }, x);
+  }
   const int64_t parts = parts_for(results, length, across);
   std::optional<Buffer> partial;
   if (parts > 1) partial.emplace(gpu, Shape{results * parts}, kDType<T>);

@@ -19,20 +19,6 @@ bool is_plain_copy(View out, View x) {
   return out.dtype == x.dtype && out.size() == x.size() && is_dense(out) && is_dense(x);
 }
 
-/// A dense array in main memory.
-class HostBuffer {
- public:
-  explicit HostBuffer(View like)
-      : bytes_(bytes_of(like)),
-        array_(reshaped({bytes_.data(), like.dtype}, layout_of(like).shape)) {}
-
-  operator View() const { return array_; }
-
- private:
-  std::vector<std::byte> bytes_;
-  Array array_;
-};
-
 void upload(CudaBackend& gpu, View out, View x) {
   if (x.size() == 1) {
     alignas(16) std::byte element[16];

@@ -39,7 +39,7 @@ target_compile_definitions(sampan_simulated_tests PRIVATE MANUAL="${PROJECT_SOUR
 foreach(shard 0 1)
   add_test(NAME simulated-${shard} COMMAND sampan_simulated_tests --gtest_brief)
   set_tests_properties(simulated-${shard} PROPERTIES
-    ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard};SAMPAN_NO_GPU_CACHE=1")
 endforeach()
 
 if(SKBUILD)

@@ -1,5 +1,6 @@
 // The GPU's kernels against the CPU's, at the sizes where they take another path.
 #include "agree.h"
+#include "cuda/divisor.h"
 #include "cuda/philox.h"
 #include "dice.h"
 
@@ -7,14 +8,14 @@ namespace sampan {
 namespace {
 
 TEST(GpuKernels, PacksMeetEveryAlignment) {
-  for (const DType dtype : {DType::Float32, DType::Float64}) {
-    const Tensor all = reshape(arange(5 * 24, {}, 1, dtype), {5, 24});
-    for (int64_t start = 0; start < 5; ++start) {
-      for (int64_t length = 1; length < 10; ++length) {
+  for (const DType dtype : {DType::Float16, DType::BFloat16, DType::Float32, DType::Float64}) {
+    const Tensor all = cast(reshape(arange(5 * 32), {5, 32}), dtype);
+    for (const int64_t start : {0, 1, 2, 4, 8}) {
+      for (const int64_t length : {1, 2, 3, 4, 5, 7, 8, 9, 16, 19}) {
         const Tensor x = narrow(all, 1, start, length);
         const auto maps = [](const Tensor& a) {
-          return stack(
-              {a + index(a, Values(1, 1)), narrow(a, 1, 0, 1) - a, cast(a < 30, a.dtype()), -a});
+          return stack({a + index(a, Values(1, 1)), narrow(a, 1, 0, 1) - a, cast(a < 30, a.dtype()),
+                        -a, a * 1.1, cast(cast(a, DType::Float32) / 3, a.dtype())});
         };
         ASSERT_TRUE(places_agree(0, maps, x)) << start << " " << length;
       }
@@ -22,10 +23,36 @@ TEST(GpuKernels, PacksMeetEveryAlignment) {
   }
 }
 
+TEST(GpuKernels, DivisorsDivideExactly) {
+  const Ints numbers{
+      1, 2, 3, 7, 49, 641, 4096, INT32_MAX, UINT32_MAX, 1LL << 32, (1LL << 62) + 1, INT64_MAX};
+  for (const int64_t by : numbers) {
+    for (const int64_t near : numbers) {
+      for (const int64_t n : {near - 1, near})
+        ASSERT_EQ(n / nv::Divisor(by), n / by) << n << " " << by;
+    }
+  }
+}
+
+TEST(GpuKernels, SoftmaxKeepsTheDigitsOfRowsFarFromZero) {
+  seed(1);
+  for (const int64_t length : {3, 8, 50, 1024, 1025, 5000}) {
+    const Tensor x = randn({9, length}) + 1e4;
+    const auto both = [](const Tensor& a) { return stack({softmax(a), log_softmax(a)}); };
+    EXPECT_TRUE(places_agree(1e-5, both, x)) << length;
+  }
+}
+
 TEST(GpuKernels, ReductionsTakeSeveralStages) {
   Dice dice;
-  for (const Shape& shape :
-       {Shape{1, 70'001}, {300, 1025}, {3, 40'000}, {40'000, 3}, {67, 5, 130}}) {
+  for (const Shape& shape : {Shape{1, 70'001},
+                             {300, 1025},
+                             {5000, 24},
+                             {1100, 1028},
+                             {4100, 1, 259},
+                             {3, 40'000},
+                             {40'000, 3},
+                             {67, 5, 130}}) {
     const Tensor strided = dice.tensor(shape, DType::Float32);
     for (const Tensor& x : {strided, clone(strided)}) {
       for (const int64_t axis : {0, -1}) {
@@ -116,6 +143,28 @@ TEST(GpuKernels, NormsShareLongRowsAmongThreads) {
   EXPECT_TRUE(close(layer_norm(far, {300}),
                     cast(layer_norm(cast(far.cpu(), DType::Float64), {300}), DType::Float32),
                     1e-5));
+}
+
+TEST(GpuKernels, NormsJoinThePartsOfLargeGroups) {
+  seed(1);
+  const auto draw = [](const Shape& shape) { return randn(shape, DType::Float64); };
+  const auto by_group = [](const Tensors& x) { return group_norm(x[0], 1, 1e-5, x[1], x[2]); };
+  const auto by_layer = [](const Tensors& x) { return layer_norm(x[0], x[1].shape(), x[1], x[2]); };
+  for (const int64_t length : {3, 4500, 4501}) {
+    // The images differ in their means, as the parts then do.
+    const Tensor x = draw({3, 2, length}) + 100 * draw({3, 2, 1});
+    for (const bool training : {false, true}) {
+      const auto by_batch = [&](const Tensors& x) {
+        const Tensor moments = detach(x[1]);
+        return batch_norm(x[0], clone(moments), abs(moments), x[1], x[2], training, 0.9, 1e-5,
+                          "NCL");
+      };
+      EXPECT_TRUE(places_agree(1e-9, differentiated(by_batch), x, draw({2}), draw({2}))) << length;
+    }
+    EXPECT_TRUE(places_agree(1e-9, differentiated(by_group), x, draw({2}), draw({2}))) << length;
+    EXPECT_TRUE(
+        places_agree(1e-9, differentiated(by_layer), x, draw({2, length}), draw({2, length})));
+  }
 }
 
 TEST(GpuKernels, GcdAndLcmAreComputed) {

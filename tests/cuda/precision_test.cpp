@@ -24,6 +24,42 @@ TEST(GpuPrecision, HalfProductsAndConvolutionsAddUpInFloat32) {
       holds(matmul(ones({1, 4096}, DType::Float16), ones({4096, 1}, DType::Float16)), {4096}));
 }
 
+TEST(GpuPrecision, NormsPoolsAndActivationsTakeHalves) {
+  seed(1);
+  const std::function<Tensor(const Tensors&)> layers[] = {
+      [](const Tensors& x) {
+        return batch_norm(x[0], zeros_like(x[1]), ones_like(x[1]), x[1], x[1], true);
+      },
+      [](const Tensors& x) { return group_norm(x[0], 2, 1e-5, x[1], x[1]); },
+      [](const Tensors& x) { return layer_norm(moveaxis(x[0], 1, -1), {4}, x[1], x[1]); },
+      [](const Tensors& x) { return max_pool2d(relu(x[0]), {3}, {2}, 1).tensor() * sum(x[1]); },
+      [](const Tensors& x) { return gelu(x[0]) * reshape(swish(x[1]), {4, 1, 1}); },
+      [](const Tensors& x) { return leaky_relu(x[0]) + gelu(reshape(x[1], {4, 1, 1}), true); }};
+  for (const DType dtype : kHalves) {
+    for (const int64_t width : {4, 5}) {
+      const Tensor x = cast(randn({2, 4, 3, width}), dtype), vector = cast(randn({4}), dtype);
+      for (int i = 0; const auto& layer : layers) {
+        // Two roundings, each to the last of 11 or 8 bits.
+        EXPECT_TRUE(places_agree(dtype == DType::Float16 ? 0x1p-8 : 0x1p-5, differentiated(layer),
+                                 x, vector))
+            << i++;
+      }
+    }
+  }
+}
+
+TEST(GpuPrecision, HalfGradientsAddUpInFloat32) {
+  // In bfloat16, a sum of ones would stop growing at 256.
+  const Tensor x = to_tensor(ones({2, 8}), {}, false), bias = to_tensor(ones({8}), {}, false);
+  const Tensor shared = cast(x, DType::BFloat16), identity = eye(8, 8, DType::BFloat16);
+  Tensors terms{linear(ones({1001, 8}, DType::BFloat16), identity, cast(bias, DType::BFloat16))};
+  for (int i = 0; i < 301; ++i)
+    terms.push_back(matmul(i % 2 == 0 ? shared : cast(x, DType::BFloat16), identity));
+  backward_all(terms);
+  EXPECT_TRUE(close(get_grad(x), full({2, 8}, 301)));
+  EXPECT_TRUE(close(get_grad(bias), full({8}, 1001)));
+}
+
 TEST(GpuPrecision, HalfAttentionTakesMasksAndGroupedHeads) {
   seed(1);
   const Tensor visible = rand({2, 1, 20, 24}) > 0.3;

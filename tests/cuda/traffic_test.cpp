@@ -45,7 +45,7 @@ TEST(GpuTraffic, HalvesReachTheLibrariesInBothDirections) {
   backward(sum(scaled_dot_product_attention(x, x, x, {}, 0, true)));
   EXPECT_EQ(simulation::counts().half_convolutions - before.half_convolutions, 3);
   EXPECT_EQ(simulation::counts().half_products - before.half_products, 3);
-  EXPECT_EQ(simulation::counts().attention_graphs - before.attention_graphs, 3);
+  EXPECT_EQ(simulation::counts().attention_graphs - before.attention_graphs, 2);
   EXPECT_EQ(simulation::counts().downloaded_bytes, before.downloaded_bytes);
 
   const Tensor old = draw({2, 2}).cuda(1);

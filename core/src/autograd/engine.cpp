@@ -10,6 +10,12 @@
 namespace sampan {
 namespace {
 
+/// Whether `g` can stay in its 16 bits until a rule needs more. That halves a GPU's traffic.
+bool stays_half(const Tensor& g, const Slot& slot) {
+  return is_on_gpu(g) && is_half(g.dtype()) && !is_grad_enabled() &&
+         (slot.dtype == g.dtype() || slot.dtype == DType::Float32);
+}
+
 /// The one place where moving, broadcasting and promotion are undone.
 Tensor fit(Tensor g, const Slot& slot) {
   if (!is_at(g, *slot.backend)) g = brought(g, *slot.backend);
@@ -21,8 +27,13 @@ Tensor fit(Tensor g, const Slot& slot) {
       if (axis < added || full[axis] != slot.shape[axis - added]) stretched.push_back(axis);
     }
     g = broadcast("backward", g, full);
-    if (!stretched.empty()) g = reshape_exactly(sum(g, stretched), slot.shape);
+    if (!stretched.empty()) {
+      g = stays_half(g, slot) ? reduce("backward", fn::Add(), g, stretched, DType::Float32)
+                              : sum(g, stretched);
+      g = reshape_exactly(g, slot.shape);
+    }
   }
+  if (stays_half(g, slot)) return g;
   // A gradient passes through an integer tensor unrounded, on its way to a float one.
   return is_inexact(slot.dtype) ? astype(g, without_half(slot.dtype)) : g;
 }
@@ -37,7 +48,7 @@ void accumulate(Slot& slot, const Tensor& g, bool is_custom) {
     slot.master_grad = read_weights(slot.grad, master.defined() ? master : slot.grad) + g;
     overwrite("backward", slot.grad, slot.master_grad);
   } else {
-    add_in_place("backward", slot.grad, astype(g, slot.dtype));
+    add_in_place("backward", slot.grad, stays_half(g, slot) ? g : astype(g, slot.dtype));
   }
   slot.grad_version = slot.grad.impl().storage->version;
 }
@@ -101,6 +112,9 @@ class Pass {
         // Copies, since a hook or a custom rule may run a pass of its own that frees this node.
         const std::vector<Edge> inputs = node->inputs;
         require<SystemError>(!node->released, op_, "the graph was freed during the backward pass");
+        if (gpus != nullptr && !node->keeps_halves) {
+          for (Tensor& g : state.grads) g = without_half(g);
+        }
         const Tensors grads = node->rule(node, state.grads, wanted);
         for (size_t i = 0; i < inputs.size(); ++i) {
           if (!wanted[i] || !grads[i].defined()) continue;
@@ -146,10 +160,21 @@ class Pass {
     const OnBackend there(*slot_of(to).backend);
     State& state = visit(to.node);
     Tensor& total = state.grads[to.output];
-    const Tensor part = fit(g, slot_of(to));
+    const Slot& slot = slot_of(to);
+    const Tensor part = fit(g, slot);
+    const bool is_own = state.own_sum == to.output;
     if (!total.defined()) {
       total = part;
-    } else if (state.own_sum == to.output && !is_grad_enabled()) {
+    } else if (stays_half(total, slot) || stays_half(part, slot)) {
+      // The sum of two is rounded to their tensor's dtype. A longer one would drift in 16 bits.
+      const Tensor out =
+          is_own && !is_half(total.dtype())
+              ? total
+              : allocate(op_, slot.shape, is_own ? DType::Float32 : slot.dtype, *slot.backend);
+      slot.backend->map(fn::Add(), view_of(out), view_of(total), view_of(part));
+      total = out;
+      state.own_sum = to.output;
+    } else if (is_own && !is_grad_enabled()) {
       add_in_place(op_, total, astype(part, total.dtype()));
     } else {
       total = total + astype(part, total.dtype());

@@ -110,7 +110,7 @@ void Node::release() {
 }
 
 Tensor exposed_gradient(const Tensor& g, DType dtype) {
-  return cast(g, is_half(dtype) ? dtype : g.dtype());
+  return cast(g, is_half(dtype) ? dtype : without_half(g.dtype()));
 }
 
 bool tracks(const Tensor& x) { return x.defined() && is_grad_enabled() && !stop_gradient(x); }

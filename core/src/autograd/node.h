@@ -90,6 +90,8 @@ class Node {
   std::vector<Saved> saved;
   Rule rule;
   bool released = false;
+  /// Whether the rule takes gradients in 16 bits, as they may arrive on a GPU.
+  bool keeps_halves = false;
   /// Whether the user wrote the rule.
   bool is_custom = false;
   /// The link in the list of nodes that wait to be deleted.

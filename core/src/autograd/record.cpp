@@ -43,13 +43,14 @@ Recording::operator Tensor() {
   const auto node = Node::make(op_, {&result_, 1});
   node->inputs = std::exchange(inputs_, {});
   node->saved = std::exchange(saved_, {});
-  node->rule = [terms = std::exchange(terms_, {}), keeps_halves = keeps_halves_](
-                   const auto& self, const Tensors& grads, const std::vector<bool>& wanted) {
+  node->keeps_halves = keeps_halves_;
+  node->rule = [terms = std::exchange(terms_, {})](const auto& self, const Tensors& grads,
+                                                   const std::vector<bool>& wanted) {
     Tensors results(terms.size());
     for (size_t i = 0; i < terms.size(); ++i) {
       if (!wanted[i]) continue;
       Tensors saved = restore(std::span(self->saved).subspan(terms[i].first, terms[i].count), self);
-      for (Tensor& x : saved) x = keeps_halves ? x : without_half(x);
+      for (Tensor& x : saved) x = self->keeps_halves ? x : without_half(x);
       results[i] = terms[i].partial(grads[0], saved);
     }
     return results;

@@ -6,13 +6,14 @@
 //
 // Rules are written in public ops, so they can be differentiated in turn. A rule may return a
 // gradient in the broadcast shape or in another dtype, and may treat complex numbers as if they
-// were real: the engine sums, casts and conjugates. The gradient of a 16-bit tensor travels in
-// float32, and a rule gets its saved tensors in float32 too.
+// were real: the engine sums, casts and conjugates. A rule gets the gradient of a 16-bit tensor in
+// float32, and its saved tensors too, unless it is `keeping_halves`.
 #pragma once
 
 #include <utility>
 
 #include "autograd/node.h"
+#include "backend/gpu.h"
 
 namespace sampan {
 
@@ -30,9 +31,9 @@ class Recording {
     return *this;
   }
 
-  /// If `keeps`, the rules get 16-bit saved tensors as they are.
-  Recording& keeping_halves(bool keeps) {
-    keeps_halves_ = keeps;
+  /// If `keeps`, the rules get 16-bit tensors as they are. Only on a GPU can `g` be one.
+  Recording& keeping_halves(bool keeps = true) {
+    if (gpus != nullptr) keeps_halves_ = keeps;
     return *this;
   }
 
@@ -78,5 +79,11 @@ using JointRule = std::function<Tensors(const Tensors& grads, const Tensors& sav
 /// undefined unless `zero_filled`.
 void record_joint(std::string_view op, const Tensors& outputs, const Tensors& inputs,
                   const Tensors& saved, JointRule rule, bool zero_filled = true);
+
+/// `keeping_halves` for the joint rule that was just recorded for `output`, if that has 16 bits.
+inline void keep_halves(const Tensor& output) {
+  if (is_on_gpu(output) && is_half(output.dtype()) && tracks(output))
+    history_of(output).node->keeps_halves = true;
+}
 
 }  // namespace sampan

@@ -118,8 +118,10 @@ Tensor view_by(std::string_view op, const Tensor& x,
   check_shape(op, layout.shape);
   Tensor view = share(x, std::move(layout));
   if (!tracks(x)) return view;
-  return record(op, view).wrt(x, [shape = x.shape(), places = pick(Layout::dense(x.shape()))](
-                                     auto& g) { return place_in(shape, places, g); });
+  return record(op, view).keeping_halves().wrt(
+      x, [shape = x.shape(), places = pick(Layout::dense(x.shape()))](auto& g) {
+        return place_in(shape, places, g);
+      });
 }
 
 void refresh_history(const Tensor& x) {
@@ -170,7 +172,9 @@ void overwrite(std::string_view op, const Tensor& x, const Tensor& value) {
 
 void add_in_place(std::string_view op, const Tensor& x, const Tensor& term) {
   const NoGrad no_grad;
-  if (x.layout().may_overlap() || shares_storage(x, term) || x.dtype() != term.dtype() ||
+  const DType dtype =
+      is_on_gpu(x) && !is_half(x.dtype()) ? without_half(term.dtype()) : term.dtype();
+  if (x.layout().may_overlap() || shares_storage(x, term) || x.dtype() != dtype ||
       x.shape() != term.shape()) {
     return overwrite(op, x, x + term);
   }

@@ -53,6 +53,9 @@ struct Attention {
   double dropout_p = 0;
   /// Whether `attention_gradient` may follow.
   bool has_gradient = false;
+  /// For a GPU: a float32 for each query, which `attention` writes, and its result. The gradient
+  /// reads both.
+  std::optional<View> statistics, result;
 };
 
 /// `scale` times the discrete Fourier transform of a signal that is padded with zeros to `length`.
@@ -152,7 +155,8 @@ class Backend {
   virtual bool swap_rows(View order, View swaps) { return false; }
 
   // In these, all views are dense and have elements. They are all float32 or all float64.
-  /// Adds to the part `unknown` the derivative by it, which the two other parts decide.
+  /// Adds to the part `unknown` the derivative by it, which the two other parts decide. A GPU
+  /// writes it there instead, since its libraries take longer to add.
   virtual bool conv(const Convolution& c, Convolution::Part unknown, View x, View weight, View y) {
     return false;
   }
@@ -191,7 +195,7 @@ class Backend {
   // In these, no view is empty, and the results have dense rows.
   virtual bool attention(const Attention& a, View out) { return false; }
   /// Writes `dquery`, and adds to `dkey` and `dvalue`, which are zeros before a call's first part.
-  /// A back end with `attention` must have it.
+  /// A GPU writes all three. A back end with `attention` must have it.
   virtual bool attention_gradient(const Attention& a, View dquery, View dkey, View dvalue, View g) {
     return false;
   }

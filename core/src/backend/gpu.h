@@ -31,8 +31,9 @@ class GpuBackend : public Backend {
   /// the program would have stopped there, so `update` is skipped then too.
   virtual void commit(View out, View x) = 0;
 
-  /// Whether `gemm`, `conv` and `attention` also take this 16-bit float, with sums in float32.
-  virtual bool multiplies_in(DType dtype) const = 0;
+  /// Whether products, convolutions, attention, norms and `max_pool` also take this 16-bit float.
+  /// Their sums, and a norm's vectors, stay in float32.
+  virtual bool takes(DType dtype) const = 0;
   /// The first positions of `argsort`, as many as `out` has room for. It may decline.
   virtual bool top_k(View out, View x, bool descending) = 0;
   /// Gives each element of `dx` the sum of `g` over the windows whose maximum it was.

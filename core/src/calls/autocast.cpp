@@ -17,11 +17,10 @@ void each_float(Value& value, const std::function<void(Tensor&)>& visit) {
   }
 }
 
-/// Gradients travel in float32, and tensor cores round those that they multiply. So that they also
-/// overflow and underflow elsewhere, this adds a hook, for which the engine rounds.
+/// Gradients travel in 16 bits only on a GPU. So that they also overflow and underflow elsewhere,
+/// this adds a hook, for which the engine rounds.
 void round_gradient(Tensor& x) {
-  if (!is_leaf(x) && tracks(x) && is_half(x.dtype()) && !multiplies_halves(x))
-    add_hook(x, unchanged);
+  if (!is_leaf(x) && tracks(x) && is_half(x.dtype()) && !takes_halves(x)) add_hook(x, unchanged);
 }
 
 class Autocast final : public Observer {

@@ -15,15 +15,16 @@ Tensor self_gated(std::string_view op, const std::optional<fn::Unary>& whole, co
                   Tensor (*gate)(const Tensor& x),
                   Tensor (*lean)(const Tensor& x, const Tensor& open),
                   const std::optional<fn::Binary>& gradient = {}) {
-  const Tensor x = widened(floats(op, input));
+  const Tensor x = whole && takes_halves(input) ? input : widened(floats(op, input));
   const auto rule = [=](auto& g, auto& x) {
-    if (gradient && !is_grad_enabled() && g.dtype() == x.dtype()) return map(op, *gradient, g, x);
-    const Tensor open = gate(x);
-    return g * (open + lean(x, open));
+    if (gradient && !is_grad_enabled() && (g.dtype() == x.dtype() || takes_halves(x)))
+      return map(op, *gradient, rounded_like(g, x), x);
+    const Tensor wide = without_half(x), open = gate(wide);
+    return without_half(g) * (open + lean(wide, open));
   };
   const Tensor y =
       whole ? map(op, *whole, x) : maximum(detach(x), fn::kGateIsShut) * gate(detach(x));
-  return narrowed(record(op, y).wrt(x, rule, x), input);
+  return narrowed(record(op, y).keeping_halves(takes_halves(x)).wrt(x, rule, x), input);
 }
 
 Tensor exponential_unit(std::string_view op, const Tensor& x, const fn::Elu& f) {

@@ -18,10 +18,12 @@ Shape scores_shape(const AttentionCall& call) {
   return {call.query.shape(0), call.query.shape(1), call.query.shape(2), call.key.shape(2)};
 }
 
-/// Zeros like `x` but for its last size, whose heads lie side by side in memory as a layer's do.
-Tensor zeros_by_step(const Tensor& x, int64_t size) {
+/// A kernel's result like `x` but for its last size. Its heads lie side by side, as a layer's do.
+Tensor room_by_step(const Tensor& x, int64_t size) {
   const Shape shape{x.shape(0), x.shape(2), x.shape(1), size};
-  return detach(swapaxes(filled(kAttention, shape, x, 0), 1, 2));
+  const Tensor room = is_on_gpu(x) ? allocate(kAttention, shape, x.dtype(), backend_of(x))
+                                   : filled(kAttention, shape, x, 0);
+  return detach(swapaxes(room, 1, 2));
 }
 
 /// Calls `kernel(attention, views)` on parts of a call, in the order in which its dropout is drawn.
@@ -102,7 +104,7 @@ Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
 /// The kernel does not keep what a mask hides out of its products, and gives no gradient to a bias.
 bool suits_kernel(const AttentionCall& call) {
   const auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
-  if (is_on_gpu(query) ? !multiplies_halves(query) : query.dtype() != DType::Float32) return false;
+  if (is_on_gpu(query) ? !takes_halves(query) : query.dtype() != DType::Float32) return false;
   if (dropout_p == 1) return false;
   if (query.size() == 0 || key.size() == 0 || value.size() == 0) return false;
   for (const Tensor& x : {key, value}) {
@@ -146,8 +148,13 @@ Tensor attend_by_kernel(const AttentionCall& given) {
   Backend& backend = backend_of(call.query);
   const auto start =
       call.dropout_p > 0 ? std::make_shared<RandomState>(backend.random_state()) : nullptr;
-  const Tensor out = zeros_by_step(call.query, call.value.shape(3));
-  const auto forward = [&](const Attention& a, const std::vector<View>& views) {
+  const Tensor out = room_by_step(call.query, call.value.shape(3));
+  Tensor statistics;
+  if (is_on_gpu(out))
+    statistics = allocate(kAttention, {out.shape(0), out.shape(1), out.shape(2), 1}, DType::Float32,
+                          backend);
+  const auto forward = [&](Attention a, const std::vector<View>& views) {
+    if (is_on_gpu(out)) a.statistics = view_of(statistics);
     return backend.attention(a, views[0]);
   };
   if (!each_attention_part(call, {out}, {}, forward)) {
@@ -156,28 +163,27 @@ Tensor attend_by_kernel(const AttentionCall& given) {
   }
 
   const Tensors inputs{call.query, call.key, call.value};
-  Tensors saved = inputs;
-  if (call.bias.defined()) saved.push_back(call.bias);
+  Tensors saved{call.query, call.key, call.value, call.bias};
+  if (is_on_gpu(out)) saved.insert(saved.end(), {statistics, out});
   call.query = call.key = call.value = call.bias = {};
-  record_joint(kAttention, {out}, inputs, saved,
-               [call, start](const Tensors& g, const Tensors& saved) {
-                 AttentionCall same = call;
-                 same.query = saved[0], same.key = saved[1], same.value = saved[2];
-                 if (saved.size() > 3) same.bias = saved[3];
-                 Backend& backend = backend_of(same.query);
-                 std::optional<Replay> replay;
-                 if (start) replay.emplace(backend, *start);
-                 if (is_grad_enabled()) return differentiable_gradients(same, g[0]);
-                 Tensors d;
-                 for (size_t i = 0; i < 3; ++i)
-                   d.push_back(zeros_by_step(saved[i], saved[i].shape(3)));
-                 each_attention_part(same, {d[0], g[0]}, {d[1], d[2]},
-                                     [&](const Attention& a, const std::vector<View>& views) {
-                                       return backend.attention_gradient(a, views[0], views[2],
-                                                                         views[3], views[1]);
-                                     });
-                 return d;
-               });
+  const auto rule = [call, start](const Tensors& g, const Tensors& saved) {
+    AttentionCall same = call;
+    same.query = saved[0], same.key = saved[1], same.value = saved[2], same.bias = saved[3];
+    Backend& backend = backend_of(same.query);
+    std::optional<Replay> replay;
+    if (start) replay.emplace(backend, *start);
+    if (is_grad_enabled()) return differentiable_gradients(same, g[0]);
+    Tensors d;
+    for (size_t i = 0; i < 3; ++i) d.push_back(room_by_step(saved[i], saved[i].shape(3)));
+    const auto backward = [&](Attention a, const std::vector<View>& views) {
+      if (is_on_gpu(g[0])) a.statistics = view_of(saved[4]), a.result = view_of(saved[5]);
+      return backend.attention_gradient(a, views[0], views[2], views[3], views[1]);
+    };
+    each_attention_part(same, {d[0], g[0]}, {d[1], d[2]}, backward);
+    return d;
+  };
+  record_joint(kAttention, {out}, inputs, saved, rule);
+  keep_halves(out);
   return out;
 }
 

@@ -25,7 +25,7 @@ AttentionCall attention_call(std::string_view op, const Tensor& q, const Tensor&
           q.dtype(), ", ", k.dtype(), " and ", v.dtype());
   require(k.shape(2) == v.shape(2), op, "there must be as many keys as values, got ", k.shape(2),
           " and ", v.shape(2));
-  const auto factor = [](const Tensor& x) { return multiplies_halves(x) ? x : without_half(x); };
+  const auto factor = [](const Tensor& x) { return takes_halves(x) ? x : without_half(x); };
   AttentionCall call{factor(q), factor(k), factor(v), {}, default_scale(q)};
   if (!bias.defined()) return call;
   const int64_t items = common_shape(op, {q.shape(0)}, {k.shape(0)})[0];

@@ -14,21 +14,37 @@ struct Plan {
   std::array<Shape, 3> shapes;
 };
 
+/// Sets the part `unknown`, which is of the dtype and the place of `like`, and returns it.
+const Tensor& compute(const Plan& plan, Convolution::Part unknown, Parts& parts, const Tensor& like,
+                      const Tensor& bias) {
+  const Tensor &x = parts[kInput], &weight = parts[kWeight], &y = parts[kOutput];
+  Backend& backend = backend_of(like);
+  const auto by_kernel = [&] {
+    return backend.conv(plan.convolution, unknown, view_of(x), view_of(weight), view_of(y));
+  };
+  Tensor& out = parts[unknown];
+  if (is_on_gpu(like)) {
+    out = allocate(plan.op, plan.shapes[unknown], like.dtype(), backend);
+    if (std::ranges::all_of(parts, &Tensor::size) && by_kernel()) {
+      if (bias.defined()) backend.map(fn::Add(), view_of(out), view_of(out), view_of(bias));
+      return out;
+    }
+  }
+  out = filled(plan.op, plan.shapes[unknown], like, bias.defined() ? Operand(bias) : 0);
+  if (std::ranges::all_of(parts, &Tensor::size) && (is_on_gpu(like) || !by_kernel()))
+    out = composite_conv(plan.convolution, unknown, x, weight, y);
+  return out;
+}
+
 /// One part from the two others, plus `bias`. Its gradient by either of those is that part in turn,
 /// with `g` in the place of the result.
 Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Tensor& bias = {}) {
   const auto first = static_cast<Convolution::Part>((unknown + 1) % 3),
              second = static_cast<Convolution::Part>((unknown + 2) % 3);
   for (const auto known : {first, second}) parts[known] = contiguous(parts[known]);
-  const Tensor& out = parts[unknown] =
-      filled(plan.op, plan.shapes[unknown], parts[first], bias.defined() ? Operand(bias) : 0);
-  const Tensor &x = parts[kInput], &weight = parts[kWeight], &y = parts[kOutput];
-  if (std::ranges::all_of(parts, &Tensor::size) &&
-      !backend_of(out).conv(plan.convolution, unknown, view_of(x), view_of(weight), view_of(y))) {
-    parts[unknown] = composite_conv(plan.convolution, unknown, x, weight, y);
-  }
+  const Tensor& out = compute(plan, unknown, parts, parts[first], bias);
   Recording recording = record(plan.op, out);
-  recording.keeping_halves(multiplies_halves(out));
+  recording.keeping_halves(takes_halves(out));
   for (const auto& [wanted, kept] : {std::pair(first, second), {second, first}}) {
     const auto rule = [plan, unknown, wanted = wanted, kept = kept](auto& g, auto& other) {
       Parts known;
@@ -40,10 +56,6 @@ Tensor solve(const Plan& plan, Convolution::Part unknown, Parts parts, const Ten
   return bias.defined() ? recording.wrt(bias, unchanged) : recording;
 }
 
-Tensor conv_input(std::string_view op, const Tensor& x) {
-  return multiplies_halves(x) ? contiguous(x) : kernel_input(op, x);
-}
-
 /// The checked tensors of a call, with the channels first.
 struct ConvCall {
   ConvCall(std::string_view op, int64_t rank, const Tensor& input, const Tensor& filters,
@@ -52,7 +64,7 @@ struct ConvCall {
         format(op, input, data_format, rank),
         dtype(input.dtype()),
         groups(per_axis(op, "groups", {groups}, 1)[0]),
-        x(conv_input(op, format.channels_first(input))),
+        x(compact_input(op, format.channels_first(input))),
         bias(shift) {
     require(filters.dtype() == dtype, op, "x and the weight must have one dtype, got ", dtype,
             " and ", filters.dtype(), "; cast x with astype");
@@ -61,7 +73,7 @@ struct ConvCall {
     require(filters.shape(0) % groups == 0, op, "groups must divide the weight's first axis, got ",
             groups, " for ", filters.shape());
     per_axis(op, "the size of the weight", filters.shape(), x.ndim(), 0);
-    weight = conv_input(op, filters);
+    weight = compact_input(op, filters);
   }
 
   void expect_channels(int64_t channels) const {

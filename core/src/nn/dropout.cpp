@@ -1,3 +1,4 @@
+#include "ops/precision.h"
 #include "ops/random.h"
 
 namespace sampan {
@@ -35,8 +36,11 @@ Tensor draws_to_drop(std::string_view op, const Shape& shape, double p, const Te
 
 /// x / divisor where `signal` is positive, and zero elsewhere. It is its own gradient.
 Tensor divided_where(const Tensor& x, const Tensor& signal, double divisor) {
-  const auto rule = [=](auto& g, auto& signal) { return divided_where(g, signal, divisor); };
+  const auto rule = [=](auto& g, auto& signal) {
+    return divided_where(rounded_like(g, signal), signal, divisor);
+  };
   return record("dropout", map("dropout", fn::DivideIfPositive{divisor}, x, signal))
+      .keeping_halves(takes_halves(x))
       .wrt(x, rule, signal);
 }
 
@@ -84,8 +88,8 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
     out = x * kept;
   } else if (kept == 0) {
     out = where(full({}, false, DType::Bool), x, 0);
-  } else if (axis.empty() && upscale && x.dtype() == DType::Float32) {
-    out = divided_where(x, dropout_factors(shape, p, x), kept);
+  } else if (axis.empty() && upscale && (x.dtype() == DType::Float32 || takes_halves(x))) {
+    out = divided_where(x, astype(dropout_factors(shape, p, x), x.dtype()), kept);
   } else {
     const Tensor units = draws_to_drop("dropout", shape, p, x);
     // PyTorch multiplies by a mask, as Paddle does along axes, so a dropped negative prints as -0.

@@ -20,9 +20,23 @@ Tensor vector_for(std::string_view op, std::string_view name, const Tensor& give
   if (!given.defined()) return {};
   require(given.size() == size, op, name, " needs ", size, " elements, got the shape ",
           given.shape());
-  require(is_floating_point(given) && compute_dtype(given.dtype()) == x.dtype(), op, "x and ", name,
+  const DType dtype = compute_dtype(x.dtype());
+  require(is_floating_point(given) && compute_dtype(given.dtype()) == dtype, op, "x and ", name,
           " must have one dtype, got ", x.dtype(), " and ", given.dtype(), "; cast x with astype");
-  return contiguous(astype(given.ndim() == 1 ? given : flatten(given), x.dtype()));
+  return contiguous(astype(given.ndim() == 1 ? given : flatten(given), dtype));
+}
+
+/// `size` times `value`, as the kernel takes a vector beside `x`.
+Tensor vector_of(int value, int64_t size, const Tensor& x) {
+  return full({size}, value, compute_dtype(x.dtype()));
+}
+
+/// Room for the gradients of an input, and of its weight and its bias.
+Tensors gradients_like(std::string_view op, const Tensor& x, const Tensor& weight) {
+  Tensors d;
+  for (const Tensor& like : {x, weight, weight})
+    d.push_back(allocate(op, like.shape(), like.dtype(), backend_of(x)));
+  return d;
 }
 
 /// x * weight + bias, where either may be missing and both lie along `axis`.
@@ -64,11 +78,13 @@ Tensor normalized(std::string_view op, const Tensor& x, Moments& moments, double
                   const Tensor& scale = {}, const Tensor& shift = {}) {
   if (x.size() == 0) return clone(x);
   const bool measures = !moments.mean.defined();
-  const auto vector = [&](int value) { return filled(op, {x.shape(1)}, x, value); };
-  if (measures) moments = {vector(0), vector(1)};
+  const auto room = [&] {
+    return allocate(op, {x.shape(1)}, compute_dtype(x.dtype()), backend_of(x));
+  };
+  if (measures) moments = {room(), room()};
   Tensor y = allocate(op, x.shape(), x.dtype(), backend_of(x));
-  const Tensor weight = scale.defined() ? scale : vector(1),
-               bias = shift.defined() ? shift : vector(0);
+  const Tensor weight = scale.defined() ? scale : vector_of(1, x.shape(1), x),
+               bias = shift.defined() ? shift : vector_of(0, x.shape(1), x);
   const auto settings = [=](const Moments& m, const Tensor& w) {
     return Normalization{view_of(m.mean), view_of(m.variance), view_of(w), epsilon, measures};
   };
@@ -80,17 +96,18 @@ Tensor normalized(std::string_view op, const Tensor& x, Moments& moments, double
   }
 
   const auto rule = [=](const Tensors& grads, const Tensors& saved) {
-    const Tensor g = contiguous(grads[0]), &x = saved[0], &w = saved[1];
+    const Tensor &x = saved[0], &w = saved[1], g = contiguous(rounded_like(grads[0], x));
     const Moments m{saved[2], saved[3]};
-    Tensors d;
-    for (const Tensor& like : {x, w, w})
-      d.push_back(allocate(op, like.shape(), x.dtype(), backend_of(x)));
+    const Tensors d = gradients_like(op, x, w);
     const bool is_fused = !is_grad_enabled() &&
                           backend_of(x).norm_gradient(settings(m, w), view_of(d[0]), view_of(d[1]),
                                                       view_of(d[2]), view_of(g), view_of(x));
-    return is_fused ? d : composite_norm_gradients(g, x, w, m, epsilon, measures);
+    return is_fused ? d
+                    : composite_norm_gradients(without_half(g), without_half(x), w, m, epsilon,
+                                               measures);
   };
   record_joint(op, {y}, {x, weight, bias}, {x, weight, moments.mean, moments.variance}, rule);
+  keep_halves(y);
   return y;
 }
 
@@ -110,7 +127,7 @@ Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t groups, co
   if (x.size() == 0) return scale_and_shift(op, clone(x), scale, shift, 1);
   const auto vector = [&](std::string_view name, const Tensor& given, int otherwise) {
     return given.defined() ? vector_for(op, name, given, x.shape(1), x)
-                           : filled(op, {x.shape(1)}, x, otherwise);
+                           : vector_of(otherwise, x.shape(1), x);
   };
   const Tensor weight = vector("the weight", scale, 1), bias = vector("the bias", shift, 0);
   const Shape rows{x.shape(0) * groups, x.shape(1) / groups, x.shape(2)};
@@ -123,8 +140,9 @@ Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t groups, co
     return composite_group_norm(op, x, groups, scale, shift, epsilon);
 
   const auto rule = [=](const Tensors& grads, const Tensors& saved) -> Tensors {
-    const Tensor g = contiguous(grads[0]), &x = saved[0], &w = saved[1];
+    const Tensor& w = saved[1];
     if (is_grad_enabled()) {
+      const Tensor &g = grads[0], x = without_half(saved[0]);
       const auto by_part = [&](const Tensor& of) { return reshape(of, {1, rows[0], -1}); };
       const Tensor parts = by_part(x), one = filled(op, {rows[0]}, x, 1);
       const Moments rough{mean(detach(parts), {0, 2})};
@@ -133,14 +151,14 @@ Tensor normalized_parts(std::string_view op, const Tensor& x, int64_t groups, co
                                                  epsilon, true)[0];
       return {reshape(dx, x.shape()), sum(g * unit, {0, 2}), sum(g, {0, 2})};
     }
-    Tensors d;
-    for (const Tensor& like : {x, w, w})
-      d.push_back(allocate(op, like.shape(), x.dtype(), backend_of(x)));
+    const Tensor &x = saved[0], g = contiguous(rounded_like(grads[0], x));
+    Tensors d = gradients_like(op, x, w);
     backend_of(x).row_norm_gradient({view_of(w), epsilon}, by_rows(d[0]), view_of(d[1]),
                                     view_of(d[2]), by_rows(g), by_rows(x));
     return d;
   };
   record_joint(op, {y}, {x, weight, bias}, {x, weight}, rule);
+  keep_halves(y);
   return y;
 }
 
@@ -149,7 +167,7 @@ Tensor normalized_groups(std::string_view op, const Tensor& x, std::optional<int
                          const Tensor& weight, const Tensor& bias, double epsilon,
                          const std::string& data_format) {
   const Format format(op, x, data_format);
-  const Tensor in = kernel_input(op, format.channels_first(x));
+  const Tensor in = compact_input(op, format.channels_first(x));
   require(!groups || (*groups > 0 && in.shape(1) % *groups == 0), op,
           "num_groups must divide the channels, got ", groups.value_or(0), " for ", in.shape(1));
   const Tensor stacked = reshape_exactly(in, {in.shape(0), in.shape(1), count(spatial_shape(in))});
@@ -166,7 +184,7 @@ Tensor rows_of(std::string_view op, const Tensor& x, const Shape& shape) {
               std::equal(shape.begin(), shape.end(), x.shape().begin() + leading),
           op, "the shape of x must end in normalized_shape, got ", x.shape(), " and ", shape);
   const int64_t rows = count({x.shape().begin(), x.shape().begin() + leading});
-  return reshape_exactly(kernel_input(op, x), {rows, count(shape)});
+  return reshape_exactly(compact_input(op, x), {rows, count(shape)});
 }
 
 }  // namespace
@@ -185,7 +203,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
                   std::optional<bool> use_global_stats /* = {} */) {
   constexpr std::string_view op = "batch_norm";
   const Format format(op, x, data_format);
-  const Tensor in = kernel_input(op, format.channels_first(x));
+  const Tensor in = compact_input(op, format.channels_first(x));
   const int64_t channels = in.shape(1), elements = count(spatial_shape(in));
   const Moments running{vector_for(op, "the running mean", detach(running_mean), channels, in),
                         vector_for(op, "the running variance", detach(running_var), channels, in)};
@@ -210,7 +228,7 @@ Tensor batch_norm(const Tensor& x, const Tensor& running_mean, const Tensor& run
     const NoGrad no_grad;
     const double kept = static_cast<float>(momentum);
     const auto update = [&](const Tensor& target, const Tensor& old, const Tensor& fresh) {
-      overwrite(op, target, reshape(old * kept + fresh * (1 - kept), target.shape()));
+      overwrite(op, target, reshape(map(op, fn::Blend{kept}, old, fresh), target.shape()));
     };
     update(running_mean, running.mean, moments.mean);
     update(running_var, running.variance, moments.variance);
@@ -263,7 +281,7 @@ Tensor instance_norm(const Tensor& x, const Tensor& running_mean /* = {} */,
 /// @op in=nn.functional
 Tensor rms_norm(const Tensor& input, const Ints& normalized_shape, const Tensor& weight /* = {} */,
                 double eps /* = 1e-05 */) {
-  const Tensor rows = rows_of("rms_norm", input, normalized_shape);
+  const Tensor rows = without_half(rows_of("rms_norm", input, normalized_shape));
   eps = checked_epsilon("rms_norm", eps);
   const Tensor squares = mean(square(rows), 1, true);
   const auto by_norm = [&] {

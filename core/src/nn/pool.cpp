@@ -51,7 +51,7 @@ Pool::Pool(std::string_view op, int64_t rank, const Tensor& x, const std::string
     : op_(op),
       format_(op, x, data_format, rank),
       dtype_(x.dtype()),
-      x_(kernel_input(op, format_.channels_first(x))) {
+      x_(compact_input(op, format_.channels_first(x))) {
   per_axis(op, "the size of x", spatial_shape(x_), rank);
 }
 
@@ -94,13 +94,13 @@ Value Pool::max(bool return_mask) const {
         scatter_along(broadcast("max_pool", none, flat), flatten(at, 2), flatten(g, 2), 2, true),
         shape);
   };
-  Tensor out = restored(record(op_, y).wrt(x_, rule, positions));
+  Tensor out = restored(record(op_, y).keeping_halves(takes_halves(y)).wrt(x_, rule, positions));
   if (return_mask) return {out, cast(positions, DType::Int32)};
   return out;
 }
 
 Tensor Pool::window_sizes(bool exclusive) const {
-  Tensor product = ones({}, x_.dtype());
+  Tensor product = ones({}, without_half(x_.dtype()));
   for (const Slide& s : std::span(slides_).last(counts_.size())) {
     Ints sizes(s.count);
     for (int64_t i = 0; i < s.count; ++i) {
@@ -108,7 +108,7 @@ Tensor Pool::window_sizes(bool exclusive) const {
       const int64_t padded = std::min(s.size, s.length + s.before - s.at(i, 0));
       sizes[i] = std::max<int64_t>(exclusive ? s.span(i).end - s.span(i).begin : padded, 1);
     }
-    product = unsqueeze(product, -1) * astype(Tensor::from(sizes), x_.dtype());
+    product = unsqueeze(product, -1) * astype(Tensor::from(sizes), product.dtype());
   }
   return product;
 }
@@ -119,9 +119,10 @@ Tensor Pool::mean(bool exclusive, std::optional<double> divisor) const {
   const auto is_whole = [](const Slide& s) {
     return s.count == 1 && s.span(0).begin == 0 && s.span(0).end == s.length;
   };
+  const Tensor x = without_half(x_);
   const Tensor sums = std::ranges::all_of(slides_, is_whole)
-                          ? reshape_exactly(sum(flatten(x_, 2), 2), output_shape())
-                          : window_sums(op_, slides_, false, x_, output_shape());
+                          ? reshape_exactly(sum(flatten(x, 2), 2), output_shape())
+                          : window_sums(op_, slides_, false, x, output_shape());
   if (sums.size() == 0) return restored(sums);
   double share = divisor.value_or(1);
   for (const Slide& s : slides_) share /= divisor ? static_cast<double>(s.size) : 1;
@@ -134,7 +135,7 @@ Tensor Pool::norm(double p) const {
   const auto sums_of = [&](const Tensor& x) {
     return window_sums(op_, slides_, false, pow(x, p), output_shape());
   };
-  const Tensor sums = sums_of(x_);
+  const Tensor sums = sums_of(without_half(x_));
   return restored(power(has_overflowed(sums) ? sums_of(astype(x_, DType::Float64)) : sums, 1 / p));
 }
 

@@ -9,8 +9,10 @@ namespace {
 
 /// `x` times the factor that `f` reads from `signal`. Being linear in `x`, it is its own gradient.
 Tensor steered(std::string_view op, const fn::Binary& f, const Tensor& x, const Tensor& signal) {
-  const auto rule = [op, f](auto& g, auto& signal) { return steered(op, f, g, signal); };
-  return record(op, map(op, f, x, signal)).wrt(x, rule, signal);
+  const auto rule = [op, f](auto& g, auto& signal) {
+    return steered(op, f, rounded_like(g, signal), signal);
+  };
+  return record(op, map(op, f, x, signal)).keeping_halves(takes_halves(x)).wrt(x, rule, signal);
 }
 
 /// `x` within [low, high]. Unlike that of `clip`, the gradient is zero on a bound.
@@ -30,8 +32,10 @@ Tensor bounded(std::string_view op, const Tensor& x, double low, double high) {
 /// @op inplace in=nn.functional flow=elementwise
 Tensor relu(const Tensor& x) {
   const Tensor y = map("relu", fn::Relu(), x);
-  const auto rule = [](auto& g, auto& y) { return steered("relu", fn::IfPositive(), g, y); };
-  return record("relu", y).wrt(x, rule, y);
+  const auto rule = [](auto& g, auto& y) {
+    return steered("relu", fn::IfPositive(), rounded_like(g, y), y);
+  };
+  return record("relu", y).keeping_halves(takes_halves(y)).wrt(x, rule, y);
 }
 
 /// `relu`, but at most 6.

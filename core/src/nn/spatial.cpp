@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "ops/precision.h"
 #include "sampan/grad_mode.h"
 
 namespace sampan {
@@ -142,6 +143,10 @@ Tensor kernel_input(std::string_view op, const Tensor& x) {
   require<RuntimeError>(is_floating_point(x), op, "x must be of a float dtype, got ", x.dtype(),
                         "; cast it with astype");
   return contiguous(astype(x, compute_dtype(x.dtype())));
+}
+
+Tensor compact_input(std::string_view op, const Tensor& x) {
+  return takes_halves(x) ? contiguous(x) : kernel_input(op, x);
 }
 
 Tensor filled(std::string_view op, const Shape& shape, const Tensor& like, const Operand& value) {

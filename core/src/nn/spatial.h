@@ -75,6 +75,9 @@ struct Windows {
 /// `x` as the kernels take it: dense, and in its `compute_dtype`. It must be of a float dtype.
 Tensor kernel_input(std::string_view op, const Tensor& x);
 
+/// The same for a kernel that may take 16-bit floats as they are.
+Tensor compact_input(std::string_view op, const Tensor& x);
+
 /// A new tensor full of `value`, with the dtype and on the back end of `like`.
 Tensor filled(std::string_view op, const Shape& shape, const Tensor& like, const Operand& value);
 

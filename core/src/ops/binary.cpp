@@ -1,5 +1,5 @@
 // Elementwise arithmetic on two operands, which promote and broadcast together.
-#include "ops/op.h"
+#include "ops/precision.h"
 
 namespace sampan {
 namespace {
@@ -55,7 +55,10 @@ Tensor rounded_quotient(const Operand& x, const Operand& y, const std::string& m
 Tensor add(const Operand& x, const Operand& y, const Operand& alpha /* = 1 */) {
   if (!is_one(alpha)) return add_scaled(x, y, alpha, false);
   const auto [a, b] = operands("add", x, y);
-  return record("add", map("add", fn::Add(), a, b)).wrt(a, unchanged).wrt(b, unchanged);
+  return record("add", map("add", fn::Add(), a, b))
+      .keeping_halves()
+      .wrt(a, unchanged)
+      .wrt(b, unchanged);
 }
 
 /// `x` minus `alpha` times `y`.
@@ -75,6 +78,7 @@ Tensor multiply(const Operand& x, const Operand& y) {
   const auto times_other = [](auto& g, auto& other) { return g * astype(other, g.dtype()); };
   // A pack hook sees the factors in this order: `a`, and then `b`.
   return record("multiply", map("multiply", fn::Multiply(), a, b))
+      .keeping_halves(takes_halves(a) && takes_halves(b))
       .wrt(b, times_other, a)
       .wrt(a, times_other, b);
 }

@@ -11,7 +11,7 @@ Tensor cast(const Tensor& x, DType dtype) {
   Tensor out = allocate("cast", x.shape(), dtype, backend_of(x));
   backend_of(x).copy(view_of(out), view_of(x));
   // The engine casts the gradient back.
-  return record("cast", out).wrt(x, unchanged);
+  return record("cast", out).keeping_halves().wrt(x, unchanged);
 }
 
 /// `x` itself if it has the dtype, and otherwise a copy that has.
@@ -40,7 +40,7 @@ Tensor fill_(const Tensor& x, Scalar value) {
   const OnBackend there(backend_of(x));
   // Programs for Paddle 2 clear a gradient, which is a leaf, with `x.grad.zero_()`.
   const GradMode mode(is_grad_enabled() && !(call_dialect() == Dialect::Paddle2 && is_leaf(x)));
-  overwrite("fill_", x, full({}, value, x.dtype()));
+  overwrite("fill_", x, constant(value, x.dtype()));
   return x;
 }
 

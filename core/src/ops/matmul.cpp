@@ -25,15 +25,12 @@ Tensor gemm(const Tensor& a, const Tensor& b) {
   }
   // The gradient of a transposed weight is computed in the weight's own layout, which saves a copy.
   const bool is_transposed = b.ndim() == 2 && b.strides()[0] < b.strides()[1];
-  const auto for_b = [is_transposed](auto& wide, auto& a) {
-    const Tensor& g = rounded_like(wide, a);
+  const auto for_b = [is_transposed](auto& arrived, auto& a) {
+    const Tensor& g = rounded_like(arrived, a);
     return is_transposed ? matrix_transpose(matmul(g, a, true, false)) : matmul(a, g, true, false);
   };
   const auto for_a = [](auto& g, auto& b) { return matmul(rounded_like(g, b), b, false, true); };
-  return record("matmul", out)
-      .keeping_halves(multiplies_halves(out))
-      .wrt(a, for_a, b)
-      .wrt(b, for_b, a);
+  return record("matmul", out).keeping_halves(takes_halves(out)).wrt(a, for_a, b).wrt(b, for_b, a);
 }
 
 /// The matrix product over the last two axes; the others broadcast. A vector is a row or a column.
@@ -53,7 +50,7 @@ Tensor matmul(const Tensor& x, const Tensor& y, bool transpose_x /* = false */,
   // Paddle casts the right side to the left's dtype, where other ops would promote.
   const DType dtype =
       kind_of(x.dtype()) == kind_of(y.dtype()) ? x.dtype() : result_dtype("matmul", x, y);
-  const DType wide = x.dtype() == dtype && multiplies_halves(x) ? dtype : compute_dtype(dtype);
+  const DType wide = x.dtype() == dtype && takes_halves(x) ? dtype : compute_dtype(dtype);
   Tensor out = as_totals("matmul", gemm(astype(a, wide), b), dtype);
   if (x.ndim() == 1) out = squeeze(out, -2);
   return y.ndim() == 1 ? squeeze(out, -1) : out;

@@ -15,7 +15,7 @@ void Widening::notice(const Tensor& x) {
   if (!x.defined() || !is_inexact(x.dtype()) || (has_axes_ && x.ndim() == 0)) return;
   if (x.ndim() > 0 && !std::exchange(has_axes_, true)) dtype_.reset();
   dtype_ = promote_types(dtype_.value_or(x.dtype()), x.dtype());
-  multiplies_halves_ = sampan::multiplies_halves(x) && x.dtype() == dtype_;
+  takes_halves_ = sampan::takes_halves(x) && x.dtype() == dtype_;
 }
 
 void Widening::notice(const Operand& x) {

@@ -16,15 +16,15 @@ inline Tensor narrowed(const Tensor& result, const Tensor& x) {
   return astype(result, is_inexact(x.dtype()) ? x.dtype() : default_dtype());
 }
 
-/// Whether `x` has 16-bit floats that its back end multiplies as they are.
-inline bool multiplies_halves(const Tensor& x) {
+/// Whether `x` has 16-bit floats that the fused kernels of its back end take as they are.
+inline bool takes_halves(const Tensor& x) {
   const GpuBackend* gpu = as_gpu(backend_of(x));
-  return gpu != nullptr && gpu->multiplies_in(x.dtype());
+  return gpu != nullptr && gpu->takes(x.dtype());
 }
 
-/// Gradients travel in at least 32 bits. This rounds `g` for its product with such a `factor`.
-inline Tensor rounded_like(const Tensor& g, const Tensor& factor) {
-  return multiplies_halves(factor) ? astype(g, factor.dtype()) : g;
+/// A gradient may arrive in float32. This rounds `g` for a kernel that takes it beside such an `x`.
+inline Tensor rounded_like(const Tensor& g, const Tensor& x) {
+  return takes_halves(x) ? astype(g, x.dtype()) : g;
 }
 
 /// The casts around an op that is declared with `widens`. They apply if all of its floats have one
@@ -38,7 +38,7 @@ class Widening {
 
   bool applies() const { return dtype_ && is_half(*dtype_); }
   /// Whether the back end multiplies the floats of the call as they are.
-  bool multiplies_halves() const { return gpus != nullptr && multiplies_halves_; }
+  bool takes_halves() const { return gpus != nullptr && takes_halves_; }
 
   Tensor widen(const Tensor& x) { return without_half(x); }
   Operand widen(const Operand& x);
@@ -65,7 +65,7 @@ class Widening {
   void notice(const T& /*other*/) {}
 
   std::optional<DType> dtype_;
-  bool has_axes_ = false, multiplies_halves_ = false;
+  bool has_axes_ = false, takes_halves_ = false;
   std::forward_list<Tensor> copies_;  // What operands borrow.
 };
 
@@ -79,7 +79,7 @@ auto call_widened(Op op, const Args&... args) {
 /// The same for an op that is declared with `multiplies`, which leaves them to tensor cores.
 template <class Op, class... Args>
 auto call_product(Op op, const Args&... args) {
-  if (gpus != nullptr && Widening(args...).multiplies_halves()) return op(args...);
+  if (gpus != nullptr && Widening(args...).takes_halves()) return op(args...);
   return call_widened(op, args...);
 }
 

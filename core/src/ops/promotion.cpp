@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 
 #include "backend/half.h"
 #include "ops/op.h"
@@ -84,10 +85,23 @@ bool is_out_of_range(double number, DType dtype) {
   return (rounded == 0 || std::isinf(rounded)) && rounded != number;
 }
 
+Tensor constant(Scalar number, DType dtype) {
+  if (as_gpu(default_backend()) == nullptr) return full({}, number, dtype);
+  // On a GPU, making it takes as long as a small op does.
+  constexpr size_t kMostKept = 256;
+  thread_local std::map<std::array<int64_t, 6>, Tensor> kept;
+  if (kept.size() == kMostKept) kept.clear();
+  const auto [real, imaginary] = std::bit_cast<std::array<int64_t, 2>>(number.complex());
+  Tensor& x = kept[{default_backend().device, static_cast<int64_t>(dtype), number.is_whole(),
+                    number.integer(), real, imaginary}];
+  if (!x.defined() || inplace_version(x) > 0) x = full({}, number, dtype);
+  return detach(x);
+}
+
 Tensor as_dtype(const Operand& x, DType dtype) {
   if (x.is_tensor()) return astype(x.tensor(), dtype);
   check_fits("cast", x.number(), dtype);
-  return full({}, x.number(), dtype);
+  return constant(x.number(), dtype);
 }
 
 std::pair<Tensor, Tensor> promote(std::string_view op, const Operand& x, const Operand& y,

@@ -17,6 +17,9 @@ void check_fits(std::string_view op, Scalar number, DType dtype);
 /// Whether the real `number` would become zero or infinite in the float `dtype`, though it is not.
 bool is_out_of_range(double number, DType dtype);
 
+/// `number` as a 0-D tensor, which calls may share and so must not give to a user.
+Tensor constant(Scalar number, DType dtype);
+
 /// The operand as a tensor of `dtype`. A number becomes a 0-D one, and must fit.
 Tensor as_dtype(const Operand& x, DType dtype);
 

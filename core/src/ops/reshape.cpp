@@ -46,9 +46,9 @@ Tensor reshape_exactly(const Tensor& x, const Shape& shape) {
           x.shape(), " do not fill the shape ", shape);
   std::optional<Layout> layout = relaid(x.layout(), shape);
   if (!layout) return reshape_exactly(clone(x), shape);
-  return record("reshape", share(x, std::move(*layout))).wrt(x, [shape = x.shape()](auto& g) {
-    return reshape_exactly(g, shape);
-  });
+  return record("reshape", share(x, std::move(*layout)))
+      .keeping_halves()
+      .wrt(x, [shape = x.shape()](auto& g) { return reshape_exactly(g, shape); });
 }
 
 Tensor along_axis(const Tensor& x, int64_t axis, int64_t rank) {

@@ -23,6 +23,7 @@ Tensor where(const Tensor& condition, const Operand& x, const Operand& y) {
   const Tensor out = allocate("where", shape, a.dtype(), backend_of(condition));
   backend_of(out).select(view_of(out), view_of(condition), view_of(a), view_of(b));
   return record("where", out)
+      .keeping_halves()
       .wrt(
           a, [](auto& g, auto& condition) { return where(condition, g, 0); }, condition)
       .wrt(b, [](auto& g, auto& condition) { return where(condition, 0, g); }, condition);

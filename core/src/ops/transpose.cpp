@@ -16,9 +16,9 @@ Tensor transpose(const Tensor& x, const Ints& perm) {
     layout.strides[i] = x.layout().strides[axes[i]];
     inverse[axes[i]] = i;
   }
-  return record("transpose", share(x, std::move(layout))).wrt(x, [inverse](auto& g) {
-    return transpose(g, inverse);
-  });
+  return record("transpose", share(x, std::move(layout)))
+      .keeping_halves()
+      .wrt(x, [inverse](auto& g) { return transpose(g, inverse); });
 }
 
 /// `transpose` under PyTorch's name.
@@ -60,7 +60,7 @@ Tensor matrix_transpose(const Tensor& x) {
   Layout layout = x.layout();
   std::swap(layout.shape.end()[-2], layout.shape.back());
   std::swap(layout.strides.end()[-2], layout.strides.back());
-  return record("transpose", share(x, std::move(layout))).wrt(x, matrix_transpose);
+  return record("transpose", share(x, std::move(layout))).keeping_halves().wrt(x, matrix_transpose);
 }
 
 /// The transpose of a matrix. A vector or a single number stays as it is.

@@ -134,10 +134,11 @@ cudnnStatus_t convolve(Call& call, Convolution::Part unknown, Conv conv, std::ar
   const bool is_tf32 = x.dtype == DType::Float32 && conv->maths != CUDNN_FMA_MATH;
   counts().half_convolutions += is_half(x.dtype);
   if (is_tf32 || is_half(x.dtype)) {
-    call.is_valid &=
-        *static_cast<const float*>(alpha) == 1 && *static_cast<const float*>(beta) == 1;
+    const float kept = *static_cast<const float*>(beta);
+    call.is_valid &= *static_cast<const float*>(alpha) == 1 && (kept == 0 || kept == 1);
     return call.run([&] {
       Floats wide[] = {Floats(parts[0]), Floats(parts[1]), Floats(parts[2])};
+      if (kept == 0) std::ranges::fill(wide[unknown].elements, 0);
       for (const int known : {(unknown + 1) % 3, (unknown + 2) % 3})
         std::ranges::transform(wide[known].elements, wide[known].elements.begin(), as_tf32);
       cpu_backend().conv({slides, conv->groups}, unknown, wide[0], wide[1], wide[2]);
@@ -160,12 +161,6 @@ cudnnStatus_t average(Call& call, Pooling pooling, bool transposed, View x, View
     };
     with_floats(divide, out);
   });
-}
-
-/// [batch, channels, elements], or with `rank` 2 a row for each image.
-View leading(View x, size_t rank, Call& call) {
-  call.is_valid &= count({x.shape.begin() + rank, x.shape.end()}) == 1;
-  return {x.data, x.dtype, x.shape.first(rank), x.strides.first(rank)};
 }
 
 }  // namespace
@@ -291,62 +286,4 @@ cudnnStatus_t cudnnPoolingBackward(Handle, Pooling pooling, const void* alpha, D
                                    const void*, const void* beta, Described xd, void* dx) {
   Call call;
   return average(call, pooling, true, call(xd, dx), call(yd, dy), alpha, beta);
-}
-
-cudnnStatus_t cudnnSoftmaxForward(Handle, cudnnSoftmaxAlgorithm_t algorithm, cudnnSoftmaxMode_t,
-                                  const void* alpha, Described xd, const void* x, const void* beta,
-                                  Described yd, void* y) {
-  Call call;
-  const View in = leading(call(xd, x), 2, call),
-             out = call.result(leading(call(yd, y), 2, call), alpha, beta);
-  return call.run([&] { cpu_backend().softmax(out, in, algorithm == CUDNN_SOFTMAX_LOG); });
-}
-
-cudnnStatus_t cudnnBatchNormalizationForwardTraining(Handle, cudnnBatchNormMode_t mode,
-                                                     const void* alpha, const void* beta,
-                                                     Described xd, const void* x, Described yd,
-                                                     void* y, Described vd, const void* scale,
-                                                     const void* bias, double share, void* mean,
-                                                     void* variance, double epsilon,
-                                                     void* saved_mean, void* saved_inverse) {
-  Call call;
-  const View in = leading(call(xd, x), 3, call),
-             out = call.result(leading(call(yd, y), 3, call), alpha, beta);
-  const Normalization n{call(vd, mean), call(vd, variance), call(vd, scale), epsilon, true};
-  const View shift = call(vd, bias);
-  call.is_valid &= mode == CUDNN_BATCHNORM_SPATIAL && share == 1 && !saved_mean && !saved_inverse;
-  return call.run([&] {
-    cpu_backend().norm(n, out, in, shift);
-    const double size = in.shape[0] * in.shape[2];
-    const auto unbias = [&](auto* v) {
-      std::for_each_n(v, in.shape[1], [&](auto& each) { each *= size / (size - 1); });
-    };
-    with_floats(unbias, n.variance);
-  });
-}
-
-cudnnStatus_t cudnnBatchNormalizationBackward(Handle, cudnnBatchNormMode_t mode, const void* alpha,
-                                              const void* beta, const void* vector_alpha,
-                                              const void* vector_beta, Described xd, const void* x,
-                                              Described gd, const void* g, Described dxd, void* dx,
-                                              Described vd, const void* scale, void* dscale,
-                                              void* dbias, double epsilon, const void* mean,
-                                              const void* inverse) {
-  Call call;
-  const View in = leading(call(xd, x), 3, call), grads = call(gd, g), inverses = call(vd, inverse);
-  const View out = call.result(call(dxd, dx), alpha, beta);
-  const View by_scale = call.result(call(vd, dscale), vector_alpha, vector_beta);
-  const View by_bias = call.result(call(vd, dbias), vector_alpha, vector_beta);
-  std::vector<double> room(in.shape[1]);
-  View spread = inverses;
-  spread.data = reinterpret_cast<std::byte*>(room.data());
-  const Normalization n{call(vd, mean), spread, call(vd, scale), epsilon, true};
-  call.is_valid &= mode == CUDNN_BATCHNORM_SPATIAL;
-  return call.run([&] {
-    const auto undo = [&](auto* to, auto* from) {
-      std::transform(from, from + in.shape[1], to, [=](auto v) { return 1 / (v * v) - epsilon; });
-    };
-    with_floats(undo, spread, inverses);
-    cpu_backend().norm_gradient(n, out, by_scale, by_bias, grads, in);
-  });
 }

@@ -14,7 +14,7 @@ using namespace sampan::simulation;
 namespace cudnn_frontend::graph {
 
 Status Graph::build(cudnnHandle_t /*handle*/, const std::vector<HeurMode_t>& /*modes*/) const {
-  const bool is_backward = inputs_.size() == 4;
+  const bool is_backward = inputs_.size() > 3;
   // As on some real GPUs, the gradient has a narrower limit than the result.
   if (inputs_[0]->dim[3] > (is_backward ? 128 : 256)) return {"the heads are too large"};
   if (is_backward && !settings_.is_deterministic) return {"the results would not repeat"};
@@ -55,8 +55,20 @@ Status Graph::execute(cudnnHandle_t /*handle*/, std::unordered_map<int64_t, void
                           [&] { return keeps(engine) / (1 - settings_.dropout_p); });
     a.dropout = factors;
   }
-  in.size() == 3 ? cpu_backend().attention(a, out[0])
-                 : cpu_backend().attention_gradient(a, out[0], out[1], out[2], in[3]);
+  // A query's statistic is here the first element of its result, by which the gradient knows both.
+  const auto heads = [](View result, const Operand& like) {
+    return result.shape = like->dim, result;
+  };
+  if (in.size() == 3) {
+    cpu_backend().attention(a, out[0]);
+    cpu_backend().copy(view(outputs_[0]), out[0]);
+    cpu_backend().copy(view(outputs_[1]), heads(view(outputs_[0]), outputs_[1]));
+    return {};
+  }
+  if (!std::ranges::equal(Floats(heads(in[4], inputs_[5])).elements, in[5].elements,
+                          [](float x, float y) { return x == y || x != x; }))
+    return {"the statistics are not those of the result"};
+  cpu_backend().attention_gradient(a, out[0], out[1], out[2], in[3]);
   for (size_t i = 0; i < out.size(); ++i) cpu_backend().copy(view(outputs_[i]), out[i]);
   return {};
 }

@@ -68,9 +68,10 @@ class Graph {
     return {outputs_[0], outputs_[1]};
   }
   std::array<Operand, 3> sdpa_backward(const Operand& q, const Operand& k, const Operand& v,
-                                       const Operand& /*out*/, const Operand& g,
-                                       const Operand& /*stats*/, const SDPA_attributes& settings) {
-    settings_ = settings, inputs_ = {q, k, v, g}, outputs_ = {tensor(), tensor(), tensor()};
+                                       const Operand& out, const Operand& g, const Operand& stats,
+                                       const SDPA_attributes& settings) {
+    settings_ = settings, inputs_ = {q, k, v, g, out, stats},
+    outputs_ = {tensor(), tensor(), tensor()};
     return {outputs_[0], outputs_[1], outputs_[2]};
   }
 

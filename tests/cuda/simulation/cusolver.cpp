@@ -88,7 +88,8 @@ bool factor_lower(cublasFillMode_t half, Columns<T> matrix, int* info) {
   lapack::cholesky<T>(matrix);
   *info = 0;
   for (int64_t i = matrix.rows; i-- > 0;) {
-    if (std::real(matrix(i, i)) <= 0) *info = static_cast<int>(i + 1), matrix(i, i) = std::nan("");
+    if (!(std::real(matrix(i, i)) > 0))
+      *info = static_cast<int>(i + 1), matrix(i, i) = std::nan("");
   }
   return true;
 }

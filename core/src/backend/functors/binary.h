@@ -231,6 +231,15 @@ struct Leak {
   }
 };
 
+/// A step of a moving average, which keeps this share of `x`.
+struct Blend {
+  double kept;
+  template <In<Float> T>
+  ANYWHERE T operator()(T x, T y) const {
+    return x * T(kept) + y * T(1 - kept);
+  }
+};
+
 struct NextAfter {
   /// The standard function branches on the direction, which cannot be predicted.
   template <In<Float> T>
@@ -258,6 +267,6 @@ using Binary =
     std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum, Minimum,
                  LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual,
                  Gcd, ShiftLeft, ShiftRight, IncompleteGamma, CopySign, NextAfter, Gate, IfPositive,
-                 DivideIfPositive, GeluGradient, SwishGradient, Leak>;
+                 DivideIfPositive, GeluGradient, SwishGradient, Leak, Blend>;
 
 }  // namespace sampan::fn

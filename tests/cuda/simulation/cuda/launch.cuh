@@ -11,6 +11,7 @@
 
 #define DEVICE
 #define OUT_OF_LINE [[gnu::noinline]]
+#define UNROLL(times)
 
 namespace sampan::nv {
 
@@ -25,6 +26,28 @@ template <class F>
 void each(CudaBackend& gpu, int64_t n, const F& f) {
   thrust::for_each_n(on(gpu), thrust::counting_iterator<int64_t>(1), n,
                      [&](int64_t i) { f(n - i); });
+}
+
+/// One thread does the work of all, and folds by a tree as they would.
+struct Team {
+  static bool leads() { return true; }
+
+  template <class Body>
+  static void each(int64_t n, Body body) {
+    while (n > 0) body(--n);
+  }
+
+  template <class T, class F, class Term>
+  static T fold(int64_t n, T identity, F f, Term term, int64_t first = 0) {
+    if (n <= 1) return n == 0 ? identity : f(identity, term(first));
+    return f(fold(n / 2, identity, f, term, first),
+             fold(n - n / 2, identity, f, term, first + n / 2));
+  }
+};
+
+template <class F>
+void each_team(CudaBackend& gpu, int64_t n, int64_t /*terms*/, const F& f) {
+  each(gpu, n, [&](int64_t i) { f(Team(), i); });
 }
 
 inline bool claim(int* flag, int value) { return *flag == 0 && (*flag = value) != 0; }
