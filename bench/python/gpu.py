@@ -4,6 +4,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import lru_cache
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -109,9 +110,14 @@ def matmul16(lib: Library, x: Any, y: Any) -> Run:
 MAKERS = STEPS | {f.__name__: f for f in (gpt16, resnet16, embedding, loaded, matmul16)}
 
 
+@lru_cache(1)
+def arrays_of(*shapes: tuple[int, ...]) -> list[Any]:
+    return [numbers(shape, i) for i, shape in enumerate(shapes)]
+
+
 def prepared(library: Library, workload: Workload) -> tuple[Run, Any]:
     """A function that runs the workload once, and three losses or some of the result."""
-    inputs = [library.tensor(numbers(shape, i)) for i, shape in enumerate(workload.shapes)]
+    inputs = [library.tensor(x) for x in arrays_of(*workload.shapes)]
     make = MAKERS.get(workload.op)
     run: Run = make(library, *inputs) if make else lambda: library.ops[workload.op](*inputs)
     if isinstance(first := run(), float):

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -23,10 +24,11 @@ class Library:
     def __init__(self, module: str, device: str = "cpu") -> None:
         lib = self.module = import_module(module)
         torch = self.is_torch = module.endswith("torch")
-        if device != "cpu":
-            lib.set_default_device(device)
+        # A default device would slow each of PyTorch's calls, and make its optimizers wait.
+        if device != "cpu" and not torch:
+            lib.set_device(device)
         self.nn, self.device = lib.nn, device
-        self.tensor = lib.tensor if torch else lib.to_tensor
+        self.tensor = partial(lib.tensor, device=device) if torch else lib.to_tensor
         self.ops: dict[str, Callable[..., Any]] = {
             "add": operator.add,
             "matmul": lib.matmul,
@@ -74,6 +76,8 @@ class Library:
         weights = 0
         for layer in layers:
             kind = type(layer).__name__
+            if self.is_torch:
+                layer.to(self.device)
             for parameter in [] if "Norm" in kind else layer.parameters():
                 value = np.zeros(parameter.shape, np.float32)
                 if value.ndim > 1:
@@ -82,7 +86,7 @@ class Library:
                     laid_out[:] = numbers(shape, 100 + weights) * scale(kind, shape)
                     weights += 1
                 if self.is_torch:
-                    parameter.data = self.tensor(value)
+                    parameter.data.copy_(self.tensor(value))
                 else:
                     parameter.set_value(value)
 
