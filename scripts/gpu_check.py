@@ -190,8 +190,12 @@ def records(step: Step) -> None:
     def run(family: str, step: Step) -> None:
         step.tests(f"--gtest_filter={ON_RECORDS}", SAMPAN_RECORDS=family)
 
+    def derived(suite: str, step: Step) -> None:
+        step.tests(f"--gtest_filter={suite}.*")
+
     families = sorted(file.stem for file in RECORDS.glob("*.jsonl"))
-    step.each({family: partial(run, family) for family in families})
+    parts = {suite: partial(derived, suite) for suite in ("Half", "LargeInputs")}
+    step.each(parts | {family: partial(run, family) for family in families})
 
 
 def sanitizer(step: Step) -> None:

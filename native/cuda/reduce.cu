@@ -124,7 +124,8 @@ void arg_extreme_as(CudaBackend& gpu, const Walk<2>& lanes, View x, bool largest
 
 void CudaBackend::reduce(const fn::Fold& fold, View out, View x) {
   if (out.size() == 0) return;
-  with_fold(fold, x.dtype, [&]<class T>(auto f) { fold_as<OnGpu<T>>(*this, f, out, x); });
+  with_fold(fold, folded_dtype(out.dtype, x.dtype),
+            [&]<class T>(auto f) { fold_as<OnGpu<T>>(*this, f, out, x); });
 }
 
 bool CudaBackend::arg_extreme(View out, View x, bool largest) {

@@ -56,7 +56,8 @@ void top_k_as(CudaBackend& gpu, View out, View x, bool descending, int64_t lengt
 }  // namespace
 
 bool CudaBackend::top_k(View out, View x, bool descending) {
-  if (out.shape.back() > kMost) return false;
+  // A stage takes time by the square of k, however few the elements are.
+  if (out.shape.back() > (x.size() < 1 << 24 ? 8 : kMost)) return false;
   with_key_type(x.dtype,
                 [&]<class T> { top_k_as<T>(*this, out, x, descending, x.shape.back(), nullptr); });
   return true;

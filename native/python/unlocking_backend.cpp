@@ -118,6 +118,9 @@ class UnlockingBackend final : public CpuBackend {
     return run_optional(product_cost(lstm.gates, lstm.weight.shape[0]),
                         [&] { return cpu_.lstm_gradient(lstm, ddriven, dhidden, dcell, g); });
   }
+  bool dot(View out, View x, View y) override {
+    return run_optional(cost(x), [&] { return cpu_.dot(out, x, y); });
+  }
   bool softmax(View y, View x, bool logarithm) override {
     return run_optional(cost(x, 6), [&] { return cpu_.softmax(y, x, logarithm); });
   }

@@ -92,7 +92,8 @@ class Backend {
   virtual void map(const fn::Binary& f, View out, View x, View y) = 0;
   /// `x`, `y` and `out` have one dtype.
   virtual void select(View out, View condition, View x, View y) = 0;
-  /// Folds `x` over the axes on which `out`, a dense tensor of the same rank, has size 1.
+  /// Folds `x` over the axes on which `out`, a dense tensor of the same rank, has size 1. It
+  /// computes in their `folded_dtype`.
   virtual void reduce(const fn::Fold& f, View out, View x) = 0;
   /// Multiplies the matrices in the last two axes. `out` is dense, and all three have one dtype,
   /// which is its own `compute_dtype`.
@@ -184,6 +185,8 @@ class Backend {
   virtual bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
     return false;
   }
+  /// The sum of products of each row, of which there are as many as `out` has elements.
+  virtual bool dot(View out, View x, View y) { return false; }
   /// The softmax along the last axis, or its logarithm.
   virtual bool softmax(View y, View x, bool logarithm) { return false; }
   /// An optimizer's step, in place on `x` and on as much `state` as it uses. `x` times `l2` is
@@ -228,6 +231,11 @@ constexpr DType compute_dtype(DType dtype) {
   if (kind_of(dtype) == Kind::Complex) return DType::Complex128;
   if (kind_of(dtype) != Kind::Float) return DType::Int64;
   return dtype == DType::Float64 ? DType::Float64 : DType::Float32;
+}
+
+/// Floats that are folded into float64 are widened first.
+constexpr DType folded_dtype(DType out, DType x) {
+  return out == DType::Float64 && kind_of(x) == Kind::Float ? out : x;
 }
 
 /// Calls `body.operator()<T>()` with the C++ type in which `dtype` is computed.

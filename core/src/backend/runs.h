@@ -64,12 +64,10 @@ class Runs {
     const Steps moves = steps;
     const int64_t n = length;
     for (; *this; next()) {
-      auto element = at;
-      for (int64_t i = 0; i < n; ++i) {
-        visit(element);
-#pragma GCC unroll 4
-        for (int view = 0; view < kMaxViews; ++view) element[view] += moves[view];
-      }
+      // Pointers that were an array would be stepped in a vector, and taken out of it for each use.
+      auto [a, b, c, d] = at;
+      for (int64_t i = 0; i < n; ++i, a += moves[0], b += moves[1], c += moves[2], d += moves[3])
+        visit(std::array{a, b, c, d});
     }
   }
 

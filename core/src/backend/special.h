@@ -17,27 +17,18 @@ using std::numbers::pi;
 
 using fn::abs, fn::any, fn::exp, fn::log, fn::log1p, fn::pow, fn::sqrt;
 
-/// The y at which `miss(y)`, which is erf(y) - `size`, is zero. Winitzki's estimate has two digits,
-/// and each of Halley's `steps` triples them.
-template <class T, class Miss>
-ANYWHERE T invert_erf(T size, int steps, Miss miss) {
-  constexpr double kFit = 0.147;
-  const T tail = log((1.0 - size) * (1.0 + size)), middle = 2 / (pi * kFit) + tail * 0.5;
-  T y = sqrt(abs(sqrt(middle * middle - tail * (1 / kFit)) - middle));
-  for (; steps > 0; --steps) {
-    const T off = miss(y);
-    y -= off / (2 * std::numbers::inv_sqrtpi * exp(-y * y) + y * off);
-  }
-  return y;
-}
-
+/// Winitzki's estimate has two digits, and each of Halley's steps triples them.
 ANYWHERE inline double erfinv(double x) {
+  constexpr double kFit = 0.147;
   const double size = std::abs(x);
   if (!(size < 1)) return size == 1 ? x * kInfinity : kNaN;
-  const auto miss = [size](double y) {
-    return size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
-  };
-  return std::copysign(invert_erf(size, 3, miss), x);
+  const double tail = log((1 - size) * (1 + size)), middle = 2 / (pi * kFit) + tail * 0.5;
+  double y = sqrt(abs(sqrt(middle * middle - tail * (1 / kFit)) - middle));
+  for (int step = 0; step < 3; ++step) {
+    const double off = size < 0.5 ? std::erf(y) - size : (1 - size) - std::erfc(y);
+    y -= off / (2 * std::numbers::inv_sqrtpi * exp(-y * y) + y * off);
+  }
+  return std::copysign(y, x);
 }
 
 /// The sum of (x + k)^-s over k >= 0, for x > 0, by Euler and Maclaurin's formula. For s = 1 it

@@ -33,7 +33,9 @@ Tensor vector_norm(const Tensor& x, double p /* = 2.0 */, const Axes& axis /* = 
   const Axes axes = reduced_axes("vector_norm", x, axis);
   const Tensor given = astype(x, dtype.value_or(x.dtype())), wide = widened(given);
   const auto total = [&](const Tensor& terms) { return sum(terms, axes, {}, true); };
-  const auto root = [&](const Tensor& of) { return power(total(power(of, p)), 1 / p); };
+  const auto root = [&](const Tensor& of) {
+    return power(p == 2 ? sum_of_products(of, of, axes) : total(power(of, p)), 1 / p);
+  };
   const Tensor sizes = p == 2 && !is_complex(wide) ? wide : abs(wide);
   const Tensor norms = p == 0          ? total(sign(sizes))
                        : std::isinf(p) ? extreme_norm(sizes, p > 0, axes, true)

@@ -124,8 +124,9 @@ Tensor mish(const Tensor& x) {
 /// @op widens in=nn.functional flow=elementwise
 Tensor softplus(const Tensor& x, double beta /* = 1.0 */, double threshold /* = 20.0 */) {
   require(beta != 0, "softplus", "beta must not be zero");
-  const Tensor scaled = floats("softplus", x) * beta;
-  return where(scaled > threshold, x, logaddexp(scaled, 0) / beta);
+  const Tensor scaled = beta == 1 ? floats("softplus", x) : floats("softplus", x) * beta;
+  const Tensor soft = logaddexp(scaled, 0);
+  return where(scaled > threshold, x, beta == 1 ? soft : soft / beta);
 }
 
 /// The logarithm of `sigmoid`, which stays finite where that rounds to zero.
@@ -138,8 +139,8 @@ Tensor log_sigmoid(const Tensor& x) { return -logaddexp(-floats("log_sigmoid", x
 /// @op widens in=nn.functional flow=elementwise
 Tensor softsign(const Tensor& x) {
   if (is_complex(x)) return x / (1 + abs(x));
-  const Tensor in = inexact(x), finite = clip(detach(in), -1e30, 1e30);
-  return record("softsign", finite / (1 + abs(finite)))
+  const Tensor in = inexact(x);
+  return record("softsign", map("softsign", fn::Softsign(), in))
       .wrt(in, [](auto& g, auto& x) { return g / square(1 + abs(x)); }, in);
 }
 

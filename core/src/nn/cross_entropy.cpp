@@ -100,11 +100,11 @@ Tensor label_smooth(const Tensor& label, const Tensor& prior_dist /* = {} */,
   constexpr std::string_view op = "label_smooth";
   require(0 <= epsilon && epsilon <= 1, op, "epsilon must be from 0 to 1, got ", epsilon);
   const int64_t axis = class_axis(op, label, -1);
-  const Tensor kept = label * (1 - epsilon);
-  if (!prior_dist.defined()) return kept + epsilon / static_cast<double>(label.shape(axis));
+  if (!prior_dist.defined())
+    return scale(label, 1 - epsilon, epsilon / static_cast<double>(label.shape(axis)));
   require(prior_dist.size() == label.shape(axis), op, "prior_dist needs one element for each of ",
           label.shape(axis), " classes, got the shape ", prior_dist.shape());
-  return kept + flatten(prior_dist) * epsilon;
+  return label * (1 - epsilon) + flatten(prior_dist) * epsilon;
 }
 
 /// Minus the logarithm of the probability that the softmax of `input` along `axis` gives to
@@ -130,7 +130,7 @@ Tensor cross_entropy(const Tensor& input, const Tensor& label, const Tensor& wei
   };
   const auto smooth = [&](const Tensor& target) {
     if (!smoothed) return target;
-    return target * (1 - label_smoothing) + label_smoothing / static_cast<double>(x.shape(axis));
+    return scale(target, 1 - label_smoothing, label_smoothing / static_cast<double>(x.shape(axis)));
   };
 
   Items items;

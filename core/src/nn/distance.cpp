@@ -31,7 +31,7 @@ Tensor cosine_similarity(const Tensor& x1, const Tensor& x2, int64_t axis /* = 1
   const Tensor lengths = vector_norm(a, 2, axis) * vector_norm(b, 2, axis);
   const auto unit = [&](const Tensor& x) { return normalize(x, 2, axis, eps); };
   const Tensor cosines = has_overflowed(lengths) ? sum(unit(a) * unit(b), axis)
-                                                 : sum(a * b, axis) / maximum(lengths, eps);
+                                                 : vecdot(a, b, axis) / maximum(lengths, eps);
   return astype(cosines, result_dtype(op, x1, x2));
 }
 

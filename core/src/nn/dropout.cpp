@@ -1,4 +1,4 @@
-#include "ops/precision.h"
+#include "nn/gate.h"
 #include "ops/random.h"
 
 namespace sampan {
@@ -42,6 +42,15 @@ Tensor divided_where(const Tensor& x, const Tensor& signal, double divisor) {
   return record("dropout", map("dropout", fn::DivideIfPositive{divisor}, x, signal))
       .keeping_halves(takes_halves(x))
       .wrt(x, rule, signal);
+}
+
+/// PyTorch multiplies by a mask, as Paddle does along axes, so a dropped negative prints as -0.
+Tensor masked(const Tensor& x, const Tensor& is_dropped, double scale) {
+  const Tensor wide = without_half(x),
+               factors = where(is_dropped, 0, constant(scale, wide.dtype()));
+  return narrowed(
+      record("dropout", map("dropout", fn::SignedGate(), wide, factors)).wrt(wide, gated, factors),
+      x);
 }
 
 Tensor drop_to_saturation(std::string_view op, const Tensor& x, double p, bool training,
@@ -92,11 +101,8 @@ Tensor dropout(const Tensor& x, double p /* = 0.5 */, const Axes& axis /* = {} *
     out = divided_where(x, astype(dropout_factors(shape, p, x), x.dtype()), kept);
   } else {
     const Tensor units = draws_to_drop("dropout", shape, p, x);
-    // PyTorch multiplies by a mask, as Paddle does along axes, so a dropped negative prints as -0.
-    out = axis.empty() && !in_pytorch()
-              ? where(units < p, 0, upscale ? x / kept : x)
-              : where(units < p, copysign(zeros({}, x.dtype()), detach(x)),
-                      upscale ? x * (1 / kept) : x);
+    out = axis.empty() && !in_pytorch() ? where(units < p, 0, upscale ? x / kept : x)
+                                        : masked(x, units < p, upscale ? 1 / kept : 1);
   }
   if (!inplace) return out;
   overwrite("dropout", x, out);

@@ -49,7 +49,8 @@ Tensor smooth_l1_loss(const Tensor& input, const Tensor& label,
   require(delta >= 0, op, "delta must not be negative, got ", delta);
   const Tensor error = input - label;
   if (!is_huber && delta == 0) return reduce_loss(op, abs(error), reduction);
-  const Tensor slope = clip(error, -delta, delta), losses = slope * (error - 0.5 * slope);
+  const auto rule = [=](auto& g, auto& error) { return g * clip(error, -delta, delta); };
+  const Tensor losses = record(op, map(op, fn::Huber{delta}, error)).wrt(error, rule, error);
   return reduce_loss(op, is_huber ? losses : losses / delta, reduction);
 }
 

@@ -283,7 +283,7 @@ Tensor rms_norm(const Tensor& input, const Ints& normalized_shape, const Tensor&
                 double eps /* = 1e-05 */) {
   const Tensor rows = without_half(rows_of("rms_norm", input, normalized_shape));
   eps = checked_epsilon("rms_norm", eps);
-  const Tensor squares = mean(square(rows), 1, true);
+  const Tensor squares = sum_of_products(rows, rows, {1}) / rows.shape(1);
   const auto by_norm = [&] {
     return rows / hypot(vector_norm(rows, 2, 1, true) / std::sqrt(rows.shape(1)), std::sqrt(eps));
   };

@@ -27,20 +27,41 @@ class Patches {
             sign * windows_.slides[1].before, sign * windows_.after[0]};
   }
 
-  /// The position in the padded image of each tap of each window, in the shape [1, 1, taps *
-  /// columns].
-  Tensor positions() const {
-    const auto along = [](const Slide& s) {
-      return unsqueeze(arange(s.size) * s.dilation, 1) + arange(s.count) * s.stride;
-    };
-    const Tensor rows = along(windows_.slides[1]), offsets = along(windows_.slides[2]);
-    return reshape(unsqueeze(rows, {1, 3}) * padded[1] + unsqueeze(offsets, 1), {1, 1, -1});
+  /// Each window of each of the dense, padded `images` as a column.
+  Tensor unfolded(const Tensor& images) const {
+    const Tensor out = reshape_exactly(clone(windows_in(images)),
+                                       {images.shape(0), images.shape(1) * taps, columns});
+    return record("unfold", out).wrt(images, [*this](auto& g) { return folded(g); });
+  }
+
+  /// The transpose. Windows overlap, but not within one tap.
+  Tensor folded(const Tensor& x) const {
+    const Tensor images = filled("fold", batched(x.shape(0), x.shape(1) / taps, padded), x, 0);
+    const Tensor to = windows_in(images), from = reshape_exactly(detach(x), to.shape());
+    for (int64_t tap = 0; tap < taps && x.size() > 0; ++tap) {
+      const auto of = [&](const Tensor& all) {
+        return narrow(narrow(all, 2, tap / to.shape(3), 1), 3, tap % to.shape(3), 1);
+      };
+      backend_of(x).map(fn::Add(), view_of(of(to)), view_of(of(to)), view_of(of(from)));
+    }
+    return record("fold", images).wrt(x, [*this](auto& g) { return unfolded(contiguous(g)); });
   }
 
   int64_t taps, columns;
   Shape padded;
 
  private:
+  /// A view of [batch, channels, taps down, taps across, windows down, windows across].
+  Tensor windows_in(const Tensor& images) const {
+    const Slide &down = windows_.slides[1], &across = windows_.slides[2];
+    const int64_t row = padded[1], plane = count(padded);
+    return alias(images, {{images.shape(0), images.shape(1), down.size, across.size, down.count,
+                           across.count},
+                          {images.shape(1) * plane, plane, down.dilation * row, across.dilation,
+                           down.stride * row, across.stride},
+                          images.layout().offset});
+  }
+
   /// Four amounts are top, left, bottom and right.
   static Value sides(std::string_view op, const Ints& padding) {
     const Ints p = per_axis(op, "paddings", padding, padding.size() == 4 ? 4 : 2, 0);
@@ -77,8 +98,8 @@ Tensor unfold_patches(const Tensor& x, const Ints& kernel_sizes, const Ints& str
                       const Ints& paddings /* = {0} */, const Ints& dilations /* = {1} */) {
   require<AssertionError>(x.ndim() == 4, "unfold", "x needs the 4 axes NCHW, got ", x.shape());
   const Patches patches("unfold", spatial_shape(x), kernel_sizes, strides, paddings, dilations);
-  const Tensor taken = gather_along(flatten(pad(x, patches.amounts(1)), 2), patches.positions(), 2);
-  return reshape_exactly(taken, {x.shape(0), x.shape(1) * patches.taps, patches.columns});
+  check_shape("unfold", {x.shape(0), x.shape(1), patches.taps, patches.columns});
+  return patches.unfolded(pad(x, patches.amounts(1)));
 }
 
 /// The transpose of `unfold`: adds each column to its window in images of `output_sizes`.
@@ -93,11 +114,7 @@ Tensor fold(const Tensor& x, const Ints& output_sizes, const Ints& kernel_sizes,
   require(x.shape(1) % patches.taps == 0 && x.shape(2) == patches.columns, "fold",
           "x needs a multiple of ", patches.taps, " rows, and ", patches.columns,
           " columns, got the shape ", x.shape());
-  const int64_t n = x.shape(0), c = x.shape(1) / patches.taps;
-  const Tensor blank = filled("fold", {n, c, count(patches.padded)}, x, 0),
-               at = patches.positions();
-  const Tensor sums = scatter_along(blank, at, reshape_exactly(x, {n, c, at.size()}), 2, true);
-  return pad(reshape_exactly(sums, batched(n, c, patches.padded)), patches.amounts(-1));
+  return astype(pad(patches.folded(without_half(x)), patches.amounts(-1)), x.dtype());
 }
 
 /// Spreads each r * r channels over squares of r by r pixels, where r is `upscale_factor`.

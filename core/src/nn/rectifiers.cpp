@@ -15,14 +15,38 @@ Tensor steered(std::string_view op, const fn::Binary& f, const Tensor& x, const 
   return record(op, map(op, f, x, signal)).keeping_halves(takes_halves(x)).wrt(x, rule, signal);
 }
 
-/// `x` within [low, high]. Unlike that of `clip`, the gradient is zero on a bound.
-Tensor bounded(std::string_view op, const Tensor& x, double low, double high) {
-  const Tensor y = map(op, fn::Clamp{low, high}, floats(op, x));
+/// `f(x)`, which is within `bounds`, and between them has this slope. Unlike that of `clip`, the
+/// gradient is zero on a bound.
+Tensor bounded(std::string_view op, const Tensor& x, const fn::Unary& f, fn::Clamp bounds,
+               double slope = 1) {
+  const Tensor y = map(op, f, floats(op, x));
   const auto rule = [=](auto& g, auto& y) {
-    const Tensor room = minimum(detach(y) - low, high - detach(y));
-    return steered(op, fn::IfPositive(), g, room);
+    const Tensor room = minimum(detach(y) - bounds.low, bounds.high - detach(y));
+    return steered(op, fn::IfPositive(), slope == 1 ? g : g * slope, room);
   };
   return record(op, y).wrt(x, rule, y);
+}
+
+Tensor bounded(std::string_view op, const Tensor& x, fn::Clamp bounds) {
+  return bounded(op, x, bounds, bounds);
+}
+
+/// `f(x)`, which is flat where `is_flat(x, edge)`, and elsewhere has the slope 1.
+Tensor flat_in_part(std::string_view op, const fn::Unary& f, const Tensor& x, double edge,
+                    Tensor (*is_flat)(const Tensor& x, double edge)) {
+  const auto rule = [](auto& g, auto& flat) { return where(flat, 0, g); };
+  const Tensor y = map(op, f, floats(op, x));
+  return record(op, y).wrt(x, rule, tracks(x) ? is_flat(detach(x), edge) : Tensor());
+}
+
+Tensor with_slopes(const Tensor& x, const Tensor& slopes) {
+  const auto by_x = [](auto& g, auto& x, auto& slopes) {
+    return where(x > 0, g, gated(g, slopes));
+  };
+  const auto by_slopes = [](auto& g, auto& x) { return where(x > 0, 0, gated(x, g)); };
+  return record("prelu", map("prelu", fn::Prelu(), x, slopes))
+      .wrt(x, by_x, x, slopes)
+      .wrt(slopes, by_slopes, x);
 }
 
 }  // namespace
@@ -41,7 +65,7 @@ Tensor relu(const Tensor& x) {
 /// `relu`, but at most 6.
 /// @layer ReLU6
 /// @op in=nn.functional flow=elementwise
-Tensor relu6(const Tensor& x) { return bounded("relu6", x, 0, 6); }
+Tensor relu6(const Tensor& x) { return bounded("relu6", x, {0, 6}); }
 
 /// Each element, times `negative_slope` if it is negative.
 /// @layer LeakyReLU
@@ -63,7 +87,7 @@ Tensor prelu(const Tensor& x, const Tensor& weight, const std::string& data_form
                           weight.shape());
   require(floats(op, x).dtype() == weight.dtype(), op, "x and the weight must have one dtype, got ",
           x.dtype(), " and ", weight.dtype());
-  if (weight.size() == 1) return where(x > 0, x, gated(x, reshape_exactly(weight, {})));
+  if (weight.size() == 1) return with_slopes(x, reshape_exactly(weight, {}));
 
   const auto among = [&](std::initializer_list<std::string_view> formats) {
     return std::ranges::find(formats, data_format) != formats.end();
@@ -75,7 +99,7 @@ Tensor prelu(const Tensor& x, const Tensor& weight, const std::string& data_form
   require<AssertionError>(x.ndim() >= 2 && x.shape(axis) == weight.size(), op, weight.size(),
                           " slopes do not fit the channels of the shape ", x.shape(), " in ",
                           data_format);
-  return where(x > 0, x, gated(x, along_axis(weight, axis, x.ndim())));
+  return with_slopes(x, along_axis(weight, axis, x.ndim()));
 }
 
 /// `leaky_relu` with a slope from `lower` to `upper`: drawn for each element in training, and
@@ -100,7 +124,8 @@ Tensor rrelu(const Tensor& x, double lower /* = 0.125 */, double upper /* = 0.33
 /// @layer ThresholdedReLU
 /// @op inplace in=nn.functional
 Tensor thresholded_relu(const Tensor& x, double threshold /* = 1.0 */, double value /* = 0.0 */) {
-  return where(floats("thresholded_relu", x) <= threshold, value, x);
+  return flat_in_part("thresholded_relu", fn::Threshold{threshold, value}, x, threshold,
+                      [](auto& x, double edge) { return x <= edge; });
 }
 
 /// Each element brought within [min, max].
@@ -108,14 +133,14 @@ Tensor thresholded_relu(const Tensor& x, double threshold /* = 1.0 */, double va
 /// @op inplace widens in=nn.functional flow=elementwise
 Tensor hardtanh(const Tensor& x, double min /* = -1.0 */, double max /* = 1.0 */) {
   require(min <= max, "hardtanh", "min must not exceed max, got ", min, " and ", max);
-  return bounded("hardtanh", x, min, max);
+  return bounded("hardtanh", x, {min, max});
 }
 
 /// `slope` times `x` plus `offset`, brought within [0, 1].
 /// @layer Hardsigmoid()
 /// @op widens in=nn.functional flow=elementwise
 Tensor hardsigmoid(const Tensor& x, double slope /* = 0.1666667 */, double offset /* = 0.5 */) {
-  return bounded("hardsigmoid", floats("hardsigmoid", x) * slope + offset, 0, 1);
+  return bounded("hardsigmoid", x, fn::Affine{slope, offset, {0, 1}}, {0, 1}, slope);
 }
 
 /// x * relu6(x + 3) / 6.
@@ -133,7 +158,8 @@ Tensor hardswish(const Tensor& x) {
 /// @layer Hardshrink
 /// @op in=nn.functional flow=elementwise
 Tensor hardshrink(const Tensor& x, double threshold /* = 0.5 */) {
-  return where(abs(detach(floats("hardshrink", x))) < threshold, 0, x);
+  return flat_in_part("hardshrink", fn::Shrink{threshold, 0}, x, threshold,
+                      [](auto& x, double edge) { return abs(x) < edge; });
 }
 
 /// Each element moved towards zero by `threshold`, but not past it.
@@ -141,7 +167,8 @@ Tensor hardshrink(const Tensor& x, double threshold /* = 0.5 */) {
 /// @op widens in=nn.functional flow=elementwise
 Tensor softshrink(const Tensor& x, double threshold /* = 0.5 */) {
   require(threshold >= 0, "softshrink", "threshold must not be negative, got ", threshold);
-  return relu(floats("softshrink", x) - threshold) - relu(-threshold - x);
+  return flat_in_part("softshrink", fn::Shrink{threshold, threshold}, x, threshold,
+                      [](auto& x, double edge) { return !(abs(x) > edge); });
 }
 
 /// The largest of each `groups` neighbouring channels of an image, whose channels are at `axis`.

@@ -23,6 +23,13 @@ Tensor activate(const Tensor& x, const std::string& act) {
 /// @op method inplace flow=elementwise
 Tensor scale(const Tensor& x, const Operand& scale /* = 1.0 */, Scalar bias /* = 0.0 */,
              bool bias_after_scale /* = true */, const std::string& act /* = {} */) {
+  const bool is_real =
+      !scale.is_tensor() && std::max(scale.number().kind(), bias.kind()) != Kind::Complex;
+  if (is_real && bias_after_scale && is_floating_point(x)) {
+    const double times = scale.number().real();
+    const Tensor y = map("scale", fn::Affine{times, bias.real()}, x);
+    return activate(record("scale", y).wrt(x, [=](auto& g) { return g * times; }), act);
+  }
   const auto is_whole = [](const Operand& number) {
     return number.is_tensor() ? !is_inexact(number.tensor().dtype())
                               : number.number().real() == std::trunc(number.number().real());
@@ -48,11 +55,15 @@ Tensor stanh(const Tensor& x, double scale_a /* = 0.67 */, double scale_b /* = 1
 /// The point that lies `weight` of the way from `x` to `y`.
 /// @op method inplace widens flow=elementwise
 Tensor lerp(const Tensor& x, const Tensor& y, const Operand& weight) {
+  if (!weight.is_tensor() && weight.number().kind() != Kind::Complex && is_floating_point(x) &&
+      x.dtype() == y.dtype()) {
+    const double share = weight.number().real();
+    return record("lerp", map("lerp", fn::Lerp{share}, x, y))
+        .wrt(x, [=](auto& g) { return g * (1 - share); })
+        .wrt(y, [=](auto& g) { return g * share; });
+  }
   const Tensor gap = inexact(for_totals(y) - for_totals(x)), share = as_dtype(weight, gap.dtype());
   // Starting from the nearer end makes both ends exact.
-  if (!weight.is_tensor())
-    return std::abs(weight.number().complex()) < 0.5 ? inexact(x) + share * gap
-                                                     : inexact(y) - gap * (1 - share);
   return where(abs(share) < 0.5, inexact(x) + share * gap, inexact(y) - gap * (1 - share));
 }
 

@@ -115,7 +115,9 @@ Tensor remainder(const Operand& x, const Operand& y) {
 Tensor pow(const Operand& x, const Operand& y) {
   const auto [a, b] = operands("pow", x, y);
   if (!y.is_tensor() && y.number().complex() == 2.0) return a * a;
-  const Tensor power = map("pow", fn::Pow(), a, b);
+  const bool cubes =
+      !y.is_tensor() && y.number().complex() == 3.0 && compute_dtype(a.dtype()) == DType::Float32;
+  const Tensor power = cubes ? map("pow", fn::Cube(), a) : map("pow", fn::Pow(), a, b);
   // Both rules avoid 0 * inf where the function is constant.
   return record("pow", power)
       .wrt(

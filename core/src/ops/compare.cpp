@@ -36,11 +36,7 @@ Tensor closeness(std::string_view op, const Tensor& x, const Tensor& y, double r
   require<RuntimeError>(x.shape() == y.shape(), op, "shapes must agree, got ", x.shape(), " and ",
                         y.shape());
   check_same_dtype(op, x, y);
-  const DType wide = promote_types(x.dtype(), DType::Float64);
-  const Tensor a = astype(detach(x), wide), b = astype(detach(y), wide), gap = abs(a - b);
-  // An infinity is close to nothing but itself, though it makes the tolerance infinite.
-  const Tensor close = (x == y) | (isfinite(gap) & (gap <= atol + rtol * abs(b)));
-  return equal_nan ? close | (isnan(x) & isnan(y)) : close;
+  return map(op, fn::Close{rtol, atol, equal_nan}, x, y);
 }
 
 }  // namespace

@@ -54,7 +54,9 @@ Tensor complex(const Operand& real, const Operand& imag) {
 
 /// The real part of each element.
 /// @op method flow=elementwise
-Tensor real(const Tensor& x) { return cast(x, real_dtype(x.dtype())); }
+Tensor real(const Tensor& x) {
+  return is_complex(x) ? record("cast", clone(parts(x, 0))).wrt(x, unchanged) : clone(x);
+}
 
 /// The imaginary part of each element.
 /// @op method flow=elementwise

@@ -9,8 +9,10 @@ Tensor beyond_diagonal(std::string_view op, const Tensor& x, int64_t diagonal, b
   require(x.ndim() >= 2, op, "x needs at least 2 axes, got the shape ", x.shape());
   if (x.size() == 0) return zeros({}, DType::Bool);
   const int64_t rows = x.shape(-2), columns = x.shape(-1);
-  const Tensor crossings = unsqueeze(arange(rows) + std::clamp(diagonal, -rows, columns), 1);
-  return above ? arange(columns) > crossings : arange(columns) < crossings;
+  // Each row is the one before it moved by a place, so all are views of one line.
+  const Tensor offsets = arange(1 - rows, columns),
+               edge = constant(std::clamp(diagonal, -rows, columns), DType::Int64);
+  return alias(above ? offsets > edge : offsets < edge, {{rows, columns}, {-1, 1}, rows - 1});
 }
 
 Tensor diagonal_view(std::string_view op, const Tensor& x, int64_t offset, const Axes& plane) {

@@ -58,8 +58,13 @@ Tensor nan_to_num(const Tensor& x, double nan /* = 0.0 */, std::optional<double>
                    nan_to_num(imag(x), nan, posinf, neginf));
   }
   const double largest = largest_finite(x.dtype());
-  return where(x == kInfinity, posinf.value_or(largest),
-               where(x == -kInfinity, neginf.value_or(-largest), where(isnan(x), nan, x)));
+  const fn::NanToNum f{nan, neginf.value_or(-largest), posinf.value_or(largest)};
+  const Tensor y = map("nan_to_num", f, x);
+  // An infinity that stays has its gradient.
+  return record("nan_to_num", y)
+      .wrt(
+          x, [](auto& g, auto& stays) { return where(stays, g, 0); },
+          tracks(x) ? y == x : Tensor());
 }
 
 /// The size of `x` with the sign of `y`.
@@ -96,8 +101,9 @@ Tensor nextafter(const Operand& x, const Operand& y) {
 /// The mantissas, of a size in [0.5, 1), and the exponents, such that x = mantissa * 2^exponent.
 /// @op method
 std::tuple<Tensor, Tensor> frexp(const Tensor& x) {
-  const Tensor exponent = map("frexp", fn::Exponent(), x);
-  return {times_power_of_two(x, -exponent), exponent};
+  const Tensor exponent = map("frexp", fn::Frexp{true}, x);
+  const auto rule = [](auto& g, auto& exponent) { return times_power_of_two(g, -exponent); };
+  return {record("frexp", map("frexp", fn::Frexp{false}, x)).wrt(x, rule, exponent), exponent};
 }
 
 /// `x` times 2 to the power `y`.

@@ -103,7 +103,8 @@ Tensor gather_along(const Tensor& x, const Tensor& index, int64_t axis) {
   const auto scatter_back = [axis, size = x.shape(axis)](auto& g, auto& picks) {
     Shape stretched = g.shape();
     stretched[axis] = size;
-    return scatter_along(zeros(stretched, g.dtype()), picks, g, axis, true);
+    return scatter_along(broadcast("gather", constant(0, g.dtype()), stretched), picks, g, axis,
+                         true);
   };
   return record("gather", out).wrt(x, scatter_back, picks);
 }

@@ -4,12 +4,20 @@
 namespace sampan {
 namespace {
 
-/// The pairs (i, j) with first[i] <= j < last[i], in order, as one tensor of i and one of j.
-std::pair<Tensor, Tensor> pairs_between(const Tensor& first, const Tensor& last) {
-  const Tensor lengths = maximum(last - first, 0);
-  const Tensor i = repeat_interleave(arange(lengths.size()), lengths);
-  const Tensor shifts = last - scan("pairs", fn::Add(), lengths);
-  return {i, arange(i.size()) + index_select(shifts, i)};
+/// The pairs (i, j) with first[i] <= j < last[i], in order, as a row of i and a row of j.
+Tensor pairs_between(const Tensor& first, const Tensor& last) {
+  const Tensor rows = true_positions(first < last);
+  const Tensor from = index_select(first, rows), to = index_select(last, rows);
+  const Tensor ends = scan("pairs", fn::Add(), to - from);
+  // Both are running sums, of 0 and of 1 but for a jump where the pairs of an i start.
+  const Tensor steps =
+      clone(broadcast("pairs", unsqueeze(arange(2), 1), {2, item(sum(to - from)).integer()}));
+  if (steps.size() == 0) return steps;
+  const Tensor before = concat(
+      {zeros({2, 1}, DType::Int64), narrow(stack({rows, to - 1}), 1, 0, rows.size() - 1)}, 1);
+  backend_of(steps).scatter({}, view_of(steps), view_of(unsqueeze(ends - (to - from), 0)),
+                            view_of(stack({rows, from}) - before), 1);
+  return scan("pairs", fn::Add(), steps);
 }
 
 /// The column in which a diagonal crosses each row, kept within [0, col].
@@ -17,11 +25,6 @@ Tensor crossings(std::string_view op, int64_t row, int64_t col, int64_t offset, 
   require<TypeError>(row >= 0 && col >= 0, op, "sizes must not be negative, got ", Shape{row, col});
   check_shape(op, {row, col});
   return minimum(maximum(arange(row) + (std::clamp(offset, -row - 1, col) + past), 0), col);
-}
-
-Tensor coordinates_between(const Tensor& first, const Tensor& last, DType dtype) {
-  const auto [rows, columns] = pairs_between(first, last);
-  return astype(stack({rows, columns}), dtype);
 }
 
 }  // namespace
@@ -63,9 +66,9 @@ Tensor combinations(const Tensor& x, int64_t r /* = 2 */, bool with_replacement 
   Tensor chosen = zeros({1, 0}, DType::Int64), first = zeros({1}, DType::Int64);
   for (int64_t left = r - 1; left >= 0; --left) {
     // Each choice leaves room for those still to be made.
-    const auto [row, next] = pairs_between(first, full_like(first, x.size() - gap * left));
-    chosen = column_stack({index_select(chosen, row), next});
-    first = next + gap;
+    const Tensors pairs = unbind(pairs_between(first, full_like(first, x.size() - gap * left)));
+    chosen = column_stack({index_select(chosen, pairs[0]), pairs[1]});
+    first = pairs[1] + gap;
   }
   return take(x, chosen);
 }
@@ -75,7 +78,7 @@ Tensor combinations(const Tensor& x, int64_t r /* = 2 */, bool with_replacement 
 Tensor tril_indices(int64_t row, std::optional<int64_t> col, int64_t offset /* = 0 */,
                     DType dtype /* = DType::Int64 */) {
   const Tensor last = crossings("tril_indices", row, col.value_or(row), offset, 1);
-  return coordinates_between(zeros_like(last), last, dtype);
+  return astype(pairs_between(zeros_like(last), last), dtype);
 }
 
 /// The rows and the columns of the upper triangle of a `row` × `col` matrix, as two rows.
@@ -83,7 +86,7 @@ Tensor tril_indices(int64_t row, std::optional<int64_t> col, int64_t offset /* =
 Tensor triu_indices(int64_t row, std::optional<int64_t> col /* = {} */, int64_t offset /* = 0 */,
                     DType dtype /* = DType::Int64 */) {
   const Tensor first = crossings("triu_indices", row, col.value_or(row), offset, 0);
-  return coordinates_between(first, full_like(first, col.value_or(row)), dtype);
+  return astype(pairs_between(first, full_like(first, col.value_or(row))), dtype);
 }
 
 /// A row of `n` powers for each element of the vector `x`, the highest first unless `increasing`.

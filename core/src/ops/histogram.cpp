@@ -70,11 +70,12 @@ Tensor bincount(const Tensor& x, const Tensor& weights /* = {} */, int64_t minle
     check_shape("bincount", {high});
     size = std::max(size, high + 1);
   }
-  if (!weights.defined()) return tally(bin, bin >= 0, {}, size);
+  if (!weights.defined())
+    return scatter_along(zeros({size}, DType::Int64), bin, constant(1, DType::Int64), 0, true);
   require(weights.shape() == x.shape(), "bincount", "weights must have the shape of x, ", x.shape(),
           ", got ", weights.shape());
   const DType dtype = is_inexact(weights.dtype()) ? weights.dtype() : DType::Float64;
-  return tally(bin, bin >= 0, astype(weights, dtype), size);
+  return scatter_along(zeros({size}, dtype), bin, weights, 0, true);
 }
 
 /// The counts in `bins` equal bins from `min` to `max`, or over the elements' range if those are

@@ -6,7 +6,9 @@ namespace sampan {
 namespace {
 
 double fold_all(const fn::Fold& f, const Tensor& y) {
-  return item(y.size() == 1 ? y : reduce("check", f, y, all_axes(y.ndim()), DType::Float64)).real();
+  return item(y.size() == 1 ? y
+                            : reduce("check", f, y, all_axes(y.ndim()), compute_dtype(y.dtype())))
+      .real();
 }
 
 }  // namespace

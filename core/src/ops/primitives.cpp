@@ -70,6 +70,23 @@ Tensor reduce(std::string_view op, const fn::Fold& f, const Tensor& x, const Axe
   return out;
 }
 
+Tensor sum_of_products(const Tensor& x, const Tensor& y, const Axes& axes) {
+  // Short sums keep their order, and so print alike on every processor.
+  constexpr int64_t kShortest = 32;
+  Shape shape = x.shape();
+  bool are_last = true;
+  for (const int64_t axis : axes) shape[axis] = 1, are_last &= axis >= x.ndim() - std::ssize(axes);
+  if (are_last && x.size() > kShortest * count(shape) && x.shape() == y.shape() &&
+      x.dtype() == y.dtype() && is_floating_point(x) && !is_half(x.dtype()) && is_contiguous(x) &&
+      is_contiguous(y)) {
+    const Tensor out = allocate("sum", std::move(shape), x.dtype(), backend_of(x));
+    const auto times = [](auto& g, auto& other) { return g * other; };
+    if (backend_of(x).dot(view_of(out), view_of(x), view_of(y)))
+      return record("sum", out).wrt(x, times, y).wrt(y, times, x);
+  }
+  return sum(x * y, axes, {}, true);
+}
+
 Tensor scan(std::string_view op, const fn::Fold& f, const Tensor& x) {
   Tensor out = allocate(op, x.shape(), output_dtype<2>(op, f, x.dtype()), backend_of(x));
   backend_of(x).scan(f, view_of(out), view_of(x));

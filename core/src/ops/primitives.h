@@ -50,6 +50,9 @@ int64_t indexed_axis(std::string_view op, const Tensor& x, const Tensor& index, 
 /// multiplies in, and `b` of any, which is read as it is stored where the back end can.
 Tensor gemm(const Tensor& a, const Tensor& b);
 
+/// The sum of `x` * `y` over resolved `axes`, which stay with size 1, in one pass where it can be.
+Tensor sum_of_products(const Tensor& x, const Tensor& y, const Axes& axes);
+
 /// `own` + `y`, written over `own` where that gives the same. Nothing else may use `own`.
 Tensor add_into(const Tensor& own, const Tensor& y);
 

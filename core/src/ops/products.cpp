@@ -30,6 +30,13 @@ Tensor add_product(std::string_view op, const Tensor& input, const Tensor& produ
 /// `x` as a matrix whose rows are its lanes along the last axis.
 Tensor as_rows(const Tensor& x) { return x.ndim() == 1 ? unsqueeze(x, 0) : flatten(x, 0, -2); }
 
+/// The sum along `axis` of `x` times `y`.
+Tensor lane_products(const Tensor& x, const Tensor& y, int64_t axis) {
+  if (x.ndim() == 0 || x.shape() != y.shape()) return sum(x * y, axis);
+  const Axes axes = resolve_axes("vecdot", axis, x.ndim());
+  return drop_axes(sum_of_products(x, y, axes), axes, false);
+}
+
 }  // namespace
 
 /// The sum of the products of two vectors, or of each pair of rows of two matrices.
@@ -39,13 +46,13 @@ Tensor dot(const Tensor& x, const Tensor& y) {
                         "both sides must have one shape, of 1 or 2 axes, got ", x.shape(), " and ",
                         y.shape());
   const DType dtype = result_dtype("dot", x, y);
-  return as_totals("dot", sum(for_totals(x) * for_totals(y), -1), dtype);
+  return as_totals("dot", lane_products(for_totals(x), for_totals(y), -1), dtype);
 }
 
 /// The sum along `axis` of the conjugate of `x` times `y`.
 /// @op widens in=paddle,linalg
 Tensor vecdot(const Tensor& x, const Tensor& y, int64_t axis /* = -1 */) {
-  return sum(conj(for_totals(x)) * for_totals(y), axis);
+  return lane_products(is_complex(x) ? conj(x) : for_totals(x), for_totals(y), axis);
 }
 
 /// The dot product of each lane of `x` along the last axis with each such lane of `y`.

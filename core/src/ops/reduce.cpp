@@ -99,7 +99,9 @@ Tensor mean(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
 /// @op method flow=reduction
 Tensor nansum(const Tensor& x, const Axes& axis /* = {} */, std::optional<DType> dtype /* = {} */,
               bool keepdim /* = false */) {
-  return sum(where(isnan(x), false, x), reduced_axes("nansum", x, axis), dtype, keepdim);
+  const Tensor numbers =
+      is_floating_point(x) ? nan_to_num(x, 0, HUGE_VAL, -HUGE_VAL) : where(isnan(x), false, x);
+  return sum(numbers, reduced_axes("nansum", x, axis), dtype, keepdim);
 }
 
 /// The mean of the elements that are not NaN, over `axis` or of all.
@@ -141,11 +143,12 @@ Tensor prod(const Tensor& x, const Axes& axis /* = {} */, bool keepdim /* = fals
   const Axes axes = reduced_axes("prod", x, axis);
   const DType result = dtype.value_or(x.dtype());
   // A part of a product leaves the range of float32 sooner than the whole.
-  const Tensor given = astype(x, result);
-  const Tensor factors =
-      is_inexact(result) ? astype(given, promote_types(result, DType::Float64)) : for_totals(given);
-  const Tensor product = reduce("prod", fn::Multiply(), factors, axes, factors.dtype());
-  const auto rule = [axes](auto& g, auto& factors) { return g * product_of_others(factors, axes); };
+  const Tensor factors = for_totals(astype(x, result));
+  const DType wide = is_inexact(result) ? promote_types(result, DType::Float64) : factors.dtype();
+  const Tensor product = reduce("prod", fn::Multiply(), factors, axes, wide);
+  const auto rule = [=](auto& g, auto& factors) {
+    return g * product_of_others(astype(factors, wide), axes);
+  };
   const Tensor totals =
       drop_axes(record("prod", product).wrt(factors, rule, factors), axes, keepdim);
   return dtype ? astype(totals, result) : as_totals("prod", totals, result);

@@ -54,7 +54,10 @@ Tensor trunc(const Tensor& x) { return stepwise("trunc", fn::Trunc(), x); }
 
 /// What `trunc` takes off each element.
 /// @op method inplace flow=elementwise
-Tensor frac(const Tensor& x) { return x - trunc(x); }
+Tensor frac(const Tensor& x) {
+  if (!is_floating_point(x)) return x - trunc(x);
+  return record("frac", map("frac", fn::Frac(), x)).wrt(x, unchanged);
+}
 
 /// Each element raised to `min` and lowered to `max`. Integers with a float bound give floats.
 /// @op method inplace alias=clamp flow=elementwise

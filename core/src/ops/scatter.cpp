@@ -123,12 +123,22 @@ Tensor index_put(const Tensor& x, const Tensors& indices, const Tensor& value,
                  bool accumulate /* = false */) {
   check_dtypes("index_put", x, value);
   const InDialect keeps_axes(Dialect::Paddle3);
-  const Tensor places =
-      index(reshape_exactly(arange(x.size()), x.shape()), Values(indices.begin(), indices.end()));
-  const Tensor updates =
-      value.size() == 1 ? flatten(value) : flatten(broadcast("index_put", value, places.shape()));
-  return reshape_exactly(scatter_along(flatten(x), flatten(places), updates, 0, accumulate),
-                         x.shape());
+  // The axes that no index picks from go as whole rows.
+  int64_t picked = 0;
+  for (const Tensor& each : indices) picked += each.dtype() == DType::Bool ? each.ndim() : 1;
+  const auto split = x.shape().begin() + std::min(picked, x.ndim());
+  const Shape leading(x.shape().begin(), split), rest(split, x.shape().end());
+  const Tensor places = index(reshape_exactly(arange(count(leading)), leading),
+                              Values(indices.begin(), indices.end()));
+  Shape shape = places.shape();
+  shape.insert(shape.end(), rest.begin(), rest.end());
+  const Tensor updates = value.size() == 1 ? flatten(value)
+                                           : reshape_exactly(broadcast("index_put", value, shape),
+                                                             {places.size(), count(rest)});
+  return reshape_exactly(
+      scatter_along(reshape_exactly(x, {count(leading), count(rest)}),
+                    reshape_exactly(places, {places.size(), 1}), updates, 0, accumulate),
+      x.shape());
 }
 
 }  // namespace sampan

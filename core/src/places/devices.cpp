@@ -37,6 +37,12 @@ Ints gpu_memory(const std::string& place /* = {} */) {
   return {allocated, reserved};
 }
 
+/// Whether this process's GPU multiplies bfloat16 as it is.
+/// @op state internal
+bool gpu_has_bfloat16() {
+  return gpus != nullptr && gpus->count() > 0 && gpu_named("gpu")->takes(DType::BFloat16);
+}
+
 /// Gives back the memory of a GPU that no tensor holds.
 /// @op state internal
 void empty_cache(const std::string& place /* = {} */) {

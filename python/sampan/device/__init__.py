@@ -106,8 +106,8 @@ get_all_custom_device_type = get_available_custom_device
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
-    """Every device has bfloat16 tensors. This does not ask whether a GPU multiplies them itself."""
-    return including_emulation
+    """Every device has bfloat16 tensors. Only a GPU from 2020 on multiplies them as they are."""
+    return including_emulation or ops.gpu_has_bfloat16()
 
 
 def manual_seed(seed: int) -> None:

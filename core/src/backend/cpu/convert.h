@@ -16,6 +16,13 @@
 
 namespace sampan {
 
+/// Whether other plain loops are vectorised too, so that one for a special stride can gain.
+#ifdef __wasm__
+inline constexpr bool kVectorisesAll = false;
+#else
+inline constexpr bool kVectorisesAll = true;
+#endif
+
 /// Evenly spaced elements of one dtype, `step` bytes apart.
 struct Strip {
   std::byte* data;

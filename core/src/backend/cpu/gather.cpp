@@ -22,9 +22,12 @@ class Indexed {
   auto picker() const {
     const int64_t size = view_.shape[axis_], step = view_.strides[axis_] * size_of(view_.dtype);
     return [size, step](std::byte* head, std::byte* index) {
-      const int64_t i = element<int64_t>(index);
-      if (i < -size || i >= size) refuse_index(i, size);
-      return head + (i < 0 ? i + size : i) * step;
+      int64_t i = element<int64_t>(index);
+      if (static_cast<uint64_t>(i) >= static_cast<uint64_t>(size)) [[unlikely]] {
+        if (i < -size || i >= size) refuse_index(i, size);
+        i += size;
+      }
+      return head + i * step;
     };
   }
 

@@ -56,20 +56,23 @@ class Sweeps {
       for (; channel < end; ++channel) {
         for (const Sweep& s : sweeps_) {
           // Common sizes get loops that the compiler unrolls.
-          const size_t side = s.depth == 1 && s.height == s.width ? s.width : 0;
-          (side == 2   ? run<2, Visit>
-           : side == 3 ? run<3, Visit>
-                       : run<0, Visit>)(*this, s, channel, visit);
+          const auto is = [&](size_t height, size_t width) {
+            return s.depth == 1 && s.height == height && s.width == width;
+          };
+          (is(2, 2)   ? run<2, 2, Visit>
+           : is(3, 3) ? run<3, 3, Visit>
+           : is(1, 2) ? run<1, 2, Visit>
+                      : run<0, 0, Visit>)(*this, s, channel, visit);
         }
       }
     });
   }
 
  private:
-  template <size_t side, class Visit>
+  template <size_t rows, size_t columns, class Visit>
   static void run(const Sweeps& all, const Sweep s, size_t channel, const Visit visit) {
-    const size_t depth = side ? 1 : s.depth, height = side ? side : s.height,
-                 width = side ? side : s.width;
+    const size_t depth = rows ? 1 : s.depth, height = rows ? rows : s.height,
+                 width = rows ? columns : s.width;
     const size_t plane = all.plane_, row = all.row_, x = channel * all.inputs_,
                  y = channel * all.outputs_ + s.y;
     for (size_t i = 0; i < s.windows; ++i) {

@@ -37,7 +37,12 @@ struct Add {
 struct Multiply {
   template <class T>
   static constexpr T kIdentity = 1;
-  ANYWHERE auto operator()(In<Inexact> auto x, auto y) const { return x * y; }
+  ANYWHERE auto operator()(In<Floats> auto x, auto y) const { return x * y; }
+  /// As in Paddle. The standard's product looks for infinities, and so is not vectorised.
+  template <In<Complex> T>
+  ANYWHERE T operator()(T x, T y) const {
+    return {x.real() * y.real() - x.imag() * y.imag(), x.real() * y.imag() + x.imag() * y.real()};
+  }
   ANYWHERE int64_t operator()(In<Int> auto x, auto y) const { return bits(x) * bits(y); }
 };
 
@@ -57,13 +62,10 @@ struct Minimum {
 struct LogAddExp {
   template <class T>
   static constexpr T kIdentity = kLowest<T>;
-  template <In<Float> T>
+  template <In<Floats> T>
   ANYWHERE T operator()(T x, T y) const {
     // Two equal infinities have no difference to take.
-    return Maximum()(x, y) + log1p(exp(x == y ? T(0) : -abs(x - y)));
-  }
-  ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
-    return select(x > y, +x, +y) + log1p(exp(-abs(x - y)));
+    return Maximum()(x, y) + log1p(exp(select(x == y, T(0), -abs(x - y))));
   }
 };
 
@@ -90,6 +92,13 @@ ANYWHERE T truncated_remainder(T x, T y) {
   return std::fmod(x, y);
 }
 
+/// The quotient of two float32, rounded down. Beyond 2^24, float64 would not tell it exactly.
+auto short_quotient(In<Wide> auto x, auto y) {
+  const auto quotient = x / y;
+  return select(abs(quotient) < 0x1p24 && abs(y) < HUGE_VAL, Floor()(quotient),
+                decltype(+x)(special::kNaN));
+}
+
 /// Takes the sign of the divisor, as Python's `%` does.
 struct Remainder {
   ANYWHERE static int64_t divisor(int64_t /*x*/, int64_t y) { return y; }
@@ -105,6 +114,11 @@ struct Remainder {
     const T choices[] = {rest, static_cast<T>(Add()(rest, y))};  // A branch would be mispredicted.
     return choices[(rest != 0) & ((rest < 0) != (y < 0))];
   }
+  auto operator()(In<Wide> auto x, auto y) const {
+    const auto rest = x - short_quotient(x, y) * y;
+    return select(rest == 0, x * 0.0, rest);
+  }
+  static constexpr bool kWideZerosAreRight = true;
 };
 
 struct FloorDivide {
@@ -122,17 +136,15 @@ struct FloorDivide {
     const T quotient = nearbyint((x - rest) / y) - ((rest != 0) & ((rest < 0) != (y < 0)));
     return std::copysign(quotient, x / y);
   }
+  auto operator()(In<Wide> auto x, auto y) const { return short_quotient(x, y); }
+  static constexpr bool kWideZerosAreRight = true;
 };
 
 struct Pow {
   ANYWHERE static int64_t divisor(int64_t x, int64_t y) { return y < 0 ? x : 1; }
-  /// In float64, the cube of a float32 rounds as its power does.
-  template <In<Float> T>
-  ANYWHERE T operator()(T x, T y) const {
-    return std::same_as<T, float> && y == 3 ? static_cast<T>(double{x} * x * x) : pow(x, y);
-  }
+  ANYWHERE auto operator()(In<Float> auto x, auto y) const { return pow(x, y); }
   ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
-    return all(y == 3) ? x * x * x : all(y == 0.5) ? sqrt(x) : pow(x, y);
+    return all(y == 0.5) ? sqrt(x) : pow(x, y);
   }
   template <In<Complex> T>
   ANYWHERE T operator()(T x, T y) const {
@@ -187,6 +199,21 @@ struct Gate {
   }
 };
 
+/// The same, where that zero has the sign of `x`.
+struct SignedGate {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x, T gate) const {
+    return select(gate == T(0), copysign(T(0), x), x * gate);
+  }
+};
+
+struct Prelu {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x, T slope) const {
+    return select(x > T(0), x, Gate()(x, slope));
+  }
+};
+
 /// `x` where `signal` is positive, and zero elsewhere.
 struct IfPositive {
   template <In<Floats> T>
@@ -231,6 +258,15 @@ struct Leak {
   }
 };
 
+/// It starts from the nearer end, so that both ends are exact.
+struct Lerp {
+  double weight;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x, T y) const {
+    return abs(weight) < 0.5 ? x + T(weight) * (y - x) : y - (y - x) * (T(1) - T(weight));
+  }
+};
+
 /// A step of a moving average, which keeps this share of `x`.
 struct Blend {
   double kept;
@@ -244,9 +280,26 @@ struct NextAfter {
   /// The standard function branches on the direction, which cannot be predicted.
   template <In<Float> T>
   ANYWHERE T operator()(T x, T y) const {
-    if (x == 0 || !(x < y || x > y)) return std::nextafter(x, y);
-    using Bits = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
-    return std::bit_cast<T>(std::bit_cast<Bits>(x) + 2 * ((x < y) == (x > 0)) - 1);
+    using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+    const auto either = [](bool condition, Bits a, Bits b) {
+      return b ^ ((a ^ b) & -Bits{condition});
+    };
+    const Bits from = std::bit_cast<Bits>(x), to = std::bit_cast<Bits>(y), sign = ~(~Bits{0} >> 1);
+    const Bits next = either(x == 0, (to & sign) + 1, from + 2 * Bits{(x < y) == (x > 0)} - 1);
+    return std::bit_cast<T>(either(x != x, from, either((x == y) | (y != y), to, next)));
+  }
+};
+
+/// An infinity is close to nothing but itself, though it makes the tolerance infinite.
+struct Close {
+  double relative, absolute;
+  bool nans_are;
+  template <In<Int | Float | Complex> T>
+  ANYWHERE bool operator()(T x, T y) const {
+    using Exact = std::conditional_t<In<T, Complex>, T, double>;
+    const double gap = abs(Exact(x) - Exact(y));
+    const bool is_near = (gap < special::kInfinity) & (gap <= absolute + relative * abs(Exact(y)));
+    return (x == y) | is_near | (nans_are & (x != x) & (y != y));
   }
 };
 
@@ -263,10 +316,10 @@ struct Less      { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) cons
 struct LessEqual { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
 // clang-format on
 
-using Binary =
-    std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum, Minimum,
-                 LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual,
-                 Gcd, ShiftLeft, ShiftRight, IncompleteGamma, CopySign, NextAfter, Gate, IfPositive,
-                 DivideIfPositive, GeluGradient, SwishGradient, Leak, Blend>;
+using Binary = std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum,
+                            Minimum, LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal,
+                            NotEqual, Less, LessEqual, Gcd, ShiftLeft, ShiftRight, IncompleteGamma,
+                            CopySign, NextAfter, Gate, IfPositive, DivideIfPositive, GeluGradient,
+                            SwishGradient, Leak, SignedGate, Prelu, Lerp, Blend, Close>;
 
 }  // namespace sampan::fn

@@ -63,8 +63,19 @@ struct ErfInv {
     return special::erfinv(x);
   }
   auto operator()(In<Wide> auto x) const {
-    const auto size = abs(x);
-    return copysign(special::invert_erf(size, 2, [&](auto y) { return erf(y) - size; }), +x);
+    // A polynomial that is fitted to erfinv(x) / x within 1e-12, as t goes from -1 to 1.
+    static constexpr double kFit[] = {
+        -1.29650950009e-10,    -3.20134948943e-08,     6.46119625274e-08,
+        2.10362965683e-07,     -7.93367242331e-07,     1.01207365285e-07,
+        4.32788061784e-06,     -9.25915126118e-06,     -5.57865598979e-06,
+        6.56132430480e-05,     -1.07606989188e-04,     -1.55427510113e-04,
+        9.84117495044e-04,     -1.27429264653e-03,     -3.09009063850e-03,
+        1.579996720908249e-02, -2.257690797942042e-02, -5.164321698699400e-02,
+        7.248912124985142e-01, 1.623542006464821e+00};
+    const auto t = log((1.0 - x) * (1.0 + x)) * (-1.0 / 3) - 1.0;
+    decltype(+x) ratio = 0.0;
+    for (const double term : kFit) ratio = fma(ratio, t, decltype(+x)(term));
+    return where_else_nan(t <= 1, x) * ratio;
   }
 };
 
@@ -120,12 +131,26 @@ struct Log1p {
   }
 };
 
-/// The exponent that `frexp` gives.
-struct Exponent {
+struct Frexp {
+  bool gives_exponent;
   template <In<Float> T>
   ANYWHERE T operator()(T x) const {
-    return x == 0 || !std::isfinite(x) ? 0 : std::logb(x) + 1;
+    int exponent = 0;
+    const T mantissa = std::frexp(x, &exponent);
+    return !gives_exponent ? mantissa : std::isfinite(x) ? exponent : 0;
   }
+};
+
+/// In float64, the cube of a float32 rounds as its power does.
+struct Cube {
+  template <In<Float> T>
+  ANYWHERE T operator()(T x) const {
+    return double{x} * x * x;
+  }
+};
+
+struct Frac {
+  ANYWHERE auto operator()(In<Floats> auto x) const { return x - Trunc()(x); }
 };
 
 /// xsimd's float64 erf is less accurate than the standard library's, so only float32 is batched.
@@ -167,13 +192,68 @@ struct Clamp {
   }
 };
 
+struct Affine {
+  double scale, bias;
+  Clamp within{-special::kInfinity, special::kInfinity};
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return within(x * T(scale) + T(bias));
+  }
+};
+
+struct NanToNum {
+  double nan, lowest, largest;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    const T infinity(special::kInfinity);
+    return select(x != x, T(nan),
+                  select(x == infinity, T(largest), select(x == -infinity, T(lowest), x)));
+  }
+};
+
+/// `value` for an `x` that is not above `edge`.
+struct Threshold {
+  double edge, value;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return select(x <= T(edge), T(value), x);
+  }
+};
+
+/// Zero within `width` of zero. Beyond, `x` moves towards it by `step`.
+struct Shrink {
+  double width, step;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    return select(abs(x) < T(width), T(0), x - Clamp{-step, step}(x));
+  }
+};
+
+struct Huber {
+  double delta;
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    const T slope = Clamp{-delta, delta}(x);
+    return slope * (x - T(0.5) * slope);
+  }
+};
+
+struct Softsign {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    const T finite = Clamp{-1e30, 1e30}(x);
+    return finite / (T(1) + abs(finite));
+  }
+};
+
 /// `scale` times x if that is positive, and times alpha * expm1(x / width) if not.
 struct Elu {
   double alpha, width, scale;
-  ANYWHERE auto operator()(In<Float | Wide> auto given) const {
-    using T = decltype(+given);
-    const T x = given;
-    return T(scale) * select(x > T(0), x, T(alpha) * expm1(x / T(width)));
+  template <In<Floats> T>
+  ANYWHERE T operator()(T x) const {
+    // xsimd's expm1 loses NaN and the sign of a zero.
+    const T inner = x / T(width), bent = select(abs(inner) > T(0), expm1(inner), inner);
+    return T(scale) * select(x > T(0), x, T(alpha) * bent);
   }
 };
 
@@ -259,7 +339,8 @@ struct Keep {
 using Unary =
     std::variant<Abs, Neg, Conj, Ceil, Floor, Round, Trunc, Sqrt, Exp, Expm1, Log, Log2, Log10,
                  Log1p, Sin, Cos, Tan, Asin, Acos, Atan, Sinh, Cosh, Tanh, Asinh, Acosh, Atanh, Erf,
-                 Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma, Bessel, ScaledBessel,
-                 Exponent, Clamp, Swish, HardSwish, Gelu, GeluTanh, Keep, Sign, Elu>;
+                 Sigmoid, Relu, RoundAway, LogGamma, ErfInv, Polygamma, Bessel, ScaledBessel, Frexp,
+                 Cube, Frac, Clamp, Affine, NanToNum, Threshold, Shrink, Huber, Softsign, Swish,
+                 HardSwish, Gelu, GeluTanh, Keep, Sign, Elu>;
 
 }  // namespace sampan::fn

@@ -36,9 +36,7 @@ is_initialized = is_available
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
     """Every GPU has bfloat16 tensors. One from before 2020 multiplies them in float32."""
-    if not including_emulation:
-        raise NotImplementedError("cuda.is_bf16_supported: leave out including_emulation")
-    return is_available()
+    return is_available() if including_emulation else ops.gpu_has_bfloat16()
 
 
 def _number(device: object) -> int:

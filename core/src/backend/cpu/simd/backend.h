@@ -26,6 +26,8 @@ class SimdBackend : public CpuBackend {
   void map(const fn::Unary& f, View out, View x) override;
   void map(const fn::Binary& f, View out, View x, View y) override;
   void reduce(const fn::Fold& f, View out, View x) override;
+  void copy(View out, View x) override;
+  bool dot(View out, View x, View y) override;
   void gemm(View out, View a, View b) override;
 
   bool compact_gemm(View out, View a, View b) override;

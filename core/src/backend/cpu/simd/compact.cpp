@@ -35,7 +35,7 @@ struct Float16Reader {
 #endif
   }
 
-  int32_t mask = static_cast<int32_t>(0x8FFFE000), high_half = -0x10000;
+  int32_t mask = static_cast<int32_t>(0x8FFFE000), high_half = -0x10000, low_factor = 1 << 13;
   float up = 0x1p112F, down = 0x1p-112F;
 };
 
@@ -70,6 +70,15 @@ void widen(const Matrix<float>& to, Strip from, int64_t step) {
 /// The columns in a turn of a loop that waits for memory, so that many loads are on their way.
 constexpr size_t kTurn = 32, kWidth = Batch<float>::size;
 
+/// The lower float16 of each pair, with its sign extended, times the `factor` 2^13.
+Batch<int32_t> low_in_place(Batch<int32_t> pairs, [[maybe_unused]] Batch<int32_t> factor) {
+#if XSIMD_WITH_WASM
+  return wasm_i32x4_dot_i16x8(pairs, factor);
+#else
+  return pairs << 16 >> 3;
+#endif
+}
+
 /// out += a * b, where `b` has four rows that are `step` bytes apart, and whole turns of columns.
 /// Each pair of batches in `out` holds even columns and then odd ones, as one load of `b` does. A
 /// float16 is only moved into a float32's places, so its factor is 2^112 times as large. Gives
@@ -79,8 +88,13 @@ bool add_compact_rows(float* out, size_t columns, const Matrix<float>& a, const 
                       ptrdiff_t step) {
   const float up = is_float16 ? 0x1p112F : 1;
   const Batch<float> factors[] = {a(0, 0) * up, a(0, 1) * up, a(0, 2) * up, a(0, 3) * up};
-  const Batch<int32_t> mask = is_float16 ? float16_reader.mask : float16_reader.high_half;
-  Batch<uint16_t> largest = 0;
+  const Batch<int32_t> mask = is_float16 ? float16_reader.mask : float16_reader.high_half,
+                       by = float16_reader.low_factor;
+  const auto halves_at = [](const std::byte* at) {
+    return Batch<uint16_t>::load_unaligned(reinterpret_cast<const uint16_t*>(at));
+  };
+  const std::byte* const first = b;
+  Batch<uint16_t> seen = 0;
   for (size_t j = 0; j < columns; j += kTurn, out += kTurn, b += kTurn * kHalfBytes) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < kTurn; i += 2 * kWidth) {
@@ -88,18 +102,24 @@ bool add_compact_rows(float* out, size_t columns, const Matrix<float>& a, const 
       Batch<float> even = even_at.load(out), odd = odd_at.load(out);
 #pragma GCC unroll 4
       for (ptrdiff_t k = 0; k < 4; ++k) {
-        const auto halves =
-            Batch<uint16_t>::load_unaligned(reinterpret_cast<const uint16_t*>(b + k * step) + i);
+        const auto halves = halves_at(b + k * step + i * kHalfBytes);
         const auto pairs = xsimd::bitwise_cast<int32_t>(halves);
-        const auto low = is_float16 ? (pairs << 16 >> 3 & mask) : pairs << 16;
+        const auto low = is_float16 ? low_in_place(pairs, by) & mask : pairs << 16;
         const auto high = (is_float16 ? pairs >> 3 : pairs) & mask;
         even = multiply_add(factors[k], xsimd::bitwise_cast<float>(low), even);
         odd = multiply_add(factors[k], xsimd::bitwise_cast<float>(high), odd);
-        if constexpr (is_float16) largest = max(largest, halves + halves);
+        if constexpr (is_float16) seen |= halves;
       }
       even_at.store(out, even);
       odd_at.store(out, odd);
     }
+  }
+  // Few weights are 2 or more, and only those share this bit with infinity and NaN.
+  if (!is_float16 || !any((seen & 0x4000) != 0)) return true;
+  Batch<uint16_t> largest = 0;
+  for (const std::byte* at = first; at < b; at += 2 * kWidth * kHalfBytes) {
+#pragma GCC unroll 4
+    for (ptrdiff_t k = 0; k < 4; ++k) largest = max(largest, halves_at(at + k * step) << 1);
   }
   return !any(largest >= uint16_t{0xF800});
 }

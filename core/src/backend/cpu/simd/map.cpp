@@ -32,20 +32,26 @@ struct Loop {
   bool is_vectorised = false;
 };
 
-/// WebAssembly's two lanes of float64 gain little on the standard library's functions, and would
-/// make the download larger.
+/// Each loop of batches makes WebAssembly's download larger. Its two lanes of float64 gain little
+/// beyond plain arithmetic, and some functors are too rare to pay.
+template <class T, class F>
+constexpr bool kPaysInWasm =
+    std::same_as<T, double>
+        ? OneOf<F, fn::Add, fn::Subtract, fn::Multiply, fn::Divide, fn::Maximum, fn::Minimum,
+                fn::Sqrt>
+        : !OneOf<F, fn::LogAddExp, fn::Elu, fn::Frac, fn::Threshold, fn::SignedGate, fn::Lerp>;
+
 template <class T, class F, size_t... input>
 constexpr bool kUsesBatches =
-    Vectorised<F, decltype(T(input))...> && !(XSIMD_WITH_WASM && std::same_as<T, double> &&
-                                              OneOf<F, fn::Exp, fn::Log, fn::Tanh, fn::Sigmoid,
-                                                    fn::Swish, fn::GeluTanh, fn::SwishGradient>);
+    Vectorised<F, decltype(T(input))...> && (!XSIMD_WITH_WASM || kPaysInWasm<T, F>);
 
 template <class T, class F, size_t... input>
 void run_loop(const void* functor, const Arrays& arrays, size_t n) {
   const F f = *static_cast<const F*>(functor);
   auto* out = &element<decltype(f(T(input)...))>(arrays.data[0]);
   const T* in[] = {&element<T>(arrays.data[input])...};
-  if constexpr (std::same_as<T, float> && std::same_as<decltype(out), bool*>) {
+  if constexpr (std::same_as<T, float> && std::same_as<decltype(out), bool*> &&
+                !std::same_as<F, fn::Close>) {
     SAMPAN_VECTORISE
     for (size_t i = 0; i < n; ++i) out[i] = f(in[input - 1][i]...);
   } else if constexpr (!kUsesBatches<T, F, input...>) {
@@ -76,6 +82,17 @@ void run_narrow_loop(const void* /*functor*/, const Arrays& arrays, size_t n) {
   const T *x = &element<T>(arrays.data[1]), *y = &element<T>(arrays.data[2]);
   SAMPAN_VECTORISE
   for (size_t i = 0; i < n; ++i) out[i] = static_cast<Result>(F()(int64_t{x[i]}, int64_t{y[i]}));
+}
+
+/// The same for complex64, which is still computed in float64.
+template <class F, size_t... input>
+void run_complex_loop(const void* /*functor*/, const Arrays& arrays, size_t n) {
+  auto* out = &element<float>(arrays.data[0]);
+  const float* in[] = {&element<float>(arrays.data[input])...};
+  for (size_t i = 0; i < 2 * n; i += 2) {
+    const auto z = F()(std::complex<double>(in[input - 1][i], in[input - 1][i + 1])...);
+    out[i] = static_cast<float>(z.real()), out[i + 1] = static_cast<float>(z.imag());
+  }
 }
 
 /// A loop that needs no staging in int64, if the functor has one for operands of this dtype.
@@ -156,9 +173,12 @@ void drive(const Loop& loop, std::initializer_list<View> views) {
 }
 
 template <size_t... input, class Functors>
-Loop select_loop(const Functors& functor, DType dtype) {
+Loop select_loop(const Functors& functor, DType dtype, bool is_complex64) {
   return std::visit(
-      [&](const auto& f) {
+      [&]<class F>(const F& f) -> Loop {
+        if constexpr (!XSIMD_WITH_WASM && OneOf<F, fn::Add, fn::Subtract, fn::Multiply, fn::Conj>) {
+          if (is_complex64) return {nullptr, run_complex_loop<F, input...>, dtype, dtype};
+        }
         return with_compute_type(dtype, [&]<class T> { return loop_of<T, input...>(f); });
       },
       functor);
@@ -167,13 +187,17 @@ Loop select_loop(const Functors& functor, DType dtype) {
 }  // namespace
 
 void SimdBackend::map(const fn::Unary& f, View out, View x) {
-  drive(select_loop<1>(f, x.dtype), {out, x});
+  drive(select_loop<1>(f, x.dtype, x.dtype == DType::Complex64), {out, x});
 }
 
 void SimdBackend::map(const fn::Binary& f, View out, View x, View y) {
   const Loop narrow =
       std::visit([&]<class F>(const F& /*f*/) { return narrow_loop_of<F>(x.dtype); }, f);
-  drive(narrow.run && x.dtype == y.dtype ? narrow : select_loop<1, 2>(f, x.dtype), {out, x, y});
+  const bool are_alike = x.dtype == y.dtype;
+  drive(narrow.run && are_alike
+            ? narrow
+            : select_loop<1, 2>(f, x.dtype, are_alike && x.dtype == DType::Complex64),
+        {out, x, y});
 }
 
 }  // namespace sampan

@@ -1,6 +1,7 @@
 // Reductions over any axes, in the order of memory. Short stretches are folded in SIMD registers
 // and then into float64 totals, so the rounding error does not grow with the length of a sum.
 #include <algorithm>
+#include <numeric>
 
 #include "backend/cpu/convert.h"
 #include "backend/cpu/simd/backend.h"
@@ -19,13 +20,21 @@ constexpr int64_t kRowsPerFlush = 64;
 /// Fewer elements than this are folded one by one, and so alike on every instruction set.
 constexpr size_t kFewest = 24;
 
+/// Only a scan folds with `LogAddExp`.
+template <class F, class T>
+concept FoldsBatches = Vectorised<F, T, T> && !std::same_as<F, fn::LogAddExp>;
+
 template <class T, class F>
 Total<T> fold_array(F f, const T* x, size_t n) {
   Total<T> total = F::template kIdentity<Total<T>>;
   size_t i = 0;
-  if constexpr (Vectorised<F, T, T>) {
-    constexpr bool is_exact = std::same_as<F, fn::Maximum> || std::same_as<F, fn::Minimum>;
-    for (; (is_exact || n >= kFewest) && i < n; i += kStretch<T>) {
+  if constexpr (FoldsBatches<F, T>) {
+    if constexpr (std::same_as<F, fn::Maximum> || std::same_as<F, fn::Minimum>) {
+      // Each step waits for the last, so it takes in both halves. They may share an element.
+      const auto pair = [=](auto at) { return f(at.load(x), at.load(x + n / 2)); };
+      return xsimd::reduce(f, fold_lanes<T>(0, n - n / 2, f, F::template kIdentity<T>, pair));
+    }
+    for (; n >= kFewest && i < n; i += kStretch<T>) {
       const Batch<T> lanes =
           fold_lanes<T>(i, std::min(n, i + kStretch<T>), f, F::template kIdentity<T>,
                         [=](auto at) { return at.load(x); });
@@ -38,7 +47,7 @@ Total<T> fold_array(F f, const T* x, size_t n) {
 
 template <class T, class F>
 void fold_into(F f, T* partial, const T* x, size_t n) {
-  if constexpr (Vectorised<F, T, T>) {
+  if constexpr (FoldsBatches<F, T>) {
     // A load of part of a batch would have to wait for the last row's store.
     if (n >= Batch<T>::size) return fill_with(partial, n, f, partial, x);
   }
@@ -106,10 +115,28 @@ Folder folder_for(const fn::Fold& fold, DType dtype) {
   return folder;
 }
 
+/// The extreme along one short axis is quicker as a map for each of its positions.
+bool fold_by_maps(Backend& backend, const fn::Fold& fold, View out, View x) {
+  const bool is_max = std::holds_alternative<fn::Maximum>(fold);
+  const size_t axis = std::ranges::mismatch(out.shape, x.shape).in1 - out.shape.begin();
+  if ((!is_max && !std::holds_alternative<fn::Minimum>(fold)) || out.size() < kChunk ||
+      out.dtype != x.dtype || axis == x.shape.size() || x.shape[axis] == 0 || x.shape[axis] > 8 ||
+      x.size() != out.size() * x.shape[axis])
+    return false;
+  const auto slice = [&](int64_t i) {
+    return View{x.data + i * x.strides[axis] * size_of(x.dtype), x.dtype, out.shape, x.strides};
+  };
+  for (int64_t i = 1; i < x.shape[axis]; ++i)
+    backend.map(is_max ? fn::Binary(fn::Maximum()) : fn::Minimum(), out, i == 1 ? slice(0) : out,
+                slice(i));
+  return true;
+}
+
 }  // namespace
 
 void SimdBackend::reduce(const fn::Fold& fold, View out, View x) {
-  const Folder folder = folder_for(fold, x.dtype);
+  if (fold_by_maps(*this, fold, out, x)) return;
+  const Folder folder = folder_for(fold, folded_dtype(out.dtype, x.dtype));
   const int64_t results = out.size(), bytes = results * size_of(folder.total);
   // Threads that share a long reduced axis each keep their own totals, which are then folded too.
   const int threads = threads_for(std::min(x.size(), x.size() / (results + 1) * kGrain / 16));
@@ -134,6 +161,25 @@ void SimdBackend::reduce(const fn::Fold& fold, View out, View x) {
   const int64_t all[] = {copies, results}, one[] = {1, results}, strides[] = {results, 1};
   SimdBackend::reduce(fold, {out.data, out.dtype, one, strides},
                       {totals.data(), folder.total, all, strides});
+}
+
+bool SimdBackend::dot(View out, View x, View y) {
+  const int64_t rows = out.size(), length = x.size() / rows;
+  const int parts = rows < 4 ? threads_for(length) : 1;
+  const auto run = [&]<class T>(T* sums, T* a, T* b) {
+    const Scratch<double> totals(rows * parts);
+    each_range(rows * parts, x.size(), [&](int64_t i, int64_t end) {
+      for (; i < end; ++i) {
+        const int64_t first = part_start(length, i % parts, parts), at = i / parts * length + first;
+        totals.data()[i] = sum_of<T>(
+            part_start(length, i % parts + 1, parts) - first,
+            [a = a + at, b = b + at](auto lanes) { return lanes.load(a) * lanes.load(b); });
+      }
+    });
+    for (int64_t i = 0; i < rows; ++i)
+      sums[i] = std::accumulate(totals.data() + i * parts, totals.data() + (i + 1) * parts, 0.0);
+  };
+  return run_fused(run, out, x, y);
 }
 
 }  // namespace sampan

@@ -52,6 +52,12 @@ class Unfolded {
         staged_(is_in_place_ ? 0 : most_channels * taps_ * row_) {
     // No stroke writes to the padding, which so stays zero from one opening to the next.
     if (!is_in_place_ && !is_unknown) std::fill_n(staged_.data(), most_channels * taps_ * row_, 0);
+    if (is_in_place_ || most_channels == 0 || taps_ * windows_ > kShortStroke * strokes.size())
+      return;
+    for (const Stroke& s : strokes) {
+      for (size_t i = 0; i < s.length; ++i)
+        moves_.push_back({s.tap * row_ + s.column + i, s.x + i * step});
+    }
   }
 
   /// Whether the matrix already lies in the tensor, as for a 1x1 convolution within one image.
@@ -64,7 +70,8 @@ class Unfolded {
     if (is_in_place_)
       return {opened_ + strokes[0].x, channels, windows_, static_cast<ptrdiff_t>(plane_)};
     if (!is_unknown_) {
-      each_stroke([step = step](T* row, const T* x, size_t n) { gather(row, x, step, n); });
+      each_stroke([step = step](T* row, const T* x, size_t n) { gather(row, x, step, n); },
+                  [](T& row, T x) { row = x; });
     }
     return {staged_.data(), channels * taps_, images * windows_, static_cast<ptrdiff_t>(row_)};
   }
@@ -73,7 +80,8 @@ class Unfolded {
   void fold() {
     if (is_in_place_) return;
     each_stroke(
-        [step = step](const T* row, T* x, size_t n) { add_scaled(x, step, row, 1, n, T(1)); });
+        [step = step](const T* row, T* x, size_t n) { add_scaled(x, step, row, 1, n, T(1)); },
+        [](T row, T& x) { x += row; });
   }
 
   const std::vector<Stroke> strokes;
@@ -81,15 +89,21 @@ class Unfolded {
   const size_t step;
 
  private:
-  void each_stroke(const auto& visit) {
+  /// Strokes that are no longer than this on average go an element at a time, by a list.
+  static constexpr size_t kShortStroke = XSIMD_WITH_WASM ? 5 : 10;
+
+  void each_stroke(const auto& visit, const auto& move) {
     const int64_t cost = channels_ * images_ * (taps_ * windows_ + 16 * strokes.size());
     each_range(channels_, cost, [&](size_t c, size_t end) {
       const size_t images = images_, windows = windows_, image = image_, row = row_;
       for (; c < end; ++c) {
         T *rows = staged_.data() + c * taps_ * row, *x = opened_ + c * plane_;
-        for (const Stroke s : strokes) {
-          for (size_t i = 0; i < images; ++i)
-            visit(rows + s.tap * row + s.column + i * windows, x + s.x + i * image, s.length);
+        for (size_t i = 0; i < images; ++i, rows += windows, x += image) {
+          if (moves_.empty()) {
+            for (const Stroke s : strokes) visit(rows + s.tap * row + s.column, x + s.x, s.length);
+          }
+#pragma GCC unroll 4
+          for (const auto& [staged, at] : moves_) move(rows[staged], x[at]);
         }
       }
     });
@@ -99,6 +113,7 @@ class Unfolded {
   size_t plane_, image_, taps_, windows_, row_, images_ = 0, channels_ = 0;
   bool is_unknown_, is_in_place_;
   Scratch<T> staged_;
+  std::vector<std::pair<size_t, size_t>> moves_;
 };
 
 }  // namespace sampan

@@ -20,7 +20,8 @@ void fill_wide(double* out, size_t n, F f, const In*... in) {
   each_batch<double>(n, [=](auto at) {
     const Batch<double> y = f(WideBatch{at.load(in)}...);
     // xsimd does not follow the standard at zeros, infinities and NaN.
-    const auto is_plain = abs(y) > 0 && abs(y) < HUGE_VAL;
+    const auto is_plain =
+        (requires { F::kWideZerosAreRight; } ? y == y : abs(y) > 0) && abs(y) < HUGE_VAL;
     if (all(is_plain)) return at.store(out, y);
     if constexpr (sizeof...(in) == 1) {
       // Where one of these functions is zero at zero, it keeps the sign.
