@@ -51,6 +51,60 @@ TEST(Kernels, VectorMathsAgreesWithTheStandardLibrary) {
   }
 }
 
+TEST(Kernels, VectorFormsOfRarerFunctionsAgreeWithTheScalarOnes) {
+  const std::vector<double> edges{0.0, -0.0, 1, -1, 3, 1e-30, 1e30, HUGE_VAL, -HUGE_VAL, NAN};
+  const Tensor x = concat({arange(-30.0, 30.0, 0.173), cast(Tensor::from(edges), DType::Float32)});
+  const auto exact = [](const Tensor& a) {
+    const Tensor b = unsqueeze(a, 1), all = stack({a % b, floor_divide(a, b), nextafter(a, b)});
+    // The reciprocals tell the signs of zeros.
+    return where(all == 0, 1 / all, where(abs(all) < 1e7, all, 0));
+  };
+  EXPECT_TRUE(backends_agree(0, exact, x));
+  const auto smooth = [](const Tensor& a) {
+    return stack({erfinv(a / 30), elu(a), softplus(a), log_sigmoid(a)});
+  };
+  EXPECT_TRUE(backends_agree(3e-7, smooth, x));
+}
+
+TEST(Kernels, LongDotsScansAndTransposesAgree) {
+  Dice dice;
+  for (const Shape& shape : {Shape{1, 70'001}, {37, 1029}, {2000, 5}, {3, 41, 50}}) {
+    const auto all = [](const Tensor& a) {
+      const Tensor dense = clone(a);
+      return concat({flatten(vecdot(dense, dense + 1)), flatten(cumsum(dense, -1)),
+                     flatten(cumsum(a, 0)), flatten(min(dense, -1)), flatten(max(a, 0)),
+                     flatten(clone(matrix_transpose(dense)))});
+    };
+    EXPECT_TRUE(backends_agree(0, all, dice.tensor(shape, DType::Float32)));
+  }
+}
+
+TEST(Kernels, LongRealTransformsAgreeWithProducts) {
+  Dice dice;
+  for (const int64_t n : {128, 130, 400}) {
+    for (const int64_t given : {37, 131, 500}) {
+      const Tensor x = dice.tensor({9, given}, DType::Float64),
+                   z = dice.tensor({9, given}, DType::Complex128);
+      const auto of_reals = [&](const Tensor& a) { return stack({rfft(a, n), ihfft(a, n)}); };
+      const auto to_reals = [&](const Tensor& a) { return stack({hfft(a, n), irfft(a, n)}); };
+      EXPECT_TRUE(backends_agree(1e-11, of_reals, x)) << n << " " << given;
+      EXPECT_TRUE(backends_agree(1e-11, to_reals, z * std::complex<double>(1, 2)))
+          << n << " " << given;
+    }
+  }
+}
+
+TEST(Kernels, AFloat16WeightMayBeLargeOrNotFinite) {
+  for (const double odd : {2.0, -60000.0, HUGE_VAL, -HUGE_VAL, std::nan("")}) {
+    for (const int64_t column : {0, 33, 63}) {
+      const Tensor weight = ones({12, 64}, DType::Float16), want = full({1, 64}, 12);
+      assign_index_(weight, Values{column % 12, column}, odd);
+      assign_index_(want, Values{0, column}, odd + 11);
+      EXPECT_TRUE(close(matmul(ones({1, 12}), weight), want)) << odd << " " << column;
+    }
+  }
+}
+
 TEST(Kernels, NegationChangesTheSignOfZero) {
   for (const DType dtype : {DType::Float32, DType::Float64}) {
     const Tensor negative = -zeros({67}, dtype);
