@@ -3,8 +3,9 @@ sampan_generate(typescript ${generated} ops.ts)
 sampan_generate(python ${PROJECT_SOURCE_DIR}/python/sampan _generated/ops.py)
 sampan_generate(reference ${PROJECT_SOURCE_DIR}/docs/generated reference.md)
 
-add_library(sampan_embind OBJECT bridge.cpp small_objects.cpp)
+add_library(sampan_embind OBJECT bridge.cpp small_objects.cpp strtod.cpp)
 target_link_libraries(sampan_embind PUBLIC sampan_internals embind)
+target_link_options(sampan_embind INTERFACE LINKER:--wrap=strtod)
 
 add_custom_target(sampan_wasm)
 add_dependencies(sampan_wasm sampan_typescript_files sampan_python_files sampan_reference_files)

@@ -93,7 +93,7 @@ class Backend {
   /// `x`, `y` and `out` have one dtype.
   virtual void select(View out, View condition, View x, View y) = 0;
   /// Folds `x` over the axes on which `out`, a dense tensor of the same rank, has size 1. It
-  /// computes in their `folded_dtype`.
+  /// computes in their `folded_dtype`, and `f` is not `LogAddExp`.
   virtual void reduce(const fn::Fold& f, View out, View x) = 0;
   /// Multiplies the matrices in the last two axes. `out` is dense, and all three have one dtype,
   /// which is its own `compute_dtype`.

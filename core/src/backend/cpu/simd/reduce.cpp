@@ -20,9 +20,11 @@ constexpr int64_t kRowsPerFlush = 64;
 /// Fewer elements than this are folded one by one, and so alike on every instruction set.
 constexpr size_t kFewest = 24;
 
-/// Only a scan folds with `LogAddExp`.
+/// Products are computed in float64, whose two lanes in WebAssembly pay only for sums.
 template <class F, class T>
-concept FoldsBatches = Vectorised<F, T, T> && !std::same_as<F, fn::LogAddExp>;
+concept FoldsBatches =
+    Vectorised<F, T, T> && (!XSIMD_WITH_WASM || std::same_as<F, fn::Add> ||
+                            (std::same_as<T, float> && !std::same_as<F, fn::Multiply>));
 
 template <class T, class F>
 Total<T> fold_array(F f, const T* x, size_t n) {
@@ -104,13 +106,16 @@ struct Folder {
 Folder folder_for(const fn::Fold& fold, DType dtype) {
   Folder folder{};
   with_fold(fold, dtype, [&]<class T, class F>(F /*f*/) {
-    folder.total = dtype_of<Total<T>>();
-    folder.start = [](std::byte* totals, int64_t n) {
-      std::fill_n(&element<Total<T>>(totals), n, F::template kIdentity<Total<T>>);
-    };
-    folder.walk = [](Runs& run, DType of) {
-      run.steps[1] == 0 ? fold_along_runs<T>(F(), run, of) : fold_across_runs<T>(F(), run, of);
-    };
+    // Only a scan folds with that.
+    if constexpr (!std::same_as<F, fn::LogAddExp>) {
+      folder.total = dtype_of<Total<T>>();
+      folder.start = [](std::byte* totals, int64_t n) {
+        std::fill_n(&element<Total<T>>(totals), n, F::template kIdentity<Total<T>>);
+      };
+      folder.walk = [](Runs& run, DType of) {
+        run.steps[1] == 0 ? fold_along_runs<T>(F(), run, of) : fold_across_runs<T>(F(), run, of);
+      };
+    }
   });
   return folder;
 }
