@@ -118,6 +118,9 @@ class UnlockingBackend final : public CpuBackend {
     return run_optional(product_cost(lstm.gates, lstm.weight.shape[0]),
                         [&] { return cpu_.lstm_gradient(lstm, ddriven, dhidden, dcell, g); });
   }
+  bool pair_distances(View out, View x) override {
+    return run_optional(product_cost(out, x.shape[1]), [&] { return cpu_.pair_distances(out, x); });
+  }
   bool dot(View out, View x, View y) override {
     return run_optional(cost(x), [&] { return cpu_.dot(out, x, y); });
   }

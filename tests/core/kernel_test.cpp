@@ -79,6 +79,14 @@ TEST(Kernels, LongDotsScansAndTransposesAgree) {
   }
 }
 
+TEST(Kernels, DistancesAgreeAcrossTheirBlocks) {
+  Dice dice;
+  for (const Shape& shape : {Shape{2, 1}, {33, 3}, {150, 70}}) {
+    const auto distances = [](const Tensor& a) { return pdist(a); };
+    EXPECT_TRUE(backends_agree(2e-7, distances, dice.tensor(shape, DType::Float32)));
+  }
+}
+
 TEST(Kernels, LongRealTransformsAgreeWithProducts) {
   Dice dice;
   for (const int64_t n : {128, 130, 400}) {

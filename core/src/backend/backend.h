@@ -185,6 +185,8 @@ class Backend {
   virtual bool lstm_gradient(const Lstm& lstm, View ddriven, View dhidden, View dcell, View g) {
     return false;
   }
+  /// The Euclidean distance of each row of the matrix `x` from each later one.
+  virtual bool pair_distances(View out, View x) { return false; }
   /// The sum of products of each row, of which there are as many as `out` has elements.
   virtual bool dot(View out, View x, View y) { return false; }
   /// The softmax along the last axis, or its logarithm.

@@ -140,6 +140,11 @@ Tensor cdist(const Tensor& x, const Tensor& y, double p /* = 2.0 */,
 /// @op widens
 Tensor pdist(const Tensor& x, double p /* = 2.0 */) {
   require<AssertionError>(x.ndim() == 2, "pdist", "x must be a matrix, got ", x.shape());
+  if (p == 2 && is_floating_point(x) && !tracks(x) && x.size() > x.shape(1)) {
+    check_shape("pdist", {x.shape(0), x.shape(0)});
+    Tensor out = allocate("pdist", {x.shape(0) * (x.shape(0) - 1) / 2}, x.dtype(), backend_of(x));
+    if (backend_of(x).pair_distances(view_of(out), view_of(contiguous(x)))) return out;
+  }
   const Tensors pairs = unbind(triu_indices(x.shape(0), x.shape(0), 1));
   const Tensor points = inexact(x);
   return vector_norm(index_select(points, pairs[0]) - index_select(points, pairs[1]), p, -1);

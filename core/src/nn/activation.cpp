@@ -89,7 +89,8 @@ Tensor gelu(const Tensor& x, const Value& approximate /* = false */) {
       [](auto& x) { return sigmoid(4 * kPeak * x * (1 + kCubic * x * x)); },
       [](auto& x, auto& open) {
         return gated(4 * kPeak * x * (1 + 3 * kCubic * x * x), open * (1 - open));
-      });
+      },
+      fn::GeluTanhGradient());
 }
 
 /// x * sigmoid(x).

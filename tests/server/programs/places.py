@@ -99,6 +99,12 @@ class Places(unittest.TestCase):
         self.assertEqual(paddle.device.cuda.memory_allocated() - before, 1000)
         self.assertRaises(BufferError, x.__dlpack__)
 
+    def test_bfloat16_is_native_only_on_a_newer_gpu(self):
+        self.assertTrue(torch.cuda.is_bf16_supported(including_emulation=False))
+        paddle.set_device("gpu:1")
+        self.addCleanup(paddle.set_device, "gpu:0")
+        self.assertFalse(paddle.cuda.is_bf16_supported(including_emulation=False))
+
     def test_the_torch_spelling_has_the_same_places(self):
         x = torch.ones(2, device="cuda:1")
         self.assertEqual((x.device, x.is_cuda), (torch.device("cuda:1"), True))

@@ -114,7 +114,7 @@ void CpuBackend::factor(Factoring how, View a, std::span<const View> others) {
 void CpuBackend::substitute(View b, View triangle, bool upper) {
   const View stacks[] = {b, triangle};
   each_item(stacks, [&]<class T>(const Item& item) {
-    const Matrix<T> x = item.of<T>(0), a = item.of<T>(1);
+    const auto x = item.of<T>(0), a = item.of<T>(1);
     lapack::substitute(*this, upper ? x.upside_down() : x, upper ? a.mirrored().upside_down() : a);
   });
 }

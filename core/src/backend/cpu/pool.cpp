@@ -17,6 +17,16 @@ struct Sweep {
   size_t depth, height, width;
 };
 
+/// Channels go four at a time, which shares the cost of the loops and needs no branch on a value.
+constexpr size_t kChannels = 4;
+template <class T>
+using Four [[gnu::vector_size(kChannels * sizeof(T))]] = T;
+
+/// Where the channels start. Only the first `count` differ.
+struct Channels {
+  size_t inputs[kChannels], outputs[kChannels], count;
+};
+
 class Sweeps {
  public:
   explicit Sweeps(const Slides& slides)
@@ -47,34 +57,35 @@ class Sweeps {
     }
   }
 
-  /// Calls `visit(window, channel, i)` for the `i`th output, whose channel starts at that element
-  /// of `x`. `window(f)` calls `f` with the position in the channel of each of its elements.
+  /// Calls `visit(channels, window, first, i)` for the `i`th output of each four channels of `x`.
+  /// `window(f)` calls `f` with the position in a channel of each of its elements, from `first` on.
   template <class Visit>
   void each_window(const View& x, const Visit& visit) const {
-    const int64_t channels = x.shape[0] * x.shape[1];
-    each_range(channels, 4 * channels * taps_, [&](size_t channel, size_t end) {
-      for (; channel < end; ++channel) {
+    const size_t all = x.shape[0] * x.shape[1];
+    each_range((all + kChannels - 1) / kChannels, 2 * all * taps_, [&](size_t four, size_t end) {
+      for (; four < end; ++four) {
+        Channels channels{.count = std::min(kChannels, all - four * kChannels)};
+        for (size_t i = 0; i < kChannels; ++i) {
+          const size_t channel = std::min(four * kChannels + i, all - 1);
+          channels.inputs[i] = channel * inputs_, channels.outputs[i] = channel * outputs_;
+        }
         for (const Sweep& s : sweeps_) {
-          // Common sizes get loops that the compiler unrolls.
-          const auto is = [&](size_t height, size_t width) {
-            return s.depth == 1 && s.height == height && s.width == width;
-          };
-          (is(2, 2)   ? run<2, 2, Visit>
-           : is(3, 3) ? run<3, 3, Visit>
-           : is(1, 2) ? run<1, 2, Visit>
-                      : run<0, 0, Visit>)(*this, s, channel, visit);
+          // The commonest sizes get loops that the compiler unrolls.
+          const bool are_pairs = s.depth == 1 && s.width == 2;
+          (are_pairs && s.height == 2   ? run<2, Visit>
+           : are_pairs && s.height == 1 ? run<1, Visit>
+                                        : run<0, Visit>)(*this, s, channels, visit);
         }
       }
     });
   }
 
  private:
-  template <size_t rows, size_t columns, class Visit>
-  static void run(const Sweeps& all, const Sweep s, size_t channel, const Visit visit) {
-    const size_t depth = rows ? 1 : s.depth, height = rows ? rows : s.height,
-                 width = rows ? columns : s.width;
-    const size_t plane = all.plane_, row = all.row_, x = channel * all.inputs_,
-                 y = channel * all.outputs_ + s.y;
+  template <size_t pairs, class Visit>
+  static void run(const Sweeps& all, const Sweep s, const Channels channels, const Visit visit) {
+    const size_t depth = pairs ? 1 : s.depth, height = pairs ? pairs : s.height,
+                 width = pairs ? 2 : s.width;
+    const size_t plane = all.plane_, row = all.row_;
     for (size_t i = 0; i < s.windows; ++i) {
       const auto window = [&](auto f) {
         for (size_t d = 0; d < depth; ++d) {
@@ -83,7 +94,7 @@ class Sweeps {
           }
         }
       };
-      visit(window, x, y + i);
+      visit(channels, window, s.x + i * s.step, s.y + i);
     }
   }
 
@@ -92,32 +103,32 @@ class Sweeps {
   std::vector<Sweep> sweeps_;
 };
 
+template <class T>
+[[gnu::always_inline]] inline void read_four(auto& to, const T* x, const Channels& from) {
+  to = Four<T>{x[from.inputs[0]], x[from.inputs[1]], x[from.inputs[2]], x[from.inputs[3]]};
+}
+
 }  // namespace
 
 bool CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) {
+  if (volume(slides, &Slide::length) > INT32_MAX) return false;
   auto* found = &element<int64_t>(positions.data);
   const auto run = [&]<class T>(T* out, T* in) {
-    Sweeps(slides).each_window(x, [=](const auto& window, size_t channel, size_t i) {
-      const T* values = in + channel;
-      T best = -std::numeric_limits<T>::infinity(), total = 0;
-      ptrdiff_t at = -1;
-      // Which element wins cannot be predicted, so this has no branch on it.
-      window([&](ptrdiff_t position) {
-        const T value = values[position];
-        at += (position - at) & -static_cast<ptrdiff_t>(value > best);
-        best = value > best ? value : best;
-        total += value;
-      });
-      // The comparisons miss NaN and -inf, but NaN shows in the sum, and -inf leaves -1.
-      if (total != total || at < 0) [[unlikely]] {
-        window([&](ptrdiff_t position) {
-          if (at < 0 || (values[position] != values[position] && best == best))
-            best = values[at = position];
+    using Position = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
+    Sweeps(slides).each_window(
+        x, [=](const Channels& channels, const auto& window, size_t first, size_t i) {
+          Four<T> best = Four<T>{} - std::numeric_limits<T>::infinity(), value;
+          Four<Position> winner = Four<Position>{} + static_cast<Position>(first);
+          window([&](size_t at) {
+            read_four(value, in + at, channels);
+            const Four<Position> stays = (value <= best) | (best != best);
+            best = stays ? best : value;
+            winner = stays ? winner : Four<Position>{} + static_cast<Position>(at);
+          });
+#pragma GCC unroll 4
+          for (size_t k = 0; k < kChannels; ++k)
+            out[channels.outputs[k] + i] = best[k], found[channels.outputs[k] + i] = winner[k];
         });
-      }
-      out[i] = best;
-      found[i] = at;
-    });
   };
   with_floats(run, y, x);
   return true;
@@ -125,13 +136,22 @@ bool CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) 
 
 bool CpuBackend::sum_pool(const Slides& slides, bool transposed, View x, View y) {
   const auto run = [&]<class T>(T* in, T* out) {
-    Sweeps(slides).each_window(x, [=](const auto& window, size_t channel, size_t i) {
-      T* values = in + channel;
-      if (transposed) return window([=, share = out[i]](size_t at) { values[at] += share; });
-      double total = 0;
-      window([&](size_t at) { total += values[at]; });
-      out[i] += static_cast<T>(total);
-    });
+    Sweeps(slides).each_window(
+        x, [=](const Channels& channels, const auto& window, size_t /*first*/, size_t i) {
+          Four<double> total{};
+          if (!transposed) {
+            window([&](size_t at) {
+              Four<T> value;
+              read_four(value, in + at, channels);
+              total += __builtin_convertvector(value, Four<double>);
+            });
+          }
+          for (size_t k = 0; k < channels.count; ++k) {
+            T &sum = out[channels.outputs[k] + i], *values = in + channels.inputs[k];
+            transposed ? window([=, share = sum](size_t at) { values[at] += share; })
+                       : void(sum += static_cast<T>(total[k]));
+          }
+        });
   };
   with_floats(run, x, y);
   return true;

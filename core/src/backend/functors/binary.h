@@ -249,6 +249,16 @@ struct SwishGradient {
   }
 };
 
+/// The same for `GeluTanh`.
+struct GeluTanhGradient {
+  template <In<Floats> T>
+  ANYWHERE T operator()(T g, T x) const {
+    const T scaled = T(GeluTanh::kSlope) * x, bend = T(GeluTanh::kCubic) * x * x;
+    const T open = Sigmoid()(scaled * (T(1) + bend));
+    return g * (open + Gate()(scaled * (T(1) + T(3) * bend), open * (T(1) - open)));
+  }
+};
+
 /// `x`, times the slope where `signal` is below `edge`.
 struct Leak {
   double slope, edge = 0;
@@ -316,10 +326,11 @@ struct Less      { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) cons
 struct LessEqual { ANYWHERE bool operator()(In<Int | Float> auto x, auto y) const { return x <= y; } };
 // clang-format on
 
-using Binary = std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum,
-                            Minimum, LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal,
-                            NotEqual, Less, LessEqual, Gcd, ShiftLeft, ShiftRight, IncompleteGamma,
-                            CopySign, NextAfter, Gate, IfPositive, DivideIfPositive, GeluGradient,
-                            SwishGradient, Leak, SignedGate, Prelu, Lerp, Blend, Close>;
+using Binary =
+    std::variant<Add, Subtract, Multiply, Divide, Remainder, FloorDivide, Pow, Maximum, Minimum,
+                 LogAddExp, Atan2, Hypot, BitAnd, BitOr, BitXor, Equal, NotEqual, Less, LessEqual,
+                 Gcd, ShiftLeft, ShiftRight, IncompleteGamma, CopySign, NextAfter, Gate, IfPositive,
+                 DivideIfPositive, GeluGradient, GeluTanhGradient, SwishGradient, Leak, SignedGate,
+                 Prelu, Lerp, Blend, Close>;
 
 }  // namespace sampan::fn

@@ -27,6 +27,7 @@ class SimdBackend : public CpuBackend {
   void map(const fn::Binary& f, View out, View x, View y) override;
   void reduce(const fn::Fold& f, View out, View x) override;
   void copy(View out, View x) override;
+  bool pair_distances(View out, View x) override;
   bool dot(View out, View x, View y) override;
   void gemm(View out, View a, View b) override;
 

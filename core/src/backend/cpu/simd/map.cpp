@@ -62,6 +62,8 @@ void run_loop(const void* functor, const Arrays& arrays, size_t n) {
     fill_with(out, n, [f, x = Batch<T>(*in[0])](auto y) { return f(x, y); }, in[1]);
   } else if (arrays.constant == 2) {
     fill_with(out, n, [f, y = Batch<T>(*in[1])](auto x) { return f(x, y); }, in[0]);
+  } else if constexpr (!OneOf<F, fn::Add, fn::Subtract, fn::Multiply, fn::IfPositive>) {
+    fill_with(out, n, f, in[0], in[1]);
   } else {
     each_batch_by_lines<T>(n, [&](auto at) { at.store(out, f(at.load(in[0]), at.load(in[1]))); });
   }
