@@ -103,11 +103,6 @@ class Sweeps {
   std::vector<Sweep> sweeps_;
 };
 
-template <class T>
-[[gnu::always_inline]] inline void read_four(auto& to, const T* x, const Channels& from) {
-  to = Four<T>{x[from.inputs[0]], x[from.inputs[1]], x[from.inputs[2]], x[from.inputs[3]]};
-}
-
 }  // namespace
 
 bool CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) {
@@ -117,10 +112,11 @@ bool CpuBackend::max_pool(const Slides& slides, View y, View positions, View x) 
     using Position = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
     Sweeps(slides).each_window(
         x, [=](const Channels& channels, const auto& window, size_t first, size_t i) {
-          Four<T> best = Four<T>{} - std::numeric_limits<T>::infinity(), value;
+          Four<T> best = Four<T>{} - std::numeric_limits<T>::infinity();
           Four<Position> winner = Four<Position>{} + static_cast<Position>(first);
           window([&](size_t at) {
-            read_four(value, in + at, channels);
+            const auto of = [&](int k) { return in[channels.inputs[k] + at]; };
+            const Four<T> value{of(0), of(1), of(2), of(3)};
             const Four<Position> stays = (value <= best) | (best != best);
             best = stays ? best : value;
             winner = stays ? winner : Four<Position>{} + static_cast<Position>(at);
@@ -138,12 +134,11 @@ bool CpuBackend::sum_pool(const Slides& slides, bool transposed, View x, View y)
   const auto run = [&]<class T>(T* in, T* out) {
     Sweeps(slides).each_window(
         x, [=](const Channels& channels, const auto& window, size_t /*first*/, size_t i) {
-          Four<double> total{};
+          double total[kChannels] = {};
           if (!transposed) {
             window([&](size_t at) {
-              Four<T> value;
-              read_four(value, in + at, channels);
-              total += __builtin_convertvector(value, Four<double>);
+#pragma GCC unroll 4
+              for (size_t k = 0; k < kChannels; ++k) total[k] += in[channels.inputs[k] + at];
             });
           }
           for (size_t k = 0; k < channels.count; ++k) {
