@@ -4,6 +4,7 @@
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 #endif
 
 #if __has_include(<sanitizer/asan_interface.h>)
@@ -45,6 +46,12 @@ void to_system(void* block) {
 }
 #else
 void* from_system(size_t bytes) {
+#ifdef __linux__
+  // A system that overcommits grants any size, and kills the process that goes on to use it.
+  if (struct sysinfo machine{}; bytes > 1024 * kMiB && sysinfo(&machine) == 0 &&
+                                bytes / machine.mem_unit > machine.totalram + machine.totalswap)
+    return nullptr;
+#endif
 #ifdef MADV_HUGEPAGE
   // Huge pages make page faults fewer, and strided access cheaper.
   if (constexpr size_t kHugePage = 2 * kMiB; bytes >= 2 * kHugePage) {
