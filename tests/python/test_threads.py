@@ -61,7 +61,8 @@ class Threads(unittest.TestCase):
             return x
 
         chain = leaf(0)
-        for _ in range(20_000):
+        # A pass must take well over the 10 ms for which an op may hold the GIL.
+        for _ in range(80_000):
             chain = chain * 1
         chain = chain + leaf(1)
 

@@ -26,7 +26,12 @@ Tensor square_error_cost(const Tensor& input, const Tensor& label) {
 /// @op widens in=nn.functional
 Tensor mse_loss(const Tensor& input, const Tensor& label,
                 const std::string& reduction /* = "mean" */) {
-  return reduce_loss("mse_loss", square(error_of(input, label)), reduction);
+  const Tensor error = error_of(input, label);
+  if (reduction == "mean" && is_floating_point(error) && error.size() > 4096) {
+    const Tensor total = sum_of_products(error, error, all_axes(error.ndim()));
+    if (!has_overflowed(total)) return reshape_exactly(total, {}) / error.size();
+  }
+  return reduce_loss("mse_loss", square(error), reduction);
 }
 
 /// The absolute difference of `input` and `label`.

@@ -33,9 +33,10 @@ std::tuple<Tensor, Tensor> running_extreme(std::string_view op, const fn::Fold& 
   check_position_dtype(op, dtype);
   const Lanes lanes = scanned(op, x, axis);
   const Tensor& values = lanes.elements();
-  const Tensor leads = (values == scan(op, f, values)) | isnan(values);
+  const Tensor best = scan(op, f, values), leads = (values == best) | isnan(values);
   const Tensor places = scan(op, fn::Maximum(), where(leads, positions_along(values), 0));
-  return {lanes.restore(pick_in_lanes(values, places)), lanes.restore(astype(places, dtype))};
+  return {lanes.restore(tracks(values) ? pick_in_lanes(values, places) : best),
+          lanes.restore(astype(places, dtype))};
 }
 
 /// Twice the area of each trapezoid, in the lanes of `heights`.

@@ -69,7 +69,9 @@ void move_strip(Strip to, Strip from, int64_t n) {
   if (to.step == sizeof(T) && from.step == sizeof(T)) {
     std::memmove(to.data, from.data, n * sizeof(T));
   } else if (to.step == sizeof(T) && from.step == 0) {
-    std::fill_n(&element<T>(to.data), n, T(element<T>(from.data)));
+    const T value = element<T>(from.data);
+    value == T{} ? void(std::memset(to.data, 0, n * sizeof(T)))
+                 : void(std::fill_n(&element<T>(to.data), n, value));
   } else if (to.step == sizeof(T) && from.step == -int64_t{sizeof(T)}) {
     const T* last = &element<T>(from.data);
     std::reverse_copy(last + 1 - n, last + 1, &element<T>(to.data));

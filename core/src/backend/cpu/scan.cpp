@@ -11,7 +11,10 @@ template <class T>
 void fold_running(auto f, Strip to, Strip from, int64_t length) {
   // The first totals are rounded at each step as Paddle's are, which shows in what is printed.
   constexpr int64_t kRoundedSteps = 32;
-  std::conditional_t<std::same_as<T, float>, double, T> total{};
+  constexpr bool is_exact =
+      std::same_as<decltype(f), fn::Maximum> || std::same_as<decltype(f), fn::Minimum>;
+  constexpr bool is_widened = std::same_as<T, float> && !is_exact;
+  std::conditional_t<is_widened, double, T> total{};
   alignas(T) std::byte room[kChunk * sizeof(T)];
   T* staged = &element<T>(room);
   for (int64_t first = 0; first < length; first += kChunk) {
@@ -23,7 +26,7 @@ void fold_running(auto f, Strip to, Strip from, int64_t length) {
     for (; i < n; ++i) {
       total = f(total, static_cast<decltype(total)>(x[i]));
       out[i] = static_cast<T>(total);
-      if constexpr (std::same_as<T, float>) {
+      if constexpr (is_widened) {
         if (first + i < kRoundedSteps && std::isnormal(out[i])) [[unlikely]]
           total = out[i];
       }

@@ -118,7 +118,7 @@ struct Remainder {
     const auto rest = x - short_quotient(x, y) * y;
     return select(rest == 0, x * 0.0, rest);
   }
-  static constexpr bool kWideZerosAreRight = true;
+  static constexpr bool kWideIsExact = true;
 };
 
 struct FloorDivide {
@@ -137,14 +137,15 @@ struct FloorDivide {
     return std::copysign(quotient, x / y);
   }
   auto operator()(In<Wide> auto x, auto y) const { return short_quotient(x, y); }
-  static constexpr bool kWideZerosAreRight = true;
+  static constexpr bool kWideIsExact = true;
 };
 
 struct Pow {
   ANYWHERE static int64_t divisor(int64_t x, int64_t y) { return y < 0 ? x : 1; }
   ANYWHERE auto operator()(In<Float> auto x, auto y) const { return pow(x, y); }
   ANYWHERE auto operator()(In<Wide> auto x, auto y) const {
-    return all(y == 0.5) ? sqrt(x) : pow(x, y);
+    // Without SSE4.1, xsimd takes some large powers for odd ones.
+    return all(y == 0.5) ? sqrt(x) : pow(where_else_nan(abs(y) < 0x1p24, x), +y);
   }
   template <In<Complex> T>
   ANYWHERE T operator()(T x, T y) const {

@@ -46,9 +46,9 @@ template <class T>
 /// the one before, so that it reads nothing beyond their end.
 struct Columns {
   /// Past the last column, that one repeats.
-  Columns(const View& b, size_t first) : length(b.shape[1]) {
+  Columns(const View& b, size_t first, size_t apart = 1) : length(b.shape[1]) {
     for (size_t j = 0; j < 4; ++j) {
-      index[j] = std::min<size_t>(first + j, b.shape[0] - 1);
+      index[j] = std::min<size_t>(first + j * apart, b.shape[0] - 1);
       bytes[j] = &element<int8_t>(b.data) + index[j] * b.strides[0];
     }
   }
@@ -270,6 +270,19 @@ bool SimdBackend::quantized_gemm(View out, View a, View b, View scales) {
             to_float(low - planes.offset * planes.sum(2 * i + 1))) *
            columns.pick<float>(scales);
   };
+  if (rows == 1) {
+    // A tile's columns lie far apart, so that each goes on where one of the last tile ended.
+    const size_t apart = (out.size() + 3) / 4;
+    each_range(apart, product_cost(1, depth, out.size()) / 4, [&](size_t j, size_t end) {
+      for (; j < end; ++j) {
+        const Columns columns(b, j, apart);
+        const auto sums = std::bit_cast<std::array<float, 4>>(tile(0, columns) * *units.data());
+        for (size_t k = 0; k < 4 && j + k * apart == columns.index[k]; ++k)
+          (&element<float>(out.data))[columns.index[k]] = sums[k];
+      }
+    });
+    return true;
+  }
   each_strip(out, a, [&](size_t first, size_t end) {
     for (size_t i = 0; i < rows; ++i) {
       for (size_t j = first; j < end; j += 4)

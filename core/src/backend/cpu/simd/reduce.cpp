@@ -40,7 +40,8 @@ Total<T> fold_array(F f, const T* x, size_t n) {
       const Batch<T> lanes =
           fold_lanes<T>(i, std::min(n, i + kStretch<T>), f, F::template kIdentity<T>,
                         [=](auto at) { return at.load(x); });
-      total = f(total, Total<T>(xsimd::reduce(f, lanes)));
+      total = f(total,
+                Total<T>(std::same_as<F, fn::Add> ? reduce_add(lanes) : xsimd::reduce(f, lanes)));
     }
   }
   for (; i < n; ++i) total = f(total, Total<T>(x[i]));
@@ -56,6 +57,18 @@ void fold_into(F f, T* partial, const T* x, size_t n) {
   for (size_t i = 0; i < n; ++i) partial[i] = f(partial[i], x[i]);
 }
 
+/// Folds dense integers of the type `S` with no staging, and tells whether `x` has those.
+template <class S, class F>
+bool fold_narrow(F f, int64_t& total, Strip x, size_t n) {
+  if (!x.is_dense(dtype_of<S>())) return false;
+  // Bools are read as bytes, of which loops are vectorised.
+  const auto* items = &element<std::conditional_t<std::same_as<S, bool>, uint8_t, S>>(x.data);
+  int64_t found = total;
+  for (size_t i = 0; i < n; ++i) found = f(found, int64_t{items[i]});
+  total = found;
+  return true;
+}
+
 /// The innermost axis is reduced: each run goes into one total.
 template <class T, class F>
 void fold_along_runs(F f, Runs& run, DType dtype) {
@@ -63,6 +76,11 @@ void fold_along_runs(F f, Runs& run, DType dtype) {
   for (; run; run.next()) {
     const Strip x{run.at[0], dtype, run.steps[0]};
     auto& total = element<Total<T>>(run.at[1]);
+    if constexpr (kVectorisesAll && std::same_as<T, int64_t>) {
+      if (fold_narrow<bool>(f, total, x, run.length) ||
+          fold_narrow<int32_t>(f, total, x, run.length))
+        continue;
+    }
     const int64_t chunk = x.is_dense(dtype_of<T>()) ? run.length : kChunk;
     for (int64_t first = 0; first < run.length; first += chunk) {
       const int64_t n = std::min(chunk, run.length - first);
