@@ -33,6 +33,7 @@ std::byte* DevicePool::take(size_t bytes) {
     // Where sizes keep changing, CUDA's pool makes more of the blocks: it can split and join them.
     if (idle_bytes_ > peak_bytes_) release_idle();
     check(cudaSetDevice(device_));
+    if (!may_fit(bytes)) return nullptr;
     const cudaError_t status =
         cudaMallocFromPoolAsync(&block, std::max<size_t>(bytes, 1), pool_, stream_);
     if (status == cudaErrorMemoryAllocation) return cudaGetLastError(), nullptr;
@@ -40,6 +41,17 @@ std::byte* DevicePool::take(size_t bytes) {
   }
   peak_bytes_ = std::max(peak_bytes_, used_bytes_ += bytes);
   return static_cast<std::byte*>(block);
+}
+
+// CUDA's pool takes all the free memory before it finds a request too large, and keeps it from
+// other processes.
+bool DevicePool::may_fit(size_t bytes) const {
+  if (bytes < size_t{1} << 30) return true;
+  size_t free = 0, total = 0;
+  uint64_t reserved = 0;
+  check(cudaMemGetInfo(&free, &total));
+  check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &reserved));
+  return bytes <= free + reserved - used_bytes_ - idle_bytes_;
 }
 
 void DevicePool::give(std::byte* block, size_t bytes) {

@@ -24,6 +24,7 @@ class DevicePool {
   void open_to(int peer);
 
  private:
+  bool may_fit(size_t bytes) const;
   void release_idle();
 
   int device_;

@@ -150,6 +150,7 @@ TEST(GpuFaults, NoneIsLostAmongManyChecksOrInACopyThatDoesNotBlock) {
 TEST(GpuFaults, AFullGpuRaisesAnErrorAndGoesOn) {
   const int64_t before = gpu_memory()[0];
   EXPECT_THROW(zeros({int64_t{1} << 40}), MemoryError);
+  EXPECT_LT(gpu_memory()[1], int64_t{1} << 30);
   EXPECT_TRUE(holds(sum(ones({1000})), {1000}));
   synchronize();
   EXPECT_EQ(gpu_memory()[0], before);

@@ -154,6 +154,9 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* ac
                                  size_t /*count*/) {
   return state().is_shared[device_of(pool)] |= access->location.id != device_of(pool), cudaSuccess;
 }
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  return *free = kDeviceBytes - state().used[state().current], *total = kDeviceBytes, cudaSuccess;
+}
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
 
 cudaError_t cudaMallocFromPoolAsync(void** data, size_t bytes, cudaMemPool_t pool,

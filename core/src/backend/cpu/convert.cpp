@@ -75,7 +75,7 @@ void move_strip(Strip to, Strip from, int64_t n) {
   } else if (to.step == sizeof(T) && from.step == -int64_t{sizeof(T)}) {
     const T* last = &element<T>(from.data);
     std::reverse_copy(last + 1 - n, last + 1, &element<T>(to.data));
-  } else if (kVectorisesAll && to.step == sizeof(T) && from.step == 2 * sizeof(T)) {
+  } else if (kHasRareLoops && to.step == sizeof(T) && from.step == 2 * sizeof(T)) {
     for (int64_t i = 0; i < n; ++i) (&element<T>(to.data))[i] = (&element<T>(from.data))[2 * i];
   } else {
     for (; n > 0; --n, to.data += to.step, from.data += from.step) {

@@ -16,11 +16,11 @@
 
 namespace sampan {
 
-/// Whether other plain loops are vectorised too, so that one for a special stride can gain.
+/// Whether to have loops for rarer cases too. They would make WebAssembly's download larger.
 #ifdef __wasm__
-inline constexpr bool kVectorisesAll = false;
+inline constexpr bool kHasRareLoops = false;
 #else
-inline constexpr bool kVectorisesAll = true;
+inline constexpr bool kHasRareLoops = true;
 #endif
 
 /// Evenly spaced elements of one dtype, `step` bytes apart.

@@ -72,9 +72,10 @@ class Sweeps {
         for (const Sweep& s : sweeps_) {
           // The commonest sizes get loops that the compiler unrolls.
           const bool are_pairs = s.depth == 1 && s.width == 2;
-          (are_pairs && s.height == 2   ? run<2, Visit>
-           : are_pairs && s.height == 1 ? run<1, Visit>
-                                        : run<0, Visit>)(*this, s, channels, visit);
+          (are_pairs && s.height == 2 ? run<2, Visit>
+           : are_pairs && s.height == 1 && kHasRareLoops
+               ? run<1, Visit>
+               : run<0, Visit>)(*this, s, channels, visit);
         }
       }
     });

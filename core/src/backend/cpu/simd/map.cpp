@@ -36,10 +36,9 @@ struct Loop {
 /// beyond plain arithmetic, and some functors are too rare to pay.
 template <class T, class F>
 constexpr bool kPaysInWasm =
-    std::same_as<T, double>
-        ? OneOf<F, fn::Add, fn::Subtract, fn::Multiply, fn::Divide, fn::Maximum, fn::Minimum,
-                fn::Sqrt>
-        : !OneOf<F, fn::LogAddExp, fn::Elu, fn::Frac, fn::Threshold, fn::SignedGate, fn::Lerp>;
+    std::same_as<T, double> ? OneOf<F, fn::Add, fn::Subtract, fn::Multiply, fn::Divide, fn::Sqrt>
+                            : !OneOf<F, fn::LogAddExp, fn::Elu, fn::Frac, fn::Threshold, fn::Shrink,
+                                     fn::NanToNum, fn::Huber, fn::SignedGate, fn::Lerp>;
 
 template <class T, class F, size_t... input>
 constexpr bool kUsesBatches =

@@ -273,7 +273,7 @@ bool SimdBackend::quantized_gemm(View out, View a, View b, View scales) {
   if (rows == 1) {
     // A tile's columns lie far apart, so that each goes on where one of the last tile ended.
     const size_t apart = (out.size() + 3) / 4;
-    each_range(apart, product_cost(1, depth, out.size()) / 4, [&](size_t j, size_t end) {
+    each_range(apart, product_cost(1, depth, out.size()), [&](size_t j, size_t end) {
       for (; j < end; ++j) {
         const Columns columns(b, j, apart);
         const auto sums = std::bit_cast<std::array<float, 4>>(tile(0, columns) * *units.data());

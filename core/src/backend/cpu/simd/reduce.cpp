@@ -76,7 +76,7 @@ void fold_along_runs(F f, Runs& run, DType dtype) {
   for (; run; run.next()) {
     const Strip x{run.at[0], dtype, run.steps[0]};
     auto& total = element<Total<T>>(run.at[1]);
-    if constexpr (kVectorisesAll && std::same_as<T, int64_t>) {
+    if constexpr (kHasRareLoops && std::same_as<T, int64_t>) {
       if (fold_narrow<bool>(f, total, x, run.length) ||
           fold_narrow<int32_t>(f, total, x, run.length))
         continue;
@@ -158,7 +158,7 @@ bool fold_by_maps(Backend& backend, const fn::Fold& fold, View out, View x) {
 }  // namespace
 
 void SimdBackend::reduce(const fn::Fold& fold, View out, View x) {
-  if (fold_by_maps(*this, fold, out, x)) return;
+  if (kHasRareLoops && fold_by_maps(*this, fold, out, x)) return;
   const Folder folder = folder_for(fold, folded_dtype(out.dtype, x.dtype));
   const int64_t results = out.size(), bytes = results * size_of(folder.total);
   // Threads that share a long reduced axis each keep their own totals, which are then folded too.
