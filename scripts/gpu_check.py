@@ -176,11 +176,12 @@ def require_gpu(step: Step) -> None:
 def kernels(step: Step) -> None:
     require_gpu(step)
     count = 16
-    # The program chooses its own tests. Those that read records get one family here.
-    shards = {"SAMPAN_RECORDS": "unary", "GTEST_TOTAL_SHARDS": count}
-    step.each(
-        {f"shard {i}": partial(Step.tests, GTEST_SHARD_INDEX=i, **shards) for i in range(count)}
-    )
+
+    def run(shard: int, step: Step) -> None:
+        # The program chooses its own tests. Those that read records get one family here.
+        step.tests(SAMPAN_RECORDS="unary", GTEST_TOTAL_SHARDS=count, GTEST_SHARD_INDEX=shard)
+
+    step.each({f"shard {shard}": partial(run, shard) for shard in range(count)})
 
 
 def records(step: Step) -> None:
