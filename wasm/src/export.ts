@@ -6,8 +6,7 @@ import { elementsOf, streamOf } from "./files.js";
 import type { DType } from "./generated/enums.js";
 import { $exportOnnx } from "./generated/ops.js";
 import { isTensor } from "./handles.js";
-import { Layer } from "./nn/layer.js";
-import { findMembers } from "./nn/members.js";
+import { Layer, layersWithin } from "./nn/layer.js";
 import { scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 
@@ -68,7 +67,7 @@ function traced(layer: Layer, specs: InputSpecs): Tensor[] {
     throw new SampanError("Type", "onnx.save: forward must return tensors, got none");
   };
 
-  const modes = sublayersOf(layer).map((each) => [each, each.training] as const);
+  const modes = layersWithin(layer).map((each) => [each, each.training] as const);
   const errors = Error as { stackTraceLimit?: number };
   const { stackTraceLimit } = errors;
   try {
@@ -108,13 +107,6 @@ function outputsIn(result: unknown): Tensor[] {
   if (isTensor(result)) return [result];
   if (isPlain(result)) return Object.values(result).flatMap(outputsIn);
   throw new SampanError("Type", `onnx.save: forward must return tensors, got ${classOf(result)}`);
-}
-
-function sublayersOf(layer: Layer): Layer[] {
-  const isLayer = (item: object) => item instanceof Layer;
-  // biome-ignore lint/complexity/useLiteralKeys: `members` is protected.
-  const places = findMembers(layer, isLayer, (each) => each["members"]());
-  return [...places].map(({ item }) => item).filter(isLayer);
 }
 
 /** The integers that layers hold or name, as in `if (rows === this.batch)`. */
