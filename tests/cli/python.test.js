@@ -165,7 +165,7 @@ test("a notebook finds the housing table where the page has it", (t) => {
   const source =
     "import os\nprint(len(open(os.environ['SAMPAN_DATA'] + '/housing.data').readlines()))";
   const here = workspace(t, { "a.ipynb": notebookOf([source]) });
-  const { stdout, stderr } = here.sampan(["run", "a.ipynb"]);
+  const { stdout, stderr } = here.sampan(["run", "a.ipynb"], { env: { SAMPAN_DATA: undefined } });
   assert.equal(stdout, "506\n", stderr);
 });
 

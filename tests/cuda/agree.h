@@ -6,7 +6,8 @@ namespace sampan {
 
 /// Whether `compute` gives on the GPU what it gives on the CPU.
 template <class Compute, class... T>
-testing::AssertionResult places_agree(double tolerance, Compute compute, const T&... inputs) {
+testing::AssertionResult places_agree(double tolerance, const Compute& compute,
+                                      const T&... inputs) {
   const Tensor on_gpu = compute(inputs...);
   const OnPlace host(CPUPlace());
   return close(on_gpu, compute(inputs.cpu()...), tolerance);
@@ -14,7 +15,7 @@ testing::AssertionResult places_agree(double tolerance, Compute compute, const T
 
 /// `f`'s result and its gradient by each input, end to end in float32 or wider.
 template <class F>
-auto differentiated(F f) {
+auto differentiated(const F& f) {
   return [=](const auto&... given) {
     const Tensors inputs{to_tensor(detach(given), {}, false)...};
     const Tensor y = f(inputs);
