@@ -21,6 +21,8 @@ export interface Core {
     invoke: (id: number, address: number, words: number) => number,
     forget: (id: number) => void,
   ): void;
+  /** Makes "gpu" a place. `answer` gets a request's name and words, as webgpu/requests.cpp writes them. */
+  connectGpu(answer: (name: number, address: number, words: number) => number): void;
   /** Makes room for a request, and returns its address, or 0 if there is none. */
   reserve(words: number): number;
   /** Runs an op on the request. Returns the result's handle, or 0 if there is a reply to read. */

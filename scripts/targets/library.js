@@ -19,7 +19,7 @@ export const library = once(async () => {
 
 /** The same with only the plainest module, which every engine can run. */
 export async function firstLibrary() {
-  const generated = ["typescript", "python"].map((language) => `sampan_${language}_files`);
+  const generated = ["typescript", "python", "wgsl"].map((language) => `sampan_${language}_files`);
   await build(await wasmTree(), "core", ...generated);
   await compileTypeScript();
 }

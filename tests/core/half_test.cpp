@@ -1,4 +1,4 @@
-// Each op in float16 and bfloat16 against its own float64 result, on the same rounded inputs.
+// Each op in float16, bfloat16 and float32 against its own float64 result, on the same rounded inputs.
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -49,12 +49,13 @@ void expect_rounded(const Tensor& got, const Tensor& want, DType half, double no
   ASSERT_EQ(got.shape(), want.shape());
   const auto a = got.to_vector<std::complex<double>>(), b = want.to_vector<std::complex<double>>();
   const bool is_float16 = half == DType::Float16;
+  const double rounding = is_float16 ? 0x1p-10 : half == DType::BFloat16 ? 0x1p-7 : 0x1p-23;
   double largest = 1;
   for (const auto z : b) largest = std::isfinite(abs(z)) ? std::max(largest, abs(z)) : largest;
   for (size_t i = 0; i < a.size(); ++i) {
     if (!(abs(b[i]) < (is_float16 ? 65000 : 1e38))) continue;
     ASSERT_LE(abs(a[i] - b[i]),
-              abs(b[i]) * (is_float16 ? 0x1p-10 : 0x1p-7) + largest * noise + term * 0x1p-23)
+              abs(b[i]) * rounding + largest * noise + term * 0x1p-23)
         << "got " << to_string(got) << "\nwant " << to_string(want);
   }
 }
@@ -105,6 +106,9 @@ void expect_close_to_float64(DType half, double scale) {
 TEST(Half, Float16IsRoundedOnce) { expect_close_to_float64(DType::Float16, 1); }
 
 TEST(Half, BFloat16IsRoundedOnce) { expect_close_to_float64(DType::BFloat16, 1); }
+
+/// Most records are in float64, for which a GPU has other kernels.
+TEST(Half, Float32LosesOnlyItsLastDigits) { expect_close_to_float64(DType::Float32, 1); }
 
 /// The squares of these inputs are beyond float16.
 TEST(Half, Float16DoesNotOverflowOnTheWay) { expect_close_to_float64(DType::Float16, 128); }

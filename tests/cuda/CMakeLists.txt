@@ -1,8 +1,8 @@
 # The same tests link twice: with the back end itself, and with its sources built for a simulation.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../gpu/*.cpp)
 list(FILTER sources EXCLUDE REGEX traffic_test)
 add_library(sampan_gpu_test_objects OBJECT ${sources})
-target_include_directories(sampan_gpu_test_objects PUBLIC ../core ${PROJECT_SOURCE_DIR}/native)
+target_include_directories(sampan_gpu_test_objects PUBLIC ../core ../gpu ${PROJECT_SOURCE_DIR}/native)
 target_link_libraries(sampan_gpu_test_objects PUBLIC sampan_test_objects)
 target_compile_options(sampan_gpu_test_objects PUBLIC -O0 -Wall)
 

@@ -25,6 +25,7 @@ export * as jit from "./jit.js";
 export * as nn from "./nn/index.js";
 export * as onnx from "./onnx.js";
 export * as optimizer from "./optimizer/index.js";
+export { getDevice, setDevice } from "./places.js";
 export { keep, lazyGuard, memory, noGrad, scope } from "./scope.js";
 export { Tensor } from "./tensor.js";
 export type { Complex, Int64Tensor, Nested, Operand, Scalar, TypedArray } from "./types.js";

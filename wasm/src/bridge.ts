@@ -29,6 +29,10 @@ export function connect(module: Core): void {
   }, forget);
 }
 
+export function loadedCore(): Core {
+  return core;
+}
+
 /** Runs an op on the first `length` words. The result is a tensor's handle, or else an encoded reply. */
 export function send(op: number, words: ArrayLike<number>, length = words.length): number | Words {
   if (!writeRequest(words, length)) {

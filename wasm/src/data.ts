@@ -5,6 +5,7 @@ import { classOf } from "./entries.js";
 import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import { $readable, $toTensor, $uninitialized } from "./generated/ops.js";
+import { atDefaultPlace, readerOf } from "./places.js";
 import { noGrad, scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
 import type { Nested, Scalar, TypedArray, Value } from "./types.js";
@@ -57,7 +58,7 @@ export function toTensor(data: Value, options: TensorOptions = {}): Tensor {
       const whole = ArrayBuffer.isView(data)
         ? upload(data, dtype)
         : $toTensor(uploadRows(data), { dtype });
-      return shape ? whole.reshape(shape) : whole;
+      return atDefaultPlace(shape ? whole.reshape(shape) : whole);
     });
     tensor.stopGradient = stopGradient;
     return tensor;
@@ -106,6 +107,7 @@ function widen(array: TypedArray): TypedArray {
 }
 
 export function readData(tensor: Tensor): TypedArray {
+  readerOf(tensor)?.checkBlocking("data");
   const own = tensor.dtype;
   const dtype = own === "float16" || own === "bfloat16" ? "float32" : own;
   return scope(() => {

@@ -8,6 +8,7 @@ import { SampanError } from "./errors.js";
 import {
   $decodeStored,
   $piecesOf,
+  $readable,
   $safetensorsContents,
   $safetensorsHeadSize,
   $safetensorsPieces,
@@ -45,7 +46,7 @@ export function elementsOf(caller: string, pieces: Tensor[]): Uint8Array<ArrayBu
   let at = 0;
   for (const piece of pieces) {
     scope(() => {
-      const bytes = bytesOf(piece.contiguous().handle);
+      const bytes = bytesOf($readable(piece).handle);
       file.set(bytes, at);
       at += bytes.length;
     });
@@ -80,7 +81,7 @@ export function streamOf(
     if (piece.inplaceVersion !== version) {
       throw new SampanError("Runtime", `${caller}: a tensor changed before it was read`);
     }
-    const chunk = bytesOf(piece.contiguous().handle).slice();
+    const chunk = bytesOf($readable(piece).handle).slice();
     left.pop()?.piece.dispose();
     passed.add(chunk.length);
     return chunk;

@@ -6,7 +6,8 @@ import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import * as ops from "./generated/ops.js";
 import { FROM_CORE, setTensorClass } from "./handles.js";
-import { adopt } from "./scope.js";
+import { readerOf } from "./places.js";
+import { adopt, keep } from "./scope.js";
 import type { Nested, Scalar, TypedArray, Unshared, Value } from "./types.js";
 
 // Where the engine has no `using`, compilers that provide it look for this symbol.
@@ -53,6 +54,18 @@ export class Tensor {
     return this.shape.reduce((count, size) => count * size, 1);
   }
 
+  /** "cpu" or "gpu:0". */
+  get place(): string {
+    return ops.$placeName(this);
+  }
+
+  /** The tensor on a device. Gradients flow back through the copy. */
+  to(device: string): Tensor {
+    checkCount("to", arguments, 1);
+    if (device === "cpu") readerOf(this)?.checkBlocking("to");
+    return ops.$toPlace(this, device);
+  }
+
   /** Indexes as Python does, as in `x.index("1:, ::-1")` or `x.index(":", positions)`. */
   index(...key: Value[]): Tensor {
     return ops.$index(this, key);
@@ -67,12 +80,14 @@ export class Tensor {
 
   /** One element: the only one, or that at a position. It is a BigInt if the dtype is int64. */
   item<T extends Scalar = Scalar>(...position: (number | bigint)[]): NoInfer<T> {
+    readerOf(this)?.checkBlocking("item");
     const element = ops.$item(this, { position });
     return (this.dtype === "int64" ? BigInt(element as number) : element) as T;
   }
 
   /** `item`, as a number for any real dtype. It throws for an int64 that a number cannot hold. */
   toNumber(...position: (number | bigint)[]): number {
+    readerOf(this)?.checkBlocking("toNumber");
     const element = ops.$item(this, { position });
     if (typeof element !== "object") return toExactNumber("toNumber", element);
     throw new SampanError("Type", "toNumber: the tensor is complex; use item()");
@@ -88,6 +103,29 @@ export class Tensor {
   toArray<T extends Nested<Scalar> = Nested<Scalar>>(): NoInfer<T> {
     checkCount("toArray", arguments, 0);
     return readNested(this) as T;
+  }
+
+  /** A copy on the CPU of the elements as they are now, with no gradient. It never blocks. */
+  async cpuAsync(): Promise<Tensor> {
+    checkCount("cpuAsync", arguments, 0);
+    return readerOf(this)?.fetch(this) ?? keep(ops.$toTensor(this));
+  }
+
+  /** `item`, which never blocks. */
+  itemAsync<T extends Scalar = Scalar>(...position: (number | bigint)[]): Promise<NoInfer<T>> {
+    return readAsync(this, (x) => x.item<T>(...position));
+  }
+
+  /** `data`, which never blocks. */
+  dataAsync<T extends TypedArray = TypedArray>(): Promise<Unshared<NoInfer<T>>> {
+    checkCount("dataAsync", arguments, 0);
+    return readAsync(this, (x) => x.data<T>());
+  }
+
+  /** `toArray`, which never blocks. */
+  toArrayAsync<T extends Nested<Scalar> = Nested<Scalar>>(): Promise<NoInfer<T>> {
+    checkCount("toArrayAsync", arguments, 0);
+    return readAsync(this, (x) => x.toArray<T>());
   }
 
   /** Views of the slices along the first axis. Each is a new tensor, freed as any other is. */
@@ -126,6 +164,7 @@ export class Tensor {
   /** The tensor as Paddle prints it. */
   toString(): string {
     checkCount("toString", arguments, 0);
+    readerOf(this)?.checkBlocking("toString");
     return ops.$toString(this);
   }
 
@@ -148,6 +187,16 @@ export class Tensor {
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.disposed ? "Tensor(disposed)" : this.toString();
+  }
+}
+
+async function readAsync<T>(tensor: Tensor, read: (tensor: Tensor) => T): Promise<T> {
+  if (!readerOf(tensor)) return read(tensor);
+  const copy = await tensor.cpuAsync();
+  try {
+    return read(copy);
+  } finally {
+    copy.dispose();
   }
 }
 

@@ -34,6 +34,10 @@ class GpuBackend : public Backend {
   /// Whether products, convolutions, attention, norms and `max_pool` also take this 16-bit float.
   /// Their sums, and a norm's vectors, stay in float32.
   virtual bool takes(DType dtype) const = 0;
+  /// Whether to offer it attention in this dtype, which it may still decline.
+  virtual bool attends(DType dtype) const { return takes(dtype); }
+  /// Fills the dense float32 `out` from [0, 1), where that is quicker than `random` for a dropout.
+  virtual bool draw_for_dropout(View /*out*/) { return false; }
   /// The first positions of `argsort`, as many as `out` has room for. It may decline.
   virtual bool top_k(View out, View x, bool descending) = 0;
   /// Gives each element of `dx` the sum of `g` over the windows whose maximum it was.
@@ -51,13 +55,13 @@ class Gpus {
   /// Whether float32 factors may be rounded to TF32. The defaults are PyTorch's.
   std::atomic<bool> tf32_in_products = false, tf32_in_convolutions = true;
 
-  /// Zero where there is no driver.
+  /// Zero where there is no driver or adapter.
   virtual int count() = 0;
   /// Starts a GPU at its first use. Throws RuntimeError, with the cause, if it cannot.
   virtual GpuBackend& backend(int device) = 0;
   /// Seeds every GPU, also those that start later.
   virtual void seed(uint64_t seed) = 0;
-  /// The versions of CUDA and of cuDNN, such as "13.0".
+  /// The versions of CUDA and of cuDNN, such as "13.0". They are empty for WebGPU.
   virtual std::array<std::string, 2> versions() = 0;
 
   // Pinned memory is main memory that a GPU copies from and to while the host goes on.
@@ -68,16 +72,12 @@ class Gpus {
   virtual void settle(std::byte* block) = 0;
 };
 
-/// Null in a build that has no back end for GPUs. WebAssembly never has, and so drops their code.
-#ifdef __wasm__
-inline constexpr Gpus* gpus = nullptr;
-#else
+/// Null in a build that has no back end for GPUs, and in WebAssembly until WebGPU is enabled.
 inline Gpus* gpus = nullptr;
-#endif
 
 /// `backend` if it is a GPU's, and otherwise null.
 inline GpuBackend* as_gpu(Backend& backend) {
-  return gpus != nullptr && backend.device != kHost ? static_cast<GpuBackend*>(&backend) : nullptr;
+  return backend.device != kHost ? static_cast<GpuBackend*>(&backend) : nullptr;
 }
 
 }  // namespace sampan

@@ -59,7 +59,7 @@ Value Call::proceed(const Op& other, const Values& with) const {
 }
 
 Value Call::place() const {
-  if (!needs_placement()) return run(arguments);
+  if (!gpu_in_use) return run(arguments);
   Placement placement(op, arguments);
   Value result = run(placement.arguments());
   placement.write_back();

@@ -245,7 +245,7 @@ Tensors run_model(const Tensor& handle, const Tensors& weights, const Tensors& i
   Tensors given = model::ordered_inputs(loaded.model.graph.inputs, inputs, named);
   const InDialect in_dialect(Dialect::Paddle3);
   std::optional<OnBackend> on_backend;
-  if (needs_placement()) {
+  if (gpu_in_use) {
     Backend* backend = nullptr;
     for (const Tensors* tensors : {&std::as_const(given), &weights}) {
       for (const Tensor& x : *tensors) {

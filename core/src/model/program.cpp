@@ -159,7 +159,7 @@ Program::Frame Program::start(const Tensors& weights) const {
   Frame frame = constants_;
   for (size_t i = 0; i < weights_.size(); ++i) frame[weights_[i]] = weights[i];
   for (Tensor& x : frame) {
-    if (needs_placement() && x.defined()) x = brought(x, default_backend());
+    if (gpu_in_use && x.defined()) x = brought(x, default_backend());
   }
   execute(std::span(blocks_.back().instructions).first(starters_), frame);
   return frame;

@@ -104,7 +104,8 @@ Tensors differentiable_gradients(AttentionCall call, const Tensor& g) {
 /// The kernel does not keep what a mask hides out of its products, and gives no gradient to a bias.
 bool suits_kernel(const AttentionCall& call) {
   const auto& [query, key, value, bias, scale, is_causal, dropout_p] = call;
-  if (is_on_gpu(query) ? !takes_halves(query) : query.dtype() != DType::Float32) return false;
+  const GpuBackend* gpu = as_gpu(backend_of(query));
+  if (gpu != nullptr ? !gpu->attends(query.dtype()) : query.dtype() != DType::Float32) return false;
   if (dropout_p == 1) return false;
   if (query.size() == 0 || key.size() == 0 || value.size() == 0) return false;
   for (const Tensor& x : {key, value}) {
@@ -113,7 +114,7 @@ bool suits_kernel(const AttentionCall& call) {
   if (query.shape(3) != key.shape(3) || query.shape(1) % key.shape(1) != 0) return false;
   if (!bias.defined()) return true;
   if (tracks(bias) || bias.ndim() == 0 || bias.shape(-1) != key.shape(2)) return false;
-  return is_on_gpu(query) ||
+  return gpu != nullptr ||
          !has_overflowed(sum(detach(query)) + sum(detach(key)) + sum(detach(value)));
 }
 
@@ -150,11 +151,11 @@ Tensor attend_by_kernel(const AttentionCall& given) {
       call.dropout_p > 0 ? std::make_shared<RandomState>(backend.random_state()) : nullptr;
   const Tensor out = room_by_step(call.query, call.value.shape(3));
   Tensor statistics;
-  if (is_on_gpu(out))
+  if (takes_halves(out))
     statistics = allocate(kAttention, {out.shape(0), out.shape(1), out.shape(2), 1}, DType::Float32,
                           backend);
   const auto forward = [&](Attention a, const std::vector<View>& views) {
-    if (is_on_gpu(out)) a.statistics = view_of(statistics);
+    if (statistics.defined()) a.statistics = view_of(statistics);
     return backend.attention(a, views[0]);
   };
   if (!each_attention_part(call, {out}, {}, forward)) {
@@ -164,7 +165,7 @@ Tensor attend_by_kernel(const AttentionCall& given) {
 
   const Tensors inputs{call.query, call.key, call.value};
   Tensors saved{call.query, call.key, call.value, call.bias};
-  if (is_on_gpu(out)) saved.insert(saved.end(), {statistics, out});
+  if (statistics.defined()) saved.insert(saved.end(), {statistics, out});
   call.query = call.key = call.value = call.bias = {};
   const auto rule = [call, start](const Tensors& g, const Tensors& saved) {
     AttentionCall same = call;
@@ -176,7 +177,7 @@ Tensor attend_by_kernel(const AttentionCall& given) {
     Tensors d;
     for (size_t i = 0; i < 3; ++i) d.push_back(room_by_step(saved[i], saved[i].shape(3)));
     const auto backward = [&](Attention a, const std::vector<View>& views) {
-      if (is_on_gpu(g[0])) a.statistics = view_of(saved[4]), a.result = view_of(saved[5]);
+      if (saved.size() > 4) a.statistics = view_of(saved[4]), a.result = view_of(saved[5]);
       return backend.attention_gradient(a, views[0], views[2], views[3], views[1]);
     };
     each_attention_part(same, {d[0], g[0]}, {d[1], d[2]}, backward);

@@ -29,6 +29,10 @@ Tensor drop_channels(std::string_view op, const Tensor& x, double p, bool traini
 
 /// In float32, a number below `p` for each element that is to be dropped.
 Tensor draws_to_drop(std::string_view op, const Shape& shape, double p, const Tensor& like) {
+  if (GpuBackend* gpu = as_gpu(backend_of(like))) {
+    Tensor units = allocate(op, shape, DType::Float32, *gpu);
+    if (gpu->draw_for_dropout(view_of(units))) return units;
+  }
   const DType dtype = in_pytorch() ? DType::Float64 : DType::Float32;
   const Tensor units = sample(op, draw::Uniform{0, 1}, shape, dtype, backend_of(like));
   return in_pytorch() ? astype(units < 1 - p, DType::Float32) : units;

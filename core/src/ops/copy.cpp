@@ -1,4 +1,5 @@
 // Copies, casts and plain writes.
+#include "backend/cpu/cpu.h"
 #include "ops/op.h"
 #include "places/places.h"
 #include "sampan/grad_mode.h"
@@ -30,9 +31,9 @@ Tensor contiguous(const Tensor& x) {
   return is_contiguous(x) ? x : clone(x);
 }
 
-/// `contiguous`, for a host that is about to read the bytes. So an observer sees that read.
+/// `x` dense in main memory, for a host that is about to read its bytes. An observer sees that read.
 /// @op state internal
-Tensor readable(const Tensor& x) { return contiguous(x); }
+Tensor readable(const Tensor& x) { return contiguous(brought(x, cpu_backend())); }
 
 /// Sets every element to `value`.
 /// @op method internal

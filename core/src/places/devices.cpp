@@ -20,7 +20,7 @@ int64_t device_count() { return gpus != nullptr ? gpus->count() : 0; }
 Value cuda_versions() {
   if (gpus == nullptr) return None();
   const auto [cuda, cudnn] = gpus->versions();
-  return {cuda, cudnn};
+  return cuda.empty() ? Value() : Value{cuda, cudnn};
 }
 
 /// Waits for the work that is queued at `place`, or at the default one, and throws what it met.

@@ -10,6 +10,12 @@
 namespace sampan {
 namespace {
 
+#ifdef __wasm__
+constexpr const char* kNoGpus = R"(no GPU is enabled; await enable() from "sampan/webgpu")";
+#else
+constexpr const char* kNoGpus = "this build has no GPU back end; build it with -DSAMPAN_CUDA=ON";
+#endif
+
 std::optional<int> chosen_gpu;
 
 Backend& default_for(Place place) {
@@ -49,8 +55,7 @@ int own_gpu() {
 
 Backend& backend_at(Place place) {
   if (place.kind == Place::Cpu) return cpu_backend();
-  require<RuntimeError>(gpus != nullptr, place.name(),
-                        "this build has no GPU back end; build it with -DSAMPAN_CUDA=ON");
+  require<RuntimeError>(gpus != nullptr, place.name(), kNoGpus);
   Backend& gpu = gpus->backend(place.kind == Place::Gpu ? place.index : own_gpu());
   if (!gpu_in_use && !gpu_in_use.exchange(true)) ++interceptors;
   return place.kind == Place::Gpu ? gpu : cpu_backend();

@@ -11,15 +11,6 @@ namespace sampan {
 /// Whether a GPU has been asked for. Until then every tensor is on the CPU, and no op need look.
 inline std::atomic<bool> gpu_in_use = false;
 
-/// `gpu_in_use`, as a constant where there is no GPU back end, so that placement is left out.
-inline bool needs_placement() {
-#ifdef __wasm__
-  return false;
-#else
-  return gpu_in_use;
-#endif
-}
-
 /// The GPU that "gpu" stands for: the last that `set_device` chose, or else this process's share of
 /// those on its machine.
 int own_gpu();

@@ -65,7 +65,7 @@ inline bool is_on_gpu(const Tensor& x) { return as_gpu(backend_of(x)) != nullptr
 
 /// Whether `backend` can compute on `x`.
 inline bool is_at(const Tensor& x, const Backend& backend) {
-  return gpus == nullptr || backend_of(x).device == backend.device;
+  return backend_of(x).device == backend.device;
 }
 
 /// Casts `x` into `out`, wherever each of them is.

@@ -1,9 +1,9 @@
 import { checkArguments, checkCount, checkType } from "../arguments.js";
 import { entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
-import { $loadState } from "../generated/ops.js";
+import { $loadState, $setData } from "../generated/ops.js";
 import { checkTensor, isTensor } from "../handles.js";
-import { keep } from "../scope.js";
+import { keep, scope } from "../scope.js";
 import { Tensor } from "../tensor.js";
 import { findMembers, pathOf } from "./members.js";
 
@@ -104,6 +104,13 @@ export abstract class Layer {
     );
     const [missingKeys, unexpectedKeys] = lists as string[][];
     return { missingKeys, unexpectedKeys };
+  }
+
+  /** Moves the parameters and the buffers to a device. They stay the same tensors. */
+  to(device: string): this {
+    checkCount("to", arguments, 1);
+    for (const x of Object.values(this.stateDict())) scope(() => $setData(x, x.detach().to(device)));
+    return this;
   }
 
   /** Frees the parameters and the buffers. */

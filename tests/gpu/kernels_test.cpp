@@ -1,7 +1,5 @@
 // The GPU's kernels against the CPU's, at the sizes where they take another path.
 #include "agree.h"
-#include "cuda/divisor.h"
-#include "cuda/philox.h"
 #include "dice.h"
 
 namespace sampan {
@@ -19,17 +17,6 @@ TEST(GpuKernels, PacksMeetEveryAlignment) {
         };
         ASSERT_TRUE(places_agree(0, maps, x)) << start << " " << length;
       }
-    }
-  }
-}
-
-TEST(GpuKernels, DivisorsDivideExactly) {
-  const Ints numbers{
-      1, 2, 3, 7, 49, 641, 4096, INT32_MAX, UINT32_MAX, 1LL << 32, (1LL << 62) + 1, INT64_MAX};
-  for (const int64_t by : numbers) {
-    for (const int64_t near : numbers) {
-      for (const int64_t n : {near - 1, near})
-        ASSERT_EQ(n / nv::Divisor(by), n / by) << n << " " << by;
     }
   }
 }
@@ -227,15 +214,6 @@ TEST(GpuLinalg, BadMatricesAreMetAsOnTheCpu) {
   const Tensor stacked =
       to_tensor({{{2.0, std::nan("")}, {0.0, 1.0}}, {{HUGE_VAL, 0.0}, {0.0, 1.0}}});
   EXPECT_TRUE(places_agree(0, [](const Tensor& x) { return eigvalsh(x); }, stacked));
-}
-
-// The vectors are those that Random123 publishes.
-TEST(GpuRandom, TheEngineIsPhilox) {
-  nv::Philox zeros(0, 0), ones(UINT64_MAX, UINT64_MAX, UINT64_MAX);
-  EXPECT_EQ(zeros.bits(), 0x6627E8D5E169C58DU);
-  EXPECT_EQ(zeros.bits(), 0xBC57AC4C9B00DBD8U);
-  EXPECT_EQ(ones.bits(), 0x408F276D41C83B0EU);
-  EXPECT_EQ(ones.bits(), 0xA20BC7C66D5451FDU);
 }
 
 TEST(GpuRandom, DrawsHaveTheirMeansAndVariances) {

@@ -3,16 +3,6 @@
 namespace sampan {
 namespace {
 
-TEST(NoGpu, AskingForOneIsAnErrorAndTheCpuStillWorks) {
-  const Tensor x = ones({2});
-  for (const auto& ask : std::vector<std::function<void()>>{
-           [] { set_device("gpu"); }, [&] { x.cuda(); }, [&] { x.pin_memory(); }}) {
-    EXPECT_TRUE(refusal(ErrorKind::Runtime, ask).starts_with("gpu:0: no GPU can be used here: "));
-  }
-  EXPECT_EQ(get_device(), CPUPlace());
-  EXPECT_TRUE(holds(x + x, {2, 2}));
-}
-
 TEST(GpuPlaces, ATensorOfAnyLayoutTravelsBetweenAllOfThem) {
   std::vector<Place> places{CPUPlace(), CUDAPinnedPlace()};
   for (int i = 0; i < std::min<int64_t>(device_count(), 2); ++i) places.push_back(CUDAPlace(i));

@@ -1,0 +1,142 @@
+/** What kernels use: memory for their passes, and the launch of a shader. */
+import { type Connection, FAULT_BUFFER } from "./batch.js";
+import { Block } from "./blocks.js";
+import { Memory } from "./memory.js";
+import { Queue } from "./queue.js";
+import { type Operand, shaderOf, type Uniforms } from "./shader.js";
+import { BYTES, count, denseStrides, type Element, type Sizes, type View } from "./views.js";
+
+export type Views = Record<string, View>;
+
+/** What a shader works on. */
+export interface Arguments extends Uniforms {
+  reads: Views;
+  /** These may be read too. */
+  writes: Views;
+  /** The number with which it may `raise` a bad element. */
+  alarm?: number;
+  /** Whether it changes a tensor in place, which after a failure keeps its earlier elements. */
+  commits?: boolean;
+  /** Whether it is worth compiling again with its ints as constants, if those recur. */
+  specializes?: boolean;
+}
+
+/** Gives a kernel's code. Each is compiled once for each value of its settings. */
+export type Template<Settings> = (settings: Settings) => string;
+
+/** So many launches with the same ints come before one that is compiled for them. */
+const WARM_UP = 2;
+const MOST_SPECIALIZED = 1000;
+
+export class Gpu {
+  readonly queue: Queue;
+  readonly memory: Memory;
+  readonly #shaders = new Map<unknown, Map<string, number>>();
+  readonly #launches = new Map<string, number>();
+  #epoch = 0;
+  #scratch: Block[] = [];
+
+  constructor(connection: Connection) {
+    this.queue = new Queue(connection);
+    this.memory = new Memory(this.queue);
+  }
+
+  /** Goes on with another device, after one was lost. */
+  reconnect(connection: Connection): void {
+    this.queue.connection = connection;
+    this.memory.loss = undefined;
+  }
+
+  /** A dense array that lasts until `releaseScratch`. */
+  scratch(shape: Sizes, dtype: Element): View {
+    const block = new Block(this.memory.sizeFor(count(shape) * BYTES[dtype]));
+    this.#scratch.push(block);
+    return { block, dtype, offset: 0, shape, strides: denseStrides(shape) };
+  }
+
+  releaseScratch(): void {
+    while (this.#scratch.length > 0) this.memory.dropBuffer(this.#scratch.pop() as Block);
+  }
+
+  launch<Settings extends Record<string, string | number | boolean>>(
+    template: Template<Settings>,
+    settings: Settings,
+    groups: number,
+    given: Arguments,
+  ): void {
+    const { queue, memory } = this;
+    const { doubles, floats, alarm, commits } = given;
+    const ints = alarm ? { ...given.ints, alarm } : given.ints;
+    const { uniforms } = queue;
+    let at = queue.uniformsAt;
+    let key = Object.values(settings).join("|");
+    for (const name in doubles) {
+      uniforms.setFloat64(at, doubles[name], true);
+      key += `:${name}`;
+      at += 8;
+    }
+    for (const name in floats) {
+      uniforms.setFloat32(at, floats[name], true);
+      key += `;${name}`;
+      at += 4;
+    }
+    for (const name in ints) {
+      uniforms.setInt32(at, ints[name], true);
+      key += `,${name}`;
+      at += 4;
+    }
+
+    const buffers: number[] = [];
+    const operands: Operand[] = [];
+    for (const views of [given.reads, given.writes]) {
+      const isWritten = views === given.writes;
+      for (const name in views) {
+        const { block, dtype, offset } = views[name];
+        const { id } = memory.onDevice(block);
+        if (!buffers.includes(id)) buffers.push(id);
+        operands.push({ name, dtype, binding: buffers.indexOf(id), isWritten });
+        key += `${isWritten ? "=" : " "}${name}${dtype}${buffers.indexOf(id)}`;
+        uniforms.setInt32(at, offset, true);
+        at += 4;
+      }
+    }
+    for (const name in given.writes) {
+      const { block } = given.writes[name];
+      block.host = undefined;
+      if (!commits) block.needs = queue.batch;
+    }
+    const hasFaults = Boolean(alarm || commits);
+    if (hasFaults) buffers.push(FAULT_BUFFER);
+    if (alarm) memory.isUnchecked = true;
+
+    const constants = given.specializes && ints && this.#recurs(key, ints) ? ints : undefined;
+    if (constants) key += Object.values(constants);
+    const shaders = this.#shadersOf(template);
+    let shader = shaders.get(key);
+    if (shader === undefined) {
+      const code = template(settings).replace(/\bu\.(\w+)/g, (uniform, name) =>
+        constants && name in constants ? `i32(${constants[name] | 0})` : uniform,
+      );
+      const { hasF16 } = queue.abilities;
+      shader = queue.compile(shaderOf(code, { operands, uniforms: { doubles, floats, ints }, hasF16, hasFaults }));
+      shaders.set(key, shader);
+    }
+    queue.dispatch(shader, groups, buffers, at);
+  }
+
+  #recurs(key: string, ints: Record<string, number>): boolean {
+    const whole = key + Object.values(ints);
+    const before = this.#launches.get(whole) ?? 0;
+    if (before > 0 || this.#launches.size < MOST_SPECIALIZED) this.#launches.set(whole, before + 1);
+    return before >= WARM_UP;
+  }
+
+  #shadersOf(template: unknown): Map<string, number> {
+    // A batch that was dropped may have had the shaders.
+    if (this.#epoch !== this.queue.epoch) this.#shaders.clear();
+    this.#epoch = this.queue.epoch;
+    const shaders = this.#shaders.get(template) ?? new Map<string, number>();
+    this.#shaders.set(template, shaders);
+    return shaders;
+  }
+}

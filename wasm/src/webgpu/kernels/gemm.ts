@@ -1,0 +1,45 @@
+import type { Gpu } from "../gpu.js";
+import { computedAs } from "../shader.js";
+import { count, lengthOf, origin, strideOf, transposed, unsqueezed, type View } from "../views.js";
+import { fold } from "./fold.js";
+import { product } from "./product.js";
+import { widened } from "./reduce.js";
+import { walk, walkers } from "./walk.js";
+
+/** Multiplies the matrices in the last two axes, whatever their strides. */
+export function gemm(gpu: Gpu, out: View, a: View, b: View): boolean {
+  const type = computedAs(out.dtype);
+  if (type !== "float") {
+    fold(gpu, [...out.shape, lengthOf(a, -1)], [out.shape.length], {
+      reads: { x: unsqueezed(a, 1), y: unsqueezed(transposed(b), 2) },
+      writes: { out: unsqueezed(out, 0) },
+      dtype: widened(out.dtype),
+      identity: `Add_identity_${type}()`,
+      term: `Multiply_${type}(x, y)`,
+      combine: `Add_${type}(a, b)`,
+      finish: "store_out(out_at, total);",
+    });
+    return true;
+  }
+  const stack = out.shape.slice(0, -2);
+  const { rank, ints } = walk("stack", out.shape, { x: a, y: b, out }, [...stack.keys()]);
+  for (const [name, view] of Object.entries({ x: a, y: b, out })) {
+    ints[`${name}_down`] = strideOf(view, -2);
+    ints[`${name}_across`] = strideOf(view, -1);
+  }
+  const at = (name: string, row: string, column: string) =>
+    `stack_${name}(z) + ${row} * u.${name}_down + ${column} * u.${name}_across`;
+  product(gpu, {
+    sizes: [count(stack), lengthOf(out, -2), lengthOf(out, -1), lengthOf(a, -1)],
+    reads: { x: origin(a), y: origin(b) },
+    writes: { out: origin(out) },
+    ints,
+    factors: `${walkers("stack", rank, ["x", "y", "out"])}
+      fn left(z: i32, m: i32, k: i32) -> f32 { return load_x(${at("x", "m", "k")}); }
+      fn right(z: i32, k: i32, n: i32) -> f32 { return load_y(${at("y", "k", "n")}); }`,
+    put: `store_out(${at("out", "m", "n")}, total);`,
+    isLeftAlongK: ints.x_across === 1,
+    isRightAlongK: ints.y_down === 1,
+  });
+  return true;
+}

@@ -1,0 +1,78 @@
+/** Connects the core and the tensors' reads to a device. */
+import { loadedCore } from "../bridge.js";
+import { SampanError } from "../errors.js";
+import { $synchronize, $toPlace } from "../generated/ops.js";
+import { load } from "../load.js";
+import { setGpuReader } from "../places.js";
+import { keep, scope } from "../scope.js";
+import type { Tensor } from "../tensor.js";
+import { Backend } from "./backend.js";
+import type { Abilities } from "./batch.js";
+import { canBlock, connectByWorker, connectHere } from "./connection.js";
+import { openDevice } from "./device.js";
+import { BLOCKING_READ } from "./memory.js";
+
+export interface Adapter extends Omit<Abilities, "workgroupMemory"> {
+  /** Whether `item`, `data` and the like can wait for the GPU in this thread. */
+  canBlock: boolean;
+}
+
+let backend: Backend | undefined;
+let connecting: Promise<void> | undefined;
+let given: GPUDevice | undefined;
+
+export const started = (): Backend | undefined => backend;
+
+async function fetchTo(backend: Backend, tensor: Tensor): Promise<Tensor> {
+  let copy: Tensor | undefined;
+  try {
+    await scope(() => {
+      const dense = tensor.detach().contiguous();
+      return [
+        backend.readLater(() => {
+          copy = keep($toPlace(dense, "cpu"));
+        }),
+      ];
+    })[0];
+    if (backend.gpu.memory.fault) $synchronize({ place: "gpu" });
+    return copy as Tensor;
+  } catch (error) {
+    copy?.dispose();
+    throw error;
+  }
+}
+
+async function connect(device?: GPUDevice): Promise<void> {
+  await load();
+  const connection = await (async () => {
+    if (device) return connectHere(device);
+    return canBlock() ? connectByWorker() : connectHere(await openDevice());
+  })().catch(({ message }: Error) => {
+    throw new SampanError("Runtime", `enable: ${message}`);
+  });
+  given = device;
+  backend?.gpu.reconnect(connection);
+  const own = backend ?? new Backend(loadedCore(), connection);
+  backend = own;
+  setGpuReader({
+    checkBlocking(name) {
+      if (!connection.readNow) throw new SampanError("Runtime", `${name}: ${BLOCKING_READ}`);
+    },
+    fetch: (tensor) => fetchTo(own, tensor),
+  });
+}
+
+export async function start(device?: GPUDevice): Promise<Adapter> {
+  if (!backend || backend.gpu.memory.loss) {
+    connecting ??= connect(device).finally(() => {
+      connecting = undefined;
+    });
+    await connecting;
+  }
+  if (device && device !== given) {
+    throw new SampanError("Runtime", "enable: another device is already in use");
+  }
+  const { abilities, readNow } = (backend as Backend).gpu.queue.connection;
+  const { name, isSoftware, hasF16, bufferLimit } = abilities;
+  return { name, isSoftware, hasF16, bufferLimit, canBlock: readNow !== undefined };
+}
