@@ -19,7 +19,7 @@ const LIBRARIES = {
 const IMPORTS = JSON.stringify({ imports: { pyodide: "/node_modules/pyodide/pyodide.mjs" } });
 const PAGE = `<!doctype html><script type="importmap">${IMPORTS}</script>`;
 
-async function serve(folders) {
+export async function serve(folders = {}) {
   const files = sirv(root, { dev: true });
   const mounts = new Map(
     Object.entries(folders).map(([name, path]) => [name, sirv(path, { dev: true })]),

@@ -1,5 +1,4 @@
 // Checks the libraries against each other, and then times them in turns.
-import { setTimeout as pause } from "node:timers/promises";
 
 /**
  * A library in a page or a process of its own.
@@ -18,10 +17,12 @@ const TURN_MS = 50;
 /** Long enough for the last library's threads to stop spinning. */
 const REST_MS = 20;
 
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 /** `tolerance` bounds each element's error or, for a quantized model, the norm of them all. */
-function agree({ tolerance, quantized }, a, b) {
+export function agree({ tolerance, quantized }, a, b) {
   if (a.length !== b.length) return false;
   const errors = a.map((x, i) => x - b[i]);
   if (quantized) return Math.hypot(...errors) <= tolerance * Math.hypot(...b);
@@ -42,7 +43,7 @@ function checkAgreement(workload, [first, ...rest]) {
 }
 
 /** Warms a library up, and finds how many runs fill a turn. */
-async function runsPerTurn(entrant) {
+export async function runsPerTurn(entrant) {
   let runs = 1;
   for (let spent = 0; spent < WARM_UP_MS; ) {
     const each = await entrant.time(runs);

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
-import { chromiumEntrants } from "./chromium.js";
+import { chromiumEntrants, serve } from "./chromium.js";
 import { measureGeneration } from "./generation.js";
 import { measureLoaded } from "./loaded.js";
 import { measure } from "./measure.js";
@@ -25,6 +25,12 @@ const { parts, python, threads, only, json } = settings;
 const chosen = workloads.filter(({ name }) => name.includes(only));
 if (chosen.length === 0 && (parts.includes("chromium") || parts.includes("native"))) {
   throw new Error(`No workload has "${only}" in its name.`);
+}
+
+if (parts.includes("webgpu")) {
+  installPeers();
+  console.log(`Open ${await serve()}bench/webgpu/ in a browser, and press Ctrl+C when done.`);
+  await new Promise(() => setInterval(() => {}, 2 ** 30));
 }
 
 const machine = { processor: cpus()[0].model, threads: `${threads} threads` };

@@ -1,4 +1,4 @@
-"""Builds the CUDA back end, and checks it on this machine's GPU.
+"""Builds the CUDA back end, and checks it on this machine's GPU. The step `webgpu` checks that one.
 
 Building needs nvcc, CMake and a C++20 compiler, and the benchmark needs PyTorch. For a machine with
 no network, first run the step `stage` on one that has, and bring the folder .staged along with the
@@ -241,6 +241,16 @@ def benchmark(step: Step) -> None:
     step.python("bench/python/gpu.py")
 
 
+def webgpu(step: Step) -> None:
+    """Needs no CUDA, and nothing of the step `build`."""
+    if not (ROOT / "build/wasm/tests/webgpu/test-webgpu.cjs").exists():
+        step.run("npm", "test", "--", "webgpu")
+    if not (ROOT / "bench/node_modules").is_dir():
+        step.run("npm", "ci", "--prefix=bench", "--ignore-scripts")
+    step.run("node", "--test", "--test-reporter=spec", "tests/webgpu/core.test.js")
+    step.run("node", "bench/webgpu/dawn.js")
+
+
 #: Each with its time limit in seconds.
 STEPS: dict[Callable[[Step], None], int] = {
     stage: 600,
@@ -251,6 +261,7 @@ STEPS: dict[Callable[[Step], None], int] = {
     sanitizer: 300,
     training: 180,
     benchmark: 480,
+    webgpu: 1800,
 }
 CHECKS = (kernels, records, sanitizer, training, benchmark)
 
@@ -260,7 +271,7 @@ def main() -> int:
     names = ", ".join(steps)
     parser = argparse.ArgumentParser(prog="gpu-check", description=__doc__)
     add = parser.add_argument
-    add("steps", nargs="*", metavar="STEP", help=f"{names}; by default build and all checks")
+    add("steps", nargs="*", metavar="STEP", help=f"{names}; by default build and the checks of CUDA")
     add("--binaries", type=Path, metavar="FILE", help="what `pack` wrote, in place of a build")
     add("--tree", type=Path, default=BUILD, metavar="DIR", help="where the build lies")
     add("--logs", type=Path, metavar="DIR", help="by default the folder logs in the tree")

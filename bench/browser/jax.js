@@ -1,6 +1,7 @@
 // A jax-js function consumes its arguments, and `.ref` lends it one instead.
 import * as jax from "../node_modules/@jax-js/jax/dist/index.js";
 import { entrantFor, labels, RATE, weights } from "./entrant.js";
+import { OPS } from "./jax-ops.js";
 
 const { numpy: np, nn, lax } = jax;
 await jax.init("wasm");
@@ -57,17 +58,7 @@ export const entrant = entrantFor({
   tensor,
   read: (x) => x.data(),
   dispose: (x) => x.dispose(),
-  ops: {
-    add: compiled((a, b) => a.add(b)),
-    matmul: compiled((a, b) => np.matmul(a, b)),
-    matmulTN: compiled((a, b) => np.matmul(a.transpose(), b)),
-    matmulNT: compiled((a, b) => np.matmul(a, b.transpose())),
-    exp: compiled((x) => np.exp(x)),
-    sum0: compiled((x) => x.sum(0)),
-    sum1: compiled((x) => x.sum(1)),
-    softmax: compiled((x) => nn.softmax(x)),
-    sort: compiled((x) => np.sort(x)),
-  },
+  ops: Object.fromEntries(Object.entries(OPS).map(([name, op]) => [name, compiled(op)])),
   steps: {
     housing(x, y) {
       const loss = ([w1, b1, w2, b2], x, y) =>

@@ -17,6 +17,7 @@ const sources = await globalThis.pythonFiles("python/sampan");
 
 await load({ threads: navigator.hardwareConcurrency });
 const pyodide = await startPython({
+  requestGpu: () => "the benchmark has no GPU",
   placePackage: (pyodide, folder) => write(pyodide, folder, sources),
   readWheel: (file) => (file === packages.numpy.file_name ? numpy : "the benchmark has only NumPy"),
   download: () => "the benchmark downloads nothing",

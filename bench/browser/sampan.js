@@ -1,5 +1,6 @@
 import { load } from "../../dist/wasm/src/load.js";
 import { entrantFor, labels, RATE, weights } from "./entrant.js";
+import { OPS } from "./sampan-ops.js";
 
 const sp = await load({ threads: navigator.hardwareConcurrency });
 const { nn } = sp;
@@ -25,17 +26,7 @@ export const entrant = entrantFor({
   tensor,
   read: (x) => x.data(),
   dispose: (x) => x.dispose(),
-  ops: {
-    add: (a, b) => a.add(b),
-    matmul: (a, b) => a.matmul(b),
-    matmulTN: (a, b) => a.matmul(b, { transposeX: true }),
-    matmulNT: (a, b) => a.matmul(b, { transposeY: true }),
-    exp: (x) => x.exp(),
-    sum0: (x) => x.sum({ axis: 0 }),
-    sum1: (x) => x.sum({ axis: 1 }),
-    softmax: (x) => x.softmax(),
-    sort: (x) => x.sort(),
-  },
+  ops: OPS,
   steps: {
     housing(x, y) {
       const net = new nn.Sequential(new nn.Linear(13, 100), new nn.ReLU(), new nn.Linear(100, 1));

@@ -1,6 +1,7 @@
 import "../node_modules/@tensorflow/tfjs/dist/tf.es2017.js";
 import "../node_modules/@tensorflow/tfjs-backend-wasm/dist/tf-backend-wasm.es2017.min.js";
 import { entrantFor, RATE, weights } from "./entrant.js";
+import { opsOf } from "./tfjs-ops.js";
 
 const { tf } = globalThis;
 const threads = navigator.hardwareConcurrency;
@@ -21,17 +22,7 @@ export const entrant = entrantFor({
   tensor: (values, shape) => tf.tensor(values, shape),
   read: (x) => x.dataSync(),
   dispose: (x) => x.dispose(),
-  ops: {
-    add: tf.add,
-    matmul: tf.matMul,
-    matmulTN: (a, b) => tf.matMul(a, b, true, false),
-    matmulNT: (a, b) => tf.matMul(a, b, false, true),
-    exp: tf.exp,
-    sum0: (x) => tf.sum(x, 0),
-    sum1: (x) => tf.sum(x, 1),
-    softmax: tf.softmax,
-    sort: (x) => tf.tidy(() => tf.reverse(tf.topk(x, x.size).values)),
-  },
+  ops: opsOf(tf),
   // This back end has no gradient for a convolution's weights, so it cannot train the digits.
   steps: {
     housing(x, y) {

@@ -9,6 +9,8 @@ export interface Program {
   file: string;
   args: string[];
   dialect: 2 | 3;
+  /** Where new tensors are made. */
+  device: "cpu" | "gpu";
 }
 
 const RUNNERS: Record<string, ((program: Program) => Promise<void>) | undefined> = {
@@ -20,18 +22,21 @@ const RUNNERS: Record<string, ((program: Program) => Promise<void>) | undefined>
 
 /** The runner's options end at the file. Every later word is the program's. */
 function parseProgram(words: string[]): Program {
-  const options = { paddle: { type: "string" } } as const;
+  const options = { paddle: { type: "string" }, device: { type: "string" } } as const;
   const { tokens } = parseArgs({ args: words, options, strict: false, tokens: true });
   let dialect: 2 | 3 = 3;
+  let device: Program["device"] = "cpu";
   for (const token of tokens) {
     if (token.kind === "positional") {
-      return { file: token.value, args: words.slice(token.index + 1), dialect };
+      return { file: token.value, args: words.slice(token.index + 1), dialect, device };
     }
     if (token.kind !== "option") continue;
-    if (token.name !== "paddle") throw new UsageError(`unknown option ${token.rawName}`);
-    dialect = parseDialect(token.value);
+    if (token.name === "paddle") dialect = parseDialect(token.value);
+    else if (token.name !== "device") throw new UsageError(`unknown option ${token.rawName}`);
+    else if (token.value === "cpu" || token.value === "gpu") device = token.value;
+    else throw new UsageError("--device takes cpu or gpu");
   }
-  throw new UsageError("run needs a file: sampan run [--paddle 2] FILE [args]");
+  throw new UsageError("run needs a file: sampan run [--paddle 2] [--device gpu] FILE [args]");
 }
 
 export function run(words: string[]): Promise<void> {

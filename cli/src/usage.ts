@@ -1,9 +1,10 @@
 export const USAGE = `Usage:
-  sampan run [--paddle 2] FILE [args]   run a .py, .ipynb, .js or .mjs file on WebAssembly
-  sampan site DIR [options]             write the notebook as static files
+  sampan run [options] FILE [args]   run a .py, .ipynb, .js or .mjs file on WebAssembly
+  sampan site DIR [options]          write the notebook as static files
 
 Options of run, which go before FILE:
   --paddle 2|3   the dialect (default: 3). In 2, scalars have shape [1].
+  --device gpu   make tensors on the GPU, through the npm package webgpu.
 
 Options of site:
   --notebooks FOLDER   publish your own .ipynb, .md and .py files, with their data.

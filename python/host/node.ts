@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { PyodideAPI } from "pyodide";
 import { downloadInNode } from "./download.js";
 import { mountHostFolders } from "./folders.js";
+import { requestGpuInNode } from "./gpu.js";
 import { packageOfFile } from "./lock.js";
 import { isOffline } from "./settings.js";
 import { type Platform, startPython } from "./start.js";
@@ -46,6 +47,7 @@ export async function startPythonInNode(takeInterrupt: () => boolean): Promise<P
     readWheel,
     send,
     download: downloadInNode,
+    requestGpu: requestGpuInNode,
     takeInterrupt,
     environment: process.env,
   });

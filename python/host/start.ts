@@ -25,6 +25,8 @@ export interface Platform {
     watch: (arrived: number, size: number) => void,
   ): string | undefined;
   send: Send;
+  /** Called when a program names the GPU. Makes it a place, or else tells why it is none. */
+  requestGpu(): string | undefined;
   /** Polled while Python runs. Each `true` raises one KeyboardInterrupt. */
   takeInterrupt(): boolean;
   environment: Record<string, string | undefined>;
@@ -38,7 +40,7 @@ export async function startPython(platform: Platform): Promise<PyodideAPI> {
   const sitePackages = pyodide.pyimport("site").getsitepackages()[0];
   pyodide.FS.mkdir(`${sitePackages}/sampan`);
   await platform.placePackage(pyodide, `${sitePackages}/sampan`);
-  pyodide.registerJsModule("_sampan_wasm", pythonBridge());
+  pyodide.registerJsModule("_sampan_wasm", { ...pythonBridge(), request_gpu: platform.requestGpu });
   addCallsModule(pyodide);
   pyodide.registerJsModule("_sampan_host", {
     download: platform.download,

@@ -1,6 +1,6 @@
 """The functions of `paddle.device`, under the names that PyTorch gives them."""
 
-from sampan._bridge.place import gpu_named, has_cuda, place_named
+from sampan._bridge.place import gpu_named, has_gpu_backend, place_named
 from sampan._functions import typed_tensors
 from sampan._functions.typed_tensors import *  # noqa: F403
 from sampan._generated import ops
@@ -46,7 +46,7 @@ manual_seed_all = manual_seed
 
 def is_initialized() -> bool:
     """Whether this build has CUDA, which starts by itself."""
-    return has_cuda()
+    return has_gpu_backend()
 
 
 def current_device() -> int:

@@ -12,7 +12,7 @@ import { chromium } from "../tools/browsers.js";
 import { benchmarkModels } from "../tools/hub.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "ops", "models", "spellings", "loaded", "scaling", "start"];
+const PARTS = ["chromium", "native", "ops", "models", "spellings", "loaded", "scaling", "start", "webgpu"];
 
 /** @param {string[]} args */
 export default async function bench(args) {
@@ -28,6 +28,9 @@ export default async function bench(args) {
   const parts = positionals.length > 0 ? positionals : ["chromium", "native"];
   const unknown = parts.find((part) => !PARTS.includes(part));
   if (unknown) throw new Failure(`"${unknown}" is not one of ${PARTS.join(", ")}.`);
+  if (parts.includes("webgpu") && args.length > 1) {
+    throw new Failure("webgpu only serves its page, and so takes no other part or option.");
+  }
   if (!/^[1-9]\d*$/.test(values.threads)) throw new Failure("--threads takes a number from 1 up.");
 
   const inChromium = parts.includes("chromium");
@@ -38,7 +41,7 @@ export default async function bench(args) {
   const loadsModels = parts.includes("loaded");
   const env = inChromium || opensSite || loadsModels ? { SAMPAN_CHROMIUM: await chromium() } : {};
   if (inChromium) await Promise.all([library(), wheels()]);
-  if (loadsModels) await library();
+  if (loadsModels || parts.includes("webgpu")) await library();
   if (opensSite) await site();
   const settings = {
     parts,

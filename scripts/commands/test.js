@@ -18,6 +18,7 @@ import { fashionMnist } from "../tools/fashion-mnist.js";
 import { pretrainedModels } from "../tools/hub.js";
 import { currentNode, oldestNode } from "../tools/nodes.js";
 import { jupyterVenv, onnxVenv, testVenv } from "../tools/venvs.js";
+import { softwareAdapter } from "../tools/vulkan.js";
 
 const pythonTests = "tests/python/main.py";
 
@@ -88,6 +89,11 @@ const forInstalls = async () => ({
 /** These run only when they are named: they build or pack the core anew, or need more tools. */
 const heavySuites = {
   "core-tsan": async () => googleTest(await threadSanitizerTree(), { GTEST_FILTER: "Threads.*" }),
+  async webgpu() {
+    await build(await withTests(await wasmTree()), "test-webgpu");
+    await Promise.all([library(), wheels()]);
+    await nodeTest("tests/webgpu", await softwareAdapter());
+  },
   async firefox() {
     await site();
     await nodeTest("tests/browser/firefox", { SAMPAN_FIREFOX: await firefox() });

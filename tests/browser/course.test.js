@@ -123,7 +123,7 @@ for (const [index, { name, code }] of LESSONS.entries()) {
     for (const [place, cell] of cells.entries()) {
       const { count, error, stderr } = await resultOf(cell);
       assert.deepEqual([count, error], [`[${place + 1}]`, undefined]);
-      if (/CUDAPlace/.test(code[place].source)) assert.match(stderr, /no GPU back end/);
+      if (/CUDAPlace/.test(code[place].source)) assert.match(stderr, /tensors stay on the CPU/);
       else assert.equal(stderr, undefined);
     }
     await AFTERWARDS[name]?.();

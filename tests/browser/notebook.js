@@ -22,10 +22,10 @@ export async function visit(t, options) {
 
 export class NotebookPage {
   /** With no `url`, opens the site from the server behind `npm start`. */
-  static async open({ url, prepare, ...options } = {}) {
+  static async open({ url, prepare, flags, ...options } = {}) {
     const notebook = new NotebookPage();
     Object.assign(notebook, url ? { url } : await serveSite());
-    notebook.browser = await launchChromium();
+    notebook.browser = await launchChromium(flags);
     const context = await notebook.browser.newContext(options);
     context.setDefaultTimeout(TIMEOUT_MS);
     context.on("request", (request) => notebook.requests.push(request.url()));

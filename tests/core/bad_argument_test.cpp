@@ -70,6 +70,8 @@ std::string attempt(const Op& op, const Values& arguments) {
   try {
     const Value result = op(arguments);
     run_backward(result);
+    // A GPU would raise its error at some later read.
+    synchronize();
   } catch (const Error& error) {
     EXPECT_NE(error.kind(), ErrorKind::System) << op.name << spelled(arguments) << error.what();
     return error.what();

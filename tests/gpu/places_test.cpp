@@ -83,7 +83,8 @@ TEST(GpuPlaces, EveryOptimizerFollowsALayerThatMoves) {
 }
 
 TEST(GpuFaults, TheNextReadRaisesThemAndTheGpuGoesOn) {
-  const Tensor x = arange(4), far = to_tensor({1, 7}), many = full({300}, 9, DType::Int64);
+  // WebGPU checks at once what it has not computed itself.
+  const Tensor x = arange(4), far = to_tensor({0, 6}) + 1, many = full({300}, 9, DType::Int64);
   const std::tuple<std::function<Tensor()>, ErrorKind, const char*> cases[] = {
       {[&] { return index(x, Values(1, far)); }, ErrorKind::Index, "index 7 is out of range"},
       {[&] { return index_add(x, many, 0, many); }, ErrorKind::Index, "index 9 is out of range"},
@@ -105,7 +106,7 @@ TEST(GpuFaults, TheNextReadRaisesThemAndTheGpuGoesOn) {
 }
 
 TEST(GpuFaults, TheNextReadFindsTheTargetOfAWriteAsItWas) {
-  const Tensor x = arange(4), far = to_tensor({1, 7});
+  const Tensor x = arange(4), far = to_tensor({0, 6}) + 1;
   for (const auto& write : std::vector<std::function<void()>>{
            [&] { assign_index_(x, Values(1, far), 9); }, [&] { index_add_(x, far, 0, far); },
            [&] { scatter_(x, far, far); }, [&] { index_fill_(x, far, 0, 9); },
@@ -133,8 +134,7 @@ TEST(GpuFaults, NoneIsLostAmongManyChecksOrInACopyThatDoesNotBlock) {
         synchronize();
       },
       ZeroDivisionError);
-  const Tensor pinned = (x % 0).pin_memory(false);
-  EXPECT_THROW(tolist(pinned), ZeroDivisionError);
+  EXPECT_THROW(tolist((x % 0).pin_memory(false)), ZeroDivisionError);
 }
 
 TEST(GpuFaults, AFullGpuRaisesAnErrorAndGoesOn) {

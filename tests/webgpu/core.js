@@ -7,6 +7,6 @@ const [mostOnCpu, ...options] = process.argv.slice(2);
 const core = await instantiate({ preRun: [({ ENV }) => Object.assign(ENV, process.env)] });
 const connection = await connectByWorker();
 const backend = new Backend(core, connection);
-backend.mostOnCpu = Number(mostOnCpu);
+if (mostOnCpu !== "default") backend.mostOnCpu = Number(mostOnCpu);
 process.exitCode = core.callMain(options);
 console.log(connection.abilities.name, JSON.stringify(backend.gpu.queue.counts));

@@ -76,7 +76,8 @@ function uploadRows(data: Value): Value {
   return ArrayBuffer.isView(first) ? visit(data, depth) : data;
 }
 
-function upload(given: TypedArray, dtype?: DType): Tensor {
+/** A 1-D tensor on the CPU. */
+export function upload(given: TypedArray, dtype?: DType): Tensor {
   const array = widen(given);
   const own = DTYPES[classOf(array)];
   if (!own) throw new SampanError("Type", `toTensor: no dtype matches a ${classOf(array)}`);

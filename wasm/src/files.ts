@@ -2,7 +2,7 @@
 import { checkArguments, checkCount } from "./arguments.js";
 import { bytesOf } from "./bridge.js";
 import { PassedBytes } from "./collector.js";
-import { toTensor } from "./data.js";
+import { upload } from "./data.js";
 import { classOf, entriesOf, type Named } from "./entries.js";
 import { SampanError } from "./errors.js";
 import {
@@ -13,6 +13,7 @@ import {
   $safetensorsHeadSize,
   $safetensorsPieces,
 } from "./generated/ops.js";
+import { atDefaultPlace, readAsync } from "./places.js";
 import { ByteReader, type ByteStream, chunksOf } from "./reader.js";
 import { keep, scope } from "./scope.js";
 import type { Tensor } from "./tensor.js";
@@ -76,20 +77,20 @@ export function streamOf(
   const cancel = () => {
     for (const { piece } of left.splice(0)) piece.dispose();
   };
-  const nextChunk = () => {
+  const nextChunk = async () => {
     const { piece, version } = left[left.length - 1];
     if (piece.inplaceVersion !== version) {
       throw new SampanError("Runtime", `${caller}: a tensor changed before it was read`);
     }
-    const chunk = bytesOf($readable(piece).handle).slice();
+    const chunk = await readAsync(piece, (x) => scope(() => bytesOf($readable(x).handle).slice()));
     left.pop()?.piece.dispose();
     passed.add(chunk.length);
     return chunk;
   };
   return new ReadableStream({
-    pull(controller) {
+    async pull(controller) {
       try {
-        controller.enqueue(scope(nextChunk));
+        controller.enqueue(await nextChunk());
         if (left.length === 0) controller.close();
       } catch (error) {
         cancel();
@@ -107,7 +108,7 @@ export function deserialize(bytes: Bytes): Record<string, Tensor> {
   let at = 0;
   const decode = (type: string, shape: number[], size: number) => {
     at += size;
-    return $decodeStored(toTensor(elements.subarray(at - size, at)), type, shape);
+    return atDefaultPlace($decodeStored(upload(elements.subarray(at - size, at)), type, shape));
   };
   return scope(() =>
     Object.fromEntries(tensors.map(([name, ...stored]) => [name, scope(() => decode(...stored))])),
@@ -146,7 +147,7 @@ export async function readSafetensors(reader: ByteReader): Promise<Record<string
     for (const [name, type, shape, size] of (contents() as Contents)[0]) {
       const bytes = (await reader.read(size)) ?? truncated(contents);
       try {
-        tensors.set(name, $decodeStored(bytes, type, shape));
+        tensors.set(name, scope(() => atDefaultPlace($decodeStored(bytes, type, shape))));
       } finally {
         bytes.dispose();
       }
@@ -181,7 +182,7 @@ function allocate(caller: string, size: number): Uint8Array<ArrayBuffer> {
 }
 
 function headSize(start: Uint8Array, fileSize?: number): number {
-  return scope(() => $safetensorsHeadSize(toTensor(start), { fileSize }));
+  return scope(() => $safetensorsHeadSize(upload(start), { fileSize }));
 }
 
 /** What the header of a file says, and the elements that follow it. */
@@ -193,7 +194,7 @@ function parse(bytes: Bytes): [Contents, Uint8Array] {
   const file = ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
   const size = headSize(file.subarray(0, START), file.length);
   const contents = scope(() =>
-    $safetensorsContents(toTensor(file.subarray(0, size)), { fileSize: file.length }),
+    $safetensorsContents(upload(file.subarray(0, size)), { fileSize: file.length }),
   );
   return [contents as Contents, file.subarray(size)];
 }

@@ -31,6 +31,18 @@ export function readerOf(tensor: Tensor): GpuReader | undefined {
   return reader && tensor.place !== "cpu" ? reader : undefined;
 }
 
+/** Calls `read` with the tensor if that is on the CPU, and otherwise later with a copy there. */
+export async function readAsync<T>(tensor: Tensor, read: (tensor: Tensor) => T): Promise<T> {
+  const own = readerOf(tensor);
+  if (!own) return read(tensor);
+  const copy = await own.fetch(tensor);
+  try {
+    return read(copy);
+  } finally {
+    copy.dispose();
+  }
+}
+
 export function atDefaultPlace(tensor: Tensor): Tensor {
   return reader ? $toPlace(tensor, $placeName()) : tensor;
 }

@@ -6,7 +6,7 @@ import { SampanError } from "./errors.js";
 import type { DType } from "./generated/enums.js";
 import * as ops from "./generated/ops.js";
 import { FROM_CORE, setTensorClass } from "./handles.js";
-import { readerOf } from "./places.js";
+import { readAsync, readerOf } from "./places.js";
 import { adopt, keep } from "./scope.js";
 import type { Nested, Scalar, TypedArray, Unshared, Value } from "./types.js";
 
@@ -187,16 +187,6 @@ export class Tensor {
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.disposed ? "Tensor(disposed)" : this.toString();
-  }
-}
-
-async function readAsync<T>(tensor: Tensor, read: (tensor: Tensor) => T): Promise<T> {
-  if (!readerOf(tensor)) return read(tensor);
-  const copy = await tensor.cpuAsync();
-  try {
-    return read(copy);
-  } finally {
-    copy.dispose();
   }
 }
 

@@ -1,4 +1,4 @@
-"""Where tensors live. In a build without CUDA, a request for a GPU only brings a warning."""
+"""Where tensors live. Where there is no GPU back end, a request for a GPU only brings a warning."""
 
 import re
 import sys
@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
+from sampan._bridge.transport import transport
 from sampan._bridge.wire import call
 from sampan._generated.enums import Op
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from sampan._tensor import Tensor
 
 _DEVICE = re.compile(r"cpu(:0)?|(gpu|cuda)(:\d+)?|gpu_pinned")
+_HAS_WEBGPU = sys.platform == "emscripten"
+_has_had_gpu = _is_default_unasked = False
 
 
 @cache
@@ -21,10 +24,50 @@ def has_cuda() -> bool:
     return call(Op.CUDA_VERSIONS) is not None
 
 
+def has_gpu_backend() -> bool:
+    """Whether the build has CUDA, or WebGPU is on."""
+    return has_cuda() or (_HAS_WEBGPU and call(Op.DEVICE_COUNT) > 0)
+
+
+def _may_be_on_gpu() -> bool:
+    """Tensors stay where they are when the notebook's switch is turned off."""
+    global _has_had_gpu
+    _has_had_gpu = _has_had_gpu or has_gpu_backend()
+    return _has_had_gpu
+
+
+def follow_switch(is_on: bool) -> None:
+    """With a GPU, Paddle makes its tensors there unasked. PyTorch does not."""
+    global _is_default_unasked
+    _is_default_unasked = is_on and _may_be_on_gpu() and "sampan.torch" not in sys.modules
+    if _is_default_unasked or not is_on:
+        call(Op.SET_DEFAULT_PLACE, "gpu" if is_on else "cpu")
+
+
+def set_default(place: object) -> None:
+    global _is_default_unasked
+    call(Op.SET_DEFAULT_PLACE, resolved(place))
+    _is_default_unasked = False
+
+
+def leave_unasked_gpu() -> None:
+    if _is_default_unasked:
+        set_default("cpu")
+
+
 @cache
-def _warn_of_no_gpu() -> None:
+def _warn_of_no_gpu(reason: str) -> None:
     # The warnings module would quote a line of Sampan, and repeat itself for each caller.
-    print("sampan: this build has no GPU back end, so tensors stay on the CPU", file=sys.stderr)
+    print(f"sampan: {reason}, so tensors stay on the CPU", file=sys.stderr)
+
+
+def _finds_gpu() -> bool:
+    if has_gpu_backend():
+        return True
+    reason = transport.request_gpu() if _HAS_WEBGPU else "this build has no GPU back end"
+    if reason:
+        _warn_of_no_gpu(reason)
+    return _may_be_on_gpu() and not reason
 
 
 class Place:
@@ -109,12 +152,7 @@ def resolved(place: object) -> str:
     if not is_place(place):
         raise ValueError(f'there is no device {place!r}; give a Place, "cpu", "gpu" or "gpu:N"')
     name = (place._device if isinstance(place, Place) else str(place)).lower()
-    if name.startswith("cpu"):
-        return "cpu"
-    if has_cuda():
-        return name.replace("cuda", "gpu")
-    _warn_of_no_gpu()
-    return "cpu"
+    return name.replace("cuda", "gpu") if not name.startswith("cpu") and _finds_gpu() else "cpu"
 
 
 def gpu_named(device: object) -> str:
@@ -137,7 +175,7 @@ def device_named(name: str) -> str:
 def moved(x: "Tensor", place: object = None, blocking: bool = True) -> "Tensor":
     """`x` if it is at `place` or else at the default one, and otherwise a copy there."""
     name = None if place is None else resolved(place)
-    if not has_cuda():
+    if not _may_be_on_gpu():
         return x
     if name is None:
         name = call(Op.PLACE_NAME, None)

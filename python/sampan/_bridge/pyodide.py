@@ -9,6 +9,7 @@ from pyodide.ffi import to_js
 
 _host, _calls = import_module("_sampan_wasm"), import_module("_sampan_calls")
 read, write, tensors, mirror = _host.read, _host.write, _host.tensors, _host.mirror
+request_gpu = _host.request_gpu
 Handle, call, shortcut = _calls.Handle, _calls.call, _calls.shortcut
 
 

@@ -56,6 +56,9 @@ class Transport(Protocol):
     def mirror(self, data: memoryview) -> float:
         """In Pyodide: the number of a callback for `ops.set_mirror`, which keeps `data` alive."""
 
+    def request_gpu(self) -> str | None:
+        """In Pyodide: starts WebGPU for a program that names the GPU, or tells why it cannot."""
+
 
 transport: Transport = import_module(
     "sampan._bridge.pyodide" if sys.platform == "emscripten" else "sampan._native"

@@ -9,9 +9,10 @@ from sampan._bridge.place import (
     device_named,
     gpu_named,
     has_cuda,
+    has_gpu_backend,
     making_on,
     place_named,
-    resolved,
+    set_default,
 )
 from sampan._functions import typed_tensors
 from sampan._functions.random import Generator
@@ -68,7 +69,7 @@ def get_default_device() -> Device:
 
 def set_device(device: object) -> Place:
     """Chooses the default device, and returns the place that tensors will have."""
-    ops.set_default_place(resolved(device))
+    set_default(device)
     return place_named(ops.place_name())
 
 
@@ -142,7 +143,8 @@ def get_cudnn_version() -> int | None:
 
 
 def is_compiled_with_cuda() -> bool:
-    return has_cuda()
+    """Also true while WebGPU is on, since programs choose their device by this."""
+    return has_gpu_backend()
 
 
 def is_compiled_with_distribute() -> bool:

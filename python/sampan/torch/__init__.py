@@ -15,6 +15,7 @@ from sampan import pi as pi
 from sampan import set_default_dtype as set_default_dtype
 from sampan import set_grad_enabled as set_grad_enabled
 from sampan import set_num_threads as set_num_threads
+from sampan._bridge.place import leave_unasked_gpu as _leave_unasked_gpu
 from sampan.torch import _lifting, _tensor, _types
 from sampan.torch._print import set_printoptions as set_printoptions
 from sampan.torch._switches import *  # noqa: F403
@@ -29,6 +30,8 @@ from sampan.torch.random import *  # noqa: F403
 __version__ = "2.16.0"
 
 newaxis = None
+
+_leave_unasked_gpu()
 
 _lazy = (
     *("accelerator", "autograd", "backends", "compiler", "cuda", "distributions", "fft", "func"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sampan._bridge.place import device_named, resolved
+from sampan._bridge.place import device_named, set_default
 from sampan._functions.flags import get_flags, set_flags
 from sampan._functions.grad_mode import GradMode
 from sampan._generated import ops
@@ -32,7 +32,7 @@ def get_default_device() -> _types.device:
 def set_default_device(device: object) -> None:
     """Chooses where new tensors are made. None is the CPU, and a number is that of a GPU."""
     name = f"cuda:{device}" if isinstance(device, int) else device or "cpu"
-    ops.set_default_place(resolved(name))
+    set_default(name)
 
 
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:

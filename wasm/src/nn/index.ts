@@ -1,6 +1,6 @@
 export * from "../generated/layers.js";
 export * as functional from "../generated/nn-functional.js";
-export { clipGradNorm } from "./clip.js";
+export { clipGradNorm, clipGradNormAsync } from "./clip.js";
 export * from "./containers.js";
 export { buffer, Layer, type LoadOptions, parameter } from "./layer.js";
 export { quantize } from "./quantize.js";

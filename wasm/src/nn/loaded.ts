@@ -1,6 +1,6 @@
 /** A model from a file, as a layer. */
 import { checkArguments, checkCount } from "../arguments.js";
-import { toTensor } from "../data.js";
+import { upload } from "../data.js";
 import { classOf, entriesOf, type Named } from "../entries.js";
 import { SampanError } from "../errors.js";
 import { elementsOf, streamOf } from "../files.js";
@@ -15,6 +15,7 @@ import {
   $saveModel,
 } from "../generated/ops.js";
 import { isTensor } from "../handles.js";
+import { atDefaultPlace } from "../places.js";
 import { keep, scope } from "../scope.js";
 import type { Tensor } from "../tensor.js";
 import { buffer, Layer, parameter } from "./layer.js";
@@ -121,8 +122,8 @@ export function loadOnnx(bytes: Bytes, options: { externalData?: Named<Bytes> } 
   checkArguments("onnx.load", arguments, 1, ["externalData"]);
   const files = entriesOf("onnx.load", options.externalData ?? {});
   return scope(() => {
-    const external = new Map(files.map(([name, file]) => [name, toTensor(arrayOf(file))]));
-    return openOnnx(toTensor(arrayOf(bytes)), external);
+    const external = new Map(files.map(([name, file]) => [name, upload(arrayOf(file))]));
+    return openOnnx(upload(arrayOf(bytes)), external);
   });
 }
 
@@ -130,8 +131,12 @@ export function loadOnnx(bytes: Bytes, options: { externalData?: Named<Bytes> } 
 export function loadPaddle(json: string | Bytes, pdiparams: Bytes): Model {
   checkCount("jit.load", arguments, 2);
   const program = typeof json === "string" ? new TextEncoder().encode(json) : json;
-  const tensorOf = (file: Bytes) => toTensor(arrayOf(file, "jit.load"));
+  const tensorOf = (file: Bytes) => upload(arrayOf(file, "jit.load"));
   return scope(() => openPaddle(tensorOf(program), tensorOf(pdiparams)));
+}
+
+function placed([handle, weights]: Opened): Model {
+  return new Model([handle, weights.map(([name, x, trains]) => [name, atDefaultPlace(x), trains])]);
 }
 
 /** The weights take over the memory of the files, here and in `openPaddle`. */
@@ -148,11 +153,11 @@ export function openOnnx(bytes: Tensor, external: Map<string, Tensor>): Model {
     takenUpTo.set(location, offset + length);
     return part;
   };
-  return scope(() => new Model($loadModel(bytes, { readExternal }) as Opened));
+  return scope(() => placed($loadModel(bytes, { readExternal }) as Opened));
 }
 
 export function openPaddle(json: Tensor, parameters: Tensor): Model {
-  return scope(() => new Model($loadPaddleModel(json, parameters) as Opened));
+  return scope(() => placed($loadPaddleModel(json, parameters) as Opened));
 }
 
 function arrayOf(bytes: Bytes, caller = "onnx.load"): Uint8Array {

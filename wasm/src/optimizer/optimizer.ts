@@ -8,6 +8,7 @@ import {
   $optimizerSettings,
   $optimizerState,
   $optimizerSteps,
+  $toPlace,
 } from "../generated/ops.js";
 import { isTensor } from "../handles.js";
 import { keep, scope } from "../scope.js";
@@ -168,7 +169,7 @@ export abstract class Optimizer {
         [...this.entries, ...schedule],
         entriesOf("setStateDict", state),
       );
-      const numbers = schedule.map(([name, x]) => [name, x.toArray<number[]>()] as const);
+      const numbers = schedule.map(([name, x]) => [name, scope(() => $toPlace(x, "cpu").toArray<number[]>())] as const);
       if (typeof this.rate === "object")
         this.rate.state = underPrefix(SCHEDULE, Object.fromEntries(numbers));
     });

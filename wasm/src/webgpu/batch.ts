@@ -59,4 +59,5 @@ export interface Connection {
   read(batch: Batch): Promise<Reply>;
   /** Absent where the thread cannot block. */
   readNow?(batch: Batch): Reply;
+  close(): void;
 }

@@ -1,11 +1,12 @@
 /** The two ways to a device: in this thread, or by a worker, for which this one can wait. */
-import { type Batch, type Connection, FAULT_BYTES, type Reply } from "./batch.js";
+import { type Abilities, type Batch, type Connection, FAULT_BYTES, type Reply } from "./batch.js";
 import { abilitiesOf } from "./device.js";
 import { Executor } from "./executor.js";
 import { type Answer, mailboxFor, type Request, takeReply } from "./mailbox.js";
 
 /** A program that gets this many batches ahead of its GPU waits, since each holds its uploads. */
 const MOST_AHEAD = 32;
+const START_TIMEOUT_MS = 60_000;
 
 interface Owner {
   post(request: Request, transfer: ArrayBuffer[]): void;
@@ -20,6 +21,7 @@ export function connectHere(device: GPUDevice): Connection {
     abilities: abilitiesOf(device),
     send: (batch) => executor.run(batch),
     read: (batch) => executor.run(batch) as Promise<Reply>,
+    close: () => device.destroy(),
   };
 }
 
@@ -32,13 +34,14 @@ export function canBlock(): boolean {
   }
 }
 
-function startWorker(hear: (answer: Answer) => void): Owner {
+function startWorker(hear: (answer: Answer) => void, fail: (message: string) => void): Owner {
   const threads = globalThis.process?.getBuiltinModule?.("worker_threads");
   if (threads) {
     // By way of a variable, so that bundlers do not take the file for an asset.
     const here = import.meta.url;
     const worker = new threads.Worker(new URL("./worker.js", here), { execArgv: [] });
-    worker.on("message", hear).on("error", (error) => hear({ error: error.message }));
+    worker.on("message", hear).on("error", ({ message }) => fail(message));
+    worker.unref();
     return {
       post: (request, transfer) => worker.postMessage(request, transfer),
       hold: (does) => (does ? worker.ref() : worker.unref()),
@@ -47,7 +50,7 @@ function startWorker(hear: (answer: Answer) => void): Owner {
   }
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }) => hear(data);
-  worker.onerror = ({ message }) => hear({ error: message ?? "its worker did not start" });
+  worker.onerror = ({ message }) => fail(message ?? "its worker did not start");
   return {
     post: (request, transfer) => worker.postMessage(request, transfer),
     hold() {},
@@ -55,43 +58,69 @@ function startWorker(hear: (answer: Answer) => void): Owner {
   };
 }
 
-export function connectByWorker(): Promise<Connection> {
-  const awaited = new Map<number, (reply: Reply) => void>();
-  const finished = new Int32Array(new SharedArrayBuffer(4));
-  let sent = 0;
+class WorkerConnection implements Connection {
+  abilities!: Abilities;
+  readonly #awaited = new Map<number, (reply: Reply) => void>();
+  readonly #finished = new Int32Array(new SharedArrayBuffer(4));
+  #sent = 0;
+  readonly #owner = startWorker(
+    (answer) => this.#hear(answer),
+    (message) => {
+      for (const number of this.#awaited.keys()) this.#hear({ number, reply: { kind: "lost", message, batch: 0 } });
+    },
+  );
 
-  return new Promise((resolve, reject) => {
-    const owner = startWorker((answer) => {
-      if ("abilities" in answer) {
-        resolve({ abilities: answer.abilities, send, read, readNow });
-      } else if ("error" in answer) {
-        owner.terminate();
-        reject(new Error(answer.error));
-      } else {
-        awaited.get(answer.batch)?.(answer.reply);
-        awaited.delete(answer.batch);
-      }
-      owner.hold(awaited.size > 0);
-    });
+  /** Takes the reply to a request with no batch. */
+  greeted(reply: Reply): this {
+    if ("kind" in reply) {
+      this.close();
+      throw new Error(reply.message);
+    }
+    this.abilities = JSON.parse(new TextDecoder().decode(reply.slice()));
+    return this;
+  }
 
-    function post(batch: Batch, mailbox?: SharedArrayBuffer): void {
-      owner.post({ batch, finished, mailbox }, batch.uploads.map(([, bytes]) => bytes.buffer));
-      sent++;
-    }
-    function send(batch: Batch): void {
-      post(batch);
-      const done = Atomics.load(finished, 0);
-      if (sent - done > MOST_AHEAD) Atomics.wait(finished, 0, done);
-    }
-    function read(batch: Batch): Promise<Reply> {
-      post(batch);
-      owner.hold(true);
-      return new Promise((settle) => awaited.set(batch.number, settle));
-    }
-    function readNow(batch: Batch): Reply {
-      const mailbox = mailboxFor(FAULT_BYTES + (batch.read?.bytes ?? 0));
-      post(batch, mailbox);
-      return takeReply(mailbox);
-    }
-  });
+  send(batch: Batch): void {
+    this.#post(batch);
+    const done = Atomics.load(this.#finished, 0);
+    if (this.#sent - done > MOST_AHEAD) Atomics.wait(this.#finished, 0, done);
+  }
+
+  read(batch?: Batch): Promise<Reply> {
+    this.#post(batch);
+    this.#owner.hold(true);
+    return new Promise((settle) => this.#awaited.set(this.#sent, settle));
+  }
+
+  readNow(batch?: Batch): Reply {
+    const mailbox = mailboxFor(FAULT_BYTES + (batch?.read?.bytes ?? 0));
+    this.#post(batch, mailbox);
+    return takeReply(mailbox, batch ? undefined : START_TIMEOUT_MS);
+  }
+
+  close(): void {
+    this.#owner.terminate();
+  }
+
+  #post(batch?: Batch, mailbox?: SharedArrayBuffer): void {
+    const request = { number: ++this.#sent, batch, finished: this.#finished, mailbox };
+    this.#owner.post(request, batch?.uploads.map(([, bytes]) => bytes.buffer) ?? []);
+  }
+
+  #hear({ number, reply }: Answer): void {
+    this.#awaited.get(number)?.(reply);
+    this.#awaited.delete(number);
+    this.#owner.hold(this.#awaited.size > 0);
+  }
+}
+
+export async function connectByWorker(): Promise<Connection> {
+  const connection = new WorkerConnection();
+  return connection.greeted(await connection.read());
+}
+
+/** Only for Node. In a browser, a worker cannot start while its parent blocks. */
+export function connectByWorkerNow(): Connection {
+  const connection = new WorkerConnection();
+  return connection.greeted(connection.readNow());
 }

@@ -43,6 +43,7 @@ export class Gpu {
 
   /** Goes on with another device, after one was lost. */
   reconnect(connection: Connection): void {
+    this.queue.connection.close();
     this.queue.connection = connection;
     this.memory.loss = undefined;
   }

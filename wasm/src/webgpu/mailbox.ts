@@ -1,15 +1,20 @@
 /** The messages between a thread that blocks and the worker that owns its device. */
-import type { Abilities, Batch, Reply } from "./batch.js";
+import type { Batch, Reply } from "./batch.js";
 
 export interface Request {
-  batch: Batch;
-  /** Counts the batches that the GPU has finished. */
+  number: number;
+  /** With none, the reply is the device's abilities, as JSON. */
+  batch?: Batch;
+  /** Counts the requests that are done. */
   finished: Int32Array<SharedArrayBuffer>;
   /** Where to leave the reply, for a caller that blocks and so hears no message. */
   mailbox?: SharedArrayBuffer;
 }
 
-export type Answer = { abilities: Abilities } | { error: string } | { batch: number; reply: Reply };
+export interface Answer {
+  number: number;
+  reply: Reply;
+}
 
 /** A mailbox starts with what it holds and the length of that. */
 const HEAD = 8;
@@ -37,9 +42,13 @@ export function leaveReply(mailbox: SharedArrayBuffer, reply: Reply): void {
 }
 
 /** Blocks until there is one. Its bytes last until the next. */
-export function takeReply(mailbox: SharedArrayBuffer): Reply {
+export function takeReply(mailbox: SharedArrayBuffer, timeoutMs?: number): Reply {
   const head = new Int32Array(mailbox, 0, 2);
-  while (Atomics.load(head, 0) === EMPTY) Atomics.wait(head, 0, EMPTY);
+  while (Atomics.load(head, 0) === EMPTY) {
+    if (Atomics.wait(head, 0, EMPTY, timeoutMs) !== "timed-out") continue;
+    smallMailbox = undefined;
+    return { kind: "error", message: "its worker did not start", batch: 0 };
+  }
   const bytes = new Uint8Array(mailbox, HEAD, head[1]);
   const holds = Atomics.exchange(head, 0, EMPTY);
   return holds === BYTES ? bytes : JSON.parse(new TextDecoder().decode(bytes.slice()));

@@ -7,7 +7,7 @@ import { setGpuReader } from "../places.js";
 import { keep, scope } from "../scope.js";
 import type { Tensor } from "../tensor.js";
 import { Backend } from "./backend.js";
-import type { Abilities } from "./batch.js";
+import type { Abilities, Connection } from "./batch.js";
 import { canBlock, connectByWorker, connectHere } from "./connection.js";
 import { openDevice } from "./device.js";
 import { BLOCKING_READ } from "./memory.js";
@@ -42,15 +42,8 @@ async function fetchTo(backend: Backend, tensor: Tensor): Promise<Tensor> {
   }
 }
 
-async function connect(device?: GPUDevice): Promise<void> {
-  await load();
-  const connection = await (async () => {
-    if (device) return connectHere(device);
-    return canBlock() ? connectByWorker() : connectHere(await openDevice());
-  })().catch(({ message }: Error) => {
-    throw new SampanError("Runtime", `enable: ${message}`);
-  });
-  given = device;
+/** Makes "gpu" a place, on this connection. The core must be loaded. */
+export function attach(connection: Connection): void {
   backend?.gpu.reconnect(connection);
   const own = backend ?? new Backend(loadedCore(), connection);
   backend = own;
@@ -60,6 +53,16 @@ async function connect(device?: GPUDevice): Promise<void> {
     },
     fetch: (tensor) => fetchTo(own, tensor),
   });
+}
+
+async function connect(device?: GPUDevice): Promise<void> {
+  await load();
+  try {
+    attach(!device && canBlock() ? await connectByWorker() : connectHere(device ?? (await openDevice())));
+  } catch (error) {
+    throw new SampanError("Runtime", `enable: ${(error as Error).message}`);
+  }
+  given = device;
 }
 
 export async function start(device?: GPUDevice): Promise<Adapter> {
@@ -72,7 +75,9 @@ export async function start(device?: GPUDevice): Promise<Adapter> {
   if (device && device !== given) {
     throw new SampanError("Runtime", "enable: another device is already in use");
   }
-  const { abilities, readNow } = (backend as Backend).gpu.queue.connection;
+  const own = backend as Backend;
+  own.isVisible = true;
+  const { abilities, readNow } = own.gpu.queue.connection;
   const { name, isSoftware, hasF16, bufferLimit } = abilities;
   return { name, isSoftware, hasF16, bufferLimit, canBlock: readNow !== undefined };
 }

@@ -48,7 +48,7 @@ function readWheel(site: Site, file: string): Uint8Array | string {
   }
 }
 
-export interface BootOptions extends Pick<Platform, "installing" | "takeInterrupt"> {
+export interface BootOptions extends Pick<Platform, "installing" | "requestGpu" | "takeInterrupt"> {
   site: Site;
   /** Hears how much of the start is done, from 0 to 1. */
   progress(fraction: number): void;
@@ -67,7 +67,7 @@ function downloadMeter(progress: BootOptions["progress"]): (bytes: number) => vo
 }
 
 export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
-  const { site, takeInterrupt, installing, progress } = options;
+  const { site, takeInterrupt, requestGpu, installing, progress } = options;
   const count = downloadMeter(progress);
   // With its hash in the address, no cache can answer with another version of a file.
   const address = (path: string) => `${new URL(path, site.url)}?v=${FILES[path].hash}`;
@@ -99,6 +99,7 @@ export async function bootPython(options: BootOptions): Promise<PyodideAPI> {
       installing,
       send,
       download: (...request) => transfer(site, ...request),
+      requestGpu,
       takeInterrupt,
       environment: { SAMPAN_DATA: DATA_FOLDER },
     });

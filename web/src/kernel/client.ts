@@ -44,6 +44,10 @@ export class KernelClient {
     this.#connection.send({ type: "run", job });
   }
 
+  setGpu(isOn: boolean): void {
+    this.#connection.send({ type: "gpu", isOn });
+  }
+
   readonly ask: Ask = (question, ...args) =>
     new Promise((resolve, reject) => {
       this.#asked.set(++this.#lastId, ({ answer, error }) =>

@@ -1,6 +1,7 @@
 import { format, inspect } from "node-inspect-extracted";
 import { Layer } from "../../../wasm/src/nn/layer.js";
 import { Tensor } from "../../../wasm/src/tensor.js";
+import * as webgpu from "../../../wasm/src/webgpu/index.js";
 import { type Background, Interrupt } from "./background.js";
 import type { Outbox } from "./outbox.js";
 import type { Bundle, Stream } from "./output.js";
@@ -40,7 +41,8 @@ function cellHooks(sp: object, { background, outbox }: Surroundings): Hooks {
     },
     wait: (operand) => background.wait(operand),
     async load(specifier, exports = []) {
-      const module = specifier === "sampan" ? sp : await import(/* @vite-ignore */ specifier);
+      const own = new Map([["sampan", sp], ["sampan/webgpu", webgpu]]);
+      const module = own.get(specifier) ?? (await import(/* @vite-ignore */ specifier));
       for (const name of exports) {
         if (!(name in module)) throw new SyntaxError(`"${specifier}" does not export ${name}`);
       }

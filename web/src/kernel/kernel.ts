@@ -3,6 +3,7 @@ import type { load } from "../../../wasm/src/load.js";
 import { Background } from "./background.js";
 import { DATA_FOLDER } from "./boot.js";
 import { WorkingFolder } from "./folder.js";
+import type { GpuSwitch } from "./gpu.js";
 import { JavaScriptSession } from "./javascript.js";
 import { Outbox } from "./outbox.js";
 import { Plotter } from "./plotter.js";
@@ -51,6 +52,7 @@ export class Kernel {
     site: Site,
     private readonly sp: Awaited<ReturnType<typeof load>>,
     private readonly signal: StopSignal,
+    private readonly gpu: GpuSwitch,
     private readonly report: (...report: Report) => void,
     /** Blocks for the answer to an `input` report. Absent where a worker cannot. */
     private readonly nextLine?: () => string | undefined,
@@ -93,6 +95,10 @@ export class Kernel {
     return this.#inPythonCell && this.signal.take();
   }
 
+  setGpu(isOn: boolean): void {
+    this.gpu.set(isOn, () => this.#python.followGpuSwitch(isOn));
+  }
+
   run(job: Job): Promise<void> {
     this.#running = this.#run(job);
     return this.#running;
@@ -114,6 +120,7 @@ export class Kernel {
   }
 
   async #run(job: Job): Promise<void> {
+    await this.gpu.settled;
     this.#outbox.startCell();
     this.#plotter.startCell();
     this.#folder.startCell(job);

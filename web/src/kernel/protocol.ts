@@ -116,6 +116,15 @@ export interface Questions {
   transcribed(pasted: string): string | null;
 }
 
+/** Empty while the GPU is off. */
+export interface GpuState {
+  /** The adapter that is in use. */
+  name?: string;
+  isSoftware?: boolean;
+  /** Why it could not be turned on. */
+  problem?: string;
+}
+
 export interface Sandbox {
   /** The files that Python starts from, by their URLs. */
   copies: Map<string, Uint8Array<ArrayBuffer>>;
@@ -138,6 +147,7 @@ export interface Start {
 export type Request =
   | Start
   | { type: "run"; job: Job }
+  | { type: "gpu"; isOn: boolean }
   /** Follows each interrupt, with the next ticket. It is answered once nothing runs. */
   | { type: "stop"; ticket?: string }
   /** Answers `input`, with no line after Stop. It reaches the worker by other means. */
@@ -159,6 +169,7 @@ export interface Reports {
   files(changes: FileChange[]): void;
   /** With the dialect, if the cell has chosen another. */
   done(outcome: Outcome, dialect?: Dialect): void;
+  gpu(state: GpuState): void;
   /** Whether timers or tasks that cells started are still going. */
   background(busy: boolean): void;
   stopped(): void;

@@ -107,6 +107,10 @@ export class PythonSession {
     return JSON.parse(this.#session.compare(subject, ...values, got.dtype, wanted.dtype));
   }
 
+  followGpuSwitch(isOn: boolean): void {
+    this.pyodide.pyimport("sampan._bridge.place").follow_switch(isOn);
+  }
+
   setDialect(dialect: Dialect): void {
     this.pyodide.pyimport("sampan").set_dialect(dialect);
   }

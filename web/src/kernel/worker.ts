@@ -4,6 +4,7 @@ import "./finalizers.js";
 import { load } from "../../../wasm/src/load.js";
 import { announceFetches } from "../offline/used.js";
 import { bootPython } from "./boot.js";
+import { GpuSwitch } from "./gpu.js";
 import { Kernel } from "./kernel.js";
 import { waitForLine } from "./keyboard.js";
 import type { Questions, Reply, Report, Request, Start } from "./protocol.js";
@@ -14,6 +15,7 @@ import { TicketChannel } from "./tickets.js";
 const report = (...message: Report) => postMessage(message);
 
 let kernel: Kernel;
+const gpu = new GpuSwitch((state) => report("gpu", state));
 
 async function start({ site: url, sandbox, flag, ticket, lines }: Start): Promise<void> {
   const signal = new StopSignal(flag);
@@ -29,9 +31,10 @@ async function start({ site: url, sandbox, flag, ticket, lines }: Start): Promis
     site,
     progress: (fraction) => report("progress", fraction),
     installing: (name, fraction) => report("installing", name, fraction),
+    requestGpu: gpu.request,
     takeInterrupt: () => kernel?.takeInterrupt() ?? false,
   });
-  kernel = new Kernel(pyodide, site, await load(), signal, report, nextLine);
+  kernel = new Kernel(pyodide, site, await load(), signal, gpu, report, nextLine);
 }
 
 function reply(question: keyof Questions, args: unknown[]): Reply {
@@ -52,6 +55,8 @@ async function serve(request: Request): Promise<void> {
     report("stopped");
   } else if (request.type === "ask") {
     report("answer", request.id, reply(request.question, request.args));
+  } else if (request.type === "gpu") {
+    kernel.setGpu(request.isOn);
   } else if (request.type === "run") {
     await kernel.run(request.job);
   }

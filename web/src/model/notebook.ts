@@ -1,4 +1,5 @@
 import type { Contents } from "../formats/contents.js";
+import { ownPart, withOwnPart } from "../formats/ipynb.js";
 import type { Dialect } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
 import {
@@ -84,6 +85,17 @@ export class Notebook implements Contents {
 
   setDialect(dialect: Dialect): void {
     this.dialect = dialect;
+    this.events.edited();
+  }
+
+  /** Whether the reader has turned the GPU on. */
+  get wantsGpu(): boolean {
+    return ownPart(this.metadata).gpu === true;
+  }
+
+  setGpu(isOn: boolean): void {
+    this.metadata = withOwnPart(this.metadata, { gpu: isOn || undefined });
+    this.runner.setGpu(isOn);
     this.events.edited();
   }
 

@@ -1,6 +1,6 @@
 import { type Ask, KernelClient } from "../kernel/client.js";
 import { joinOutputs, updated } from "../kernel/output.js";
-import type { Check, Dialect, FileChange, Outcome, Prompt } from "../kernel/protocol.js";
+import type { Check, Dialect, FileChange, GpuState, Outcome, Prompt } from "../kernel/protocol.js";
 import { t } from "../words/index.js";
 import { type Cell, clearResults, isCode, recordOutcome } from "./cell.js";
 import type { Folder } from "./folder.js";
@@ -31,6 +31,7 @@ export class Runner {
   latest: Cell | undefined;
   /** What the running cell waits for the reader to type. */
   prompt: Prompt | undefined;
+  gpu: GpuState = {};
   /** The kernel starts before the page has these. */
   page: { notices?: Notices; changed(): void } = { changed() {} };
   #subject: Subject | undefined;
@@ -46,6 +47,8 @@ export class Runner {
   /** The id of each file as this kernel has it. */
   readonly #files = new Map<string, string>();
   #count = 0;
+  /** What the kernel has last been told of the GPU switch. */
+  #wantsGpu = false;
   #frame: number | undefined;
 
   constructor(trusted: boolean) {
@@ -117,6 +120,13 @@ export class Runner {
     this.page.changed();
   }
 
+  /** A kernel that is still loading hears of it later. */
+  setGpu(isOn: boolean): void {
+    if (!this.started) return;
+    [this.gpu, this.#wantsGpu] = [{}, isOn];
+    this.#kernel.setGpu(isOn);
+  }
+
   /** Gives the cell that waits its line, or none. */
   answer(line?: string): void {
     if (this.prompt) this.#kernel.answer(line);
@@ -139,11 +149,13 @@ export class Runner {
     this.#holds.clear();
     [this.#subject, this.#count, this.latest] = [subject, 0, undefined];
     if (needsKernel) this.#kernel = this.#startKernel(subject.trusted);
+    this.#followGpuSwitch();
   }
 
   #startKernel(trusted: boolean): KernelClient {
     if (this.#state !== "loading") this.#started = Promise.withResolvers();
     [this.#state, this.progress, this.installing] = ["loading", 0, undefined];
+    [this.gpu, this.#wantsGpu] = [{}, false];
     return new KernelClient(trusted, {
       progress: (fraction) => {
         this.progress = fraction;
@@ -181,6 +193,11 @@ export class Runner {
       },
       files: (changes) => this.#takeFiles(changes),
       done: (outcome, dialect) => this.#finish(outcome, dialect),
+      gpu: (state) => {
+        this.gpu = state;
+        if (state.problem) this.page.notices?.show({ message: t.noGpu(state.problem), topic: "kernel" });
+        this.page.changed();
+      },
       background: (busy) => {
         this.#hasBackground = busy;
         this.version++;
@@ -244,7 +261,13 @@ export class Runner {
     ];
   }
 
+  #followGpuSwitch(): void {
+    const isOn = this.#subject?.notebook.wantsGpu ?? false;
+    if (isOn !== this.#wantsGpu) this.setGpu(isOn);
+  }
+
   #advance(): void {
+    this.#followGpuSwitch();
     for (const [cell, exercise] of this.#queue) {
       if (this.#state !== "started" || this.running || this.#holds.size > 0 || !this.#subject)
         break;

@@ -57,6 +57,10 @@ export const en = {
   stop: "Stop",
   restart: "Restart",
   dialectTip: "Scalars have shape [1], as most older tutorials expect",
+  gpuTip: "Compute on this device's GPU, through WebGPU",
+  softwareAdapter: (name: string) => `${name} (software)`,
+  unavailable: "unavailable",
+  noGpu: (cause: string) => `The GPU cannot be used, so tensors stay on the CPU: ${cause}`,
   restarted: "Restarted: all variables are gone.",
   willNotStop:
     "The code has not stopped yet. You can wait for it, or restart, which keeps your files " +

@@ -23,7 +23,7 @@ def conda(words: list[str]) -> None:
 
 
 def nvidia_smi(_words: list[str]) -> None:
-    raise OSError("there is no NVIDIA GPU on WebAssembly. Sampan computes on the CPU")
+    raise OSError("there is no NVIDIA driver on WebAssembly. Sampan reaches a GPU through WebGPU")
 
 
 def _take_modules(folder: str) -> dict[str, ModuleType]:

@@ -1,4 +1,4 @@
-from sampan._bridge.place import has_cuda
+from sampan._bridge.place import has_gpu_backend
 from sampan.torch.backends._tf32 import switch
 
 
@@ -10,4 +10,4 @@ matmul = _Products()
 
 
 def is_built() -> bool:
-    return has_cuda()
+    return has_gpu_backend()

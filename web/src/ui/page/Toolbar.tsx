@@ -13,6 +13,8 @@ interface Props extends Shown {
 export function Toolbar({ workspace, current, inspecting, onInspect }: Props): VNode {
   const { notebook } = current;
   const { runner } = workspace;
+  const { gpu } = runner;
+  const adapter = gpu.name && (gpu.isSoftware ? t.softwareAdapter(gpu.name) : gpu.name);
   const other = t.otherLanguage;
   const status = runner.installing ? t.loadingPackage(runner.installing) : t.status[runner.status];
   return (
@@ -45,6 +47,15 @@ export function Toolbar({ workspace, current, inspecting, onInspect }: Props): V
             onChange={(event) => notebook.setDialect(event.currentTarget.checked ? 2 : 3)}
           />
           Paddle 2
+        </label>
+        <label class="switch" title={adapter ?? t.gpuTip}>
+          <input
+            type="checkbox"
+            checked={notebook.wantsGpu || adapter !== undefined}
+            onChange={(event) => notebook.setGpu(event.currentTarget.checked)}
+          />
+          GPU
+          {(adapter ?? gpu.problem) && <span class="adapter">{adapter ?? t.unavailable}</span>}
         </label>
         <button type="button" class="outlined" onClick={() => runner.restart(t.restarted)}>
           <Icon name="restart" />
