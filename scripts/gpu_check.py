@@ -271,7 +271,9 @@ def main() -> int:
     names = ", ".join(steps)
     parser = argparse.ArgumentParser(prog="gpu-check", description=__doc__)
     add = parser.add_argument
-    add("steps", nargs="*", metavar="STEP", help=f"{names}; by default build and the checks of CUDA")
+    add(
+        "steps", nargs="*", metavar="STEP", help=f"{names}; by default build and the checks of CUDA"
+    )
     add("--binaries", type=Path, metavar="FILE", help="what `pack` wrote, in place of a build")
     add("--tree", type=Path, default=BUILD, metavar="DIR", help="where the build lies")
     add("--logs", type=Path, metavar="DIR", help="by default the folder logs in the tree")

@@ -7,12 +7,18 @@ import { entrantsOf, race } from "./race.js";
 const BARS = { "Sampan's CPU": 10, "jax-js": 1 };
 
 Object.assign(globalThis, globals);
-const navigator = { gpu: create([]), hardwareConcurrency: availableParallelism(), userAgent: "Node.js" };
+const navigator = {
+  gpu: create([]),
+  hardwareConcurrency: availableParallelism(),
+  userAgent: "Node.js",
+};
 Object.defineProperty(globalThis, "navigator", { value: navigator });
 
 // ONNX Runtime Web has no WebGPU in Node.
 const { adapter, entrants } = await entrantsOf(["jax", "tfjs"]);
-console.log(`${adapter.name}${adapter.isSoftware ? ", a software adapter, whose times mean nothing" : ""}\n`);
+console.log(
+  `${adapter.name}${adapter.isSoftware ? ", a software adapter, whose times mean nothing" : ""}\n`,
+);
 const faults = [];
 for await (const { workload, times, cells } of race(entrants, process.argv[2] ?? "")) {
   console.log(`| ${cells.join(" | ")} |`);

@@ -27,22 +27,32 @@ const functions = (training) => ({
   linear: (x, weight, bias) => np.matmul(x, weight).add(bias),
   conv: (x, weight, stride, padding) => lax.conv(x, weight, [stride, stride], onBothAxes(padding)),
   norm: (x, weight, bias) =>
-    (training ? standardized(x) : x.div(Math.sqrt(1 + 1e-5))).mul(byChannel(weight)).add(byChannel(bias)),
+    (training ? standardized(x) : x.div(Math.sqrt(1 + 1e-5)))
+      .mul(byChannel(weight))
+      .add(byChannel(bias)),
   // Its input has passed a ReLU, so zeros serve as padding.
   maxPool: (x, size, stride, padding) =>
-    lax.reduceWindow(np.pad(x, [[0, 0], [0, 0], ...onBothAxes(padding)]), np.max, [size, size], [stride, stride]),
+    lax.reduceWindow(
+      np.pad(x, [[0, 0], [0, 0], ...onBothAxes(padding)]),
+      np.max,
+      [size, size],
+      [stride, stride],
+    ),
   meanOfPixels: (x) => np.mean(x, [2, 3]),
   flatten: (x) => x.reshape([x.shape[0], -1]),
 });
 
-const parametersOf = (network) => weightsOf(network).map(({ values, shape }) => tensor(values, shape));
+const parametersOf = (network) =>
+  weightsOf(network).map(({ values, shape }) => tensor(values, shape));
 
 /** The whole step is one compiled function. */
 function trainer(network, [x, targets], hold) {
   const y = targets ?? hold(nn.oneHot(np.array(labels(x.shape[0])), 10));
   const lossOf = (parameters, x, y) => {
     const out = apply(network, functions(true), parameters, x);
-    return targets ? np.square(out.sub(y)).mean() : nn.logSoftmax(out).mul(y).sum().div(-y.shape[0]);
+    return targets
+      ? np.square(out.sub(y)).mean()
+      : nn.logSoftmax(out).mul(y).sum().div(-y.shape[0]);
   };
   const step = jax.jit((parameters, x, y) => {
     const [loss, grads] = jax.valueAndGrad(lossOf)(lent(parameters), x, y);
@@ -63,8 +73,10 @@ export const entrants = [
     read: (x) => x.ref.data(),
     dispose: (x) => x.dispose(),
     op({ op }, inputs, hold) {
-      const classify = (x, ...parameters) => apply(NETWORKS.resnet, functions(false), parameters, x);
-      const given = op === "classify" ? [...inputs, ...parametersOf(NETWORKS.resnet).map(hold)] : inputs;
+      const classify = (x, ...parameters) =>
+        apply(NETWORKS.resnet, functions(false), parameters, x);
+      const given =
+        op === "classify" ? [...inputs, ...parametersOf(NETWORKS.resnet).map(hold)] : inputs;
       const run = jax.jit(OPS[op] ?? classify);
       return () => run(...lent(given)).blockUntilReady();
     },

@@ -2,7 +2,8 @@
 // `next(shape, number)` one that starts as that number. `f.ref(x)` is a use that is not the last.
 import { weights } from "../browser/entrant.js";
 
-const linear = (f, next, x, inputs, outputs) => f.linear(x, next([inputs, outputs]), next([outputs], 0));
+const linear = (f, next, x, inputs, outputs) =>
+  f.linear(x, next([inputs, outputs]), next([outputs], 0));
 
 function block(f, next, x, [inputs, outputs], size, stride) {
   const features = f.conv(x, next([outputs, inputs, size, size]), stride, size >> 1);

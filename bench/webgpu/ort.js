@@ -6,8 +6,13 @@ import { forwardOf } from "./sampan.js";
 
 function exported(workload, hold) {
   sp.setDevice("cpu");
-  const layer = Object.assign(new (class extends sp.nn.Layer {})(), { forward: forwardOf(workload, hold) });
-  return sp.onnx.save(layer, workload.shapes.map((shape) => ({ shape })));
+  const layer = Object.assign(new (class extends sp.nn.Layer {})(), {
+    forward: forwardOf(workload, hold),
+  });
+  return sp.onnx.save(
+    layer,
+    workload.shapes.map((shape) => ({ shape })),
+  );
 }
 
 function uploaded(device, { data, dims }, hold) {

@@ -7,7 +7,8 @@ const [form, button, status, table] = ["form", "button", "[role=status]", "table
 async function run(entrants) {
   table.replaceChildren();
   for await (const { workload, cells } of race(entrants, form.elements.only.value)) {
-    const cell = (text) => Object.assign(document.createElement(workload ? "td" : "th"), { textContent: text });
+    const cell = (text) =>
+      Object.assign(document.createElement(workload ? "td" : "th"), { textContent: text });
     table.insertRow().append(...cells.map(cell));
   }
 }

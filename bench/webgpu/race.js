@@ -23,7 +23,8 @@ async function measure(workload, entrants) {
       const result = await entrant.prepare(workload);
       if (!result) continue;
       wanted ??= result;
-      if (!agree(workload, result, wanted)) throw new Error(`${result.slice(0, 3)} for ${wanted.slice(0, 3)}`);
+      if (!agree(workload, result, wanted))
+        throw new Error(`${result.slice(0, 3)} for ${wanted.slice(0, 3)}`);
       field.push({ entrant, runs: await runsPerTurn(entrant) });
     } catch (error) {
       console.error(`${workload.name}: ${entrant.name}: ${error}`);
@@ -41,10 +42,19 @@ export async function* race(entrants, only) {
   yield { cells: ["median ms", ...names, "ratio to the CPU", "ratio to the fastest peer"] };
   for (const workload of workloads.filter(({ name }) => name.includes(only))) {
     const times = await measure(workload, entrants);
-    const peers = names.slice(2).map((name) => times[name]).filter(Number.isFinite);
-    const ratio = (time) => (Number.isFinite(time / times.Sampan) ? `${figure(time / times.Sampan)}×` : "–");
-    const cell = (name) => (Number.isFinite(times[name]) ? figure(times[name]) : (times[name] ?? "–"));
+    const peers = names
+      .slice(2)
+      .map((name) => times[name])
+      .filter(Number.isFinite);
+    const ratio = (time) =>
+      Number.isFinite(time / times.Sampan) ? `${figure(time / times.Sampan)}×` : "–";
+    const cell = (name) =>
+      Number.isFinite(times[name]) ? figure(times[name]) : (times[name] ?? "–");
     const ratios = [times[names[0]], Math.min(...peers)].map(ratio);
-    yield { workload, times, cells: [workload.name.replace(", SGD", ""), ...names.map(cell), ...ratios] };
+    yield {
+      workload,
+      times,
+      cells: [workload.name.replace(", SGD", ""), ...names.map(cell), ...ratios],
+    };
   }
 }

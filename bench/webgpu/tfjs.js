@@ -19,14 +19,20 @@ const tf = await library();
 tf.enableProdMode();
 if (!(await tf.setBackend("webgpu"))) throw new Error("TensorFlow.js did not start with WebGPU");
 
-const onBothAxes = (padding) => [[0, 0], [padding, padding], [padding, padding], [0, 0]];
+const onBothAxes = (padding) => [
+  [0, 0],
+  [padding, padding],
+  [padding, padding],
+  [0, 0],
+];
 
 const functions = (training) => ({
   ref: (x) => x,
   add: tf.add,
   relu: tf.relu,
   linear: (x, weight, bias) => tf.add(tf.matMul(x, weight), bias),
-  conv: (x, weight, stride, padding) => tf.conv2d(x, weight, stride, padding === 0 ? "valid" : onBothAxes(padding)),
+  conv: (x, weight, stride, padding) =>
+    tf.conv2d(x, weight, stride, padding === 0 ? "valid" : onBothAxes(padding)),
   norm(x, weight, bias) {
     const { mean, variance } = training
       ? tf.moments(x, [0, 1, 2])
@@ -50,7 +56,11 @@ function trainer(network, [images, targets], hold) {
   const lossOf = targets ? tf.losses.meanSquaredError : tf.losses.softmaxCrossEntropy;
   const sgd = hold(tf.train.sgd(RATE));
   return async () => {
-    const loss = sgd.minimize(() => lossOf(y, apply(network, functions(true), parameters, x)), true, parameters);
+    const loss = sgd.minimize(
+      () => lossOf(y, apply(network, functions(true), parameters, x)),
+      true,
+      parameters,
+    );
     const [value] = await loss.data();
     loss.dispose();
     return value;
@@ -64,7 +74,10 @@ export const entrants = [
     dispose: (x) => x.dispose(),
     op({ op }, inputs, hold) {
       if (op !== "classify") return () => opsOf(tf)[op](...inputs);
-      const [x, parameters] = [hold(reordered(inputs[0], [0, 2, 3, 1])), parametersOf(NETWORKS.resnet, hold)];
+      const [x, parameters] = [
+        hold(reordered(inputs[0], [0, 2, 3, 1])),
+        parametersOf(NETWORKS.resnet, hold),
+      ];
       return () => tf.tidy(() => apply(NETWORKS.resnet, functions(false), parameters, x));
     },
     trainer,

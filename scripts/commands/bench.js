@@ -12,7 +12,17 @@ import { chromium } from "../tools/browsers.js";
 import { benchmarkModels } from "../tools/hub.js";
 import { torchVenv } from "../tools/venvs.js";
 
-const PARTS = ["chromium", "native", "ops", "models", "spellings", "loaded", "scaling", "start", "webgpu"];
+const PARTS = [
+  "chromium",
+  "native",
+  "ops",
+  "models",
+  "spellings",
+  "loaded",
+  "scaling",
+  "start",
+  "webgpu",
+];
 
 /** @param {string[]} args */
 export default async function bench(args) {

@@ -91,8 +91,9 @@ const heavySuites = {
   "core-tsan": async () => googleTest(await threadSanitizerTree(), { GTEST_FILTER: "Threads.*" }),
   async webgpu() {
     await build(await withTests(await wasmTree()), "test-webgpu");
-    await Promise.all([library(), wheels()]);
+    await site();
     await nodeTest("tests/webgpu", await softwareAdapter());
+    await nodeTest("tests/browser/webgpu", { SAMPAN_CHROMIUM: await chromium() });
   },
   async firefox() {
     await site();
@@ -132,7 +133,7 @@ const heavySuites = {
 export default async function test(names) {
   const chosen = select(suites, names, heavySuites);
   // A browser that cannot be had is reported now, and not after all the builds.
-  if (["browser", "apps", "installs", "git"].some((name) => name in chosen)) await chromium();
+  if (["browser", "apps", "installs", "git", "webgpu"].some((name) => name in chosen)) await chromium();
   if ("firefox" in chosen) await firefox();
   await runAll(chosen);
 }

@@ -43,7 +43,11 @@ def literal(type: str, text: str) -> str:
     if type == "float":
         # A constant expression may not be infinite, and a call is none.
         return f"float({int.from_bytes(struct.pack('>f', real_number(text)), 'big'):#x}u)"
-    bits = int.from_bytes(struct.pack(">d", real_number(text)), "big") if type == "double" else int(text)
+    bits = (
+        int.from_bytes(struct.pack(">d", real_number(text)), "big")
+        if type == "double"
+        else int(text)
+    )
     if TYPES[type] == "u32":
         return f"{bits % 2 ** int(type[1:])}u"
     return f"vec2u({bits % 2**32}u, {(bits >> 32) % 2**32}u)"
@@ -89,7 +93,10 @@ class Translation:
             for target in re.findall(r"label %(\d+)", lines[-1])
         )
         steps = f"while (next >= 0) {{ {guarded} }}" if jumps_back else guarded
-        return [f"var next = {next(iter(blocks))};", steps, f"return {TYPES[self._function.result]}();"]
+        return [f"var next = {next(iter(blocks))};", steps, self._return_zero()]
+
+    def _return_zero(self) -> str:
+        return f"return {TYPES[self._function.result]}();"
 
     def _statement(self, line: str, block: str) -> str:
         match re.findall(r"[%@\w.+-]+", line):
@@ -99,7 +106,9 @@ class Translation:
                 return self._jump(block, target)
             case ["br", "i1", test, "label", yes, "label", no]:
                 test = self._value("i1", test)
-                return f"if ({test}) {{ {self._jump(block, yes)} }} else {{ {self._jump(block, no)} }}"
+                return (
+                    f"if ({test}) {{ {self._jump(block, yes)} }} else {{ {self._jump(block, no)} }}"
+                )
             case ["switch", type, value, "label", otherwise, *cases]:
                 code = ""
                 for number, target in zip(cases[1::4], cases[3::4], strict=True):
@@ -113,18 +122,25 @@ class Translation:
             case ["call", "void", callee, *_] if callee.startswith("@llvm.lifetime"):
                 return ""
             case ["unreachable"]:
-                return ""
+                return self._return_zero()
             case [name, "alloca", length, "x", type] if type in TYPES:
                 self._pointers[name] = (f"v{name[1:]}", 0)
                 self._variables.append(f"var v{name[1:]}: array<{TYPES[type]}, {length}>;")
                 return ""
-            case [name, "getelementptr", element, *_, index] if (base := self._base_in(line)):
+            case [name, "getelementptr", element, *_, index] if base := self._base_in(line):
                 array, start = base
                 is_offset = element == "i8" and isinstance(start, int) and index[0] != "%"
-                self._pointers[name] = (array, int(start) + int(index) if is_offset else self._value("i32", index))
+                self._pointers[name] = (
+                    array,
+                    int(start) + int(index) if is_offset else self._value("i32", index),
+                )
                 return ""
             case [name, *words] if name[0] == "%":
-                return "" if self._hoist(name, words) else self._assign(name, *self._compute(name, words))
+                return (
+                    ""
+                    if self._hoist(name, words)
+                    else self._assign(name, *self._compute(name, words))
+                )
         raise Untranslatable(line)
 
     def _base_in(self, line: str) -> tuple[str, int | str] | None:
@@ -180,10 +196,17 @@ class Translation:
                 pairs = zip(arguments[::2], arguments[1::2], strict=True)
                 listed = ", ".join(value(kind, a) for kind, a in pairs if kind != "i1")
                 # As in @llvm.exp.f32 and @erff.
-                stem = callee.split(".")[1] if "." in callee else callee[1 : -1 if type == "float" else None]
+                stem = (
+                    callee.split(".")[1]
+                    if "." in callee
+                    else callee[1 : -1 if type == "float" else None]
+                )
                 return type, f"{stem}_{type}({listed})"
             case [op, "i1", a, b] if op in BIT_OPERATORS:
-                return "i1", f"({value('i1', a)} {BIT_OPERATORS[op].replace('^', '!=')} {value('i1', b)})"
+                return (
+                    "i1",
+                    f"({value('i1', a)} {BIT_OPERATORS[op].replace('^', '!=')} {value('i1', b)})",
+                )
             case [op, type, a, b] if symbol := self._operator(op, type):
                 return type, f"({value(type, a)} {symbol} {value(type, b)})"
             case [op, type, *operands] if type in TYPES:

@@ -63,15 +63,25 @@ std::string spelled(const Value& value) {
   return "[" + text + "]";
 }
 
+/// A GPU would raise the error of a call at some later read.
+struct Settled {
+  ~Settled() {
+    try {
+      zeros({0}, DType::Float32).to_vector<float>();
+    } catch (const Error& error) {
+      EXPECT_TRUE(error.is_deferred) << error.what();
+    }
+  }
+};
+
 /// Returns what the op objected to, if it did.
 std::string attempt(const Op& op, const Values& arguments) {
   static const bool trace = std::getenv("SAMPAN_TRACE") != nullptr;
   if (trace) std::cerr << op.name << spelled(arguments) << '\n';
+  const Settled settled;
   try {
     const Value result = op(arguments);
     run_backward(result);
-    // A GPU would raise its error at some later read.
-    synchronize();
   } catch (const Error& error) {
     EXPECT_NE(error.kind(), ErrorKind::System) << op.name << spelled(arguments) << error.what();
     return error.what();

@@ -1,4 +1,5 @@
-// Each op in float16, bfloat16 and float32 against its own float64 result, on the same rounded inputs.
+// Each op in float16, bfloat16 and float32 against its own float64 result, on the same rounded
+// inputs.
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -54,8 +55,7 @@ void expect_rounded(const Tensor& got, const Tensor& want, DType half, double no
   for (const auto z : b) largest = std::isfinite(abs(z)) ? std::max(largest, abs(z)) : largest;
   for (size_t i = 0; i < a.size(); ++i) {
     if (!(abs(b[i]) < (is_float16 ? 65000 : 1e38))) continue;
-    ASSERT_LE(abs(a[i] - b[i]),
-              abs(b[i]) * rounding + largest * noise + term * 0x1p-23)
+    ASSERT_LE(abs(a[i] - b[i]), abs(b[i]) * rounding + largest * noise + term * 0x1p-23)
         << "got " << to_string(got) << "\nwant " << to_string(want);
   }
 }

@@ -1,4 +1,5 @@
-// Runs the tests of this folder and of tests/gpu on the first GPU, and those of the core that hold for any back end.
+// Runs the tests of this folder and of tests/gpu on the first GPU, and those of the core that hold
+// for any back end.
 #include "expect.h"
 
 int main(int argc, char** argv) {

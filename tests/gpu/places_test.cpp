@@ -98,8 +98,7 @@ TEST(GpuFaults, TheNextReadRaisesThemAndTheGpuGoesOn) {
        "got 1.5"},
   };
   for (const auto& [compute, kind, words] : cases) {
-    const Tensor later = compute() + 1;
-    const std::string message = refusal(kind, [&] { tolist(later); });
+    const std::string message = refusal(kind, [&] { tolist(compute() + 1); });
     EXPECT_NE(message.find(words), std::string::npos) << message;
     EXPECT_TRUE(holds(x * 2, {0, 2, 4, 6}));
   }

@@ -13,7 +13,11 @@ after(() => rmSync(folder, { recursive: true }));
 
 function run(options, name, source, env) {
   writeFileSync(join(folder, name), source);
-  return execa(process.execPath, [CLI, "run", ...options, name], { cwd: folder, env, reject: false });
+  return execa(process.execPath, [CLI, "run", ...options, name], {
+    cwd: folder,
+    env,
+    reject: false,
+  });
 }
 
 const PYTHON = `import paddle
@@ -24,7 +28,10 @@ const x = sp.arange(100n);
 console.log(x.place, x.sum().item(), await x.itemAsync(7));`;
 
 test("with --device gpu, reads block in Python and in JavaScript", async () => {
-  const [python, script] = [await run(["--device", "gpu"], "a.py", PYTHON), await run(["--device", "gpu"], "a.js", SCRIPT)];
+  const [python, script] = [
+    await run(["--device", "gpu"], "a.py", PYTHON),
+    await run(["--device", "gpu"], "a.js", SCRIPT),
+  ];
   assert.deepEqual([python.stdout, python.exitCode], ["Place(gpu:0) 328350.0 99.0 1", 0]);
   assert.deepEqual([script.stdout, script.exitCode], ["gpu:0 4950n 7n", 0]);
 });
@@ -36,8 +43,13 @@ test("a program's own request does not settle for a software adapter", async () 
 });
 
 test("with no adapter, --device gpu is an error", async () => {
-  for (const [name, source] of [["c.py", PYTHON], ["c.js", SCRIPT]]) {
-    const { exitCode, stderr } = await run(["--device", "gpu"], name, source, { VK_DRIVER_FILES: "none" });
+  for (const [name, source] of [
+    ["c.py", PYTHON],
+    ["c.js", SCRIPT],
+  ]) {
+    const { exitCode, stderr } = await run(["--device", "gpu"], name, source, {
+      VK_DRIVER_FILES: "none",
+    });
     assert.equal(exitCode, 2);
     assert.match(stderr, /sampan: --device gpu: WebGPU has no adapter here/);
   }

@@ -26,7 +26,10 @@ test("on WebGPU", { concurrency: availableParallelism() }, async (t) => {
   const run = ([mostOnCpu, filter]) =>
     t.test(`${filter}${mostOnCpu === undefined ? ", with the CPU's share" : ""}`, async (t) => {
       const options = [String(mostOnCpu ?? "default"), "--gtest_brief", `--gtest_filter=${filter}`];
-      const { all, exitCode } = await execa(process.execPath, [RUNNER, ...options], { all: true, reject: false });
+      const { all, exitCode } = await execa(process.execPath, [RUNNER, ...options], {
+        all: true,
+        reject: false,
+      });
       assert.equal(exitCode, 0, all.slice(0, 20_000));
       assert.match(all, /"dispatches":\d{4}/);
       t.diagnostic(all.split("\n").at(-1));

@@ -26,12 +26,17 @@ function count(owner, method) {
 
 async function open() {
   device = await (await dawn.requestAdapter()).requestDevice();
-  const [createBuffer, popErrorScope] = [device.createBuffer.bind(device), device.popErrorScope.bind(device)];
+  const [createBuffer, popErrorScope] = [
+    device.createBuffer.bind(device),
+    device.popErrorScope.bind(device),
+  ];
   let pops = 0;
   let isFull = false;
   device.createBuffer = (descriptor) => {
     isFull ||= descriptor.size >= roomBelow;
-    const buffer = createBuffer(descriptor.size >= roomBelow ? { ...descriptor, usage: 0 } : descriptor);
+    const buffer = createBuffer(
+      descriptor.size >= roomBelow ? { ...descriptor, usage: 0 } : descriptor,
+    );
     count(buffer, "mapAsync");
     return buffer;
   };
@@ -69,13 +74,23 @@ test("a blocking read names the asynchronous ones, which give the values of thei
   const x = sp.arange(100n).reshape([10, 10]).t();
   assert.equal(x.place, "gpu:0");
   for (const y of [x, sp.ones([1])]) {
-    for (const read of [() => y.item(0), () => y.data(), () => y.toArray(), () => String(y), () => y.to("cpu")]) {
+    for (const read of [
+      () => y.item(0),
+      () => y.data(),
+      () => y.toArray(),
+      () => String(y),
+      () => y.to("cpu"),
+    ]) {
       assert.throws(read, /itemAsync\(\), dataAsync\(\), toArrayAsync\(\)/);
     }
   }
   assert.throws(() => x.nonzero(), /^SampanError: nonzero: this thread cannot wait/);
   const { tensors } = sp.memory();
-  const reads = sp.scope(() => [x.itemAsync(0, 1), x.index(2).toArrayAsync(), x.astype("float16").dataAsync()]);
+  const reads = sp.scope(() => [
+    x.itemAsync(0, 1),
+    x.index(2).toArrayAsync(),
+    x.astype("float16").dataAsync(),
+  ]);
   x.zero_();
   const [item, row, data] = await Promise.all(reads);
   assert.deepEqual([item, row[1], data[99]], [10n, 12n, 99]);
@@ -99,7 +114,11 @@ test("a digits step makes at most two submissions and one read, and 1,000 leave 
     assert.ok([1, 2].includes(calls.submit - submit));
     assert.equal(calls.mapAsync - mapAsync, 1);
   }
-  assert.deepEqual(calls, { ...calls, createBuffer: before.createBuffer, createComputePipeline: before.createComputePipeline });
+  assert.deepEqual(calls, {
+    ...calls,
+    createBuffer: before.createBuffer,
+    createComputePipeline: before.createComputePipeline,
+  });
   assert.deepEqual(statistics(), { ...statistics(), buffers, bytes });
 });
 
@@ -110,7 +129,9 @@ class Speller extends nn.Layer {
   head = new nn.Linear(8, 30);
   forward(ids) {
     const waves = sp.arange(0, 7, 0.1).sin().unsqueeze(1);
-    return this.head.forward(this.lstm.forward(this.encoder.forward(this.embedding.forward(ids).add(waves)))[0]);
+    return this.head.forward(
+      this.lstm.forward(this.encoder.forward(this.embedding.forward(ids).add(waves)))[0],
+    );
   }
 }
 
@@ -148,12 +169,18 @@ test("a model that computes with its shapes loads and runs with no read", async 
   assert.deepEqual([model.parameters()[0].place, y.place], ["gpu:0", "gpu:0"]);
   assertNear(await y.dataAsync(), wanted, 1e-5, 1);
 
-  for (const state of [sp.deserialize(weights), await sp.deserializeStream(new Blob([weights]).stream())]) {
+  for (const state of [
+    sp.deserialize(weights),
+    await sp.deserializeStream(new Blob([weights]).stream()),
+  ]) {
     assert.equal(Object.values(state)[0].place, "gpu:0");
     const twin = sp.lazyGuard(() => new nn.TransformerEncoderLayer(16, 2, 32).eval());
     twin.setStateDict(state);
     assertNear(await twin.forward(x).dataAsync(), wanted, 1e-5, 1);
-    assert.deepEqual(new Uint8Array(await new Response(sp.serializeStream(twin.stateDict())).arrayBuffer()), weights);
+    assert.deepEqual(
+      new Uint8Array(await new Response(sp.serializeStream(twin.stateDict())).arrayBuffer()),
+      weights,
+    );
   }
 });
 
@@ -166,7 +193,10 @@ test("a bad index rejects the next read, and spoils no weight", async () => {
 
 test("a tensor above the adapter's limit, and a full GPU, are errors that can be caught", async () => {
   const { bufferLimit } = await enable();
-  assert.throws(() => sp.zeros([bufferLimit / 4 + 1]), { kind: "Memory", message: new RegExp(`may have ${bufferLimit} bytes`) });
+  assert.throws(() => sp.zeros([bufferLimit / 4 + 1]), {
+    kind: "Memory",
+    message: new RegExp(`may have ${bufferLimit} bytes`),
+  });
   const kept = sp.arange(5000).astype("float32");
   assert.equal(await kept.itemAsync(7), 7);
 
@@ -178,11 +208,19 @@ test("a tensor above the adapter's limit, and a full GPU, are errors that can be
   assert.throws(() => derived.add(1), { kind: "Memory" });
   assert.equal(await kept.add(1).itemAsync(7), 8);
   roomBelow = Infinity;
-  assert.equal(await sp.ones([2 ** 20]).sum().itemAsync(), 2 ** 20);
+  assert.equal(
+    await sp
+      .ones([2 ** 20])
+      .sum()
+      .itemAsync(),
+    2 ** 20,
+  );
 
   // Blocks that are never written take no memory, only addresses.
   const { memory } = started().gpu;
-  const blocks = Array.from({ length: 2 ** 32 / bufferLimit - 1 }, () => memory.allocate(bufferLimit));
+  const blocks = Array.from({ length: 2 ** 32 / bufferLimit - 1 }, () =>
+    memory.allocate(bufferLimit),
+  );
   assert.throws(() => sp.zeros([bufferLimit / 4]), { kind: "Memory", message: /of at most 4 GiB/ });
   for (const block of blocks) memory.release(block);
 });

@@ -29,24 +29,40 @@ function computed(compute) {
 }
 
 test("functions of one float32 are within four units in the last place, and keep NaN, infinity and -0", () => {
-  const names = "sqrt exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh";
+  const names =
+    "sqrt exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh";
   for (const name of `${names} floor ceil trunc`.split(" ")) {
     const got = computed(() => sp[name](sp.toTensor(MANY)));
     const wanted = MANY.map(Math[name]);
     assertNear(got, wanted, 2 ** -21, 2 ** 21 * LEAST_NORMAL, (i) => `${name}(${MANY[i]})`);
-    assert.deepEqual(got.slice(0, 2).filter((x) => x === 0), wanted.slice(0, 2).filter((x) => x === 0), name);
+    assert.deepEqual(
+      got.slice(0, 2).filter((x) => x === 0),
+      wanted.slice(0, 2).filter((x) => x === 0),
+      name,
+    );
   }
 });
 
 test("erf agrees with the CPU's in float64", () => {
   const wanted = sp.toTensor(MANY).to("cpu").astype("float64").erf().data();
-  assertNear(computed(() => sp.toTensor(MANY).erf()), wanted, 2 ** -21, 1e-30, (i) => `erf(${MANY[i]})`);
+  assertNear(
+    computed(() => sp.toTensor(MANY).erf()),
+    wanted,
+    2 ** -21,
+    1e-30,
+    (i) => `erf(${MANY[i]})`,
+  );
 });
 
 test("functions of two float32 keep their edges, and a quotient is exact", () => {
   // JavaScript alone has NaN for these powers of 1.
   const pow = (x, y) => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y);
-  const cases = [["divide", (x, y) => x / y, 0], ["pow", pow, 2 ** -23], ["atan2", Math.atan2, 2 ** -21], ["hypot", Math.hypot, 2 ** -22]];
+  const cases = [
+    ["divide", (x, y) => x / y, 0],
+    ["pow", pow, 2 ** -23],
+    ["atan2", Math.atan2, 2 ** -21],
+    ["hypot", Math.hypot, 2 ** -22],
+  ];
   for (const [name, f, tolerance] of cases) {
     const pairs = [...FEW].flatMap((x) => [...FEW].map((y) => [x, y]));
     const got = computed(() => sp[name](sp.toTensor(FEW).unsqueeze(1), sp.toTensor(FEW)));
@@ -70,52 +86,132 @@ function onGpu(array) {
 }
 
 test("float64 arithmetic is exact", () => {
-  const edges = [...EDGES, 5e-324, 1e-310, 2 ** -1022, 1e-200, 1e200, Number.MAX_VALUE, 1 + 2 ** -52, 2 ** -53];
-  const numbers = Float64Array.from(signed([...edges, ...spread(80, (t) => Math.exp(40 * Math.sin(99 * t)))]));
-  const cases = { add: (x, y) => x + y, subtract: (x, y) => x - y, multiply: (x, y) => x * y, divide: (x, y) => x / y };
+  const edges = [
+    ...EDGES,
+    5e-324,
+    1e-310,
+    2 ** -1022,
+    1e-200,
+    1e200,
+    Number.MAX_VALUE,
+    1 + 2 ** -52,
+    2 ** -53,
+  ];
+  const numbers = Float64Array.from(
+    signed([...edges, ...spread(80, (t) => Math.exp(40 * Math.sin(99 * t)))]),
+  );
+  const cases = {
+    add: (x, y) => x + y,
+    subtract: (x, y) => x - y,
+    multiply: (x, y) => x * y,
+    divide: (x, y) => x / y,
+  };
   for (const [name, f] of Object.entries(cases)) {
     const got = computed(() => sp[name](onGpu(numbers).unsqueeze(1), onGpu(numbers)));
-    assert.deepEqual([...got], [...numbers].flatMap((x) => [...numbers].map((y) => f(x, y))), name);
+    assert.deepEqual(
+      [...got],
+      [...numbers].flatMap((x) => [...numbers].map((y) => f(x, y))),
+      name,
+    );
   }
-  assert.deepEqual([...computed(() => onGpu(numbers).astype("float32"))], [...numbers].map(Math.fround));
+  assert.deepEqual(
+    [...computed(() => onGpu(numbers).astype("float32"))],
+    [...numbers].map(Math.fround),
+  );
+});
+
+test("a number beyond float32 keeps its value beside a float32 tensor", () => {
+  const x = Float32Array.from(spread(50, (t) => 1e-30 * (1 + t)));
+  assert.deepEqual(
+    computed(() => sp.toTensor(x).multiply(1e50)),
+    x.map((number) => number * 1e50),
+  );
 });
 
 test("int64 has all its 64 bits", () => {
-  const sizes = [1n, 3n, 2n ** 31n, 2n ** 32n + 5n, 10n ** 18n, 2n ** 63n - 1n, 123456789012345n, 77n, 65537n];
+  const sizes = [
+    1n,
+    3n,
+    2n ** 31n,
+    2n ** 32n + 5n,
+    10n ** 18n,
+    2n ** 63n - 1n,
+    123456789012345n,
+    77n,
+    65537n,
+  ];
   const numbers = BigInt64Array.from(signed(sizes));
   const floored = (x, y) => x / y - BigInt(x % y !== 0n && x < 0n !== y < 0n);
-  const cases = { add: (x, y) => x + y, multiply: (x, y) => x * y, floorDivide: floored, remainder: (x, y) => x - floored(x, y) * y };
+  const cases = {
+    add: (x, y) => x + y,
+    multiply: (x, y) => x * y,
+    floorDivide: floored,
+    remainder: (x, y) => x - floored(x, y) * y,
+  };
   for (const [name, f] of Object.entries(cases)) {
     const got = computed(() => sp[name](onGpu(numbers).unsqueeze(1), onGpu(numbers)));
-    assert.deepEqual(got, BigInt64Array.from([...numbers].flatMap((x) => [...numbers].map((y) => f(x, y)))), name);
+    assert.deepEqual(
+      got,
+      BigInt64Array.from([...numbers].flatMap((x) => [...numbers].map((y) => f(x, y)))),
+      name,
+    );
   }
   assert.deepEqual([...computed(() => onGpu(numbers).astype("float64"))], [...numbers].map(Number));
 });
 
 test("softmax and the norms meet NaN and infinity as the CPU does", () => {
-  const rows = [NaN, Infinity, -Infinity, 1e30].flatMap((edge) => [[edge, 1, 2, 3], [1, 2, 3, edge], Array(4).fill(edge)]);
+  const rows = [NaN, Infinity, -Infinity, 1e30].flatMap((edge) => [
+    [edge, 1, 2, 3],
+    [1, 2, 3, edge],
+    Array(4).fill(edge),
+  ]);
   const F = sp.nn.functional;
   const columns = (x) => F.batchNorm(x.t(), sp.zeros([12]), sp.ones([12]), { training: true });
-  for (const f of [F.softmax, F.logSoftmax, (x) => F.layerNorm(x.clip({ max: 1e10 }), [4]), (x) => columns(x.clip({ max: 1e10 })), (x) => x.max({ axis: 1 })]) {
+  for (const f of [
+    F.softmax,
+    F.logSoftmax,
+    (x) => F.layerNorm(x.clip({ max: 1e10 }), [4]),
+    (x) => columns(x.clip({ max: 1e10 })),
+    (x) => x.max({ axis: 1 }),
+  ]) {
     const x = sp.toTensor(rows);
     assertNear(f(x).data(), f(x.to("cpu")).data(), 1e-6, 1, (i) => `${f} at ${i}`);
   }
 });
 
 test("a large dropout draws on the GPU, evenly, and repeats under a seed", () => {
-  const draw = () => computed(() => sp.nn.functional.dropout(sp.ones([400, 500]), { p: 0.25 }).sign());
+  const draw = () =>
+    computed(() => sp.nn.functional.dropout(sp.ones([400, 500]), { p: 0.25 }).sign());
   sp.seed(5);
   const [first, second] = [draw(), draw()];
   sp.seed(5);
   assert.deepEqual(draw(), first);
   const share = (of) => first.reduce((sum, _, i) => sum + of(i), 0) / first.length;
   // Five standard errors.
-  assertNear([share((i) => first[i]), share((i) => first[i] * second[i]), share((i) => first[i] * first.at(i - 1))], [0.75, 0.5625, 0.5625], 0.007, 1);
+  assertNear(
+    [
+      share((i) => first[i]),
+      share((i) => first[i] * second[i]),
+      share((i) => first[i] * first.at(i - 1)),
+    ],
+    [0.75, 0.5625, 0.5625],
+    0.007,
+    1,
+  );
 });
 
 test("the manual names the functors that have no shader", () => {
-  const lacking = [...UNARY, ...BINARY].filter((name) => name && !(`${name}_float` in FIELDS || `${name}_i64` in FIELDS));
-  const ops = { LogGamma: "lgamma", ErfInv: "erfinv", Polygamma: "polygamma", Bessel: "i0", ScaledBessel: "i0e", IncompleteGamma: "gammainc" };
+  const lacking = [...UNARY, ...BINARY].filter(
+    (name) => name && !(`${name}_float` in FIELDS || `${name}_i64` in FIELDS),
+  );
+  const ops = {
+    LogGamma: "lgamma",
+    ErfInv: "erfinv",
+    Polygamma: "polygamma",
+    Bessel: "i0",
+    ScaledBessel: "i0e",
+    IncompleteGamma: "gammainc",
+  };
   assert.deepEqual(lacking, Object.keys(ops));
   const manual = readFileSync(new URL("../../docs/webgpu.md", import.meta.url), "utf8");
   for (const op of Object.values(ops)) assert.ok(manual.includes(`\`${op}\``), op);

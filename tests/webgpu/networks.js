@@ -21,7 +21,10 @@ export function trainer(sp, name) {
       const loss =
         name === "housing"
           ? nn.functional.mseLoss(net.forward(sp.randn([10, 13])), sp.randn([10, 1]))
-          : nn.functional.crossEntropy(net.forward(sp.rand([4, 1, 28, 28])), sp.randint(0, 10, [4]));
+          : nn.functional.crossEntropy(
+              net.forward(sp.rand([4, 1, 28, 28])),
+              sp.randint(0, 10, [4]),
+            );
       loss.backward();
       adam.step();
       adam.clearGrad();

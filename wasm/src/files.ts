@@ -147,7 +147,10 @@ export async function readSafetensors(reader: ByteReader): Promise<Record<string
     for (const [name, type, shape, size] of (contents() as Contents)[0]) {
       const bytes = (await reader.read(size)) ?? truncated(contents);
       try {
-        tensors.set(name, scope(() => atDefaultPlace($decodeStored(bytes, type, shape))));
+        tensors.set(
+          name,
+          scope(() => atDefaultPlace($decodeStored(bytes, type, shape))),
+        );
       } finally {
         bytes.dispose();
       }

@@ -31,6 +31,7 @@ class Staged {
   }
 
   void transfer(const char* request) const {
+    if (bytes_.size() == 0) return;
     ask(request, {address_of(start_), address_of(view_of(bytes_).data), 1.0 * bytes_.size()});
   }
 
@@ -256,7 +257,8 @@ class WebGpuBackend final : public GpuBackend {
   void upload(const View& out, const View& x) {
     if (is_plain(out, x)) return transfer("write", out, x);
     const bool is_ready = x.dtype == out.dtype && is_dense(x);
-    copy(out, view_of(copy_on(is_ready ? static_cast<Backend&>(*this) : cpu_backend(), x, out.dtype)));
+    copy(out,
+         view_of(copy_on(is_ready ? static_cast<Backend&>(*this) : cpu_backend(), x, out.dtype)));
   }
 
   static void copy_here(const View& out, const View& x, bool commits) {

@@ -31,7 +31,8 @@ Tensor contiguous(const Tensor& x) {
   return is_contiguous(x) ? x : clone(x);
 }
 
-/// `x` dense in main memory, for a host that is about to read its bytes. An observer sees that read.
+/// `x` dense in main memory, for a host that is about to read its bytes. An observer sees that
+/// read.
 /// @op state internal
 Tensor readable(const Tensor& x) { return contiguous(brought(x, cpu_backend())); }
 

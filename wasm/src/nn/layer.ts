@@ -109,7 +109,8 @@ export abstract class Layer {
   /** Moves the parameters and the buffers to a device. They stay the same tensors. */
   to(device: string): this {
     checkCount("to", arguments, 1);
-    for (const x of Object.values(this.stateDict())) scope(() => $setData(x, x.detach().to(device)));
+    for (const x of Object.values(this.stateDict()))
+      scope(() => $setData(x, x.detach().to(device)));
     return this;
   }
 

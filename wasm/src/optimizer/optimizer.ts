@@ -169,7 +169,9 @@ export abstract class Optimizer {
         [...this.entries, ...schedule],
         entriesOf("setStateDict", state),
       );
-      const numbers = schedule.map(([name, x]) => [name, scope(() => $toPlace(x, "cpu").toArray<number[]>())] as const);
+      const numbers = schedule.map(
+        ([name, x]) => [name, scope(() => $toPlace(x, "cpu").toArray<number[]>())] as const,
+      );
       if (typeof this.rate === "object")
         this.rate.state = underPrefix(SCHEDULE, Object.fromEntries(numbers));
     });

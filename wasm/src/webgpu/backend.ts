@@ -80,7 +80,8 @@ export class Backend {
       const { message } = error as Error;
       const text = new TextEncoder().encode(message).subarray(0, DETAILS.end - DETAILS.message);
       this.#bytes(details + DETAILS.message, text.length + 1).set([...text, 0]);
-      const isFull = error instanceof SampanError ? error.kind === "Memory" : /allocation/i.test(message);
+      const isFull =
+        error instanceof SampanError ? error.kind === "Memory" : /allocation/i.test(message);
       return isFull ? NO_MEMORY : OTHER_ERROR;
     } finally {
       this.gpu.releaseScratch();
@@ -106,8 +107,7 @@ export class Backend {
 
   #runKernel(name: string, numbers: number[], views: View[]): boolean {
     const isEmpty = ({ block }: View) => block === NOWHERE;
-    if (isEmpty(views[0]) && !(name in FUSED)) return true;
-    if (name === "scatter" && isEmpty(views[2])) return true;
+    if (isEmpty(views[name === "scatter" ? 2 : 0]) && !(name in FUSED)) return true;
     if (name === "maxPoolGradient" && isEmpty(views[2])) return this.#clear(views[0]);
     let [largest, isWide, isAtHand] = [0, false, true];
     for (const view of views) {
@@ -177,9 +177,10 @@ export class Backend {
     const block = memory.find(address);
     const offset = address - block.address;
     if (block.isAtHand && !block.loss) return memory.write(block, offset, bytes);
-    const part = this.gpu.scratch([bytes.length], "uint8");
+    const dtype = (offset | bytes.length) % 4 === 0 ? "int32" : "uint8";
+    const part = this.gpu.scratch([bytes.length / BYTES[dtype]], dtype);
     memory.write(part.block, 0, bytes);
-    copy(this.gpu, { ...part, block, offset }, part);
+    copy(this.gpu, { ...part, block, offset: offset / BYTES[dtype] }, part);
   }
 
   #reportFault(details: number): number {
@@ -187,7 +188,8 @@ export class Backend {
     if (!fault) return 0;
     this.gpu.memory.fault = undefined;
     const alarm = new Int32Array(fault.buffer)[1];
-    for (const field of [DETAILS.whole, DETAILS.real]) this.#bytes(details + field, 8).set(fault.subarray(8));
+    for (const field of [DETAILS.whole, DETAILS.real])
+      this.#bytes(details + field, 8).set(fault.subarray(8));
     this.#heap.setInt32(details + DETAILS.alarm, Math.abs(alarm), true);
     this.#heap.setInt32(details + DETAILS.isWhole, Number(alarm > 0), true);
     return FAULT;

@@ -30,6 +30,8 @@ export interface Batch {
   destroyed: number[];
   /** Asks for a reply, with these bytes as the dispatches leave them. */
   read?: { buffer: number; start: number; bytes: number };
+  /** Asks only whether its buffers could be created, which the GPU need not be idle to tell. */
+  isTrial?: boolean;
 }
 
 export interface Failure {

@@ -66,7 +66,8 @@ class WorkerConnection implements Connection {
   readonly #owner = startWorker(
     (answer) => this.#hear(answer),
     (message) => {
-      for (const number of this.#awaited.keys()) this.#hear({ number, reply: { kind: "lost", message, batch: 0 } });
+      for (const number of this.#awaited.keys())
+        this.#hear({ number, reply: { kind: "lost", message, batch: 0 } });
     },
   );
 

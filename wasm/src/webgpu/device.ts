@@ -12,7 +12,9 @@ function entryPoint(): GPU {
   const modules = globalThis.process?.getBuiltinModule?.("module");
   if (!modules) throw new Error("this browser has no WebGPU, or the page is not served securely");
   try {
-    dawn ??= modules.createRequire(import.meta.url)("webgpu").create([]);
+    dawn ??= modules
+      .createRequire(import.meta.url)("webgpu")
+      .create([]);
   } catch (error) {
     const [reason] = (error as Error).message.split("\n");
     throw new Error(`Node needs the package webgpu; run npm install webgpu (${reason})`);

@@ -143,7 +143,7 @@ export class Executor {
   /** Gives the buffer that the reply will be in. */
   #submit(batch: Batch): GPUBuffer | undefined {
     let staging: GPUBuffer | undefined;
-    if (!this.#failureFor(batch)) {
+    if (!this.#failureFor(batch) && !batch.isTrial) {
       this.#watch(batch, () => {
         const { queue } = this.device;
         for (const [id, bytes] of batch.uploads) queue.writeBuffer(this.#buffer(id), 0, bytes);
@@ -183,11 +183,18 @@ export class Executor {
     const fault = this.#buffer(FAULT_BUFFER);
     encoder.copyBufferToBuffer(fault, 0, staging, 0, FAULT_BYTES);
     encoder.clearBuffer(fault);
-    encoder.copyBufferToBuffer(this.#buffer(read.buffer), read.start, staging, FAULT_BYTES, read.bytes);
+    encoder.copyBufferToBuffer(
+      this.#buffer(read.buffer),
+      read.start,
+      staging,
+      FAULT_BYTES,
+      read.bytes,
+    );
     return staging;
   }
 
   async #finish(batch: Batch, staging?: GPUBuffer): Promise<Reply | undefined> {
+    if (batch.isTrial) return this.#failureFor(batch) ?? new Uint8Array();
     if (!batch.read) return;
     const size = FAULT_BYTES + batch.read.bytes;
     const mapped = staging?.mapAsync(READ, 0, size).catch((error: Error) => error);

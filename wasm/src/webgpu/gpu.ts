@@ -68,6 +68,9 @@ export class Gpu {
     const { queue, memory } = this;
     const { doubles, floats, alarm, commits } = given;
     const ints = alarm ? { ...given.ints, alarm } : given.ints;
+    // This may send a batch, and so comes before anything is added to one.
+    for (const name in given.reads) memory.onDevice(given.reads[name].block);
+    for (const name in given.writes) memory.onDevice(given.writes[name].block);
     const { uniforms } = queue;
     let at = queue.uniformsAt;
     let key = Object.values(settings).join("|");
@@ -119,7 +122,9 @@ export class Gpu {
         constants && name in constants ? `i32(${constants[name] | 0})` : uniform,
       );
       const { hasF16 } = queue.abilities;
-      shader = queue.compile(shaderOf(code, { operands, uniforms: { doubles, floats, ints }, hasF16, hasFaults }));
+      shader = queue.compile(
+        shaderOf(code, { operands, uniforms: { doubles, floats, ints }, hasF16, hasFaults }),
+      );
       shaders.set(key, shader);
     }
     queue.dispatch(shader, groups, buffers, at);

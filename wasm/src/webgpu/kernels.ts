@@ -24,7 +24,8 @@ export const REQUIRED: Record<string, Kernel> = {
   binary: (gpu, [f, at, alarm], [out, x, y], heap) =>
     binary(gpu, { name: BINARY[f], heap, at }, alarm, out, x, y),
   select: (gpu, _, [out, condition, x, y]) => select(gpu, out, condition, x, y),
-  expectWithin: (gpu, [low, high, alarm], [x]) => !x.block.isAtHand && expectWithin(gpu, x, low, high, alarm),
+  expectWithin: (gpu, [low, high, alarm], [x]) =>
+    !x.block.isAtHand && expectWithin(gpu, x, low, high, alarm),
   reduce: (gpu, [f], [out, x]) => reduce(gpu, FOLDS[f], out, x),
   gemm: (gpu, _, [out, a, b]) => gemm(gpu, out, a, b),
   scan: (gpu, [f], [out, x]) => scan(gpu, FOLDS[f], out, x),
@@ -35,24 +36,37 @@ export const REQUIRED: Record<string, Kernel> = {
     scatter(gpu, FOLDS[f], out, index, updates, axis, alarm),
 };
 
-function attentionOf([scale, firstQuery, hasBias]: number[], [query, key, value, bias]: View[]): Attention {
+function attentionOf(
+  [scale, firstQuery, hasBias]: number[],
+  [query, key, value, bias]: View[],
+): Attention {
   return { query, key, value, bias: hasBias ? bias : undefined, scale, firstQuery };
 }
 
 /** These take no float64. The core composes one that declines of those above. */
 export const FUSED: Record<string, Kernel> = {
   uniform: (gpu, [key], [out]) => uniform(gpu, key, out),
-  conv: (gpu, [at, groups, unknown], parts, heap) => conv(gpu, readSlides(heap, at), groups, PARTS[unknown], parts),
-  maxPool: (gpu, [at], [y, positions, x], heap) => maxPool(gpu, readSlides(heap, at), y, positions, x),
-  sumPool: (gpu, [at, transposed], [x, y], heap) => sumPool(gpu, readSlides(heap, at), transposed !== 0, x, y),
+  conv: (gpu, [at, groups, unknown], parts, heap) =>
+    conv(gpu, readSlides(heap, at), groups, PARTS[unknown], parts),
+  maxPool: (gpu, [at], [y, positions, x], heap) =>
+    maxPool(gpu, readSlides(heap, at), y, positions, x),
+  sumPool: (gpu, [at, transposed], [x, y], heap) =>
+    sumPool(gpu, readSlides(heap, at), transposed !== 0, x, y),
   norm: (gpu, [epsilon, measures], [y, x, mean, variance, weight, bias]) =>
     norm(gpu, { mean, variance, weight, epsilon, measures: measures !== 0 }, y, x, bias),
   normGradient: (gpu, [epsilon, measures], [dx, dweight, dbias, g, x, mean, variance, weight]) =>
-    normGradient(gpu, { mean, variance, weight, epsilon, measures: measures !== 0 }, [dx, dweight, dbias], g, x),
+    normGradient(
+      gpu,
+      { mean, variance, weight, epsilon, measures: measures !== 0 },
+      [dx, dweight, dbias],
+      g,
+      x,
+    ),
   rowNorm: (gpu, [epsilon], [y, x, weight, bias]) => rowNorm(gpu, epsilon, y, x, weight, bias),
   rowNormGradient: (gpu, [epsilon], [dx, dweight, dbias, g, x, weight]) =>
     rowNormGradient(gpu, epsilon, [dx, dweight, dbias], g, x, weight),
-  softmax: (gpu, [logarithm], [y, x]) => softmax(gpu, y, { reads: { x }, score: "x" }, logarithm !== 0),
+  softmax: (gpu, [logarithm], [y, x]) =>
+    softmax(gpu, y, { reads: { x }, score: "x" }, logarithm !== 0),
   update: (gpu, [f, at, l2, pieces], [x, g, ...state], heap) =>
     update(gpu, { name: UPDATES[f], heap, at }, l2, x, g, state.slice(0, pieces)),
   attention: (gpu, numbers, views) =>
@@ -63,5 +77,6 @@ export const FUSED: Record<string, Kernel> = {
 
 /** These have nothing to fall back on. */
 export const ALWAYS: Record<string, Kernel> = {
-  maxPoolGradient: (gpu, [at], [dx, positions, g], heap) => maxPoolGradient(gpu, readSlides(heap, at), dx, positions, g),
+  maxPoolGradient: (gpu, [at], [dx, positions, g], heap) =>
+    maxPoolGradient(gpu, readSlides(heap, at), dx, positions, g),
 };

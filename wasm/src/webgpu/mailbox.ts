@@ -32,7 +32,9 @@ export function mailboxFor(bytes: number): SharedArrayBuffer {
 export function leaveReply(mailbox: SharedArrayBuffer, reply: Reply): void {
   const isFailure = "kind" in reply;
   const bytes = isFailure
-    ? new TextEncoder().encode(JSON.stringify({ ...reply, message: reply.message.slice(0, LONGEST_MESSAGE) }))
+    ? new TextEncoder().encode(
+        JSON.stringify({ ...reply, message: reply.message.slice(0, LONGEST_MESSAGE) }),
+      )
     : reply;
   const head = new Int32Array(mailbox, 0, 2);
   new Uint8Array(mailbox, HEAD).set(bytes);

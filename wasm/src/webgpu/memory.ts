@@ -15,7 +15,10 @@ export const BLOCKING_READ =
 function errorFor({ kind, message }: Failure): SampanError {
   const [reason] = message.split("\n");
   if (kind === "memory") {
-    return new SampanError("Memory", "the GPU was out of memory, so what was queued from then on is lost");
+    return new SampanError(
+      "Memory",
+      "the GPU was out of memory, so what was queued from then on is lost",
+    );
   }
   return kind === "lost"
     ? new SampanError("Runtime", `the GPU was lost, and its tensors with it (${reason})`)
@@ -76,7 +79,7 @@ export class Memory {
   onDevice(block: Block): Buffer {
     if (this.loss || block.loss) throw this.loss ?? block.loss;
     if (!block.buffer) {
-      block.buffer = this.pool.take(block.bytes, block.host !== undefined);
+      block.buffer = this.#bufferFor(block);
       block.needs = this.queue.batch;
       if (block.host) {
         const keeps = block.bytes <= MOST_MIRRORED;
@@ -88,7 +91,7 @@ export class Memory {
     return block.buffer;
   }
 
-  /** For a block that is at hand, or that is written as a whole. */
+  /** For a block that is at hand, or one whose other bytes do not matter. */
   write(block: Block, start: number, bytes: Uint8Array): void {
     block.host ??= new Uint8Array(block.bytes);
     block.host.set(bytes, start);
@@ -132,6 +135,17 @@ export class Memory {
     this.pool.trim();
   }
 
+  #bufferFor({ bytes, host }: Block): Buffer {
+    const buffer = this.pool.take(bytes, host !== undefined);
+    if (buffer) return buffer;
+    this.pool.trim();
+    this.wait();
+    const second = this.pool.take(bytes, host !== undefined);
+    if (second) return second;
+    const reason = `${bytes} bytes are needed, and it already holds ${this.pool.reserved}`;
+    throw new SampanError("Memory", `the GPU is out of memory: ${reason}`);
+  }
+
   #readNow(block: Block | undefined, start: number, bytes: number): Uint8Array {
     const { connection } = this.queue;
     if (!connection.readNow) throw new SampanError("Runtime", BLOCKING_READ);
@@ -145,7 +159,11 @@ export class Memory {
     const buffer = block ? this.onDevice(block).id : FAULT_BUFFER;
     const first = start - (start % 4);
     this.isUnchecked = false;
-    return this.queue.close({ buffer, start: first, bytes: Math.ceil((start + bytes - first) / 4) * 4 });
+    return this.queue.close({
+      buffer,
+      start: first,
+      bytes: Math.ceil((start + bytes - first) / 4) * 4,
+    });
   }
 
   #open(batch: Batch, reply: Reply, start: number, bytes: number): Uint8Array {

@@ -25,21 +25,30 @@ export class Pool {
 
   constructor(private readonly queue: Queue) {}
 
-  /** An upload comes before its batch's dispatches, so it needs a buffer that they do not use. */
-  take(wanted: number, isForUpload: boolean): Buffer {
+  /**
+   * Gives none if the GPU is full. An upload comes before its batch's dispatches, so it needs a buffer
+   * that they do not use.
+   */
+  take(wanted: number, isForUpload: boolean): Buffer | undefined {
     const step = Math.max(2 ** (29 - Math.clz32(wanted)), SMALLEST);
     const bytes = Math.min(Math.ceil(wanted / step) * step, this.queue.abilities.bufferLimit);
-    this.#used += bytes;
-    this.#peak = Math.max(this.#peak, this.#used);
     const idle = this.#idle.get(bytes) ?? [];
-    const at = isForUpload ? idle.findIndex(({ batch }) => batch < this.queue.batch) : idle.length - 1;
-    if (at >= 0) return idle.splice(at, 1)[0];
+    const at = isForUpload
+      ? idle.findIndex(({ batch }) => batch < this.queue.batch)
+      : idle.length - 1;
+    const buffer = at >= 0 ? idle.splice(at, 1)[0] : this.#create(bytes);
+    if (buffer) this.#used += bytes;
+    this.#peak = Math.max(this.#peak, this.#used);
+    return buffer;
+  }
 
+  #create(bytes: number): Buffer | undefined {
     if (this.reserved - this.#used > this.#peak) this.trim(this.queue.batch - STALE);
+    const id = ++this.#lastId;
+    if (!this.queue.create(id, bytes)) return void this.queue.destroy(id);
     this.reserved += bytes;
     this.count++;
-    this.queue.create(++this.#lastId, bytes);
-    return { id: this.#lastId, bytes, batch: 0 };
+    return { id, bytes, batch: 0 };
   }
 
   give(buffer: Buffer): void {
@@ -57,7 +66,10 @@ export class Pool {
         this.reserved -= bytes;
         this.count--;
       }
-      this.#idle.set(bytes, idle.filter(({ batch }) => batch > last));
+      this.#idle.set(
+        bytes,
+        idle.filter(({ batch }) => batch > last),
+      );
     }
   }
 }

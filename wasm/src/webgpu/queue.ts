@@ -12,9 +12,18 @@ import {
 /** A batch also goes out when its uploads hold this much of main memory. */
 const MOST_UPLOADED = 64 << 20;
 
+/** A new buffer of this size is worth a wait, to hear whether the GPU had room for it. */
+const LEAST_TRIED = 1 << 20;
+
 type Work = Pick<Batch, "shaders" | "created" | "uploads" | "dispatches" | "destroyed">;
 
-const noWork = (): Work => ({ shaders: [], created: [], uploads: [], dispatches: [], destroyed: [] });
+const noWork = (): Work => ({
+  shaders: [],
+  created: [],
+  uploads: [],
+  dispatches: [],
+  destroyed: [],
+});
 
 export class Queue {
   /** The number of the batch that is being gathered. */
@@ -38,8 +47,24 @@ export class Queue {
     return this.counts.shaders++;
   }
 
-  create(buffer: number, bytes: number): void {
-    this.#work.created.push([buffer, bytes]);
+  /** False if there is no room, where that can be known at once. Otherwise the next read tells. */
+  create(buffer: number, bytes: number): boolean {
+    const created: Batch["created"] = [[buffer, bytes]];
+    if (bytes < LEAST_TRIED || !this.connection.readNow) {
+      this.#work.created.push(...created);
+      return true;
+    }
+    // In an epoch of its own, its failure drops no other work.
+    const trial = {
+      ...noWork(),
+      created,
+      number: 0,
+      epoch: -buffer,
+      uniforms: new Uint8Array(),
+      isTrial: true,
+    };
+    const reply = this.connection.readNow(trial);
+    return !("kind" in reply && reply.kind === "memory");
   }
 
   destroy(buffer: number): void {

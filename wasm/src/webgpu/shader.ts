@@ -55,7 +55,9 @@ type Storage = "u32" | "atomic<u32>" | "f16";
 /** A word may hold the elements of several threads, which then change it atomically. */
 function storageFor(operands: Operand[], hasF16: boolean): Storage {
   if (hasF16 && operands.every(({ dtype }) => dtype === "float16")) return "f16";
-  return operands.some(({ dtype, isWritten }) => isWritten && BYTES[dtype] < 4) ? "atomic<u32>" : "u32";
+  return operands.some(({ dtype, isWritten }) => isWritten && BYTES[dtype] < 4)
+    ? "atomic<u32>"
+    : "u32";
 }
 
 function accessors({ name, dtype, binding, isWritten }: Operand, storage: Storage): string {
@@ -72,7 +74,7 @@ function accessors({ name, dtype, binding, isWritten }: Operand, storage: Storag
   if (storage === "f16") {
     load = `return f32(${get("i")});`;
     // The core's rounding, since WGSL leaves the direction open.
-    store = set("i", "bitcast<vec2h>(bits).x");
+    store = set("i", "f16(unpack_float16(bits))");
   } else if (bytes > 4) {
     const places = Array.from({ length: bytes / 4 }, (_, word) => `${bytes / 4}u * i + ${word}u`);
     load = `let bits = ${words}(${places.map(get)}); return ${decode};`;
@@ -91,7 +93,12 @@ function accessors({ name, dtype, binding, isWritten }: Operand, storage: Storag
 
 const library = new Map(
   [INTEGERS, DOUBLES, FLOATS, ELEMENTARY, FAULTS, FUNCTORS]
-    .flatMap((source) => source.replace(/^ *\/\/.*\n/gm, "").split(/^(?=fn )/m).slice(1))
+    .flatMap((source) =>
+      source
+        .replace(/^ *\/\/.*\n/gm, "")
+        .split(/^(?=fn )/m)
+        .slice(1),
+    )
     .map((code) => [code.slice("fn ".length, code.indexOf("(")), code]),
 );
 
@@ -128,18 +135,27 @@ export function shaderOf(
     ...named(uniforms.ints, "i32"),
     ...operands.map(({ name }) => `${name}_offset: i32`),
   ];
-  const lines = [`struct Uniforms { ${fields} }`, "@group(0) @binding(0) var<uniform> u: Uniforms;"];
+  const lines = [
+    `struct Uniforms { ${fields} }`,
+    "@group(0) @binding(0) var<uniform> u: Uniforms;",
+  ];
   const writes: boolean[] = [];
   const bind = (name: string, type: string, isWritten: boolean) => {
     const access = isWritten ? "read_write" : "read";
-    lines.push(`@group(0) @binding(${writes.push(isWritten)}) var<storage, ${access}> ${name}: array<${type}>;`);
+    lines.push(
+      `@group(0) @binding(${writes.push(isWritten)}) var<storage, ${access}> ${name}: array<${type}>;`,
+    );
   };
   let usesF16 = false;
   for (const binding of new Set(operands.map((operand) => operand.binding))) {
     const sharing = operands.filter((operand) => operand.binding === binding);
     const storage = storageFor(sharing, hasF16);
     usesF16 ||= storage === "f16";
-    bind(`buffer${binding}`, storage, sharing.some(({ isWritten }) => isWritten));
+    bind(
+      `buffer${binding}`,
+      storage,
+      sharing.some(({ isWritten }) => isWritten),
+    );
     lines.push(...sharing.map((operand) => accessors(operand, storage)));
   }
   if (hasFaults) bind("fault", "atomic<u32>", true);

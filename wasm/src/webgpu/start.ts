@@ -58,7 +58,9 @@ export function attach(connection: Connection): void {
 async function connect(device?: GPUDevice): Promise<void> {
   await load();
   try {
-    attach(!device && canBlock() ? await connectByWorker() : connectHere(device ?? (await openDevice())));
+    attach(
+      !device && canBlock() ? await connectByWorker() : connectHere(device ?? (await openDevice())),
+    );
   } catch (error) {
     throw new SampanError("Runtime", `enable: ${(error as Error).message}`);
   }

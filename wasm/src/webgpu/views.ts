@@ -41,7 +41,8 @@ export function count(shape: Sizes): number {
 
 export function denseStrides(shape: Sizes): number[] {
   const strides = shape.map(() => 1);
-  for (let axis = shape.length - 1; axis > 0; axis--) strides[axis - 1] = strides[axis] * shape[axis];
+  for (let axis = shape.length - 1; axis > 0; axis--)
+    strides[axis - 1] = strides[axis] * shape[axis];
   return strides;
 }
 

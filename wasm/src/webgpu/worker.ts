@@ -23,7 +23,8 @@ async function serve({ number, batch, finished, mailbox }: Request): Promise<voi
   Atomics.notify(finished, 0);
   if (!reply) return;
   if (mailbox) leaveReply(mailbox, reply);
-  else (parent ?? (globalThis as unknown as Worker)).postMessage({ number, reply } satisfies Answer);
+  else
+    (parent ?? (globalThis as unknown as Worker)).postMessage({ number, reply } satisfies Answer);
 }
 
 // The first request reports this error.

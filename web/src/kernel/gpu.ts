@@ -4,7 +4,8 @@ import { canBlock, connectByWorker } from "../../../wasm/src/webgpu/connection.j
 import { attach, start, started } from "../../../wasm/src/webgpu/start.js";
 import type { GpuState } from "./protocol.js";
 
-const CANNOT_BLOCK = "Python cannot wait for a GPU in a notebook that is untrusted, or on a page that is not isolated";
+const CANNOT_BLOCK =
+  "Python cannot wait for a GPU in a notebook that is untrusted, or on a page that is not isolated";
 
 export class GpuSwitch {
   /** Settles when the last change has been made. */

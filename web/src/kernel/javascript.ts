@@ -41,7 +41,10 @@ function cellHooks(sp: object, { background, outbox }: Surroundings): Hooks {
     },
     wait: (operand) => background.wait(operand),
     async load(specifier, exports = []) {
-      const own = new Map([["sampan", sp], ["sampan/webgpu", webgpu]]);
+      const own = new Map([
+        ["sampan", sp],
+        ["sampan/webgpu", webgpu],
+      ]);
       const module = own.get(specifier) ?? (await import(/* @vite-ignore */ specifier));
       for (const name of exports) {
         if (!(name in module)) throw new SyntaxError(`"${specifier}" does not export ${name}`);

@@ -195,7 +195,8 @@ export class Runner {
       done: (outcome, dialect) => this.#finish(outcome, dialect),
       gpu: (state) => {
         this.gpu = state;
-        if (state.problem) this.page.notices?.show({ message: t.noGpu(state.problem), topic: "kernel" });
+        if (state.problem)
+          this.page.notices?.show({ message: t.noGpu(state.problem), topic: "kernel" });
         this.page.changed();
       },
       background: (busy) => {

@@ -56,7 +56,12 @@ export function attention(gpu: Gpu, a: Attention, out: View): boolean {
   return inParts(gpu, a, (part, weights) => gemm(gpu, part(out), weights, part(a.value)));
 }
 
-export function attentionGradient(gpu: Gpu, a: Attention, g: View, [dquery, dkey, dvalue]: View[]): boolean {
+export function attentionGradient(
+  gpu: Gpu,
+  a: Attention,
+  g: View,
+  [dquery, dkey, dvalue]: View[],
+): boolean {
   return inParts(gpu, a, (part, weights) => {
     const { shape } = weights;
     const [d, mean] = [gpu.scratch(shape, "float32"), gpu.scratch(shape.with(-1, 1), "float32")];

@@ -84,7 +84,11 @@ export function conv(
 ): boolean {
   if (!isSmall(slides)) return false;
   const [x, weight, y] = parts.map(origin);
-  const [images, channels, filters] = [parts[0].shape[0], parts[1].shape[1], parts[1].shape[0] / groups];
+  const [images, channels, filters] = [
+    parts[0].shape[0],
+    parts[1].shape[1],
+    parts[1].shape[0] / groups,
+  ];
   const [windows, row] = [volume(slides, "count"), channels * volume(slides, "size")];
   const ints = { ...slideInts(slides), groups, channels, filters, windows, row };
   const { unfolded, transposed, putInput } = ELEMENTS[slides.length - 1];
@@ -122,10 +126,16 @@ export function conv(
       [[]],
     );
     const met = all.filter((phases) => volume(phases, "taps") > 0);
-    if (met.length < all.length) each(gpu, parts[0].shape, { reads: {}, writes: { x }, body: "store_x(i, 0.0);" });
+    if (met.length < all.length)
+      each(gpu, parts[0].shape, { reads: {}, writes: { x }, body: "store_x(i, 0.0);" });
     for (const phases of met) {
       product(gpu, {
-        sizes: [groups, channels, images * volume(phases, "points"), filters * volume(phases, "taps")],
+        sizes: [
+          groups,
+          channels,
+          images * volume(phases, "points"),
+          filters * volume(phases, "taps"),
+        ],
         reads: { weight, y },
         writes: { x },
         ints: { ...ints, ...slideInts(phases) },

@@ -21,7 +21,9 @@ function template({ rank, reads, writes, body, functions }: Settings): string {
       let i = group * ${THREADS} + thread;
       if (u32(i) >= u32(u.elements)) { return; }
       ${names.map((name) => `let ${name}_at = each_${name}(i);`).join(" ")}
-      ${listed(reads).map((name) => `let ${name} = load_${name}(${name}_at);`).join(" ")}
+      ${listed(reads)
+        .map((name) => `let ${name} = load_${name}(${name}_at);`)
+        .join(" ")}
       ${body}
     }`;
 }

@@ -1,7 +1,7 @@
 /** The kernel that folds terms over some axes, in stages whose order is fixed. */
 import type { Arguments, Gpu, Views } from "../gpu.js";
 import { THREADS, typeOf } from "../shader.js";
-import { count, type Element, type Sizes, strideOf, unsqueezed, origin } from "../views.js";
+import { count, type Element, origin, type Sizes, strideOf, unsqueezed } from "../views.js";
 import { listed, namesOf, walk, walkers } from "./walk.js";
 
 export interface Fold extends Arguments {
@@ -72,8 +72,12 @@ export function fold(gpu: Gpu, shape: Sizes, axes: Sizes, kernel: Fold): void {
   // The threads that share a total are its lanes. Neighbouring threads read neighbouring elements.
   const first = Object.values(reads)[0];
   const isAlongTerms =
-    kernel.isAlongTerms ?? axes.some((axis) => Math.abs(strideOf(first, axis - shape.length)) === 1);
-  const lanes = Math.min(powerOfTwoFor(terms / 8), isAlongTerms ? THREADS : THREADS / powerOfTwoFor(Math.min(totals, 32)));
+    kernel.isAlongTerms ??
+    axes.some((axis) => Math.abs(strideOf(first, axis - shape.length)) === 1);
+  const lanes = Math.min(
+    powerOfTwoFor(terms / 8),
+    isAlongTerms ? THREADS : THREADS / powerOfTwoFor(Math.min(totals, 32)),
+  );
   const across = THREADS / lanes;
   const parts = Math.ceil(terms / (lanes * TERMS));
   const partial = parts > 1 ? gpu.scratch([...kept, parts], dtype) : undefined;
@@ -82,7 +86,9 @@ export function fold(gpu: Gpu, shape: Sizes, axes: Sizes, kernel: Fold): void {
 
   const outer = walk("outer", kept, { ...fixed, ...varying, ...writes });
   const inner = walk("inner", shape, varying, axes);
-  const steps = isAlongTerms ? { lane_step: 1, total_step: lanes } : { lane_step: across, total_step: 1 };
+  const steps = isAlongTerms
+    ? { lane_step: 1, total_step: lanes }
+    : { lane_step: across, total_step: 1 };
   gpu.launch(
     template,
     {
@@ -91,7 +97,11 @@ export function fold(gpu: Gpu, shape: Sizes, axes: Sizes, kernel: Fold): void {
       ...{ outerRank: outer.rank, innerRank: inner.rank },
     },
     Math.ceil(totals / across) * parts,
-    { ...kernel, writes, ints: { ...outer.ints, ...inner.ints, ...steps, lanes, parts, totals, terms, ...kernel.ints } },
+    {
+      ...kernel,
+      writes,
+      ints: { ...outer.ints, ...inner.ints, ...steps, lanes, parts, totals, terms, ...kernel.ints },
+    },
   );
   if (!partial) return;
 

@@ -8,7 +8,14 @@ import { IN_LANE, laneOf, sorted } from "./sort.js";
 /** A thread folds at most so many updates. */
 const MOST = 64;
 
-export function gather(gpu: Gpu, out: View, x: View, index: View, axis: number, alarm: number): boolean {
+export function gather(
+  gpu: Gpu,
+  out: View,
+  x: View,
+  index: View,
+  axis: number,
+  alarm: number,
+): boolean {
   each(gpu, out.shape, {
     reads: { x: heads(x, axis), index },
     writes: { out },
@@ -81,12 +88,27 @@ export function scatter(
  * The updates of each lane in the order of their places. Each has its place, its own position, how
  * many of its run come before it, and how many are left. Lanes with one index are sorted once.
  */
-function runsOf(gpu: Gpu, index: View, updates: View, axis: number, size: number, alarm: number): View {
-  const shape = updates.shape.map((along, i) => (i === axis || strideOf(index, i) !== 0 ? along : 1));
+function runsOf(
+  gpu: Gpu,
+  index: View,
+  updates: View,
+  axis: number,
+  size: number,
+  alarm: number,
+): View {
+  const shape = updates.shape.map((along, i) =>
+    i === axis || strideOf(index, i) !== 0 ? along : 1,
+  );
   const [items, runs] = [0, 1].map(() => gpu.scratch(shape, "vec4u"));
   const lane = laneOf(items, axis);
   each(gpu, shape, {
-    reads: { index: laidOut(index, shape, shape.map((_, i) => strideOf(index, i))) },
+    reads: {
+      index: laidOut(
+        index,
+        shape,
+        shape.map((_, i) => strideOf(index, i)),
+      ),
+    },
     writes: { items },
     ints: { ...lane, size },
     alarm,

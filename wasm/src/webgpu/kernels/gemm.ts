@@ -6,9 +6,14 @@ import { product } from "./product.js";
 import { widened } from "./reduce.js";
 import { walk, walkers } from "./walk.js";
 
+/** A shader takes a hundred steps for a product in float64, so for more the CPU is worth a wait. */
+const MOST_IN_FLOAT64 = 2 ** 22;
+
 /** Multiplies the matrices in the last two axes, whatever their strides. */
 export function gemm(gpu: Gpu, out: View, a: View, b: View): boolean {
   const type = computedAs(out.dtype);
+  const isLong = count(out.shape) * lengthOf(a, -1) > MOST_IN_FLOAT64;
+  if (type === "double" && isLong && gpu.queue.connection.readNow) return false;
   if (type !== "float") {
     fold(gpu, [...out.shape, lengthOf(a, -1)], [out.shape.length], {
       reads: { x: unsqueezed(a, 1), y: unsqueezed(transposed(b), 2) },

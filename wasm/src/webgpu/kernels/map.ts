@@ -13,7 +13,10 @@ export interface Functor {
 }
 
 /** The function for elements of `dtype` and its uniforms, unless only the CPU can compute it. */
-export function instance({ name, heap, at }: Functor, dtype: Element): [string, Uniforms] | undefined {
+export function instance(
+  { name, heap, at }: Functor,
+  dtype: Element,
+): [string, Uniforms] | undefined {
   const whole = `${name}_${computedAs(dtype)}`;
   return whole in FIELDS ? [whole, FIELDS[whole](heap, at)] : undefined;
 }
@@ -24,7 +27,8 @@ export function cast(value: string, from: Computed, dtype: Element): string {
   if (from === to) return value;
   if (from === "i64") return `sitofp_i64_${to}(${value})`;
   if (to === "float") return `fptrunc_double_float(${value})`;
-  if (dtype === "bool") return `Long(u32(!eq_${from}(${value}, ${from === "float" ? "0.0" : "Double()"})), 0u)`;
+  if (dtype === "bool")
+    return `Long(u32(!eq_${from}(${value}, ${from === "float" ? "0.0" : "Double()"})), 0u)`;
   const wide = from === "float" ? `fpext_float_double(${value})` : value;
   return to === "double" ? wide : `to_integer(${wide}, ${dtype === "int64" ? 64 : 32}u)`;
 }
@@ -41,7 +45,13 @@ export function copy(gpu: Gpu, out: View, x: View, commits = false): boolean {
   if (host && !buffer && x.dtype === "float32" && count(x.shape) === 1) {
     // A fill, whose number needs no upload.
     const ints = { bits: new Int32Array(host.buffer)[x.offset] };
-    each(gpu, out.shape, { reads: {}, writes: { out }, ints, commits, body: store("bitcast<f32>(u.bits)") });
+    each(gpu, out.shape, {
+      reads: {},
+      writes: { out },
+      ints,
+      commits,
+      body: store("bitcast<f32>(u.bits)"),
+    });
   } else {
     each(gpu, out.shape, { reads: { x }, writes: { out }, commits, body: store("x") });
   }
@@ -50,14 +60,29 @@ export function copy(gpu: Gpu, out: View, x: View, commits = false): boolean {
 
 export function unary(gpu: Gpu, functor: Functor, out: View, x: View): boolean {
   const [f, fields] = instance(functor, x.dtype) ?? [];
-  if (f) each(gpu, out.shape, { ...fields, reads: { x }, writes: { out }, body: `store_out(out_at, ${f}(x));` });
+  if (f)
+    each(gpu, out.shape, {
+      ...fields,
+      reads: { x },
+      writes: { out },
+      body: `store_out(out_at, ${f}(x));`,
+    });
   return f !== undefined;
 }
 
-export function binary(gpu: Gpu, functor: Functor, alarm: number, out: View, x: View, y: View): boolean {
+export function binary(
+  gpu: Gpu,
+  functor: Functor,
+  alarm: number,
+  out: View,
+  x: View,
+  y: View,
+): boolean {
   const [f, fields] = instance(functor, x.dtype) ?? [];
   if (!f) return false;
-  const value = PREDICATES.has(f) ? `Long(u32(${f}(x, y)), 0u)` : `${f}(x, y)`;
+  const value = PREDICATES.has(f)
+    ? `Long(u32(${f}(x, y)), 0u)`
+    : cast(`${f}(x, y)`, computedAs(x.dtype), out.dtype);
   each(gpu, out.shape, {
     ...fields,
     reads: { x, y },
@@ -89,7 +114,14 @@ export function expectWithin(gpu: Gpu, x: View, low: number, high: number, alarm
 }
 
 /** An optimizer's step, in place on `x` and its `state`. */
-export function update(gpu: Gpu, functor: Functor, l2: number, x: View, g: View, state: View[]): boolean {
+export function update(
+  gpu: Gpu,
+  functor: Functor,
+  l2: number,
+  x: View,
+  g: View,
+  state: View[],
+): boolean {
   const [f, fields] = instance(functor, x.dtype) ?? [];
   if (!f) return false;
   const pieces = state.map((piece, i) => [`state${i}`, reshaped(piece, [count(x.shape)])] as const);

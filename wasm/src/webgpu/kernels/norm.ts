@@ -12,10 +12,17 @@ const JOINED = `fn joined(a: vec4f, b: vec4f) -> vec4f {
 }`;
 
 const SUMS = { dtype: "vec4f", identity: "vec4f()", combine: "a + b" } as const;
-const inverseRoot = (variance: string) => `fdiv_float(1.0, sqrt_float(${variance} + u.epsilon))`;
+const SCALE = "inverse_root(variance + u.epsilon)";
 
 /** `finish` sees `first`, the mean less that, which keeps the digits of a row far from zero, and the variance. */
-function moments(gpu: Gpu, x: View, axes: Sizes, epsilon: number, writes: Views, finish: string): void {
+function moments(
+  gpu: Gpu,
+  x: View,
+  axes: Sizes,
+  epsilon: number,
+  writes: Views,
+  finish: string,
+): void {
   const first = { ...x, shape: x.shape.map((size, axis) => (axes.includes(axis) ? 1 : size)) };
   fold(gpu, x.shape, axes, {
     reads: { x, first },
@@ -48,36 +55,38 @@ export function norm(gpu: Gpu, n: Normalization, y: View, x: View, shift: View):
     moments(gpu, x, [0, 2], n.epsilon, { mean, variance }, finish);
   }
   each(gpu, x.shape, {
-    reads: { x, mean, scale: scales(gpu, variance, n.epsilon), weight, bias },
+    reads: { x, mean, variance, weight, bias },
     writes: { y },
-    body: "store_y(i, (x - mean) * (scale * weight) + bias);",
+    floats: { epsilon: n.epsilon },
+    body: `store_y(i, (x - mean) * (${SCALE} * weight) + bias);`,
   });
   return true;
 }
 
-function scales(gpu: Gpu, variance: View, epsilon: number): View {
-  const scale = gpu.scratch(variance.shape, "float32");
-  const body = `store_scale(i, ${inverseRoot("variance")});`;
-  each(gpu, scale.shape, { reads: { variance }, writes: { scale }, floats: { epsilon }, body });
-  return scale;
-}
-
-export function normGradient(gpu: Gpu, n: Normalization, [dx, ...vectors]: View[], g: View, x: View): boolean {
+export function normGradient(
+  gpu: Gpu,
+  n: Normalization,
+  [dx, ...vectors]: View[],
+  g: View,
+  x: View,
+): boolean {
   const [dweight, dbias, mean, weight] = [...vectors, n.mean, n.weight].map(byChannel);
-  const reads = { x, g, mean, scale: scales(gpu, byChannel(n.variance), n.epsilon) };
+  const reads = { x, g, mean, variance: byChannel(n.variance) };
+  const floats = { epsilon: n.epsilon, share: 1 / (x.shape[0] * x.shape[2]) };
   fold(gpu, x.shape, [0, 2], {
     reads,
     writes: { dweight, dbias },
+    floats,
     ...SUMS,
     term: "vec4f(g * (x - mean), g, 0.0, 0.0)",
-    finish: "store_dweight(i, total.x * scale); store_dbias(i, total.y);",
+    finish: `store_dweight(i, total.x * ${SCALE}); store_dbias(i, total.y);`,
   });
   const byMoments = n.measures ? "(dbias + (x - mean) * scale * dweight) * u.share" : "0.0";
   each(gpu, x.shape, {
     reads: { ...reads, weight, dweight, dbias },
     writes: { dx },
-    floats: { share: 1 / (x.shape[0] * x.shape[2]) },
-    body: `store_dx(i, scale * weight * (g - ${byMoments}));`,
+    floats,
+    body: `let scale = ${SCALE}; store_dx(i, scale * weight * (g - ${byMoments}));`,
   });
   return true;
 }
@@ -93,7 +102,7 @@ class Rows {
     const turns = count(weight.shape) / parts;
     this.shape = [rows / turns, turns, parts, elements];
     this.row = gpu.scratch([rows / turns, turns, 1, 1], "vec4f");
-    const finish = `store_row(i, vec4f(first, shift, ${inverseRoot("spread")}, 0.0));`;
+    const finish = `store_row(i, vec4f(first, shift, inverse_root(spread + u.epsilon), 0.0));`;
     moments(gpu, this.whole(x), [2, 3], epsilon, { row: this.row }, finish);
   }
 
@@ -108,10 +117,22 @@ class Rows {
 
 const UNIT = "(x - row.x - row.y) * row.z";
 
-export function rowNorm(gpu: Gpu, epsilon: number, y: View, x: View, weight: View, bias: View): boolean {
+export function rowNorm(
+  gpu: Gpu,
+  epsilon: number,
+  y: View,
+  x: View,
+  weight: View,
+  bias: View,
+): boolean {
   const rows = new Rows(gpu, x, weight, epsilon);
   each(gpu, rows.shape, {
-    reads: { x: rows.whole(x), row: rows.row, weight: rows.vector(weight), bias: rows.vector(bias) },
+    reads: {
+      x: rows.whole(x),
+      row: rows.row,
+      weight: rows.vector(weight),
+      bias: rows.vector(bias),
+    },
     writes: { y: rows.whole(y) },
     body: `store_y(i, ${UNIT} * weight + bias);`,
   });

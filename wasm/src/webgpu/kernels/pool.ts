@@ -59,16 +59,27 @@ export function maxPool(gpu: Gpu, slides: Slide[], y: View, positions: View, x: 
   return isSmall(slides) && pool(gpu, slides, { x }, { y, positions }, body);
 }
 
-export function maxPoolGradient(gpu: Gpu, slides: Slide[], dx: View, positions: View, g: View): boolean {
+export function maxPoolGradient(
+  gpu: Gpu,
+  slides: Slide[],
+  dx: View,
+  positions: View,
+  g: View,
+): boolean {
   const visit = `if (i32(load_positions(at).x) == position) { total = Add_${computedAs(g.dtype)}(total, load_g(at)); }`;
   // Where the positions are too large to compute with, every window is tried.
-  const tried = isSmall(slides) ? slides : slides.map((s) => ({ ...s, stride: 1, size: s.length + s.count, before: s.count }));
+  const tried = isSmall(slides)
+    ? slides
+    : slides.map((s) => ({ ...s, stride: 1, size: s.length + s.count, before: s.count }));
   const body = `var total: ${typeOf(g.dtype)}; ${overElement(slides.length, visit)} store_dx(i, total);`;
   return pool(gpu, tried, { positions, g }, { dx }, body);
 }
 
 export function sumPool(gpu: Gpu, slides: Slide[], transposed: boolean, x: View, y: View): boolean {
-  const loops = (transposed ? overElement : underWindow)(slides.length, "total += load_source(at);");
+  const loops = (transposed ? overElement : underWindow)(
+    slides.length,
+    "total += load_source(at);",
+  );
   const [source, out] = transposed ? [y, x] : [x, y];
   const body = `var total = load_out(i); ${loops} store_out(i, total);`;
   return isSmall(slides) && pool(gpu, slides, { source }, { out }, body);

@@ -33,7 +33,13 @@ const times = (count: number, code: (i: number) => string) =>
  * One side's way from memory by registers into the workgroup's tile, `depth` values of k at a time.
  * A vector holds elements a quarter of the tile apart, so that neighbouring threads read neighbours.
  */
-function side(name: string, width: number, depth: number, isAlongK: boolean, element: (at: string) => string) {
+function side(
+  name: string,
+  width: number,
+  depth: number,
+  isAlongK: boolean,
+  element: (at: string) => string,
+) {
   const vectors = width / 4;
   const turns = Math.ceil((vectors * depth) / THREADS);
   const place = (turn: number) => {
@@ -48,24 +54,47 @@ function side(name: string, width: number, depth: number, isAlongK: boolean, ele
   return {
     tile: `var<workgroup> ${name}_tile: array<vec4f, ${pitch * depth}>;`,
     registers: times(turns, (turn) => `var ${name}${turn}: vec4f;`),
-    fetch: times(turns, (turn) => `{ ${place(turn)}
+    fetch: times(
+      turns,
+      (turn) => `{ ${place(turn)}
       let k = next + d;
       ${name}${turn} = vec4f();
       if (k < end && ${isInTile}) { ${name}${turn} = vec4f(${[0, 1, 2, 3].map((j) => element(`v + ${j * vectors}`))}); }
-    }`),
-    share: times(turns, (turn) => `{ ${place(turn)} if (${isInTile}) { ${name}_tile[d * ${pitch} + v] = ${name}${turn}; } }`),
+    }`,
+    ),
+    share: times(
+      turns,
+      (turn) =>
+        `{ ${place(turn)} if (${isInTile}) { ${name}_tile[d * ${pitch} + v] = ${name}${turn}; } }`,
+    ),
     vector: (v: string) => `${name}_tile[d * ${pitch} + ${v}]`,
   };
 }
 
 /** Each of 16 × 16 threads keeps 4 or 8 rows by 4 or 8 columns of the sums in registers. */
-function tiled({ factors, put, rows, columns, depth, isLeftAlongK, isRightAlongK }: Settings): string {
+function tiled({
+  factors,
+  put,
+  rows,
+  columns,
+  depth,
+  isLeftAlongK,
+  isRightAlongK,
+}: Settings): string {
   // An edge tile reads its last row or column again, and does not store those sums.
   const a = side("a", rows, depth, isLeftAlongK, (m) => `left(z, min(top + ${m}, u.rows - 1), k)`);
-  const b = side("b", columns, depth, isRightAlongK, (n) => `right(z, k, min(start + ${n}, u.columns - 1))`);
+  const b = side(
+    "b",
+    columns,
+    depth,
+    isRightAlongK,
+    (n) => `right(z, k, min(start + ${n}, u.columns - 1))`,
+  );
   const [down, across] = [rows / 64, columns / 64];
   const sums = (code: (sum: string, i: number, row: number, j: number) => string) =>
-    times(down, (i) => times(4, (row) => times(across, (j) => code(`sum${i}${row}${j}`, i, row, j))));
+    times(down, (i) =>
+      times(4, (row) => times(across, (j) => code(`sum${i}${row}${j}`, i, row, j))),
+    );
   return /* wgsl */ `
     ${factors}
     ${a.tile}
@@ -101,8 +130,13 @@ function tiled({ factors, put, rows, columns, depth, isLeftAlongK, isRightAlongK
         ${b.share}
         workgroupBarrier();
       }
-      ${sums((sum, i, row, j) => times(4, (c) =>
-        `put(z, top + ty + ${16 * i + (row * rows) / 4}, start + tx + ${16 * j + (c * columns) / 4}, part, ${sum}[${c}]);`))}
+      ${sums((sum, i, row, j) =>
+        times(
+          4,
+          (c) =>
+            `put(z, top + ty + ${16 * i + (row * rows) / 4}, start + tx + ${16 * j + (c * columns) / 4}, part, ${sum}[${c}]);`,
+        ),
+      )}
     }`;
 }
 
@@ -119,15 +153,32 @@ export function product(gpu: Gpu, kernel: Product): void {
     // Most of a tile would be idle.
     const isAlongTerms = n >= m ? isRightAlongK : isLeftAlongK;
     const term = `left(${Z}, ${M}, k) * right(${Z}, k, ${N})`;
-    fold(gpu, sizes, [3], { ...kernel, ...SUM, ints, functions: factors, term, finish, isAlongTerms, specializes });
+    fold(gpu, sizes, [3], {
+      ...kernel,
+      ...SUM,
+      ints,
+      functions: factors,
+      term,
+      finish,
+      isAlongTerms,
+      specializes,
+    });
     return;
   }
 
-  const tilesFor = (rows: number, columns: number) => stack * Math.ceil(m / rows) * Math.ceil(n / columns);
+  const tilesFor = (rows: number, columns: number) =>
+    stack * Math.ceil(m / rows) * Math.ceil(n / columns);
   const mostSplits = Math.max(Math.floor(k / SHORTEST_PART), 1);
-  const [rows, columns] = [[128, 128], [64, 128], [128, 64]].find(([rows, columns]) => {
+  const [rows, columns] = [
+    [128, 128],
+    [64, 128],
+    [128, 64],
+  ].find(([rows, columns]) => {
     const tiles = tilesFor(rows, columns);
-    return tiles * mostSplits >= ENOUGH_GROUPS && tiles * rows * columns <= 1.2 * tilesFor(64, 64) * 64 * 64;
+    return (
+      tiles * mostSplits >= ENOUGH_GROUPS &&
+      tiles * rows * columns <= 1.2 * tilesFor(64, 64) * 64 * 64
+    );
   }) ?? [64, 64];
   const depth = (rows + columns + 8) * 4 * 16 <= gpu.queue.abilities.workgroupMemory ? 16 : 8;
   const wanted = Math.min(Math.ceil(ENOUGH_GROUPS / tilesFor(rows, columns)), mostSplits);

@@ -27,15 +27,20 @@ export function reduce(gpu: Gpu, name: string, out: View, x: View): boolean {
   const dtype = out.dtype === "float64" && type !== "i64" ? out.dtype : widened(x.dtype);
   const how = folding(name, dtype);
   if (!how) return false;
-  fold(gpu, x.shape, [...x.shape.keys()].filter((axis) => out.shape[axis] === 1), {
-    reads: { x },
-    writes: { out },
-    dtype,
-    identity: how.identity,
-    term: cast("x", type, dtype),
-    combine: `${how.f}(a, b)`,
-    finish: `store_out(out_at, ${cast("total", computedAs(dtype), out.dtype)});`,
-  });
+  fold(
+    gpu,
+    x.shape,
+    [...x.shape.keys()].filter((axis) => out.shape[axis] === 1),
+    {
+      reads: { x },
+      writes: { out },
+      dtype,
+      identity: how.identity,
+      term: cast("x", type, dtype),
+      combine: `${how.f}(a, b)`,
+      finish: `store_out(out_at, ${cast("total", computedAs(dtype), out.dtype)});`,
+    },
+  );
   return true;
 }
 
@@ -62,7 +67,12 @@ export function scan(gpu: Gpu, name: string, out: View, x: View): boolean {
     return true;
   }
   const [totals, before] = [0, 1].map(() => gpu.scratch(shape, widened(x.dtype)));
-  each(gpu, shape, { reads, writes: { totals }, ints, body: `${pass("", "")} store_totals(i, total);` });
+  each(gpu, shape, {
+    reads,
+    writes: { totals },
+    ints,
+    body: `${pass("", "")} store_totals(i, total);`,
+  });
   scan(gpu, name, before, totals);
   const resume = `if (start > 0) { total = ${how.f}(load_before(i - 1), total); }`;
   each(gpu, shape, { reads: { ...reads, before }, writes, ints, body: pass(resume, store) });

@@ -73,12 +73,18 @@ export function argsort(gpu: Gpu, out: View, x: View, descending: boolean): bool
     body: `store_items(i, vec4u(${keyOf(x.dtype)} ^ long(u.flip), u32(i % u.length), 0u));`,
   });
   const order = sorted(gpu, items, x.shape.length - 1);
-  each(gpu, out.shape, { reads: { order }, writes: { out }, body: "store_out(out_at, Long(order.z, 0u));" });
+  each(gpu, out.shape, {
+    reads: { order },
+    writes: { out },
+    body: "store_out(out_at, Long(order.z, 0u));",
+  });
   return true;
 }
 
 export function argExtreme(gpu: Gpu, out: View, x: View, largest: boolean): boolean {
-  const isNan = { i64: "false", float: "is_nan(x)", double: "is_nan_double(x)" }[computedAs(x.dtype)];
+  const isNan = { i64: "false", float: "is_nan(x)", double: "is_nan_double(x)" }[
+    computedAs(x.dtype)
+  ];
   fold(gpu, x.shape, [x.shape.length - 1], {
     reads: { x },
     writes: { out },

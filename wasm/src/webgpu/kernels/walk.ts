@@ -36,9 +36,10 @@ export function walkers(tag: string, rank: number, names: string[]): string {
     let code = "var rest = u32(position); var at = 0;";
     for (let axis = 0; axis < rank; axis++) {
       const [size, stride] = [`u32(u.${tag}_size${axis})`, `u.${tag}_${name}${axis}`];
-      code += axis < rank - 1
-        ? `at += i32(rest % ${size}) * ${stride}; rest /= ${size};`
-        : `at += i32(rest) * ${stride};`;
+      code +=
+        axis < rank - 1
+          ? `at += i32(rest % ${size}) * ${stride}; rest /= ${size};`
+          : `at += i32(rest) * ${stride};`;
     }
     return `fn ${tag}_${name}(position: i32) -> i32 { ${code} return at; }`;
   };

@@ -69,6 +69,11 @@ fn sqrt_float(x: f32) -> f32 {
   let rough = sqrt(fraction);
   return scaled(rough + residual(fraction, rough, rough) / (2.0 * rough), exponent >> 1u);
 }
+// Within two units in the last place, for the norms. It takes a subnormal x for 0.
+fn inverse_root(x: f32) -> f32 {
+  let finite = select(select(inverseSqrt(x), nan(), has_sign(x)), infinity(), size_of(x) < 0x800000u);
+  return select(select(nan(), 0.0, eq_float(x, infinity())), finite, is_finite(x));
+}
 fn frem_float(x: f32, y: f32) -> f32 {
   if (!is_finite(x) || is_nan(y) || size_of(y) == 0u) { return nan(); }
   if (size_of(x) < size_of(y)) { return x; }

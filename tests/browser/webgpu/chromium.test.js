@@ -9,12 +9,12 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { build } from "vite";
-import { assertNear } from "../webgpu/near.js";
-import { launchChromium, WEBGPU } from "./chromium.js";
-import { resultOf, visit } from "./notebook.js";
+import { assertNear } from "../../webgpu/near.js";
+import { launchChromium, WEBGPU } from "../chromium.js";
+import { resultOf, visit } from "../notebook.js";
 
 const pathOf = (specifier) => JSON.stringify(fileURLToPath(import.meta.resolve(specifier)));
-const NETWORKS = "../webgpu/networks.js";
+const NETWORKS = "../../webgpu/networks.js";
 
 /** Bundles an app with Vite, and gives the folder of its files. */
 async function bundled(t, files) {
@@ -57,9 +57,15 @@ const TRAINING = `
   }`;
 
 test("an app that does not import sampan/webgpu has none of its shaders", async (t) => {
-  const folder = await bundled(t, { "app.js": `import * as sp from ${pathOf("sampan")}; globalThis.sp = sp;` });
+  const folder = await bundled(t, {
+    "app.js": `import * as sp from ${pathOf("sampan")}; globalThis.sp = sp;`,
+  });
   for (const file of readdirSync(join(folder, "assets"))) {
-    assert.doesNotMatch(readFileSync(join(folder, "assets", file), "latin1"), /@compute|bitcast</, file);
+    assert.doesNotMatch(
+      readFileSync(join(folder, "assets", file), "latin1"),
+      /@compute|bitcast</,
+      file,
+    );
   }
 });
 
@@ -70,7 +76,10 @@ test("a page that is not isolated trains on its main thread, where no read block
   assert.deepEqual([adapter.isSoftware, adapter.canBlock], [true, false]);
   assertNear(losses.gpu, losses.cpu, 1e-3);
   assert.match(read, /^item: .*itemAsync\(\)/);
-  assert.equal(await outcomeOf(t, folder, {}, []), "SampanError: enable: WebGPU has no adapter here");
+  assert.equal(
+    await outcomeOf(t, folder, {}, []),
+    "SampanError: enable: WebGPU has no adapter here",
+  );
 });
 
 test("in a worker of an isolated page, reads block", async (t) => {
@@ -80,7 +89,10 @@ test("in a worker of an isolated page, reads block", async (t) => {
     "worker.js": 'import { train } from "./train.js"; train().catch(String).then(postMessage);',
     "train.js": TRAINING,
   });
-  const isolated = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+  const isolated = {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+  };
   const { losses, read } = await outcomeOf(t, folder, isolated);
   assertNear(losses.gpu, losses.cpu, 1e-3);
   assert.equal(read, 100);
@@ -147,22 +159,28 @@ test("the notebook's switch shows the adapter, is saved, and lets Python use the
   assertNear(gpu[0], cpu[0], 1e-3);
   assertNear(gpu[1], cpu[1], 1e-5, Math.max(...cpu[1].map(Math.abs)));
 
-  const script = 'import { enable } from "sampan/webgpu";\nawait enable();\nconsole.log(sp.ones([99]).place, sp.ones([99]).sum().item())';
+  const script =
+    'import { enable } from "sampan/webgpu";\nawait enable();\nconsole.log(sp.ones([99]).place, sp.ones([99]).sum().item())';
   assert.equal((await notebook.javascript(script)).printed, "gpu:0 99\n");
 
   await notebook.python("kept = paddle.arange(50.0)");
   await gpuSwitch(notebook).uncheck();
-  const after = await notebook.python("print(paddle.device.cuda.device_count(), paddle.ones([1]).place, kept.cpu().place, kept.sum().item())");
+  const after = await notebook.python(
+    "print(paddle.device.cuda.device_count(), paddle.ones([1]).place, kept.cpu().place, kept.sum().item())",
+  );
   assert.equal(after.printed, "0 Place(cpu) Place(cpu) 1225.0\n");
 
   await gpuSwitch(notebook).check();
-  const torch = await notebook.python("import torch\nprint(torch.cuda.is_available(), torch.ones(2).device, torch.ones(2).cuda())");
+  const torch = await notebook.python(
+    "import torch\nprint(torch.cuda.is_available(), torch.ones(2).device, torch.ones(2).cuda())",
+  );
   assert.equal(torch.printed, "True cpu tensor([1., 1.], device='cuda:0')\n");
   assert.deepEqual(notebook.pageErrors, []);
 });
 
 test("code that names a real GPU turns the switch on, for its own run only", async (t) => {
-  const pretendReal = 'Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });';
+  const pretendReal =
+    'Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });';
   const prepare = (context) =>
     context.route(/assets\/worker-.*\.js$/, async (route) => {
       const response = await route.fetch();
@@ -185,9 +203,15 @@ test("the lesson runs with the switch on", async (t) => {
   await notebook.press("Run All");
   const results = [];
   for (const cell of await notebook.page.locator(".card").all()) results.push(await resultOf(cell));
-  assert.deepEqual(results.filter(({ error, stderr }) => error ?? stderr), []);
+  assert.deepEqual(
+    results.filter(({ error, stderr }) => error ?? stderr),
+    [],
+  );
   assert.match(results[1].printed, /^Place\(gpu:0\) Place\(gpu:0\)\nPlace\(cpu\)/);
-  const [here, there] = results.at(-2).printed.match(/[\d.]+/g).map(Number);
+  const [here, there] = results
+    .at(-2)
+    .printed.match(/[\d.]+/g)
+    .map(Number);
   assertNear([there], [here], 1e-3);
 });
 
