@@ -19,7 +19,7 @@ export function entrantFor(name, { tensor, read, dispose, op, trainer, finish, a
     where: "WebGPU",
     async prepare(workload) {
       activate?.();
-      held.splice(0).forEach(dispose);
+      for (const x of held.splice(0)) await dispose(x);
       const inputs = workload.shapes.map((shape, i) => hold(tensor(numbers(shape, i), shape)));
       if (workload.trains) {
         run = trainer?.(NETWORKS[workload.op], inputs, hold);

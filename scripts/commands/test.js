@@ -133,7 +133,8 @@ const heavySuites = {
 export default async function test(names) {
   const chosen = select(suites, names, heavySuites);
   // A browser that cannot be had is reported now, and not after all the builds.
-  if (["browser", "apps", "installs", "git", "webgpu"].some((name) => name in chosen)) await chromium();
+  if (["browser", "apps", "installs", "git", "webgpu"].some((name) => name in chosen))
+    await chromium();
   if ("firefox" in chosen) await firefox();
   await runAll(chosen);
 }

@@ -243,7 +243,8 @@ class Translation:
         if pointer not in self._pointers:
             raise Untranslatable(f"the pointer {pointer}")
         array, at = self._pointers[pointer]
-        return f"{array}[{at if isinstance(at, str) else at // (8 if type in ('i64', 'double') else 4)}]"
+        width = 8 if type in ("i64", "double") else 4
+        return f"{array}[{at if isinstance(at, str) else at // width}]"
 
     def _assign(self, name: str, type: str, expression: str) -> str:
         if len(self._function.blocks) == 1:

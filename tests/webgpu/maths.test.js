@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import * as sp from "sampan";
+import { load } from "sampan/load";
 import { enable, statistics } from "sampan/webgpu";
 import { BINARY, FIELDS, UNARY } from "../../dist/wasm/src/generated/functors.js";
 import { assertNear } from "./near.js";
 
+const sp = await load();
 await enable();
 sp.setDevice("gpu");
 

@@ -176,7 +176,10 @@ export class Backend {
     const { memory } = this.gpu;
     const block = memory.find(address);
     const offset = address - block.address;
-    if (block.isAtHand && !block.loss) return memory.write(block, offset, bytes);
+    if (block.isAtHand && !block.loss) {
+      memory.write(block, offset, bytes);
+      return;
+    }
     const dtype = (offset | bytes.length) % 4 === 0 ? "int32" : "uint8";
     const part = this.gpu.scratch([bytes.length / BYTES[dtype]], dtype);
     memory.write(part.block, 0, bytes);
