@@ -17,22 +17,15 @@ export interface Arguments extends Uniforms {
   alarm?: number;
   /** Whether it changes a tensor in place, which after a failure keeps its earlier elements. */
   commits?: boolean;
-  /** Whether it is worth compiling again with its ints as constants, if those recur. */
-  specializes?: boolean;
 }
 
 /** Gives a kernel's code. Each is compiled once for each value of its settings. */
 export type Template<Settings> = (settings: Settings) => string;
 
-/** So many launches with the same ints come before one that is compiled for them. */
-const WARM_UP = 2;
-const MOST_SPECIALIZED = 1000;
-
 export class Gpu {
   readonly queue: Queue;
   readonly memory: Memory;
   readonly #shaders = new Map<unknown, Map<string, number>>();
-  readonly #launches = new Map<string, number>();
   #epoch = 0;
   #scratch: Block[] = [];
 
@@ -59,11 +52,13 @@ export class Gpu {
     while (this.#scratch.length > 0) this.memory.dropBuffer(this.#scratch.pop() as Block);
   }
 
+  /** `lists` are uniforms of the template's own, beside those that are `given`. */
   launch<Settings extends Record<string, string | number | boolean>>(
     template: Template<Settings>,
     settings: Settings,
     groups: number,
     given: Arguments,
+    lists?: Uniforms["lists"],
   ): void {
     const { queue, memory } = this;
     const { doubles, floats, alarm, commits } = given;
@@ -90,6 +85,16 @@ export class Gpu {
       at += 4;
     }
 
+    for (const group of [given.lists, lists]) {
+      for (const name in group) {
+        for (const value of group[name]) {
+          uniforms.setInt32(at, value, true);
+          at += 4;
+        }
+        key += `/${name}${group[name].length}`;
+      }
+    }
+
     const buffers: number[] = [];
     const operands: Operand[] = [];
     for (const views of [given.reads, given.writes]) {
@@ -113,28 +118,17 @@ export class Gpu {
     if (hasFaults) buffers.push(FAULT_BUFFER);
     if (alarm) memory.isUnchecked = true;
 
-    const constants = given.specializes && ints && this.#recurs(key, ints) ? ints : undefined;
-    if (constants) key += Object.values(constants);
     const shaders = this.#shadersOf(template);
     let shader = shaders.get(key);
     if (shader === undefined) {
-      const code = template(settings).replace(/\bu\.(\w+)/g, (uniform, name) =>
-        constants && name in constants ? `i32(${constants[name] | 0})` : uniform,
-      );
       const { hasF16 } = queue.abilities;
+      const uniforms = { doubles, floats, ints, lists: { ...given.lists, ...lists } };
       shader = queue.compile(
-        shaderOf(code, { operands, uniforms: { doubles, floats, ints }, hasF16, hasFaults }),
+        shaderOf(template(settings), { operands, uniforms, hasF16, hasFaults }),
       );
       shaders.set(key, shader);
     }
     queue.dispatch(shader, groups, buffers, at);
-  }
-
-  #recurs(key: string, ints: Record<string, number>): boolean {
-    const whole = key + Object.values(ints);
-    const before = this.#launches.get(whole) ?? 0;
-    if (before > 0 || this.#launches.size < MOST_SPECIALIZED) this.#launches.set(whole, before + 1);
-    return before >= WARM_UP;
   }
 
   #shadersOf(template: unknown): Map<string, number> {

@@ -15,6 +15,8 @@ export interface Uniforms {
   ints?: Record<string, number>;
   floats?: Record<string, number>;
   doubles?: Record<string, number>;
+  /** Ints that are read as `u.name0`, `u.name1` and so on. */
+  lists?: Record<string, readonly number[]>;
 }
 
 /** Code reaches a tensor `x` by `load_x(at)` and `store_x(at, value)`, where `at` counts elements. */
@@ -121,7 +123,7 @@ export interface Interface {
 
 /**
  * `code` defines `fn run(group: i32, thread: i32)`. The uniforms lie in this order: doubles, floats,
- * ints, and the operands' offsets.
+ * ints, lists, and the operands' offsets.
  */
 export function shaderOf(
   code: string,
@@ -133,6 +135,9 @@ export function shaderOf(
     ...named(uniforms.doubles, "Double"),
     ...named(uniforms.floats, "f32"),
     ...named(uniforms.ints, "i32"),
+    ...Object.entries(uniforms.lists ?? {}).flatMap(([name, list]) =>
+      list.map((_, i) => `${name}${i}: i32`),
+    ),
     ...operands.map(({ name }) => `${name}_offset: i32`),
   ];
   const lines = [

@@ -3,7 +3,7 @@ import type { Gpu } from "../gpu.js";
 import { origin, type View } from "../views.js";
 import { each } from "./each.js";
 import { product } from "./product.js";
-import { isSmall, perAxis, ravel, type Slide, slideInts, unravel, volume } from "./windows.js";
+import { isSmall, perAxis, ravel, type Slide, slideLists, unravel, volume } from "./windows.js";
 
 export const PARTS = ["input", "weight", "output"] as const;
 
@@ -90,7 +90,7 @@ export function conv(
     parts[1].shape[0] / groups,
   ];
   const [windows, row] = [volume(slides, "count"), channels * volume(slides, "size")];
-  const ints = { ...slideInts(slides), groups, channels, filters, windows, row };
+  const [ints, lists] = [{ groups, channels, filters, windows, row }, slideLists(slides)];
   const { unfolded, transposed, putInput } = ELEMENTS[slides.length - 1];
 
   if (unknown === "output") {
@@ -99,6 +99,7 @@ export function conv(
       reads: { x, weight },
       writes: { y },
       ints,
+      lists,
       factors: `${unfolded}
         fn left(z: i32, m: i32, k: i32) -> f32 { return load_weight(weight_place(z, m, k)); }
         fn right(z: i32, k: i32, n: i32) -> f32 { return unfolded(z, k, n); }`,
@@ -112,6 +113,7 @@ export function conv(
       reads: { x, y },
       writes: { weight },
       ints,
+      lists,
       factors: `${unfolded}
         fn left(z: i32, m: i32, k: i32) -> f32 { return load_y(y_place(z, m, k)); }
         fn right(z: i32, k: i32, n: i32) -> f32 { return unfolded(z, n, k); }`,
@@ -138,7 +140,8 @@ export function conv(
         ],
         reads: { weight, y },
         writes: { x },
-        ints: { ...ints, ...slideInts(phases) },
+        ints,
+        lists: { ...lists, ...slideLists(phases) },
         factors: transposed,
         put: putInput,
         isLeftAlongK: false,

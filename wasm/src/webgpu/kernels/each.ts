@@ -10,16 +10,16 @@ export interface Each extends Arguments {
   functions?: string;
 }
 
-type Settings = { rank: number; reads: string; writes: string; body: string; functions: string };
+type Settings = { steps: number; reads: string; writes: string; body: string; functions: string };
 
-function template({ rank, reads, writes, body, functions }: Settings): string {
+function template({ steps, reads, writes, body, functions }: Settings): string {
   const names = listed(`${reads} ${writes}`);
   return /* wgsl */ `
-    ${walkers("each", rank, names)}
+    ${walkers("each", steps, names)}
     ${functions}
     fn run(group: i32, thread: i32) {
       let i = group * ${THREADS} + thread;
-      if (u32(i) >= u32(u.elements)) { return; }
+      if (u32(i) >= u32(u.threads0)) { return; }
       ${names.map((name) => `let ${name}_at = each_${name}(i);`).join(" ")}
       ${listed(reads)
         .map((name) => `let ${name} = load_${name}(${name}_at);`)
@@ -30,9 +30,17 @@ function template({ rank, reads, writes, body, functions }: Settings): string {
 
 export function each(gpu: Gpu, shape: Sizes, kernel: Each): void {
   const { reads, writes, body, functions = "" } = kernel;
-  const { rank, ints } = walk("each", shape, { ...reads, ...writes });
-  ints.elements = count(shape);
-  const settings = { rank, reads: namesOf(reads), writes: namesOf(writes), body, functions };
-  const groups = Math.ceil(ints.elements / THREADS);
-  gpu.launch(template, settings, groups, { ...kernel, ints: Object.assign(ints, kernel.ints) });
+  const steps = walk(shape, [...Object.values(reads), ...Object.values(writes)]);
+  const settings = {
+    steps: steps.length,
+    reads: namesOf(reads),
+    writes: namesOf(writes),
+    body,
+    functions,
+  };
+  const elements = count(shape);
+  gpu.launch(template, settings, Math.ceil(elements / THREADS), kernel, {
+    each: steps,
+    threads: [elements],
+  });
 }

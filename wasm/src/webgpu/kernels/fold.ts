@@ -21,16 +21,31 @@ export interface Fold extends Arguments {
 
 /** A thread folds at most so many terms in a row, which also bounds the rounding error. */
 const TERMS = 64;
+/** Fewer threads leave part of a large GPU idle. */
+const ENOUGH_THREADS = 2 ** 16;
+/** So many neighbouring threads read together. */
+const WARP = 32;
 
 type Settings = Record<"type" | "identity" | "term" | "combine" | "finish" | "functions", string> &
-  Record<"fixed" | "varying" | "writes", string> & { outerRank: number; innerRank: number };
+  Record<"fixed" | "varying" | "writes", string> & {
+    outer: number;
+    inner: number;
+    isShared: boolean;
+  };
+
+const AMONG_LANES = /* wgsl */ `
+  for (var half = u.lanes / 2; half > 0; half /= 2) {
+    if (lane >= half && lane < 2 * half) { totals[thread] = total; }
+    workgroupBarrier();
+    if (lane < half) { total = combine(total, totals[thread + half * u.lane_step]); }
+  }`;
 
 function template(s: Settings): string {
   const [fixed, varying, writes] = [listed(s.fixed), listed(s.varying), listed(s.writes)];
   const all = [...fixed, ...varying, ...writes];
   return /* wgsl */ `
-    ${walkers("outer", s.outerRank, all)}
-    ${walkers("inner", s.innerRank, varying)}
+    ${walkers("outer", s.outer, all)}
+    ${walkers("inner", s.inner, varying)}
     ${s.functions}
     var<workgroup> totals: array<${s.type}, ${THREADS}>;
     fn combine(a: ${s.type}, b: ${s.type}) -> ${s.type} { return ${s.combine}; }
@@ -47,16 +62,19 @@ function template(s: Settings): string {
         ${varying.map((name) => `let ${name} = load_${name}(${name}_at + inner_${name}(k));`).join(" ")}
         total = combine(total, ${s.term});
       }
-      for (var half = u.lanes / 2; half > 0; half /= 2) {
-        if (lane >= half && lane < 2 * half) { totals[thread] = total; }
-        workgroupBarrier();
-        if (lane < half) { total = combine(total, totals[thread + half * u.lane_step]); }
-      }
+      ${s.isShared ? AMONG_LANES : ""}
       if (lane == 0 && i < u.totals) { ${s.finish} }
     }`;
 }
 
 const powerOfTwoFor = (n: number) => Math.min(2 ** Math.ceil(Math.log2(Math.max(n, 1))), THREADS);
+
+/** The threads that share a total: few, as long as neighbours read neighbours and the GPU is busy. */
+function lanesFor(totals: number, terms: number, isAlongTerms: boolean): number {
+  const wanted = Math.max(ENOUGH_THREADS / totals, terms / TERMS, isAlongTerms ? WARP : 1);
+  const room = isAlongTerms ? THREADS : THREADS / powerOfTwoFor(Math.min(totals, WARP));
+  return Math.min(powerOfTwoFor(Math.min(wanted, terms / 8)), room);
+}
 
 /** The views that are written have size 1 along the `axes`. */
 export function fold(gpu: Gpu, shape: Sizes, axes: Sizes, kernel: Fold): void {
@@ -69,39 +87,43 @@ export function fold(gpu: Gpu, shape: Sizes, axes: Sizes, kernel: Fold): void {
     (varies ? varying : fixed)[name] = view;
   }
 
-  // The threads that share a total are its lanes. Neighbouring threads read neighbouring elements.
   const first = Object.values(reads)[0];
   const isAlongTerms =
     kernel.isAlongTerms ??
     axes.some((axis) => Math.abs(strideOf(first, axis - shape.length)) === 1);
-  const lanes = Math.min(
-    powerOfTwoFor(terms / 8),
-    isAlongTerms ? THREADS : THREADS / powerOfTwoFor(Math.min(totals, 32)),
-  );
+  const lanes = lanesFor(totals, terms, isAlongTerms);
   const across = THREADS / lanes;
   const parts = Math.ceil(terms / (lanes * TERMS));
   const partial = parts > 1 ? gpu.scratch([...kept, parts], dtype) : undefined;
   const writes = partial ? { partial: origin(partial) } : kernel.writes;
   const finish = partial ? "store_partial(i * u.parts + part, total);" : kernel.finish;
 
-  const outer = walk("outer", kept, { ...fixed, ...varying, ...writes });
-  const inner = walk("inner", shape, varying, axes);
-  const steps = isAlongTerms
-    ? { lane_step: 1, total_step: lanes }
-    : { lane_step: across, total_step: 1 };
+  const outer = walk(kept, [fixed, varying, writes].flatMap(Object.values));
+  const inner = walk(shape, Object.values(varying), axes);
+  const [lane_step, total_step] = isAlongTerms ? [1, lanes] : [across, 1];
   gpu.launch(
     template,
     {
-      ...{ type: typeOf(dtype), identity, term, combine, finish, functions },
-      ...{ fixed: namesOf(fixed), varying: namesOf(varying), writes: namesOf(writes) },
-      ...{ outerRank: outer.rank, innerRank: inner.rank },
+      type: typeOf(dtype),
+      identity,
+      term,
+      combine,
+      finish,
+      functions,
+      fixed: namesOf(fixed),
+      varying: namesOf(varying),
+      writes: namesOf(writes),
+      outer: outer.length,
+      inner: inner.length,
+      isShared: lanes > 1,
     },
     Math.ceil(totals / across) * parts,
     {
       ...kernel,
       writes,
-      ints: { ...outer.ints, ...inner.ints, ...steps, lanes, parts, totals, terms, ...kernel.ints },
+      ints: { lane_step, total_step, lanes, parts, totals, terms, ...kernel.ints },
     },
+    { outer, inner },
   );
   if (!partial) return;
 

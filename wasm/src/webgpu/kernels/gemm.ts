@@ -27,24 +27,21 @@ export function gemm(gpu: Gpu, out: View, a: View, b: View): boolean {
     return true;
   }
   const stack = out.shape.slice(0, -2);
-  const { rank, ints } = walk("stack", out.shape, { x: a, y: b, out }, [...stack.keys()]);
-  for (const [name, view] of Object.entries({ x: a, y: b, out })) {
-    ints[`${name}_down`] = strideOf(view, -2);
-    ints[`${name}_across`] = strideOf(view, -1);
-  }
+  const steps = walk(out.shape, [a, b, out], [...stack.keys()]);
+  const [x, y, target] = [a, b, out].map((view) => [strideOf(view, -2), strideOf(view, -1)]);
   const at = (name: string, row: string, column: string) =>
-    `stack_${name}(z) + ${row} * u.${name}_down + ${column} * u.${name}_across`;
+    `stack_${name}(z) + ${row} * u.${name}0 + ${column} * u.${name}1`;
   product(gpu, {
     sizes: [count(stack), lengthOf(out, -2), lengthOf(out, -1), lengthOf(a, -1)],
     reads: { x: origin(a), y: origin(b) },
     writes: { out: origin(out) },
-    ints,
-    factors: `${walkers("stack", rank, ["x", "y", "out"])}
+    lists: { stack: steps, x, y, out: target },
+    factors: `${walkers("stack", steps.length, ["x", "y", "out"])}
       fn left(z: i32, m: i32, k: i32) -> f32 { return load_x(${at("x", "m", "k")}); }
       fn right(z: i32, k: i32, n: i32) -> f32 { return load_y(${at("y", "k", "n")}); }`,
     put: `store_out(${at("out", "m", "n")}, total);`,
-    isLeftAlongK: ints.x_across === 1,
-    isRightAlongK: ints.y_down === 1,
+    isLeftAlongK: x[1] === 1,
+    isRightAlongK: y[0] === 1,
   });
   return true;
 }

@@ -1,9 +1,9 @@
 /** Pooling. A thread writes one element, and visits the windows or the elements that it meets. */
 import type { Gpu, Views } from "../gpu.js";
 import { computedAs, typeOf } from "../shader.js";
-import { count, origin, type View } from "../views.js";
+import { origin, type View } from "../views.js";
 import { each } from "./each.js";
-import { isSmall, perAxis, ravel, type Slide, slideInts, unravel } from "./windows.js";
+import { isSmall, perAxis, ravel, type Slide, slideLists, unravel } from "./windows.js";
 
 /** Runs `visit` with `at` for each element of the input under the window `i`. */
 function underWindow(rank: number, visit: string): string {
@@ -37,14 +37,10 @@ function overElement(rank: number, visit: string): string {
     ${"}".repeat(rank)}`;
 }
 
-/** The elements from which compiling for the sizes pays. */
-const SPECIALIZED_FROM = 2 ** 18;
-
 function pool(gpu: Gpu, slides: Slide[], reads: Views, writes: Views, body: string): boolean {
   const [{ shape }] = Object.values(writes);
   const sources = Object.fromEntries(Object.entries(reads).map(([name, x]) => [name, origin(x)]));
-  const specializes = count(shape) >= SPECIALIZED_FROM;
-  each(gpu, shape, { reads: sources, writes, ints: slideInts(slides), body, specializes });
+  each(gpu, shape, { reads: sources, writes, lists: slideLists(slides), body });
   return true;
 }
 

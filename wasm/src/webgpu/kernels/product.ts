@@ -20,8 +20,6 @@ export interface Product extends Arguments {
 const ENOUGH_GROUPS = 256;
 /** A sum is not split into parts shorter than this. */
 const SHORTEST_PART = 256;
-/** The multiplications from which compiling for the sizes pays. */
-const SPECIALIZED_FROM = 2 ** 24;
 
 type Settings = Pick<Product, "factors" | "put" | "isLeftAlongK" | "isRightAlongK"> &
   Record<"rows" | "columns" | "depth", number>;
@@ -147,7 +145,6 @@ export function product(gpu: Gpu, kernel: Product): void {
   const { sizes, factors, put, isLeftAlongK, isRightAlongK } = kernel;
   const [stack, m, n, k] = sizes;
   const ints = { ...kernel.ints, stack, rows: m, columns: n, depth: k };
-  const specializes = stack * m * n * k >= SPECIALIZED_FROM;
   const finish = `let z = ${Z}; let m = ${M}; let n = ${N}; ${put}`;
   if (Math.min(m, n) < 8 || m * n < 256) {
     // Most of a tile would be idle.
@@ -161,7 +158,6 @@ export function product(gpu: Gpu, kernel: Product): void {
       term,
       finish,
       isAlongTerms,
-      specializes,
     });
     return;
   }
@@ -195,7 +191,6 @@ export function product(gpu: Gpu, kernel: Product): void {
       ...kernel,
       writes: partials ? { partials: origin(partials) } : kernel.writes,
       ints: { ...ints, ...tiles, splits, part_depth: partDepth },
-      specializes,
     },
   );
   if (!partials) return;

@@ -34,13 +34,12 @@ export function volume<T>(slides: T[], field: keyof T): number {
   return slides.reduce((product, slide) => product * Number(slide[field]), 1);
 }
 
-/** Each field of each axis, as in `size1`. */
-export function slideInts(slides: object[]): Record<string, number> {
-  const ints: Record<string, number> = {};
-  for (const [axis, slide] of slides.entries()) {
-    for (const [name, value] of Object.entries(slide)) ints[`${name}${axis}`] = value;
-  }
-  return ints;
+/** Each field over the axes, which code reads as in `u.size1`. */
+export function slideLists<T extends object>(slides: T[]): Record<string, number[]> {
+  const fields = Object.keys(slides[0]) as (keyof T & string)[];
+  return Object.fromEntries(
+    fields.map((name) => [name, slides.map((slide) => Number(slide[name]))]),
+  );
 }
 
 export const perAxis = (rank: number, code: (axis: number) => string, between = " "): string =>
