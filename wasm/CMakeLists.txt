@@ -6,7 +6,8 @@ sampan_generate(reference ${PROJECT_SOURCE_DIR}/docs/generated reference.md)
 # The functors go by way of LLVM's IR to WGSL.
 add_library(sampan_functor_ir OBJECT webgpu/functors.cpp)
 target_link_libraries(sampan_functor_ir PRIVATE sampan_settings)
-target_compile_options(sampan_functor_ir PRIVATE -O2 -g0 -fno-vectorize -fno-slp-vectorize -S -emit-llvm)
+target_compile_options(sampan_functor_ir PRIVATE -O2 -g0 -fno-vectorize -fno-slp-vectorize -S -emit-llvm
+  -Wno-unused-command-line-argument)
 file(GLOB translator ${PROJECT_SOURCE_DIR}/scripts/wgsl/*.py)
 file(GLOB shader_library CONFIGURE_DEPENDS src/webgpu/wgsl/*.ts)
 add_custom_command(

@@ -138,4 +138,4 @@ class Commands(unittest.TestCase):
             self.assertEqual(self.printed("A=b python3 d/main.py -x"), f"__main__ ['-x'] {n} b\n")
         self.assertEqual(self.result("python -c 'raise SystemExit(3)'")[0], 3)
         self.assertIn("ZeroDivisionError", self.failure("python -c 1/0"))
-        self.assertIn("no NVIDIA GPU", self.failure("nvidia-smi"))
+        self.assertIn("no NVIDIA driver", self.failure("nvidia-smi"))

@@ -124,7 +124,7 @@ test("float64 arithmetic is exact", () => {
 test("a number beyond float32 keeps its value beside a float32 tensor", () => {
   const x = Float32Array.from(spread(50, (t) => 1e-30 * (1 + t)));
   assert.deepEqual(
-    computed(() => sp.toTensor(x).multiply(1e50)),
+    computed(() => sp.toTensor(x).clone().multiply(1e50)),
     x.map((number) => number * 1e50),
   );
 });
@@ -177,6 +177,23 @@ test("softmax and the norms meet NaN and infinity as the CPU does", () => {
   ]) {
     const x = sp.toTensor(rows);
     assertNear(f(x).data(), f(x.to("cpu")).data(), 1e-6, 1, (i) => `${f} at ${i}`);
+  }
+});
+
+test("quantized products give those of the dequantized weights, in tiles and as reductions", () => {
+  const F = sp.nn.functional;
+  for (const bits of [8, 4]) {
+    const [weight, scales] = F.quantizeWeight(sp.randn([640, 70]), { bits });
+    const wide = F.dequantizeWeight(weight.to("cpu"), scales.to("cpu")).astype("float64");
+    for (const x of [sp.randn([1, 640]), sp.randn([67, 640])]) {
+      const wanted = x.to("cpu").astype("float64").matmul(wide).data();
+      assertNear(
+        computed(() => F.quantizedLinear(x, weight, scales)),
+        wanted,
+        1e-6,
+        100,
+      );
+    }
   }
 });
 

@@ -119,6 +119,12 @@ class WebGpuBackend final : public GpuBackend {
     run("gemm", {}, {out, a, b}, [](Backend& cpu, const View* v) { cpu.gemm(v[0], v[1], v[2]); });
   }
   bool compact_gemm(View out, View a, View b) override { return ask("gemm", {}, {out, a, b}); }
+  bool quantized_gemm(View out, View a, View b, View scales) override {
+    return ask("quantizedGemm", {}, {out, a, b, scales});
+  }
+  bool integer_gemm(View out, View a, View a_zeros, View b, View b_zeros) override {
+    return ask("integerGemm", {}, {out, a, a_zeros, b, b_zeros});
+  }
 
   void factor(Factoring how, View a, std::span<const View> others) override {
     std::vector<View> all{a};

@@ -8,6 +8,7 @@ import { gemm } from "./kernels/gemm.js";
 import { binary, copy, expectWithin, select, unary, uniform, update } from "./kernels/map.js";
 import { norm, normGradient, rowNorm, rowNormGradient } from "./kernels/norm.js";
 import { maxPool, maxPoolGradient, sumPool } from "./kernels/pool.js";
+import { integerGemm, quantizedGemm } from "./kernels/quantized.js";
 import { reduce, scan } from "./kernels/reduce.js";
 import { softmax } from "./kernels/softmax.js";
 import { argExtreme, argsort } from "./kernels/sort.js";
@@ -46,6 +47,8 @@ function attentionOf(
 /** These take no float64. The core composes one that declines of those above. */
 export const FUSED: Record<string, Kernel> = {
   uniform: (gpu, [key], [out]) => uniform(gpu, key, out),
+  quantizedGemm: (gpu, _, [out, a, b, scales]) => quantizedGemm(gpu, out, a, b, scales),
+  integerGemm: (gpu, _, [out, ...operands]) => integerGemm(gpu, out, ...operands),
   conv: (gpu, [at, groups, unknown], parts, heap) =>
     conv(gpu, readSlides(heap, at), groups, PARTS[unknown], parts),
   maxPool: (gpu, [at], [y, positions, x], heap) =>

@@ -4,9 +4,11 @@ import { THREADS } from "../shader.js";
 import { origin } from "../views.js";
 import { fold } from "./fold.js";
 
-/** out[z, m, n] is the sum over k of left[z, m, k] × right[z, k, n], in float32. */
+/** out[z, m, n] is the sum over k of left[z, m, k] × right[z, k, n]. */
 export interface Product extends Arguments {
   sizes: [z: number, m: number, n: number, k: number];
+  /** That of the factors and the sums. The default is f32. */
+  type?: "f32" | "i32";
   /** Defines `left(z, m, k)` and `right(z, k, n)`, with the views that are read. */
   factors: string;
   /** Stores `total` for `z`, `m` and `n`. */
@@ -21,7 +23,10 @@ const ENOUGH_GROUPS = 256;
 /** A sum is not split into parts shorter than this. */
 const SHORTEST_PART = 256;
 
-type Settings = Pick<Product, "factors" | "put" | "isLeftAlongK" | "isRightAlongK"> &
+type Settings = Pick<
+  Required<Product>,
+  "type" | "factors" | "put" | "isLeftAlongK" | "isRightAlongK"
+> &
   Record<"rows" | "columns" | "depth", number>;
 
 const times = (count: number, code: (i: number) => string) =>
@@ -50,14 +55,14 @@ function side(
   // The padding keeps threads that write a column of the tile in separate banks.
   const pitch = vectors + 1;
   return {
-    tile: `var<workgroup> ${name}_tile: array<vec4f, ${pitch * depth}>;`,
-    registers: times(turns, (turn) => `var ${name}${turn}: vec4f;`),
+    tile: `var<workgroup> ${name}_tile: array<Four, ${pitch * depth}>;`,
+    registers: times(turns, (turn) => `var ${name}${turn}: Four;`),
     fetch: times(
       turns,
       (turn) => `{ ${place(turn)}
       let k = next + d;
-      ${name}${turn} = vec4f();
-      if (k < end && ${isInTile}) { ${name}${turn} = vec4f(${[0, 1, 2, 3].map((j) => element(`v + ${j * vectors}`))}); }
+      ${name}${turn} = Four();
+      if (k < end && ${isInTile}) { ${name}${turn} = Four(${[0, 1, 2, 3].map((j) => element(`v + ${j * vectors}`))}); }
     }`,
     ),
     share: times(
@@ -71,6 +76,7 @@ function side(
 
 /** Each of 16 × 16 threads keeps 4 or 8 rows by 4 or 8 columns of the sums in registers. */
 function tiled({
+  type,
   factors,
   put,
   rows,
@@ -94,10 +100,14 @@ function tiled({
       times(4, (row) => times(across, (j) => code(`sum${i}${row}${j}`, i, row, j))),
     );
   return /* wgsl */ `
+    alias Four = vec4<${type}>;
+    fn multiply_add(p: ${type}, q: Four, sum: Four) -> Four {
+      return ${type === "f32" ? "fma(Four(p), q, sum)" : "p * q + sum"};
+    }
     ${factors}
     ${a.tile}
     ${b.tile}
-    fn put(z: i32, m: i32, n: i32, part: i32, total: f32) {
+    fn put(z: i32, m: i32, n: i32, part: i32, total: ${type}) {
       if (z < u.stack && m < u.rows && n < u.columns) { ${put} }
     }
 
@@ -111,7 +121,7 @@ function tiled({
       let ty = thread / 16;
       ${a.registers}
       ${b.registers}
-      ${sums((sum) => `var ${sum}: vec4f;`)}
+      ${sums((sum) => `var ${sum}: Four;`)}
       // A turn fetches the next tiles, which arrive while it multiplies those of the turn before.
       for (var next = part * u.part_depth; next < end + ${depth}; next += ${depth}) {
         ${a.fetch}
@@ -120,7 +130,7 @@ function tiled({
           for (var d = 0; d < ${depth}; d++) {
             ${times(down, (i) => `let p${i} = ${a.vector(`ty + ${16 * i}`)};`)}
             ${times(across, (j) => `let q${j} = ${b.vector(`tx + ${16 * j}`)};`)}
-            ${sums((sum, i, row, j) => `${sum} = fma(vec4f(p${i}[${row}]), q${j}, ${sum});`)}
+            ${sums((sum, i, row, j) => `${sum} = multiply_add(p${i}[${row}], q${j}, ${sum});`)}
           }
         }
         workgroupBarrier();
@@ -138,12 +148,16 @@ function tiled({
     }`;
 }
 
-const SUM = { dtype: "float32", identity: "0.0", combine: "a + b" } as const;
 const [Z, M, N] = ["i / u.columns / u.rows", "i / u.columns % u.rows", "i % u.columns"];
 
 export function product(gpu: Gpu, kernel: Product): void {
-  const { sizes, factors, put, isLeftAlongK, isRightAlongK } = kernel;
+  const { sizes, type = "f32", factors, put, isLeftAlongK, isRightAlongK } = kernel;
   const [stack, m, n, k] = sizes;
+  const sum = {
+    dtype: type === "f32" ? "float32" : "i32",
+    identity: "0",
+    combine: "a + b",
+  } as const;
   const ints = { ...kernel.ints, stack, rows: m, columns: n, depth: k };
   const finish = `let z = ${Z}; let m = ${M}; let n = ${N}; ${put}`;
   if (Math.min(m, n) < 8 || m * n < 256) {
@@ -152,7 +166,7 @@ export function product(gpu: Gpu, kernel: Product): void {
     const term = `left(${Z}, ${M}, k) * right(${Z}, k, ${N})`;
     fold(gpu, sizes, [3], {
       ...kernel,
-      ...SUM,
+      ...sum,
       ints,
       functions: factors,
       term,
@@ -180,12 +194,21 @@ export function product(gpu: Gpu, kernel: Product): void {
   const wanted = Math.min(Math.ceil(ENOUGH_GROUPS / tilesFor(rows, columns)), mostSplits);
   const partDepth = Math.ceil(k / wanted / depth) * depth;
   const splits = Math.ceil(k / partDepth);
-  const partials = splits > 1 ? gpu.scratch([splits, stack, m, n], "float32") : undefined;
+  const partials = splits > 1 ? gpu.scratch([splits, stack, m, n], sum.dtype) : undefined;
   const store = "store_partials(((part * u.stack + z) * u.rows + m) * u.columns + n, total);";
   const tiles = { tiles_down: Math.ceil(m / rows), tiles_across: Math.ceil(n / columns) };
   gpu.launch(
     tiled,
-    { factors, put: partials ? store : put, rows, columns, depth, isLeftAlongK, isRightAlongK },
+    {
+      type,
+      factors,
+      put: partials ? store : put,
+      rows,
+      columns,
+      depth,
+      isLeftAlongK,
+      isRightAlongK,
+    },
     tilesFor(rows, columns) * splits,
     {
       ...kernel,
@@ -196,7 +219,7 @@ export function product(gpu: Gpu, kernel: Product): void {
   if (!partials) return;
   fold(gpu, partials.shape, [0], {
     ...kernel,
-    ...SUM,
+    ...sum,
     reads: { sums: partials, ...kernel.reads },
     ints,
     functions: factors,
