@@ -44,13 +44,11 @@ export interface Failure {
 /** The contents of the fault buffer, and then the bytes that were asked for. */
 export type Reply = Uint8Array | Failure;
 
+/** `Adapter` in index.ts describes most of these. */
 export interface Abilities {
-  /** The adapter's vendor and model, as far as it tells them. */
   name: string;
-  /** Whether it computes on the CPU. */
   isSoftware: boolean;
   hasF16: boolean;
-  /** The most bytes that a tensor may have. */
   bufferLimit: number;
   workgroupMemory: number;
 }

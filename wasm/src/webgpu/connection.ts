@@ -8,6 +8,8 @@ import { type Answer, mailboxFor, type Request, takeReply } from "./mailbox.js";
 const MOST_AHEAD = 32;
 const START_TIMEOUT_MS = 60_000;
 
+type Task = Request["task"];
+
 interface Owner {
   post(request: Request, transfer: ArrayBuffer[]): void;
   /** Whether the worker keeps Node's process alive. */
@@ -71,7 +73,7 @@ class WorkerConnection implements Connection {
     },
   );
 
-  /** Takes the reply to a request with no batch. */
+  /** Takes the reply to "open". */
   greeted(reply: Reply): this {
     if ("kind" in reply) {
       this.close();
@@ -87,25 +89,26 @@ class WorkerConnection implements Connection {
     if (this.#sent - done > MOST_AHEAD) Atomics.wait(this.#finished, 0, done);
   }
 
-  read(batch?: Batch): Promise<Reply> {
-    this.#post(batch);
+  read(task: Task): Promise<Reply> {
+    this.#post(task);
     this.#owner.hold(true);
     return new Promise((settle) => this.#awaited.set(this.#sent, settle));
   }
 
-  readNow(batch?: Batch): Reply {
-    const mailbox = mailboxFor(FAULT_BYTES + (batch?.read?.bytes ?? 0));
-    this.#post(batch, mailbox);
-    return takeReply(mailbox, batch ? undefined : START_TIMEOUT_MS);
+  readNow(task: Task): Reply {
+    const isBatch = typeof task === "object";
+    const mailbox = mailboxFor(FAULT_BYTES + ((isBatch && task.read?.bytes) || 0));
+    this.#post(task, mailbox);
+    return takeReply(mailbox, isBatch ? undefined : START_TIMEOUT_MS);
   }
 
   close(): void {
     this.#owner.terminate();
   }
 
-  #post(batch?: Batch, mailbox?: SharedArrayBuffer): void {
-    const request = { number: ++this.#sent, batch, finished: this.#finished, mailbox };
-    this.#owner.post(request, batch?.uploads.map(([, bytes]) => bytes.buffer) ?? []);
+  #post(task: Task, mailbox?: SharedArrayBuffer): void {
+    const uploads = typeof task === "object" ? task.uploads.map(([, bytes]) => bytes.buffer) : [];
+    this.#owner.post({ number: ++this.#sent, task, finished: this.#finished, mailbox }, uploads);
   }
 
   #hear({ number, reply }: Answer): void {
@@ -117,11 +120,19 @@ class WorkerConnection implements Connection {
 
 export async function connectByWorker(): Promise<Connection> {
   const connection = new WorkerConnection();
-  return connection.greeted(await connection.read());
+  return connection.greeted(await connection.read("open"));
 }
 
 /** Only for Node. In a browser, a worker cannot start while its parent blocks. */
 export function connectByWorkerNow(): Connection {
   const connection = new WorkerConnection();
-  return connection.greeted(connection.readNow());
+  return connection.greeted(connection.readNow("open"));
+}
+
+/** Starts the worker, and gives a function that opens its device later, while it blocks. */
+export async function standBy(): Promise<() => Connection> {
+  const connection = new WorkerConnection();
+  const reply = await connection.read("ping");
+  if ("kind" in reply) throw new Error(reply.message);
+  return () => connection.greeted(connection.readNow("open"));
 }

@@ -1,13 +1,26 @@
 /** The entry point `sampan/webgpu`, which makes "gpu" a device. */
 import { checkArguments, checkCount } from "../arguments.js";
 import { SampanError } from "../errors.js";
-import { type Adapter, start, started } from "./start.js";
+import { start, started } from "./start.js";
 
-export type { Adapter };
+export interface Adapter {
+  /** Its vendor and model, as far as the browser tells them. */
+  name: string;
+  /** Whether it computes on the CPU. */
+  isSoftware: boolean;
+  hasF16: boolean;
+  /** The most bytes that a tensor may have. */
+  bufferLimit: number;
+  /** Whether `item`, `data` and the like can wait for the GPU in this thread. */
+  canBlock: boolean;
+}
+
+/** `GPUDevice` where the program's types have it. */
+type Device = typeof globalThis extends { GPUDevice: { prototype: infer Own } } ? Own : object;
 
 export interface EnableOptions {
   /** A device that the program has opened itself. Reads then cannot block. */
-  device?: GPUDevice;
+  device?: Device;
 }
 
 /**
@@ -16,7 +29,9 @@ export interface EnableOptions {
  */
 export async function enable(options: EnableOptions = {}): Promise<Adapter> {
   checkArguments("enable", arguments, 0, ["device"]);
-  return start(options.device);
+  const { abilities, readNow } = await start(options.device);
+  const { name, isSoftware, hasF16, bufferLimit } = abilities;
+  return { name, isSoftware, hasF16, bufferLimit, canBlock: readNow !== undefined };
 }
 
 export interface Statistics {

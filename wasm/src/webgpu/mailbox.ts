@@ -3,8 +3,8 @@ import type { Batch, Reply } from "./batch.js";
 
 export interface Request {
   number: number;
-  /** With none, the reply is the device's abilities, as JSON. */
-  batch?: Batch;
+  /** "ping" gets an empty reply. "open" opens the device, and gets its abilities as JSON. */
+  task: Batch | "ping" | "open";
   /** Counts the requests that are done. */
   finished: Int32Array<SharedArrayBuffer>;
   /** Where to leave the reply, for a caller that blocks and so hears no message. */

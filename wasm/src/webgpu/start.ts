@@ -7,15 +7,10 @@ import { setGpuReader } from "../places.js";
 import { keep, scope } from "../scope.js";
 import type { Tensor } from "../tensor.js";
 import { Backend } from "./backend.js";
-import type { Abilities, Connection } from "./batch.js";
+import type { Connection } from "./batch.js";
 import { canBlock, connectByWorker, connectHere } from "./connection.js";
 import { openDevice } from "./device.js";
 import { BLOCKING_READ } from "./memory.js";
-
-export interface Adapter extends Omit<Abilities, "workgroupMemory"> {
-  /** Whether `item`, `data` and the like can wait for the GPU in this thread. */
-  canBlock: boolean;
-}
 
 let backend: Backend | undefined;
 let connecting: Promise<void> | undefined;
@@ -67,7 +62,7 @@ async function connect(device?: GPUDevice): Promise<void> {
   given = device;
 }
 
-export async function start(device?: GPUDevice): Promise<Adapter> {
+export async function start(device?: GPUDevice): Promise<Connection> {
   if (!backend || backend.gpu.memory.loss) {
     connecting ??= connect(device).finally(() => {
       connecting = undefined;
@@ -79,7 +74,5 @@ export async function start(device?: GPUDevice): Promise<Adapter> {
   }
   const own = backend as Backend;
   own.isVisible = true;
-  const { abilities, readNow } = own.gpu.queue.connection;
-  const { name, isSoftware, hasF16, bufferLimit } = abilities;
-  return { name, isSoftware, hasF16, bufferLimit, canBlock: readNow !== undefined };
+  return own.gpu.queue.connection;
 }

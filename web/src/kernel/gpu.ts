@@ -1,24 +1,28 @@
 // The kernel's side of the GPU switch.
 import type { Connection } from "../../../wasm/src/webgpu/batch.js";
-import { canBlock, connectByWorker } from "../../../wasm/src/webgpu/connection.js";
+import { canBlock, standBy } from "../../../wasm/src/webgpu/connection.js";
 import { attach, start, started } from "../../../wasm/src/webgpu/start.js";
 import type { GpuState } from "./protocol.js";
 
 const CANNOT_BLOCK =
   "Python cannot wait for a GPU in a notebook that is untrusted, or on a page that is not isolated";
+/** Cells do not wait longer than this for a browser to say whether it has a GPU. */
+const SEARCH_TIMEOUT_MS = 5000;
 
 export class GpuSwitch {
   /** Settles when the last change has been made. */
-  settled: Promise<void>;
-  /** A real GPU, opened ahead, since no worker can start while Python runs. */
-  #standby: Connection | undefined;
-  /** Why code cannot turn the GPU on, if it cannot. */
-  #refusal: string | undefined = "this browser has no GPU for WebGPU";
+  settled: Promise<unknown>;
+  /** What opens a real GPU for code that names it, or else why there is none. */
+  #standby: (() => Connection) | string = "this browser has no GPU for WebGPU";
 
   constructor(private readonly report: (state: GpuState) => void) {
-    this.settled = this.#standBy().catch(({ message }: Error) => {
-      this.#refusal = message;
+    const search = this.#search().catch(({ message }: Error) => {
+      this.#standby = message;
     });
+    this.settled = Promise.race([
+      search,
+      new Promise((resolve) => setTimeout(resolve, SEARCH_TIMEOUT_MS)),
+    ]);
   }
 
   /** `follow` sets the default place. */
@@ -26,11 +30,10 @@ export class GpuSwitch {
     this.settled = this.settled.then(async () => {
       try {
         if (isOn && !canBlock()) throw new Error(CANNOT_BLOCK);
-        if (isOn) this.#attachStandby();
         if (isOn) await start();
-        else Object.assign(started() ?? {}, { isVisible: false });
+        else this.#show(false);
         follow();
-        this.tell();
+        this.report(this.state);
       } catch (error) {
         this.report({ problem: (error as Error).message.replace(/^enable: /, "") });
       }
@@ -39,33 +42,35 @@ export class GpuSwitch {
 
   /** For code that names the GPU. Gives the reason why it stays off, if it does. */
   readonly request = (): string | undefined => {
-    this.#attachStandby();
-    const backend = started();
-    if (!backend || this.#refusal) return this.#refusal;
-    backend.isVisible = true;
-    this.tell();
+    if (typeof this.#standby === "string") return this.#standby;
+    try {
+      if (!started()) attach(this.#standby());
+    } catch (error) {
+      this.#standby = (error as Error).message;
+      return this.#standby;
+    }
+    this.#show(true);
+    this.report(this.state);
     return undefined;
   };
 
-  /** Reports the adapter, if the GPU is on. */
-  tell(): void {
+  get state(): GpuState {
     const backend = started();
     const { name, isSoftware } = backend?.gpu.queue.abilities ?? {};
-    this.report(backend?.isVisible ? { name, isSoftware } : {});
+    return backend?.isVisible ? { name, isSoftware } : {};
   }
 
-  #attachStandby(): void {
-    if (this.#standby && !started()) attach(this.#standby);
-    else this.#standby?.close();
-    this.#standby = undefined;
+  #show(isVisible: boolean): void {
+    const backend = started();
+    if (backend) backend.isVisible = isVisible;
   }
 
-  async #standBy(): Promise<void> {
+  /** A worker cannot start while Python runs, so it starts now. The device stays closed. */
+  async #search(): Promise<void> {
     const adapter = await navigator.gpu?.requestAdapter();
     if (!adapter) return;
     if (!canBlock()) throw new Error(CANNOT_BLOCK);
     if (adapter.info.isFallbackAdapter) throw new Error("the GPU switch is off");
-    this.#standby = await connectByWorker();
-    this.#refusal = undefined;
+    this.#standby = await standBy();
   }
 }

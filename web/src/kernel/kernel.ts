@@ -129,6 +129,8 @@ export class Kernel {
     if (outcome.value) this.#outbox.clearIfWaiting();
     this.#outbox.flush();
     this.#watchBackground();
+    // A JavaScript cell may have called `enable`.
+    if (this.gpu.state.name) this.report("gpu", this.gpu.state);
     const dialect = this.sp.getDialect() as Dialect;
     this.report("done", outcome, dialect === job.dialect ? undefined : dialect);
   }
