@@ -14,26 +14,32 @@ export async function entrantsOf(peers) {
   return { adapter, entrants: [...entrants.toReversed(), ...others] };
 }
 
-/** Median milliseconds by library, or the reason why it has none. */
+/** Median milliseconds by library, and what went wrong for each that has none or a wrong result. */
 async function measure(workload, entrants) {
-  const [field, outcomes] = [[], {}];
+  const [field, faults] = [[], {}];
   let wanted;
   for (const entrant of entrants) {
     try {
       const result = await entrant.prepare(workload);
       if (!result) continue;
       wanted ??= result;
-      if (!agree(workload, result, wanted))
-        throw new Error(`${result.slice(0, 3)} for ${wanted.slice(0, 3)}`);
+      if (!agree(workload, result, wanted)) {
+        faults[entrant.name] = "differs";
+        console.error(
+          `${workload.name}: ${entrant.name} gives ${result.slice(0, 3)} for ${wanted.slice(0, 3)}`,
+        );
+      }
       field.push({ entrant, runs: await runsPerTurn(entrant) });
     } catch (error) {
+      faults[entrant.name] = "failed";
       console.error(`${workload.name}: ${entrant.name}: ${error}`);
-      outcomes[entrant.name] = "failed";
     }
   }
   const times = await timeInTurns(field, ROUNDS);
-  for (const [i, { entrant }] of field.entries()) outcomes[entrant.name] = times[i];
-  return outcomes;
+  return {
+    faults,
+    times: Object.fromEntries(field.map(({ entrant }, i) => [entrant.name, times[i]])),
+  };
 }
 
 /** Gives the head of a table, and then a row for each workload that has `only` in its name. */
@@ -41,7 +47,7 @@ export async function* race(entrants, only) {
   const names = entrants.map(({ name }) => name);
   yield { cells: ["median ms", ...names, "ratio to the CPU", "ratio to the fastest peer"] };
   for (const workload of workloads.filter(({ name }) => name.includes(only))) {
-    const times = await measure(workload, entrants);
+    const { times, faults } = await measure(workload, entrants);
     const peers = names
       .slice(2)
       .map((name) => times[name])
@@ -49,11 +55,12 @@ export async function* race(entrants, only) {
     const ratio = (time) =>
       Number.isFinite(time / times.Sampan) ? `${figure(time / times.Sampan)}×` : "–";
     const cell = (name) =>
-      Number.isFinite(times[name]) ? figure(times[name]) : (times[name] ?? "–");
+      [times[name] && figure(times[name]), faults[name]].filter(Boolean).join(", ") || "–";
     const ratios = [times[names[0]], Math.min(...peers)].map(ratio);
     yield {
       workload,
       times,
+      faults,
       cells: [workload.name.replace(", SGD", ""), ...names.map(cell), ...ratios],
     };
   }

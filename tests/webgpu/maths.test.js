@@ -44,6 +44,13 @@ test("functions of one float32 are within four units in the last place, and keep
   }
 });
 
+test("a square root is exact", () => {
+  assert.deepEqual(
+    computed(() => sp.toTensor(MANY).abs().sqrt()),
+    MANY.map((x) => Math.sqrt(Math.abs(x))),
+  );
+});
+
 test("erf agrees with the CPU's in float64", () => {
   const wanted = sp.toTensor(MANY).to("cpu").astype("float64").erf().data();
   assertNear(

@@ -6,13 +6,15 @@ import { each } from "./each.js";
 import { isSmall, perAxis, ravel, type Slide, slideLists, unravel } from "./windows.js";
 
 /** Runs `visit` with `at` for each element of the input under the window `i`. */
-function underWindow(rank: number, visit: string): string {
-  const loop = (a: number) => `
-    let span${a} = select(
-      clamp(w${a} * u.stride${a} - u.before${a} + vec2i(0, u.size${a}), vec2i(), vec2i(u.length${a})),
-      vec2i(w${a} * u.length${a}, (w${a} + 1) * u.length${a} + u.count${a} - 1) / u.count${a},
-      u.stride${a} == 0);
-    for (var p${a} = span${a}.x; p${a} < span${a}.y; p${a}++) {`;
+function underWindow(slides: Slide[], visit: string): string {
+  const rank = slides.length;
+  const loop = (a: number) => {
+    const span =
+      slides[a].stride === 0
+        ? `vec2i(w${a} * u.length${a}, (w${a} + 1) * u.length${a} + u.count${a} - 1) / u.count${a}`
+        : `clamp(w${a} * u.stride${a} - u.before${a} + vec2i(0, u.size${a}), vec2i(), vec2i(u.length${a}))`;
+    return `let span${a} = ${span}; for (var p${a} = span${a}.x; p${a} < span${a}.y; p${a}++) {`;
+  };
   return `${unravel(rank, "i", "count", "w", "channel")}
     ${perAxis(rank, loop)}
     let position = ${ravel(rank, "0", "length", (a) => `p${a}`)};
@@ -22,16 +24,16 @@ function underWindow(rank: number, visit: string): string {
 }
 
 /** Runs `visit` with `at` for each window over the input's element `i`. */
-function overElement(rank: number, visit: string): string {
-  const loop = (a: number) => `
-    let span${a} = min(vec2i(u.count${a}), select(
-      max(p${a} + u.before${a} + u.stride${a} - vec2i(u.size${a}, 0), vec2i()) / max(u.stride${a}, 1),
-      vec2i(p${a} * u.count${a}, (p${a} + 1) * u.count${a} + u.length${a} - 1) / u.length${a},
-      u.stride${a} == 0));
-    for (var w${a} = span${a}.x; w${a} < span${a}.y; w${a}++) {`;
+function overElement(slides: Slide[], visit: string): string {
+  const rank = slides.length;
+  const span = (a: number) =>
+    slides[a].stride === 0
+      ? `vec2i(p${a} * u.count${a}, (p${a} + 1) * u.count${a} + u.length${a} - 1) / u.length${a}`
+      : `max(p${a} + u.before${a} + u.stride${a} - vec2i(u.size${a}, 0), vec2i()) / u.stride${a}`;
   return `${unravel(rank, "i", "length", "p", "channel")}
     let position = ${ravel(rank, "0", "length", (a) => `p${a}`)};
-    ${perAxis(rank, loop)}
+    ${perAxis(rank, (a) => `let span${a} = min(vec2i(u.count${a}), ${span(a)});`)}
+    ${perAxis(rank, (a) => `for (var w${a} = span${a}.x; w${a} < span${a}.y; w${a}++) {`)}
     let at = ${ravel(rank, "channel", "count", (a) => `w${a}`)};
     ${visit}
     ${"}".repeat(rank)}`;
@@ -49,7 +51,7 @@ export function maxPool(gpu: Gpu, slides: Slide[], y: View, positions: View, x: 
     if (found < 0 || (!is_nan(best) && !le_float(value, best))) { best = value; found = position; }`;
   const body = `var best = 0.0;
     var found = -1;
-    ${underWindow(slides.length, visit)}
+    ${underWindow(slides, visit)}
     store_y(i, best);
     store_positions(i, long(found));`;
   return isSmall(slides) && pool(gpu, slides, { x }, { y, positions }, body);
@@ -67,15 +69,12 @@ export function maxPoolGradient(
   const tried = isSmall(slides)
     ? slides
     : slides.map((s) => ({ ...s, stride: 1, size: s.length + s.count, before: s.count }));
-  const body = `var total: ${typeOf(g.dtype)}; ${overElement(slides.length, visit)} store_dx(i, total);`;
+  const body = `var total: ${typeOf(g.dtype)}; ${overElement(tried, visit)} store_dx(i, total);`;
   return pool(gpu, tried, { positions, g }, { dx }, body);
 }
 
 export function sumPool(gpu: Gpu, slides: Slide[], transposed: boolean, x: View, y: View): boolean {
-  const loops = (transposed ? overElement : underWindow)(
-    slides.length,
-    "total += load_source(at);",
-  );
+  const loops = (transposed ? overElement : underWindow)(slides, "total += load_source(at);");
   const [source, out] = transposed ? [y, x] : [x, y];
   const body = `var total = load_out(i); ${loops} store_out(i, total);`;
   return isSmall(slides) && pool(gpu, slides, { source }, { out }, body);

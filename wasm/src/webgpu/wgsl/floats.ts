@@ -44,17 +44,17 @@ fn scaled(x: f32, n: i32) -> f32 {
   return float(select(min((u32(min(field, 255) - 1) << 23u) + mantissa, 0x7f800000u), subnormal, field < 1));
 }
 
-// a - b * c, where those nearly cancel. The products of halves are exact.
-fn residual(a: f32, b: f32, c: f32) -> f32 {
-  let high = bitcast<vec2f>(bitcast<vec2u>(vec2f(b, c)) & vec2u(0xfffff000u));
-  let low = vec2f(b, c) - high;
-  return fma(-low.x, low.y, fma(-low.x, high.y, fma(-high.x, low.y, fma(-high.x, high.y, a))));
-}
+// A rough quotient of the mantissas is mended by its exact remainder. That is in integers, since a
+// driver may rearrange floats until a correction cancels.
 fn fdiv_float(a: f32, b: f32) -> f32 {
-  let p = float((split_float(a).x & 0x7fffffu) | 0x3f800000u);
-  let q = float((split_float(b).x & 0x7fffffu) | 0x3f800000u);
-  let rough = p / q;
-  var size = scaled(rough + residual(p, rough, q) / q, i32(split_float(a).y - split_float(b).y));
+  let p = split_float(a).x | 0x800000u;
+  let q = i32(split_float(b).x | 0x800000u);
+  let shift = 23u + u32(i32(p) < q);
+  var quotient = i32(f32(p) * f32(1u << shift) / f32(q));
+  quotient += i32(round(f32(i32(p << shift) - quotient * q) / f32(q)));
+  let twice_rest = 2 * (i32(p << shift) - quotient * q);
+  quotient += i32(twice_rest > q) - i32(twice_rest < -q);
+  var size = scaled(f32(quotient), i32(split_float(a).y - split_float(b).y - shift));
   let is_large = !is_finite(a) | (size_of(b) == 0u);
   let is_small = !is_finite(b) | (size_of(a) == 0u);
   size = select(select(size, 0.0, is_small), infinity(), is_large);
@@ -64,10 +64,13 @@ fn fdiv_float(a: f32, b: f32) -> f32 {
 fn sqrt_float(x: f32) -> f32 {
   if (size_of(x) == 0u || eq_float(x, infinity())) { return x; }
   if (has_sign(x) || is_nan(x)) { return nan(); }
-  let exponent = i32(frexp_1(x));
-  let fraction = frexp_0(x) * f32(1 + (exponent & 1));
-  let rough = sqrt(fraction);
-  return scaled(rough + residual(fraction, rough, rough) / (2.0 * rough), exponent >> 1u);
+  let parts = split_float(x);
+  let shift = 24u - (parts.y & 1u);
+  var root = i32(sqrt(f32(parts.x) * f32(1u << shift)));
+  root += i32(round(f32(i32(parts.x << shift) - root * root) / f32(2 * root)));
+  let rest = i32(parts.x << shift) - root * root;
+  root += i32(rest > root) - i32(rest <= -root);
+  return scaled(f32(root), i32(parts.y - shift) >> 1u);
 }
 // Within two units in the last place, for the norms. It takes a subnormal x for 0.
 fn inverse_root(x: f32) -> f32 {
