@@ -1,5 +1,6 @@
 import * as sp from "sampan";
 import { type LoadOptions, load } from "sampan/load";
+import { enable } from "sampan/webgpu";
 
 class Doubler extends sp.nn.Layer {
   readonly scale = sp.nn.parameter(sp.toTensor([2]));
@@ -23,6 +24,10 @@ const before = again.memory().tensors;
   console.log(JSON.stringify([rows, [...flat], values, places, width, sums]));
 }
 console.log(sp.memory().tensors - before);
+
+export async function onGpu(x: sp.Tensor): Promise<[string, number[][]]> {
+  return [(await enable()).name, await x.to("gpu").toArrayAsync<number[][]>()];
+}
 
 export function mistakes(x: sp.Tensor): void {
   // @ts-expect-error There is no such option.
