@@ -1,5 +1,6 @@
 // The WebGPU back end, as far as the core sees it. Every module has this file, so it only passes
 // kernels on to wasm/src/webgpu, and runs on the CPU those that are declined there.
+#include <bit>
 #include <cstdlib>
 
 #include "backend/cpu/cpu.h"
@@ -72,7 +73,7 @@ class WebGpuBackend final : public GpuBackend {
   WebGpuBackend() { device = 0; }
 
   std::byte* allocate(size_t bytes) override {
-    return reinterpret_cast<std::byte*>(static_cast<uintptr_t>(ask("allocate", {1.0 * bytes})));
+    return std::bit_cast<std::byte*>(static_cast<uintptr_t>(ask("allocate", {1.0 * bytes})));
   }
   void release(std::byte* data, size_t /*bytes*/) override { ask("release", {address_of(data)}); }
   Usage usage() override {
