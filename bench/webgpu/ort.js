@@ -23,6 +23,8 @@ function uploaded(device, { data, dims }, hold) {
   return ort.Tensor.fromGpuBuffer(buffer, { dataType: "float32", dims });
 }
 
+let previous;
+
 export const entrants = [
   entrantFor("ONNX Runtime", {
     tensor: (values, shape) => new ort.Tensor("float32", values, shape),
@@ -33,7 +35,9 @@ export const entrants = [
       const session = await ort.InferenceSession.create(exported(workload, hold), options);
       const device = await ort.env.webgpu.device;
       const feeds = session.inputNames.map((name, i) => [name, uploaded(device, inputs[i], hold)]);
-      hold({ dispose: () => session.release() });
+      // Its device ends with its last session, and a later session then fails.
+      await previous?.release();
+      previous = session;
       return async () => Object.values(await session.run(Object.fromEntries(feeds)))[0];
     },
     finish: async () => (await ort.env.webgpu.device).queue.onSubmittedWorkDone(),

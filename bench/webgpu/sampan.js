@@ -10,19 +10,16 @@ export const adapter = await enable();
 const F = sp.nn.functional;
 const tensor = (values, shape) => sp.toTensor(values, { shape });
 
-function functions(training, hold) {
-  const moments = new Map();
-  const start = ({ shape }) => [sp.zeros(shape), sp.ones(shape)].map((x) => hold(sp.keep(x)));
+function functions(training, parameters, hold) {
+  const start = ({ shape }) => [sp.zeros(shape), sp.ones(shape)].map(hold);
+  const moments = new Map(parameters.filter(({ ndim }) => ndim === 1).map((x) => [x, start(x)]));
   return {
     ref: (x) => x,
     add: (a, b) => a.add(b),
     relu: (x) => F.relu(x),
     linear: (x, weight, bias) => F.linear(x, weight, bias),
     conv: (x, weight, stride, padding) => F.conv2d(x, weight, { stride, padding }),
-    norm(x, weight, bias) {
-      if (!moments.has(weight)) moments.set(weight, start(weight));
-      return F.batchNorm(x, ...moments.get(weight), { weight, bias, training });
-    },
+    norm: (x, weight, bias) => F.batchNorm(x, ...moments.get(weight), { weight, bias, training }),
     maxPool: (x, size, stride, padding) => F.maxPool2d(x, size, { stride, padding }),
     meanOfPixels: (x) => x.mean({ axis: [2, 3] }),
     flatten: (x) => x.flatten(1),
@@ -35,12 +32,14 @@ const parametersOf = (network, hold) =>
 /** A workload that does not train, as a function of its inputs. */
 export function forwardOf({ op }, hold) {
   if (op !== "classify") return OPS[op];
-  const [f, parameters] = [functions(false, hold), parametersOf(NETWORKS.resnet, hold)];
+  const parameters = parametersOf(NETWORKS.resnet, hold);
+  const f = functions(false, parameters, hold);
   return (x) => sp.noGrad(() => apply(NETWORKS.resnet, f, parameters, x));
 }
 
 function trainer(network, [x, targets], hold) {
-  const [f, parameters] = [functions(true, hold), parametersOf(network, hold)];
+  const parameters = parametersOf(network, hold);
+  const f = functions(true, parameters, hold);
   const y = targets ?? hold(sp.toTensor(labels(x.shape[0]), { dtype: "int64" }));
   const sgd = new sp.optimizer.SGD({ parameters, learningRate: RATE });
   const step = () => {
