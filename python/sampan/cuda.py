@@ -45,7 +45,7 @@ manual_seed_all = manual_seed
 
 
 def is_initialized() -> bool:
-    """Whether this build has CUDA, which starts by itself."""
+    """Whether this build has CUDA, which starts by itself, or WebGPU is on."""
     return has_gpu_backend()
 
 

@@ -1,6 +1,6 @@
 /** Gathers and scatters. Updates that meet are folded in their order, which atomics would not do. */
 import type { Gpu } from "../gpu.js";
-import { heads, laidOut, strideOf, type View } from "../views.js";
+import { heads, strideOf, type View } from "../views.js";
 import { each } from "./each.js";
 import { folding, widened } from "./reduce.js";
 import { IN_LANE, laneOf, sorted } from "./sort.js";
@@ -102,13 +102,7 @@ function runsOf(
   const [items, runs] = [0, 1].map(() => gpu.scratch(shape, "vec4u"));
   const lane = laneOf(items, axis);
   each(gpu, shape, {
-    reads: {
-      index: laidOut(
-        index,
-        shape,
-        shape.map((_, i) => strideOf(index, i)),
-      ),
-    },
+    reads: { index },
     writes: { items },
     ints: { ...lane, size },
     alarm,

@@ -111,7 +111,6 @@ fn nearbyint_double(x: Double) -> Double {
 
 fn bitcast_double_i64(x: Double) -> Long { return x; }
 fn bitcast_i64_double(x: Long) -> Double { return x; }
-fn uitofp_i1_double(x: bool) -> Double { return Double(0u, select(0u, 0x3ff00000u, x)); }
 fn sitofp_i64_double(x: Long) -> Double { return nearest_double(abs_i64(x), 0) | sign_of(x); }
 fn sitofp_i64_float(x: Long) -> f32 {
   if (x.y == 0u && x.x < 0x1000000u) { return f32(x.x); }

@@ -78,8 +78,6 @@ fn signed_i32(x: u32) -> i32 { return i32(x); }
 fn trunc_i8_i1(x: u32) -> bool { return (x & 1u) != 0u; }
 fn trunc_i64_i32(x: Long) -> u32 { return x.x; }
 fn zext_i1_i32(x: bool) -> u32 { return u32(x); }
-fn zext_i1_i64(x: bool) -> Long { return Long(u32(x), 0u); }
-fn sext_i1_i64(x: bool) -> Long { return long(-i32(x)); }
 fn zext_i8_i32(x: u32) -> u32 { return x; }
 fn zext_i16_i32(x: u32) -> u32 { return x; }
 `;
